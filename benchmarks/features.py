@@ -13,7 +13,7 @@ import numpy as np
 
 import alphasheet as al
 from alphasheet.cli import main
-from alphasheet.hosts.functions import evaluate
+from alphasheet.formulas.table import evaluate
 from benchmarks.interface_peers import gradebook_rows, write_gradebook
 from benchmarks.simulate import adaptive_bank, in_ring, ratings, routed
 from benchmarks.timing import best_time, shown

@@ -10,8 +10,8 @@ import numpy as np
 import openpyxl
 
 import alphasheet as al
-from alphasheet.hosts.functions import FUNCTIONS
-from alphasheet.ranges import Range
+from alphasheet.formulas.table import FUNCTIONS
+from alphasheet.reading.ranges import Range
 from benchmarks.simulate import in_ring, ratings
 from benchmarks.timing import Row, agree, at_most, best_time
 from tests.hosts.windows import xlwings_on_windows

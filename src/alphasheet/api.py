@@ -12,7 +12,7 @@ from alphasheet.core.interval import Interval
 from alphasheet.core.pairwise import pairwise
 from alphasheet.core.sample import Sample
 from alphasheet.errors import AlphasheetError, UndefinedError
-from alphasheet.ranges import as_scores
+from alphasheet.reading.ranges import as_scores
 from alphasheet.report import analysis
 from alphasheet.report.model import Report
 

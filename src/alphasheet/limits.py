@@ -20,3 +20,11 @@ def check_size(n_cases: int, n_items: int) -> None:
             raise AlphasheetError(
                 f"The scores have {count:,} {what}, and the limit is {limit:,}. Analyse them in parts."
             )
+
+
+def check_unpacked_size(n_bytes: int) -> None:
+    if n_bytes > MAX_UNPACKED_BYTES:
+        raise AlphasheetError(
+            f"The file unpacks to {n_bytes / 1024**3:.1f} GB, and the limit is "
+            f"{MAX_UNPACKED_BYTES // 1024**3} GB. Copy the scores into a new workbook."
+        )

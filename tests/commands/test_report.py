@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 from alphasheet.cli import main
-from alphasheet.gradebook.options import Options
-from tests.gradebook.invented import cells, marks, names
+from alphasheet.reading.options import Options
+from tests.reading.invented import cells, marks, names
 
 VALUES = marks(30, [5] * 6)
 ITEMS = ["A1", "A2", "A3", "B1", "B2", "Essay, long (881)"]

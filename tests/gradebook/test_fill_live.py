@@ -4,9 +4,9 @@ import sys
 import openpyxl
 import pytest
 
+from alphasheet.formulas.table import evaluate
 from alphasheet.gradebook.batch import fill
-from alphasheet.gradebook.options import Options
-from alphasheet.hosts.functions import evaluate
+from alphasheet.reading.options import Options
 from tests.gradebook.filling import alpha_of, figure, table, write
 from tests.hosts.libreoffice.calc import User
 from tests.libreoffice import convert, needs_libreoffice, strip_cached, values

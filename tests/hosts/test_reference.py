@@ -1,7 +1,7 @@
 from dataclasses import replace
 
+from alphasheet.formulas.table import FUNCTIONS
 from alphasheet.hosts import reference
-from alphasheet.hosts.functions import FUNCTIONS
 
 
 def test_the_page_is_up_to_date():

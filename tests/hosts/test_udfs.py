@@ -8,8 +8,8 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
+from alphasheet.formulas.table import FUNCTIONS, evaluate
 from alphasheet.hosts.excel.values import MAX_TEXT, fitted
-from alphasheet.hosts.functions import FUNCTIONS, evaluate
 from tests.hosts.windows import OMITTED, ComTime, error_cell, example_arguments, xlwings_on_windows
 
 MODULE = "alphasheet.hosts.udfs"

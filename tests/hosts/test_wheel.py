@@ -19,8 +19,8 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from alphasheet.formulas.table import FUNCTIONS, evaluate
 from alphasheet.hosts.excel.build import build
-from alphasheet.hosts.functions import FUNCTIONS, evaluate
 from tests.hosts.windows import example_arguments
 
 ROOT = Path(__file__).parents[2]

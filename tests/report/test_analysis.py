@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import alphasheet as al
+from alphasheet.reading.scores import Responses, Scores
 from alphasheet.report.text import render
-from alphasheet.scores import Responses, Scores
 from benchmarks.simulate import Bank, in_ring, with_blanks
 from tests.tables import A, B, C, invented, table
 

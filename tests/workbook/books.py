@@ -9,7 +9,7 @@ from openpyxl.formatting.rule import CellIsRule
 from openpyxl.styles import Font, PatternFill
 from openpyxl.workbook.defined_name import DefinedName
 
-from alphasheet.own_sheets import REPORT_MARK
+from alphasheet.reading.own_sheets import REPORT_MARK
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.refill import Wanted, put_reports
 from alphasheet.workbook.save import to_bytes

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from alphasheet.reading.scores import Scores
 from alphasheet.report.analysis import analyze
-from alphasheet.scores import Scores
 
 
 def marks(n, k, seed=0, top=4):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from openpyxl.utils import range_boundaries
 
-from alphasheet.own_sheets import REPORT_MARK
+from alphasheet.reading.own_sheets import REPORT_MARK
 from alphasheet.report import content
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.refill import Wanted, put_reports

@@ -6,7 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from alphasheet.gradebook.options import CHOICES, Options, read_settings
+from alphasheet.reading.options import CHOICES, Options, read_settings
 
 
 def _names(text: str) -> list[str]:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from alphasheet.commands.options import add_options, read_options
 from alphasheet.errors import AlphasheetError
-from alphasheet.gradebook.reports import report_tables
-from alphasheet.gradebook.sheets import read_sheets
+from alphasheet.reading.formats.files import read_sheets
+from alphasheet.report.tables import report_tables
 from alphasheet.report.text import render
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "marinoiu.csv"

@@ -11,8 +11,8 @@ from alphasheet.errors import AlphasheetError
 from alphasheet.gradebook.batch_inputs import SUFFIXES, find_inputs
 from alphasheet.gradebook.batch_workers import run_all, usable_cores
 from alphasheet.gradebook.fill import TAKES_A_SHEET, Job, Outcome, failure, fill_file
-from alphasheet.gradebook.options import Options
 from alphasheet.gradebook.outputs import plan_outputs, short_paths
+from alphasheet.reading.options import Options
 from alphasheet.wording import counted
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.save import to_bytes

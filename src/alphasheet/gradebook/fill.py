@@ -11,13 +11,15 @@ from pathlib import Path
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.errors import AlphasheetError
 from alphasheet.files import explained, write_atomically
-from alphasheet.gradebook.options import Options
 from alphasheet.gradebook.outputs import Output
-from alphasheet.gradebook.reports import report_tables
-from alphasheet.gradebook.sheets import Book, Sheet, check_unpacked_size, read_book
-from alphasheet.gradebook.tables import NO_SUCH_ITEM, NOT_ANALYSED, SUBSCALE_TOO_SMALL, Table
-from alphasheet.own_sheets import REPORT_MARK
+from alphasheet.limits import check_unpacked_size
+from alphasheet.reading.formats.files import read_book
+from alphasheet.reading.options import Options
+from alphasheet.reading.own_sheets import REPORT_MARK
+from alphasheet.reading.sheets import Book, Sheet
+from alphasheet.reading.tables import NO_SUCH_ITEM, NOT_ANALYSED, SUBSCALE_TOO_SMALL, Table
 from alphasheet.report.model import Report
+from alphasheet.report.tables import report_tables
 from alphasheet.wording import listed
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.data_copy import DataCopy, with_numbers

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from alphasheet.files import write_atomically
-from alphasheet.hosts.function import Argument, Function
-from alphasheet.hosts.functions import FUNCTIONS
+from alphasheet.formulas.function import Argument, Function
+from alphasheet.formulas.table import FUNCTIONS
 
 PAGE = Path(__file__).resolve().parents[3] / "docs/functions.md"
 

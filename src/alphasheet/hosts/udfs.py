@@ -6,9 +6,9 @@ from typing import Any
 
 import xlwings as xw
 
+from alphasheet.formulas.function import CellError, Function, Grid
+from alphasheet.formulas.table import FUNCTIONS, evaluate
 from alphasheet.hosts.excel.values import fitted, read_range, read_value
-from alphasheet.hosts.function import CellError, Function, Grid
-from alphasheet.hosts.functions import FUNCTIONS, evaluate
 
 # On Windows xlwings' own conversion is slow, and reads #SPILL! as a number. There we take the cells raw.
 _WINDOWS: bool = xw.has_pywin32

@@ -19,12 +19,12 @@ from alphasheet.core.interval import Interval
 from alphasheet.core.pairwise import mean_correlation, pairwise
 from alphasheet.core.sample import Sample, UnlinkedError
 from alphasheet.errors import UndefinedError
+from alphasheet.reading.keying import find_items, item_scales, reverse_items
+from alphasheet.reading.scores import Scores
 from alphasheet.report import findings
 from alphasheet.report.answers import option_figures
-from alphasheet.report.keying import find_items, item_scales, reverse_items
 from alphasheet.report.model import Booklet, Design, Drop, Item, Option, Report, Students
 from alphasheet.report.summary import summary
-from alphasheet.scores import Scores
 
 TARGETS = (0.7, 0.8, 0.9)
 _BOOKLETS_LISTED = 20

@@ -3,8 +3,8 @@
 import numpy as np
 
 from alphasheet.arrays import Floats
+from alphasheet.reading.scores import Scores
 from alphasheet.report.model import Option
-from alphasheet.scores import Scores
 
 _FEWEST_CHOOSERS = 3
 _CLEAR_LEAD = 1.5  # standard errors

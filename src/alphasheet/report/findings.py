@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 
 from alphasheet.core.items import totals_of_the_rest
+from alphasheet.reading.scores import Scores
 from alphasheet.report.model import Item, Report
-from alphasheet.scores import Scores
 from alphasheet.wording import counted, listed
 
 # The least reliability for each grade, and what a test of that grade is fit for.

@@ -5,9 +5,9 @@ import statistics
 from collections.abc import Iterable, Iterator, Sequence
 
 from alphasheet.core.items import wild_scores
+from alphasheet.reading.scores import Scores
 from alphasheet.report.findings import BARELY_ANSWERED, GAIN_WORTH_A_DROP, WEAK_ITEM_REST, grade, shown
 from alphasheet.report.model import Report
-from alphasheet.scores import Scores
 from alphasheet.wording import counted, listed, percent
 
 _WIDE = 0.3

@@ -9,8 +9,8 @@ from typing import Any
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 
-from alphasheet.cells import CellRule, label
 from alphasheet.errors import AlphasheetError
+from alphasheet.reading.cells import CellRule, label
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.marks import set_mark
 from alphasheet.workbook.save import start_rows, to_bytes

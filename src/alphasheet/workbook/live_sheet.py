@@ -9,11 +9,11 @@ from openpyxl import Workbook
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.formula import ArrayFormula
 
-from alphasheet.cells import label
 from alphasheet.core.bootstrap import Resampling
-from alphasheet.hosts.function import CellError, Grid
-from alphasheet.hosts.functions import evaluate
-from alphasheet.ranges import Range, as_scores
+from alphasheet.formulas.function import CellError, Grid
+from alphasheet.formulas.table import evaluate
+from alphasheet.reading.cells import label
+from alphasheet.reading.ranges import Range, as_scores
 from alphasheet.report import content
 from alphasheet.report.content import Heading, Section
 from alphasheet.workbook import style

@@ -9,11 +9,11 @@ from openpyxl.utils import absolute_coordinate, quote_sheetname
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.worksheet import Worksheet
 
-from alphasheet.cells import CellRule, label
 from alphasheet.errors import AlphasheetError
-from alphasheet.ranges import Range, as_scores
+from alphasheet.reading.cells import CellRule, label
+from alphasheet.reading.ranges import Range, as_scores
+from alphasheet.reading.scores import Scores
 from alphasheet.report.model import Report
-from alphasheet.scores import Scores
 from alphasheet.workbook import style
 from alphasheet.workbook.report_page import shortened
 

@@ -11,7 +11,7 @@ from functools import cache
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.worksheet import Worksheet
 
-from alphasheet.own_sheets import REPORT_MARK
+from alphasheet.reading.own_sheets import REPORT_MARK
 from alphasheet.report.content import Heading, Section, Value
 from alphasheet.wording import one_line
 from alphasheet.workbook import style

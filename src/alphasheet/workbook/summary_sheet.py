@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
-from alphasheet.own_sheets import REPORT_MARK
+from alphasheet.reading.own_sheets import REPORT_MARK
 from alphasheet.wording import percent
 from alphasheet.workbook.charts import Run, interval_chart, place
 from alphasheet.workbook.marks import set_mark

@@ -8,9 +8,9 @@ import pytest
 from lxml import etree
 from pyopenvba.interpreter import EMPTY
 
-from alphasheet.hosts.functions import FUNCTIONS
+from alphasheet.formulas.table import FUNCTIONS
 from alphasheet.hosts.sources import source
-from alphasheet.own_sheets import REPORT_MARK
+from alphasheet.reading.own_sheets import REPORT_MARK
 from alphasheet.workbook.templates import TEMPLATES, template_bytes
 from tests.hosts.excel.simulator import Fake
 

@@ -13,9 +13,9 @@ from lxml import etree
 from oletools.olevba import VBA_Parser
 
 from alphasheet.cli import main
+from alphasheet.formulas.function import Argument, Function
+from alphasheet.formulas.table import FUNCTIONS
 from alphasheet.hosts.excel.build import build
-from alphasheet.hosts.function import Argument, Function
-from alphasheet.hosts.functions import FUNCTIONS
 from alphasheet.hosts.sources import source
 
 # What the Office 2010 custom UI schema allows, for the elements in use: (children, attributes).

@@ -11,12 +11,12 @@ from pathlib import Path
 import pytest
 
 from alphasheet.cli import main
+from alphasheet.formulas.table import FUNCTIONS
 from alphasheet.hosts.excel import doctor as doctor_module
 from alphasheet.hosts.excel.build import build
 from alphasheet.hosts.excel.doctor import check_workbook, doctor
 from alphasheet.hosts.excel.install import install, uninstall
 from alphasheet.hosts.excel.places import SERVER_ARGUMENTS, Settings, dll_name
-from alphasheet.hosts.functions import FUNCTIONS
 
 OLDER = list(FUNCTIONS.values())[:2]
 

@@ -11,8 +11,8 @@ import pytest
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.formula import ArrayFormula
 
-from alphasheet.hosts.functions import FUNCTIONS, evaluate
-from alphasheet.ranges import Range
+from alphasheet.formulas.table import FUNCTIONS, evaluate
+from alphasheet.reading.ranges import Range
 from tests.hosts.libreoffice.calc import PAIR, PAIR_ALPHA, SETUPS, User
 from tests.hosts.windows import example_arguments
 from tests.libreoffice import needs_libreoffice, values

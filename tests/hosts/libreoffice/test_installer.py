@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from alphasheet.errors import AlphasheetError
-from alphasheet.hosts.functions import FUNCTIONS
+from alphasheet.formulas.table import FUNCTIONS
 from alphasheet.hosts.libreoffice import diagnosis, doctor, install, office
 from alphasheet.hosts.libreoffice.deployment import deploy, withdraw
 from alphasheet.hosts.libreoffice.diagnosis import check_profile

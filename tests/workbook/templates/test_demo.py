@@ -10,7 +10,7 @@ from openpyxl.utils import rows_from_range
 
 import alphasheet as al
 from alphasheet.cli import main
-from alphasheet.hosts.functions import FUNCTIONS
+from alphasheet.formulas.table import FUNCTIONS
 from alphasheet.workbook.templates import write_template
 from tests import libreoffice
 from tests.hosts.libreoffice.calc import User

@@ -12,8 +12,8 @@ from lxml import etree
 from openpyxl.formula import Tokenizer
 
 from alphasheet import AlphasheetError
-from alphasheet.hosts.functions import FUNCTIONS
-from alphasheet.own_sheets import NOTES_MARK
+from alphasheet.formulas.table import FUNCTIONS
+from alphasheet.reading.own_sheets import NOTES_MARK
 from alphasheet.workbook.templates import TEMPLATES, template_bytes
 from tests import libreoffice
 

@@ -10,14 +10,14 @@ from typing import Any
 import xlwings as xw
 
 from alphasheet.errors import AlphasheetError
-from alphasheet.gradebook.areas import Formula
 from alphasheet.gradebook.batch import fill
-from alphasheet.gradebook.options import Options
-from alphasheet.gradebook.reports import report_tables
-from alphasheet.gradebook.sheets import Sheet
 from alphasheet.hosts.excel.help_book import help_book
 from alphasheet.hosts.excel.values import read_rows
-from alphasheet.own_sheets import NOTES_MARK, REPORT_MARK
+from alphasheet.reading.areas import Formula
+from alphasheet.reading.options import Options
+from alphasheet.reading.own_sheets import NOTES_MARK, REPORT_MARK
+from alphasheet.reading.sheets import Sheet
+from alphasheet.report.tables import report_tables
 from alphasheet.workbook.report_sheet import report_workbook
 from alphasheet.workbook.save import to_bytes
 from alphasheet.workbook.templates import demo, template_bytes

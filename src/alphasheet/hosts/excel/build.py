@@ -8,10 +8,10 @@ from pathlib import Path
 
 from pyopenvba import ExcelFile, VBAModuleKind
 
+from alphasheet.formulas.function import Function
+from alphasheet.formulas.table import FUNCTIONS
 from alphasheet.hosts.excel import vba
 from alphasheet.hosts.excel.places import ADDIN_NAME
-from alphasheet.hosts.function import Function
-from alphasheet.hosts.functions import FUNCTIONS
 from alphasheet.hosts.sources import source
 
 _RIBBON = "customUI/customUI14.xml"

@@ -1,6 +1,6 @@
 """The workbook behind the Help button, which needs no connection."""
 
-from alphasheet.hosts.functions import FUNCTIONS
+from alphasheet.formulas.table import FUNCTIONS
 from alphasheet.workbook.templates.page import Book, Page
 
 

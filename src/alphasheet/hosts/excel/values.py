@@ -4,8 +4,8 @@ import textwrap
 from datetime import datetime
 from typing import Any
 
-from alphasheet.hosts.function import Grid
-from alphasheet.ranges import Range
+from alphasheet.formulas.function import Grid
+from alphasheet.reading.ranges import Range
 
 MAX_TEXT = 255  # one longer text in a VBA function's table turns the whole table into #VALUE!
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 
+from alphasheet.formulas.function import Function
 from alphasheet.hosts.excel.places import ADDIN_NAME, SERVER_ARGUMENTS, SETTINGS_FILE, dll_name
-from alphasheet.hosts.function import Function
 from alphasheet.hosts.sources import source
 from alphasheet.limits import MAX_CELLS
 

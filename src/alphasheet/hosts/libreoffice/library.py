@@ -9,7 +9,7 @@ from lxml import etree
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.files import write_atomically
-from alphasheet.hosts.functions import FUNCTIONS
+from alphasheet.formulas.table import FUNCTIONS
 from alphasheet.hosts.sources import source
 
 MODULE = "Alphasheet"

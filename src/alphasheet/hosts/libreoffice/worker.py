@@ -15,10 +15,10 @@ from typing import Any, BinaryIO, NoReturn
 from threadpoolctl import threadpool_limits
 
 from alphasheet.errors import AlphasheetError
-from alphasheet.hosts.function import CellError, Grid
-from alphasheet.hosts.functions import FUNCTIONS, evaluate
+from alphasheet.formulas.function import CellError, Grid
+from alphasheet.formulas.table import FUNCTIONS, evaluate
 from alphasheet.limits import MAX_CELLS
-from alphasheet.ranges import Range
+from alphasheet.reading.ranges import Range
 
 
 def serve(requests: Iterable[bytes], replies: BinaryIO) -> None:

@@ -14,7 +14,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.worksheet import Worksheet
 
-from alphasheet.own_sheets import NOTES_MARK
+from alphasheet.reading.own_sheets import NOTES_MARK
 from alphasheet.workbook import style
 from alphasheet.workbook.marks import new_workbook, set_mark
 from alphasheet.workbook.save import Value, to_bytes

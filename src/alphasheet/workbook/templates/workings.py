@@ -8,7 +8,7 @@ from itertools import product
 from openpyxl.formatting.rule import ColorScale, FormatObject, Rule
 from openpyxl.styles import Color
 
-from alphasheet.cells import MISSING_MARKS
+from alphasheet.reading.cells import MISSING_MARKS
 from alphasheet.workbook import style
 from alphasheet.workbook.save import Value
 from alphasheet.workbook.templates.entry import Entry, item_name, pages_wide

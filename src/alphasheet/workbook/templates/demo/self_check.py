@@ -4,8 +4,8 @@ import re
 
 from openpyxl.utils import range_boundaries
 
-from alphasheet.hosts.function import CellError, Function
-from alphasheet.hosts.functions import FUNCTIONS, evaluate
+from alphasheet.formulas.function import CellError, Function
+from alphasheet.formulas.table import FUNCTIONS, evaluate
 from alphasheet.workbook import style
 from alphasheet.workbook.templates.demo.marinoiu import MARKS_SHEET, exam_marks
 from alphasheet.workbook.templates.page import Book, Page, area, relative

@@ -1,0 +1,1 @@
+"""The worksheet functions, whatever the host."""

@@ -1,0 +1,168 @@
+"""What the worksheet functions that give a table put in their cells."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from alphasheet.arrays import Floats
+from alphasheet.core.booklets import plan_booklets
+from alphasheet.core.bootstrap import Resampling
+from alphasheet.core.design import same_columns
+from alphasheet.core.interval import Interval
+from alphasheet.core.pairwise import Pairwise, pairwise
+from alphasheet.core.sample import Sample, UnlinkedError
+from alphasheet.errors import AlphasheetError
+from alphasheet.formulas.function import Grid
+from alphasheet.reading.ranges import Range, as_scores
+from alphasheet.reading.scores import Scores
+from alphasheet.report import content
+from alphasheet.report.analysis import Analysis
+from alphasheet.report.content import Section, Value
+from alphasheet.report.model import Report
+from alphasheet.wording import percent
+
+_MOST_SECONDS = 30
+
+
+def _grid(rows: Iterable[Sequence[Value]]) -> Grid:
+    cells = [[v if isinstance(v, str) else "" if math.isnan(v) else float(v) for v in row] for row in rows]
+    width = max(map(len, cells))
+    return [row + [""] * (width - len(row)) for row in cells]
+
+
+def _table(section: Section) -> list[Sequence[Value]]:
+    return [[heading.text for heading in section.headings], *section.rows]
+
+
+def _seconds_per_resample(values: Floats) -> float:
+    """A rough fit to timings on one core: the rows' draws and sums, and with blanks each pair's too."""
+    given = ~np.isnan(values)
+    given = given[given.any(axis=1)]
+    n, k = given.shape
+    nanoseconds = 3000 + n * (7 + 0.2 * k)
+    if not given.all():
+        blocks = len(same_columns(given)[0])
+        nanoseconds += n * (20 + k) + 0.015 * np.count_nonzero(given) * (k + 3 * blocks) + 20 * k * k
+    return float(nanoseconds) / 1e9
+
+
+def _refuse_a_freeze(scores: Scores, n_resamples: int) -> None:
+    n, k = scores.values.shape
+    if n_resamples * _seconds_per_resample(scores.values) > _MOST_SECONDS:
+        raise AlphasheetError(
+            f"{n_resamples:,} resamples of {n:,} students and {k:,} items would freeze "
+            "the spreadsheet for too "
+            "long. Use fewer resamples, or save the file and run `alphasheet report` on "
+            "it from the command line."
+        )
+
+
+def interval_of(statistic: Callable[[object, int, float, int], Interval]) -> Callable[..., Grid]:
+    def answer(cells: Range, n_resamples: int, tail: float, seed: int) -> Grid:
+        if not 0 < tail < 0.5:
+            raise AlphasheetError(
+                f"alpha is the share in each tail, between 0 and 0.5, not {tail:g}. For a "
+                "95% interval use 0.025."
+            )
+        plan, scores = Resampling(n_resamples, 1 - 2 * tail, seed), as_scores(cells)
+        _refuse_a_freeze(scores, n_resamples)
+        result, level = statistic(scores, n_resamples, plan.confidence, seed), percent(plan.confidence)
+        return [
+            ["Estimate", result.estimate],
+            ["Standard error", result.se],
+            [f"{level} low", result.low],
+            [f"{level} high", result.high],
+            ["Percentile low", result.percentile_low],
+            ["Percentile high", result.percentile_high],
+        ]
+
+    return answer
+
+
+def _labelled(names: Sequence[str], matrix: np.ndarray) -> Grid:
+    return _grid([["", *names], *([name, *row] for name, row in zip(names, matrix.tolist(), strict=True))])
+
+
+def _pairs(scores: Scores) -> Pairwise:
+    pairs = pairwise(scores.values)
+    with suppress(UnlinkedError):  # the matrix is what shows the groups
+        Sample.of(scores.values, scores.items, pairs)
+    return pairs
+
+
+def correlations(cells: Range) -> Grid:
+    scores = as_scores(cells)
+    return _labelled(scores.items, _pairs(scores).matrix())
+
+
+def pair_counts(cells: Range) -> Grid:
+    scores = as_scores(cells)
+    return _labelled(scores.items, _pairs(scores).counts)
+
+
+def _beside_the_range(cells: Range, reverse: str, columns: slice) -> Grid:
+    """Columns of the students' table, each student in the row that they have in the range."""
+    scores = as_scores(cells)
+    students = Analysis.of(scores, reverse).scored_students()
+    header, *figures = (row[columns] for row in _table(content.students(students)))
+    rows: list[Sequence[Value]] = [[""]] * len(cells.rows)
+    if scores.first_row:
+        rows[scores.first_row - 1] = header
+    for i, row in zip(students.rows.tolist(), figures, strict=True):
+        rows[scores.first_row + i] = row
+    return _grid(rows)
+
+
+def capability(cells: Range, reverse: str) -> Grid:
+    return _beside_the_range(cells, reverse, slice(-1, None))
+
+
+def student_scores(cells: Range, reverse: str) -> Grid:
+    return _beside_the_range(cells, reverse, slice(1, None))
+
+
+def item_analysis(cells: Range, reverse: str) -> Grid:
+    return _grid(_table(content.items(Analysis.of(as_scores(cells), reverse).items)))
+
+
+def items_to_drop(cells: Range, reverse: str) -> Grid:
+    section = content.drops(Analysis.of(as_scores(cells), reverse).drops)
+    return _grid(_table(section) if section.rows else [*_table(section), ["No item lowers the reliability."]])
+
+
+def reliability(cells: Range, reverse: str) -> Grid:
+    """Where the other functions can only show an error value, this one says why."""
+    try:
+        scores = as_scores(cells)
+        _refuse_a_freeze(scores, Resampling().n_resamples)
+        return _grid(_summary(Analysis.of(scores, reverse).report()))
+    except AlphasheetError as error:
+        return [[str(error)]]
+
+
+def _summary(report: Report) -> list[Sequence[Value]]:
+    rows: list[Sequence[Value]] = [[sentence] for sentence in report.summary]
+    rows += [["Students", report.n_cases], ["Items", report.n_items]]
+    if not report.groups:
+        rows += _table(content.figures(report))
+    rows += [[note] for note in report.notes if note not in report.summary]
+    for group in report.groups:
+        rows += [[""], [content.heading(group)], *_summary(group)]
+    return rows
+
+
+def booklet_design(n_items: int, n_sets: int, pairing: str) -> Grid:
+    plan = plan_booklets(n_items, n_sets, pairing.strip().casefold())
+    header = [f"Set {s} (items {items[0] + 1}–{items[-1] + 1})" for s, items in enumerate(plan.sets, start=1)]
+    rows = zip(plan.has_set.tolist(), plan.has_item.sum(axis=1).tolist(), strict=True)
+    return _grid(
+        [
+            ["Booklet", *header, "Items"],
+            *(
+                [number, *("Yes" * has for has in sets), length]
+                for number, (sets, length) in enumerate(rows, start=1)
+            ),
+        ]
+    )

@@ -1,0 +1,241 @@
+"""The one table of worksheet functions. xlwings, the VBA wrappers, LibreOffice and the reference read it."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from alphasheet import api
+from alphasheet.errors import AlphasheetError, UndefinedError
+from alphasheet.formulas import answers
+from alphasheet.formulas.function import Argument, CellError, Function, Grid
+from alphasheet.reading.cells import CellRule, is_error_value, label
+from alphasheet.reading.ranges import Range
+
+_RANGE = Argument(
+    "range",
+    "range",
+    "The scores: a row per student, a column per item, and a blank where a student was not given the item. "
+    "You may include the header row and the column of names.",
+)
+_RESAMPLING = (
+    Argument("B", "whole number", "How many times to resample the students. 2000 if omitted.", 2000),
+    Argument(
+        "alpha",
+        "number",
+        "The share left out in each tail: 0.025 (if omitted) gives a 95% interval, and 0.05 a 90% interval.",
+        0.025,
+    ),
+    Argument(
+        "seed", "whole number", "Fixes the resamples, so that the result stays the same. 0 if omitted.", 0
+    ),
+)
+_REVERSE = Argument(
+    "reverse",
+    "text",
+    'Items to score the other way round, by name or position, such as "Q2, Q5". None if omitted.',
+    "",
+)
+_SIX_ROWS = "Six rows: estimate, standard error, low, high, percentile low, percentile high."
+
+_TABLE = (
+    Function(
+        "SPARSE_ALPHA",
+        "The reliability of a test whose scores may have gaps (Lopez's sparse alpha). "
+        "0.7 is acceptable, 0.8 good.",
+        (_RANGE,),
+        "number",
+        "=SPARSE_ALPHA(A1:C20)",
+        api.sparse_alpha,
+    ),
+    Function(
+        "SPARSE_ALPHA_CI",
+        f"The sparse alpha and how sure it is. {_SIX_ROWS}",
+        (_RANGE, *_RESAMPLING),
+        "table",
+        "=SPARSE_ALPHA_CI(A1:C20)",
+        answers.interval_of(api.sparse_alpha_ci),
+    ),
+    Function(
+        "EIGEN_RATIO",
+        "The share of the differences between students that one capability explains "
+        "(Marinoiu's eigen ratio). For an adaptive test, use RELIABILITY.",
+        (_RANGE,),
+        "number",
+        "=EIGEN_RATIO(A1:C20)",
+        api.eigen_ratio,
+    ),
+    Function(
+        "EIGEN_RATIO_CI",
+        f"The eigen ratio and how sure it is. {_SIX_ROWS}",
+        (_RANGE, *_RESAMPLING),
+        "table",
+        "=EIGEN_RATIO_CI(A1:C20,200,0.05)",
+        answers.interval_of(api.eigen_ratio_ci),
+    ),
+    Function(
+        "CRONBACH_ALPHA",
+        "Cronbach's alpha of the raw points (KR-20 on right/wrong items), without "
+        "dropping students who have gaps. For an adaptive test, use RELIABILITY.",
+        (_RANGE,),
+        "number",
+        "=CRONBACH_ALPHA(A1:C20)",
+        api.cronbach_alpha,
+    ),
+    Function(
+        "ML_ALPHA",
+        "Alpha for adaptive tests, where earlier scores decide who gets which item. From a one-factor model.",
+        (_RANGE,),
+        "number",
+        "=ML_ALPHA(A1:C20)",
+        api.ml_alpha,
+    ),
+    Function(
+        "MCDONALD_OMEGA",
+        "McDonald's omega: a reliability that allows for items of unequal quality. From a one-factor model.",
+        (_RANGE,),
+        "number",
+        "=MCDONALD_OMEGA(A1:C20)",
+        api.omega,
+    ),
+    Function(
+        "RELIABILITY",
+        "How reliable the test is, how sure that is and what to do next, in words and figures. "
+        "It also gives the reason when another function shows an error.",
+        (_RANGE, _REVERSE),
+        "table",
+        "=RELIABILITY(A1:C20)",
+        answers.reliability,
+    ),
+    Function(
+        "ITEM_ANALYSIS",
+        "A row per item: n, mean, SD, difficulty, item-rest correlation, alpha if "
+        "dropped, and a flag in words.",
+        (_RANGE, _REVERSE),
+        "table",
+        "=ITEM_ANALYSIS(A1:C20)",
+        answers.item_analysis,
+    ),
+    Function(
+        "ITEMS_TO_DROP",
+        "The items whose removal raises the reliability, in order, with the alpha after each.",
+        (_RANGE, _REVERSE),
+        "table",
+        "=ITEMS_TO_DROP(A1:C20)",
+        answers.items_to_drop,
+    ),
+    Function(
+        "ITEMS_NEEDED",
+        "How many items like these a test needs to reach a target reliability.",
+        (_RANGE, Argument("target", "number", "The reliability to reach, between 0 and 1, such as 0.8.")),
+        "number",
+        "=ITEMS_NEEDED(A1:C20,0.8)",
+        api.items_needed,
+    ),
+    Function(
+        "SPEARMAN_BROWN",
+        "The reliability that a test would have if it were made longer or shorter.",
+        (
+            Argument("reliability", "number", "The test's reliability now, such as 0.7."),
+            Argument("factor", "number", "How many times as long: 2 doubles the test, 0.5 halves it."),
+        ),
+        "number",
+        "=SPEARMAN_BROWN(0.7,2)",
+        api.spearman_brown,
+    ),
+    Function(
+        "CAPABILITY",
+        "Each student's capability (Marinoiu's K), fair across easy and hard booklets. "
+        "Enter it beside the first row of the range, and its rows line up.",
+        (_RANGE, _REVERSE),
+        "table",
+        "=CAPABILITY(A1:C20)",
+        answers.capability,
+    ),
+    Function(
+        "STUDENT_SCORES",
+        "For each student: items answered, a fair total over all items, its 95% band, and capability. "
+        "Enter it beside the first row of the range, and its rows line up.",
+        (_RANGE, _REVERSE),
+        "table",
+        "=STUDENT_SCORES(A1:C20)",
+        answers.student_scores,
+    ),
+    Function(
+        "SPARSE_CORREL",
+        "The labelled matrix of correlations, each over the students who have both items. "
+        "Blank where there is none.",
+        (_RANGE,),
+        "table",
+        "=SPARSE_CORREL(A1:C20)",
+        answers.correlations,
+    ),
+    Function(
+        "PAIR_COUNTS",
+        "The labelled matrix of how many students have both items of each pair.",
+        (_RANGE,),
+        "table",
+        "=PAIR_COUNTS(A1:C20)",
+        answers.pair_counts,
+    ),
+    Function(
+        "BOOKLET_DESIGN",
+        "A plan of booklets for a bank that is too long for one student: a row per booklet, "
+        "with its two sets of items.",
+        (
+            Argument("items", "whole number", "How many items the bank has."),
+            Argument(
+                "sets", "whole number", "How many sets to split them into: at least 3. A student gets two."
+            ),
+            Argument(
+                "pairing",
+                "text",
+                '"ring" (if omitted) pairs each set with the next; "pairs" pairs every two sets.',
+                "ring",
+            ),
+        ),
+        "table",
+        "=BOOKLET_DESIGN(100,5)",
+        answers.booklet_design,
+    ),
+)
+FUNCTIONS = {function.name: function for function in _TABLE}
+
+
+def evaluate(name: str, arguments: Sequence[object]) -> float | Grid | CellError:
+    """A function's answer to the cells that a host hands over. An omitted argument is None, or absent."""
+    function = FUNCTIONS[name]
+    if len(arguments) > len(function.arguments):
+        return CellError("#VALUE!", f"{name} takes at most {len(function.arguments)} arguments.")
+    given = [*arguments, *[None] * (len(function.arguments) - len(arguments))]
+    try:
+        answer = function.compute(*map(_read, function.arguments, given))
+    except AlphasheetError as error:
+        return CellError("#NUM!" if isinstance(error, UndefinedError) else "#VALUE!", str(error))
+    return answer if isinstance(answer, list) else float(answer)
+
+
+def _rows(value: object) -> object:
+    """A lone value, a row or a table, as a table."""
+    if isinstance(value, np.ndarray):
+        return np.atleast_2d(value)
+    row = value if isinstance(value, list | tuple) else [value]
+    return row if not row or isinstance(row[0], list | tuple) else [row]
+
+
+def _read(argument: Argument, value: object) -> object:
+    if not isinstance(value, Range):
+        value = Range(_rows(value))
+    if argument.kind == "range":
+        return value
+    cells = [cell for row in value.rows for cell in row if label(cell)]
+    if not cells:
+        if argument.default is None:
+            raise AlphasheetError(f"{argument.name} is missing. {argument.help}")
+        return argument.default
+    if argument.kind == "text" and not any(map(is_error_value, cells)):
+        return ",".join(map(label, cells))
+    number = CellRule().read(cells[0]) if len(cells) == 1 and not isinstance(cells[0], bool) else None
+    if number is None or math.isnan(number) or (argument.kind == "whole number" and number % 1):
+        raise AlphasheetError(f'{argument.name} cannot be "{label(cells[0])}". {argument.help}')
+    return int(number) if argument.kind == "whole number" else number

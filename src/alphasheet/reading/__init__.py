@@ -1,0 +1,1 @@
+"""From files, ranges and DataFrames to Scores."""

@@ -1,0 +1,32 @@
+"""What every file is read as: sheets of cell values."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from alphasheet.reading.areas import Formula
+
+Kind = Literal["xlsx", "xlsm", "xlsb", "xls", "ods", "text", "html"]
+
+NOT_A_GRADEBOOK = "The file is not a workbook or a table of text. Save the scores as .xlsx or CSV."
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Cell values from A1. Rows may differ in length.
+
+    A cell is None, a number, a truth value, a date or time, or text. An error is its text ("#DIV/0!"), and
+    so is a formula with no stored result ("=B2+C2"). Every cell of a text file is text as typed, or None.
+    """
+
+    name: str | None  # None for a text file
+    rows: Sequence[Sequence[object]]
+    hidden: bool = False
+    mark: str | None = None  # from `own_sheets`, when alphasheet wrote the sheet
+    formulas: Mapping[tuple[int, int], Formula] = field(default_factory=dict)  # by row and column, from 0
+
+
+@dataclass(frozen=True)
+class Book:
+    kind: Kind
+    sheets: list[Sheet]

@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+
+import alphasheet as al
+from alphasheet.formulas.function import CellError
+from alphasheet.formulas.table import FUNCTIONS, evaluate
+from tests.tables import A, B, C, invented, table
+
+SCORES = [["Name", "a", "b", "c"], *([f"Pupil {i}", *row] for i, row in enumerate(table(A, B, C).tolist()))]
+
+
+def test_help_fits_excels_function_wizard():
+    texts = [part.help for function in FUNCTIONS.values() for part in (function, *function.arguments)]
+    assert 0 < max(map(len, texts)) <= 255
+
+
+def test_alpha_is_the_share_in_each_tail_and_the_level_is_labelled():
+    x = invented(1)
+    r = al.eigen_ratio_ci(x, 200, confidence=0.9, seed=3)
+    labels, figures = zip(*evaluate("EIGEN_RATIO_CI", [x, 200.0, 0.05, "3"]), strict=True)
+    assert labels[2:4] == ("90% low", "90% high")
+    assert figures == (r.estimate, r.se, r.low, r.high, r.percentile_low, r.percentile_high)
+    assert evaluate("SPARSE_ALPHA_CI", [x, None, ""])[2] == ["95% low", al.sparse_alpha_ci(x).low]
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "code", "words"),
+    [
+        ("SPARSE_ALPHA_CI", [SCORES, "many"], "#VALUE!", 'B cannot be "many"'),
+        ("SPARSE_ALPHA_CI", [SCORES, 2.5], "#VALUE!", 'B cannot be "2.5"'),
+        ("SPARSE_ALPHA_CI", [SCORES, "#N/A"], "#VALUE!", "B cannot be"),
+        ("SPARSE_ALPHA_CI", [SCORES, 2e6], "#VALUE!", "1,000,000"),
+        ("SPARSE_ALPHA_CI", [SCORES, 200, 0.95], "#VALUE!", "share in each tail"),
+        ("SPARSE_ALPHA", [3.0], "#NUM!", "two students"),
+        ("SPARSE_ALPHA", [[1.0, 2.0, 3.0]], "#NUM!", "two students"),
+        ("SPARSE_ALPHA", [None], "#NUM!", "no scores"),
+        ("SPARSE_CORREL", [None], "#NUM!", "no scores"),
+        ("PAIR_COUNTS", [None], "#NUM!", "no scores"),
+        ("SPEARMAN_BROWN", [0.7], "#VALUE!", "factor is missing"),
+        ("SPEARMAN_BROWN", [70, 2], "#VALUE!", "between -1 and 1"),
+        ("SPEARMAN_BROWN", [-0.5, 4], "#NUM!", "negative"),
+        ("ITEMS_NEEDED", [SCORES, 1], "#VALUE!", "between 0 and 1"),
+        ("BOOKLET_DESIGN", [10, 2], "#VALUE!", "at least 3"),
+    ],
+)
+def test_no_answer_is_a_cell_error_with_a_reason(name, arguments, code, words):
+    error = evaluate(name, arguments)
+    assert isinstance(error, CellError)
+    assert error.code == code
+    assert words in error.message
+
+
+def test_a_request_that_would_freeze_the_sheet_points_to_the_command_line():
+    x = np.random.default_rng(0).random((3000, 100))
+    assert "command line" in evaluate("EIGEN_RATIO_CI", [x, 1e6]).message
+
+
+def test_reliability_gives_the_reason_for_the_others_errors():
+    rows = [*SCORES, ["Pupil X", 1, "oops", 2]]
+    assert evaluate("RELIABILITY", [rows]) == [[evaluate("SPARSE_ALPHA", [rows]).message]]
+
+
+def test_students_line_up_with_the_range():
+    rows = [["Quiz", None, None, None], *SCORES[:3], [None] * 4, *SCORES[3:], [None] * 4]
+    k = al.student_scores(SCORES)["capability"].tolist()
+    assert [cell for (cell,) in evaluate("CAPABILITY", [rows])] == ["", "Capability", *k[:2], "", *k[2:], ""]
+    assert [row[1] for row in evaluate("STUDENT_SCORES", [rows])] == ["", "Score", 4, 6, "", 9, 12, 14, ""]
+
+
+def test_the_matrices_are_labelled_and_blank_where_undefined():
+    rows = table("1 2 3 4 1 2 3 4", "1 3 2 4 . . . .", ". . . . 2 1 4 3")
+    assert evaluate("SPARSE_CORREL", [rows])[2] == ["Item 2", pytest.approx(0.8), 1, ""]
+    assert evaluate("PAIR_COUNTS", [rows])[:2] == [["", "Item 1", "Item 2", "Item 3"], ["Item 1", 8, 4, 4]]
+
+
+def test_items_are_reversed_by_name_from_text_or_cells():
+    rows = table(A, B, C, "5 4 2 3 1")
+    assert evaluate("ITEMS_TO_DROP", [rows])[1][:2] == ["Item 4", 1]
+    for reverse in ("Item 4", 4.0, [["item 4"], [None]]):
+        figures = {row[0]: row[1] for row in evaluate("RELIABILITY", [rows, reverse])}
+        assert figures["Reliability"] == pytest.approx(0.903226, abs=1e-6)
+
+
+def test_the_booklet_design_is_lopezs_table_4():
+    header, *rows = evaluate("BOOKLET_DESIGN", [100, 5])
+    assert header[2] == "Set 2 (items 21–40)"
+    assert rows[4] == [5, "Yes", "", "", "", "Yes", 40]
