@@ -9,17 +9,11 @@
 0.8039
 """
 
+from alphasheet import api as _api
 from alphasheet.api import (
     analyze,
-    cronbach_alpha,
-    eigen_ratio,
-    eigen_ratio_ci,
     item_analysis,
     items_needed,
-    ml_alpha,
-    omega,
-    sparse_alpha,
-    sparse_alpha_ci,
     sparse_correlations,
     spearman_brown,
     student_scores,
@@ -28,6 +22,14 @@ from alphasheet.core.booklets import plan_booklets
 from alphasheet.core.interval import Interval
 from alphasheet.errors import AlphasheetError
 from alphasheet.report.model import Report
+
+sparse_alpha = _api.coefficient("sparse_alpha")
+eigen_ratio = _api.coefficient("eigen_ratio")
+cronbach_alpha = _api.coefficient("cronbach_alpha")
+ml_alpha = _api.coefficient("ml_alpha")
+omega = _api.coefficient("omega")
+sparse_alpha_ci = _api.with_interval("sparse_alpha")
+eigen_ratio_ci = _api.with_interval("eigen_ratio")
 
 __all__ = [
     "AlphasheetError",

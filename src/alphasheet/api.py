@@ -1,20 +1,25 @@
 """The Python interface. The worksheet functions call these too."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, cast
 
 from alphasheet.core import alpha
 from alphasheet.core.bootstrap import Resampling
-from alphasheet.core.estimates import Estimates, ModelEstimates, best_estimates
+from alphasheet.core.coefficients import COEFFICIENTS
+from alphasheet.core.estimates import Estimates, Statistic, best_estimates
 from alphasheet.core.interval import Interval
 from alphasheet.core.pairwise import pairwise
 from alphasheet.core.sample import Sample
 from alphasheet.errors import AlphasheetError, UndefinedError
+from alphasheet.reading.keying import reverse_items
 from alphasheet.reading.ranges import as_scores
-from alphasheet.report import analysis
+from alphasheet.report import build
+from alphasheet.report.analysis import Analysis, Request
 from alphasheet.report.model import Report
+from alphasheet.report.sections.items import items
+from alphasheet.report.sections.students import scored
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,64 +30,40 @@ def _estimates(data: object) -> Estimates:
     return Estimates(Sample.of(scores.values, scores.items))
 
 
-def sparse_alpha(data: object) -> float:
-    """Lopez's (2007) alpha, k·r / (1 + (k − 1)·r), where r is the mean of the pairwise correlations.
-
-    It is the reliability of all k items together. In R: `psych::alpha(x)$total$std.alpha`.
-
-    >>> sparse_alpha([[1, 2, 3, None], [2, 3, 4, 5], [3, 4, 5, 6], [4, 5, 6, 7]])  # the paper's Table 1
-    1.0
-    """
-    return _estimates(data).alpha()
+def analysis_of(
+    data: object, reverse: str | Iterable[object] = (), request: Request | None = None
+) -> Analysis:
+    return Analysis(reverse_items(as_scores(data), reverse), request)
 
 
-def cronbach_alpha(data: object) -> float:
-    """Raw alpha (KR-20 on right/wrong items) from pairwise covariances. In R: psych's `raw_alpha`.
-
-    >>> round(cronbach_alpha([[1, 2], [2, 1], [3, 4], [4, 3], [5, 5]]), 4)
-    0.8889
-    """
-    return _estimates(data).raw_alpha()
+class WithInterval(Protocol):
+    def __call__(
+        self, data: object, n_resamples: int = 2000, confidence: float = 0.95, seed: int = 0
+    ) -> Interval: ...
 
 
-def ml_alpha(data: object) -> float:
-    """Standardized alpha of the correlations that a one-factor model implies: the one for adaptive tests.
+def coefficient(name: str) -> Callable[[object], float]:
+    """The function for an entry of the table of coefficients."""
+    entry = COEFFICIENTS[name]
 
-    The model is fitted to all observed scores by maximum likelihood, as by lavaan with `missing = "fiml"`.
-    """
-    return ModelEstimates(_estimates(data)).alpha()
+    def compute(data: object) -> float:
+        return entry.compute(_estimates(data))
 
-
-def omega(data: object) -> float:
-    """McDonald's omega, (Σ loadings)² / ((Σ loadings)² + Σ uniquenesses), from the fit of `ml_alpha`."""
-    return _estimates(data).omega()
-
-
-def eigen_ratio(data: object) -> float:
-    """Marinoiu's (2005) ratio: the covariance matrix's largest eigenvalue over its trace.
-
-    In R, on complete data: `eigen(cov(x))$values[1] / sum(diag(cov(x)))`.
-
-    >>> round(eigen_ratio([[1, 2], [2, 1], [3, 4], [4, 3], [5, 5]]), 4)
-    0.9
-    """
-    return _estimates(data).eigen_ratio()
+    compute.__name__ = compute.__qualname__ = name
+    compute.__doc__ = f"{entry.help}\n\n{entry.source}"
+    return compute
 
 
-def sparse_alpha_ci(
-    data: object, n_resamples: int = 2000, confidence: float = 0.95, seed: int = 0
-) -> Interval:
-    """The sparse alpha with its bootstrap standard error and interval. One seed, one result."""
-    plan = Resampling(n_resamples, confidence, seed)
-    return _estimates(data).interval("alpha", plan)
+def with_interval(name: str) -> WithInterval:
+    entry = COEFFICIENTS[name]
 
+    def compute(data: object, n_resamples: int = 2000, confidence: float = 0.95, seed: int = 0) -> Interval:
+        plan = Resampling(n_resamples, confidence, seed)
+        return _estimates(data).interval(cast(Statistic, entry.resampled), plan)
 
-def eigen_ratio_ci(
-    data: object, n_resamples: int = 2000, confidence: float = 0.95, seed: int = 0
-) -> Interval:
-    """The eigen ratio with its bootstrap standard error and interval (Marinoiu 2005, section 3)."""
-    plan = Resampling(n_resamples, confidence, seed)
-    return _estimates(data).interval("eigen ratio", plan)
+    compute.__name__ = compute.__qualname__ = f"{name}_ci"
+    compute.__doc__ = f"`{name}` with its bootstrap standard error and interval. One seed, one result."
+    return compute
 
 
 def spearman_brown(reliability: float, factor: float) -> float:
@@ -118,9 +99,7 @@ def analyze(
     seed: int = 0,
 ) -> Report:
     """The whole report, with the items in `reverse` turned over first. Print it, or call `.to_dict()`."""
-    return analysis.analyze(
-        as_scores(data), reverse=reverse, n_resamples=n_resamples, confidence=confidence, seed=seed
-    )
+    return build.report(analysis_of(data, reverse, Request(Resampling(n_resamples, confidence, seed))))
 
 
 def sparse_correlations(data: object) -> "pd.DataFrame":
@@ -135,13 +114,13 @@ def item_analysis(data: object, reverse: str | Iterable[object] = ()) -> "pd.Dat
     """A row per item: n, mean, SD, difficulty, item-rest correlation, alpha if dropped and a flag."""
     import pandas as pd
 
-    return pd.DataFrame(map(asdict, analysis.Analysis.of(as_scores(data), reverse).items)).set_index("name")
+    return pd.DataFrame(map(asdict, items(analysis_of(data, reverse)))).set_index("name")
 
 
 def student_scores(data: object, reverse: str | Iterable[object] = ()) -> "pd.DataFrame":
     """A row per student who has a score: items answered, capability, and a fair total with its 95% band."""
     import pandas as pd
 
-    students = analysis.Analysis.of(as_scores(data), reverse).scored_students()
+    students = scored(analysis_of(data, reverse))
     columns = {name: getattr(students, name) for name in ("answered", "capability", "score", "low", "high")}
     return pd.DataFrame(columns, pd.Index(list(students.names), name="name"))

@@ -49,7 +49,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (AlphasheetError, OSError) as error:
+    except AlphasheetError as error:
+        print(f"alphasheet: {error.worded('command')}", file=sys.stderr)
+        return 1
+    except OSError as error:
         print(f"alphasheet: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -1,5 +1,6 @@
 """Small pieces of English that the messages share."""
 
+import math
 import re
 from collections.abc import Iterable
 
@@ -35,3 +36,14 @@ def one_line(text: str) -> str:
 def percent(share: float) -> str:
     """A level such as 0.95 or 0.995 as a percentage, with the digits it has."""
     return f"{100 * share:.6g}%"
+
+
+def named(names: Iterable[str]) -> str:
+    """Items in a sentence. A bare "2" would not read as one."""
+    words = list(names)
+    return (("items " if len(words) > 1 else "item ") if words[0][0].isdigit() else "") + listed(words, 5)
+
+
+def shown(figure: float) -> str:
+    """A coefficient in a sentence."""
+    return "undefined" if math.isnan(figure) else f"{figure:z.2f}"

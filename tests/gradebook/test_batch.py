@@ -234,6 +234,6 @@ def test_nothing_to_do_or_a_bad_option_is_one_error_and_writes_nothing(term, tmp
 
 def test_a_text_file_past_the_limit_is_refused_before_it_is_read(term, out, monkeypatch):
     large = write(term / "large.csv", table(3) * 200)
-    monkeypatch.setattr("alphasheet.reading.sheets.MAX_UNPACKED_BYTES", large.stat().st_size - 1)
+    monkeypatch.setattr("alphasheet.limits.MAX_UNPACKED_BYTES", large.stat().st_size - 1)
     (failed,) = fill([large], out, workers=1).failed
     assert "the limit is" in failed.error

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from alphasheet.formulas.table import FUNCTIONS, evaluate
-from alphasheet.hosts.excel.values import MAX_TEXT, fitted
+from alphasheet.hosts.values import MAX_TEXT, fitted
 from tests.hosts.windows import OMITTED, ComTime, error_cell, example_arguments, xlwings_on_windows
 
 MODULE = "alphasheet.hosts.udfs"

@@ -5,7 +5,7 @@ import pytest
 
 import alphasheet as al
 from alphasheet.reading.scores import Responses, Scores
-from alphasheet.report.text import render
+from alphasheet.report.render.text import render
 from benchmarks.simulate import Bank, in_ring, with_blanks
 from tests.tables import A, B, C, invented, table
 
@@ -45,6 +45,7 @@ def test_every_figure_follows_a_reversed_item(reverse):
     ours, theirs = report.to_dict(), by_hand.to_dict()
     assert ours["notes"].pop(len(theirs["notes"])).endswith("Item 3 (on 1 to 5).")
     theirs["items"][2]["reversed"] = True
+    assert {f["code"] for f in ours.pop("findings")} == {"read", *(f["code"] for f in theirs.pop("findings"))}
     assert ours == theirs
 
 
@@ -77,7 +78,7 @@ def test_unlinked_groups_are_analysed_one_by_one():
     assert [group.reliability.estimate for group in report.groups] == pytest.approx([1.6 / 1.8, 1.8 / 1.9])
     assert [group.n_cases for group in report.groups] == [5, 5]
     assert [item.item_rest for item in report.items] == pytest.approx([0.8, 0.9, 0.8, 0.9])
-    assert "Group 2: 5 students, 2 items" in render(report)
+    assert "Group 2: 5 students, 2 items" in repr(report)
 
 
 def test_reliability_as_taken_and_its_error_of_measurement():
@@ -125,7 +126,9 @@ def test_a_wrong_key_is_flagged_and_no_right_one():
 
 
 def test_the_terminal_shows_no_control_character_from_a_name():
-    text = render(al.analyze([["a\x1b[2Jb", "c\nd"], *table(A, B).tolist()]), students=True)
+    text = render(
+        al.analyze([["a\x1b[2Jb", "c\nd"], *table(A, B).tolist()]).document, "command", students=True
+    )
     assert "a [2Jb" in text
     assert "\x1b" not in text
 
@@ -145,4 +148,4 @@ def test_any_small_table_gives_strict_json_or_a_reason(seed):
         == np.isfinite(x).any(axis=1).sum()
     )
     assert not report.reliability.estimate > 1
-    assert "nan" not in render(report, students=True)
+    assert "nan" not in render(report.document, "command", students=True)

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from alphasheet.core.bootstrap import Resampling
 from alphasheet.reading.scores import Scores
-from alphasheet.report.analysis import analyze
+from alphasheet.report.analysis import Request
+from alphasheet.report.build import analyze
 
 
 def marks(n, k, seed=0, top=4):
@@ -31,5 +33,5 @@ def troubled(n=32, k=12):
 def report_on(values, items=None, cases=None, sheet="Quiz 1", n_resamples=200):
     n, k = values.shape
     items = tuple(items or (f"Q{j + 1}" for j in range(k)))
-    scores = Scores(values, items, cases or [f"Student {i + 1}" for i in range(n)])
-    return analyze(scores, n_resamples=n_resamples, sheet=sheet)
+    scores = Scores(values, items, cases or [f"Student {i + 1}" for i in range(n)], sheet=sheet)
+    return analyze(scores, Request(Resampling(n_resamples)))

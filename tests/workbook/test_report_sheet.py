@@ -5,7 +5,6 @@ import pytest
 from openpyxl.utils import range_boundaries
 
 from alphasheet.reading.own_sheets import REPORT_MARK
-from alphasheet.report import content
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.refill import Wanted, put_reports
 from alphasheet.workbook.report_matrix import LEFT, TOP
@@ -49,8 +48,8 @@ def test_every_sentence_and_figure_of_the_report_is_on_the_sheet(shape):
     shown = lines(sheet_of(report))
     assert [line[0] for line in shown if line][1 : len(report.summary) + 1] == list(report.summary)
     for part in (report, *report.groups):
-        assert all([note] in shown or [f"• {note}"] in shown for note in part.notes)
-        for row in (row for section in content.sections(part) for row in section.rows):
+        assert all([f"• {note.worded('sheet')}"] in shown for note in part.document.notes)
+        for row in (row for section in part.document.tables.values() for row in section.rows()):
             assert pytest.approx([value for value in row if value == value != ""]) in shown
 
 
@@ -77,9 +76,9 @@ def test_in_a_users_workbook_it_is_the_sheet_that_openpyxl_itself_would_save(sha
 def test_every_heading_fits_its_column(shape):
     report = report_on(SHAPES[shape]())
     widths = [each.width for each in sheet_of(report).column_dimensions.values()]
-    for section in content.sections(report):
-        pairs = zip(section.headings, widths, strict=False)
-        assert all(len(each.text) < width for each, width in pairs if each.decimals is not None)
+    for section in report.document.tables.values():
+        pairs = zip(section.columns, widths, strict=False)
+        assert all(len(each.heading) < width for each, width in pairs if each.decimals is not None)
 
 
 def test_the_charts_plot_the_items_and_the_scree_and_name_the_worst_item():

@@ -7,8 +7,8 @@ from pathlib import Path
 from alphasheet.commands.options import add_options, read_options
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.formats.files import read_sheets
+from alphasheet.report.render.text import render
 from alphasheet.report.tables import report_tables
-from alphasheet.report.text import render
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "marinoiu.csv"
 
@@ -30,9 +30,15 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         reports = [report for _, report in report_tables(read_sheets(path, options), options)]
     except AlphasheetError as error:
-        raise AlphasheetError(f"{path}: {error}") from None
+        raise AlphasheetError(f"{path}: {error.finding.text}", error.finding.remedies) from None
     if arguments.json:
-        print(json.dumps({"tables": [report.to_dict() for report in reports]}, indent=2, allow_nan=False))
+        print(
+            json.dumps(
+                {"tables": [report.to_dict("command") for report in reports]}, indent=2, allow_nan=False
+            )
+        )
     else:
-        print("\n\n".join(render(report, students=arguments.students) for report in reports))
+        print(
+            "\n\n".join(render(report.document, "command", students=arguments.students) for report in reports)
+        )
     return 0

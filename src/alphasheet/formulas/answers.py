@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from alphasheet.api import analysis_of
 from alphasheet.arrays import Floats
 from alphasheet.core.booklets import plan_booklets
 from alphasheet.core.bootstrap import Resampling
@@ -17,10 +18,11 @@ from alphasheet.errors import AlphasheetError
 from alphasheet.formulas.function import Grid
 from alphasheet.reading.ranges import Range, as_scores
 from alphasheet.reading.scores import Scores
-from alphasheet.report import content
-from alphasheet.report.analysis import Analysis
-from alphasheet.report.content import Section, Value
+from alphasheet.report import build
 from alphasheet.report.model import Report
+from alphasheet.report.parts import Table, Value
+from alphasheet.report.sections.items import drops, drops_table, items, items_table
+from alphasheet.report.sections.students import scored, students_table
 from alphasheet.wording import percent
 
 _MOST_SECONDS = 30
@@ -32,8 +34,8 @@ def _grid(rows: Iterable[Sequence[Value]]) -> Grid:
     return [row + [""] * (width - len(row)) for row in cells]
 
 
-def _table(section: Section) -> list[Sequence[Value]]:
-    return [[heading.text for heading in section.headings], *section.rows]
+def _table(table: Table) -> list[Sequence[Value]]:
+    return [[column.heading for column in table.columns], *table.rows()]
 
 
 def _seconds_per_resample(values: Floats) -> float:
@@ -105,8 +107,8 @@ def pair_counts(cells: Range) -> Grid:
 def _beside_the_range(cells: Range, reverse: str, columns: slice) -> Grid:
     """Columns of the students' table, each student in the row that they have in the range."""
     scores = as_scores(cells)
-    students = Analysis.of(scores, reverse).scored_students()
-    header, *figures = (row[columns] for row in _table(content.students(students)))
+    students = scored(analysis_of(scores, reverse))
+    header, *figures = (row[columns] for row in _table(students_table(students)))
     rows: list[Sequence[Value]] = [[""]] * len(cells.rows)
     if scores.first_row:
         rows[scores.first_row - 1] = header
@@ -124,12 +126,12 @@ def student_scores(cells: Range, reverse: str) -> Grid:
 
 
 def item_analysis(cells: Range, reverse: str) -> Grid:
-    return _grid(_table(content.items(Analysis.of(as_scores(cells), reverse).items)))
+    return _grid(_table(items_table(items(analysis_of(cells, reverse)))))
 
 
 def items_to_drop(cells: Range, reverse: str) -> Grid:
-    section = content.drops(Analysis.of(as_scores(cells), reverse).drops)
-    return _grid(_table(section) if section.rows else [*_table(section), ["No item lowers the reliability."]])
+    table = drops_table(drops(analysis_of(cells, reverse)))
+    return _grid(_table(table) if len(table) else [*_table(table), ["No item lowers the reliability."]])
 
 
 def reliability(cells: Range, reverse: str) -> Grid:
@@ -137,19 +139,20 @@ def reliability(cells: Range, reverse: str) -> Grid:
     try:
         scores = as_scores(cells)
         _refuse_a_freeze(scores, Resampling().n_resamples)
-        return _grid(_summary(Analysis.of(scores, reverse).report()))
+        return _grid(_summary(build.report(analysis_of(scores, reverse))))
     except AlphasheetError as error:
-        return [[str(error)]]
+        return [[error.worded("formula")]]
 
 
 def _summary(report: Report) -> list[Sequence[Value]]:
-    rows: list[Sequence[Value]] = [[sentence] for sentence in report.summary]
+    document = report.document
+    rows: list[Sequence[Value]] = [[finding.worded("formula")] for finding in document.summary]
     rows += [["Students", report.n_cases], ["Items", report.n_items]]
     if not report.groups:
-        rows += _table(content.figures(report))
-    rows += [[note] for note in report.notes if note not in report.summary]
+        rows += _table(document.tables["figures"])
+    rows += [[note.worded("formula")] for note in document.notes]
     for group in report.groups:
-        rows += [[""], [content.heading(group)], *_summary(group)]
+        rows += [[""], [group.document.heading], *_summary(group)]
     return rows
 
 

@@ -1,11 +1,12 @@
 """The one table of worksheet functions. xlwings, the VBA wrappers, LibreOffice and the reference read it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from alphasheet import api
+from alphasheet.core.coefficients import COEFFICIENTS, Coefficient
 from alphasheet.errors import AlphasheetError, UndefinedError
 from alphasheet.formulas import answers
 from alphasheet.formulas.function import Argument, CellError, Function, Grid
@@ -38,66 +39,23 @@ _REVERSE = Argument(
 )
 _SIX_ROWS = "Six rows: estimate, standard error, low, high, percentile low, percentile high."
 
+
+def _of_coefficient(entry: Coefficient) -> Iterator[Function]:
+    name = entry.formula
+    yield Function(name, entry.help, (_RANGE,), "number", f"={name}(A1:C20)", api.coefficient(entry.name))
+    if entry.resampled:
+        yield Function(
+            f"{name}_CI",
+            f"The {entry.title.lower()} and how sure it is. {_SIX_ROWS}",
+            (_RANGE, *_RESAMPLING),
+            "table",
+            f"={name}_CI(A1:C20,200,0.05)",
+            answers.interval_of(api.with_interval(entry.name)),
+        )
+
+
 _TABLE = (
-    Function(
-        "SPARSE_ALPHA",
-        "The reliability of a test whose scores may have gaps (Lopez's sparse alpha). "
-        "0.7 is acceptable, 0.8 good.",
-        (_RANGE,),
-        "number",
-        "=SPARSE_ALPHA(A1:C20)",
-        api.sparse_alpha,
-    ),
-    Function(
-        "SPARSE_ALPHA_CI",
-        f"The sparse alpha and how sure it is. {_SIX_ROWS}",
-        (_RANGE, *_RESAMPLING),
-        "table",
-        "=SPARSE_ALPHA_CI(A1:C20)",
-        answers.interval_of(api.sparse_alpha_ci),
-    ),
-    Function(
-        "EIGEN_RATIO",
-        "The share of the differences between students that one capability explains "
-        "(Marinoiu's eigen ratio). For an adaptive test, use RELIABILITY.",
-        (_RANGE,),
-        "number",
-        "=EIGEN_RATIO(A1:C20)",
-        api.eigen_ratio,
-    ),
-    Function(
-        "EIGEN_RATIO_CI",
-        f"The eigen ratio and how sure it is. {_SIX_ROWS}",
-        (_RANGE, *_RESAMPLING),
-        "table",
-        "=EIGEN_RATIO_CI(A1:C20,200,0.05)",
-        answers.interval_of(api.eigen_ratio_ci),
-    ),
-    Function(
-        "CRONBACH_ALPHA",
-        "Cronbach's alpha of the raw points (KR-20 on right/wrong items), without "
-        "dropping students who have gaps. For an adaptive test, use RELIABILITY.",
-        (_RANGE,),
-        "number",
-        "=CRONBACH_ALPHA(A1:C20)",
-        api.cronbach_alpha,
-    ),
-    Function(
-        "ML_ALPHA",
-        "Alpha for adaptive tests, where earlier scores decide who gets which item. From a one-factor model.",
-        (_RANGE,),
-        "number",
-        "=ML_ALPHA(A1:C20)",
-        api.ml_alpha,
-    ),
-    Function(
-        "MCDONALD_OMEGA",
-        "McDonald's omega: a reliability that allows for items of unequal quality. From a one-factor model.",
-        (_RANGE,),
-        "number",
-        "=MCDONALD_OMEGA(A1:C20)",
-        api.omega,
-    ),
+    *(function for entry in COEFFICIENTS.values() for function in _of_coefficient(entry)),
     Function(
         "RELIABILITY",
         "How reliable the test is, how sure that is and what to do next, in words and figures. "
@@ -211,7 +169,7 @@ def evaluate(name: str, arguments: Sequence[object]) -> float | Grid | CellError
     try:
         answer = function.compute(*map(_read, function.arguments, given))
     except AlphasheetError as error:
-        return CellError("#NUM!" if isinstance(error, UndefinedError) else "#VALUE!", str(error))
+        return CellError("#NUM!" if isinstance(error, UndefinedError) else "#VALUE!", error.worded("formula"))
     return answer if isinstance(answer, list) else float(answer)
 
 

@@ -8,7 +8,7 @@ import xlwings as xw
 
 from alphasheet.formulas.function import CellError, Function, Grid
 from alphasheet.formulas.table import FUNCTIONS, evaluate
-from alphasheet.hosts.excel.values import fitted, read_range, read_value
+from alphasheet.hosts.values import fitted, read_range, read_value
 
 # On Windows xlwings' own conversion is slow, and reads #SPILL! as a number. There we take the cells raw.
 _WINDOWS: bool = xw.has_pywin32

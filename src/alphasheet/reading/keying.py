@@ -50,9 +50,9 @@ def find_items(scores: Scores, wanted: str | Iterable[object]) -> list[int]:
     return sorted(columns)
 
 
-def reverse_items(scores: Scores, columns: list[int]) -> Scores:
+def reverse_items(scores: Scores, wanted: str | Iterable[object]) -> Scores:
     """The scores with these items turned over (lowest + highest − score), and a note that says so."""
-    if not columns:
+    if not (columns := find_items(scores, wanted)):
         return scores
     lowest, highest = item_scales(scores)
     top = np.nanmax(highest, initial=0)
@@ -62,5 +62,8 @@ def reverse_items(scores: Scores, columns: list[int]) -> Scores:
     values[:, columns] = (lowest + highest)[columns] - values[:, columns]
     turned = listed(f"{scores.items[j]} (on {lowest[j]:g} to {highest[j]:g})" for j in columns)
     return replace(
-        scores, values=values, notes=(f"Reversed as asked, in every figure: {turned}.", *scores.notes)
+        scores,
+        values=values,
+        reversed=scores.reversed ^ {scores.items[j] for j in columns},
+        notes=(f"Reversed as asked, in every figure: {turned}.", *scores.notes),
     )

@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from alphasheet.errors import AlphasheetError
 
 CHOICES = {
     "attempts": ("first", "last", "best", "mean", "all"),
     "layout": ("students-in-rows", "items-in-rows", "long"),
+    "blanks": ("zero", "missing"),
+    "model": ("graded", "rasch"),
     "decimal": (".", ","),
 }
 _LISTS = ("items", "exclude", "reverse", "missing", "scale", "key")
@@ -33,6 +35,11 @@ class Options:
     layout: str | None = None
     decimal: str | None = None
     encoding: str | None = None
+    blanks: str | None = None
+    by: str | None = None  # a column, "sheet" or "file"
+    pass_mark: str | None = None  # "25" or "50%"
+    markers: bool = False
+    model: Literal["graded", "rasch"] | None = None
     n_resamples: int = 2000
     confidence: float = 0.95
     seed: int = 0

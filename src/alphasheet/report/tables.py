@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from alphasheet.core.bootstrap import Resampling
 from alphasheet.errors import AlphasheetError, UndefinedError
+from alphasheet.findings import Finding
+from alphasheet.reading.keying import reverse_items
 from alphasheet.reading.options import Options
 from alphasheet.reading.sheets import Sheet
 from alphasheet.reading.tables import NOT_ANALYSED, Table, find_tables
-from alphasheet.report.analysis import analyze
+from alphasheet.report.analysis import Request
+from alphasheet.report.build import analyze
 from alphasheet.report.model import Report
 
 
@@ -26,17 +30,11 @@ def report_tables(sheets: Sequence[Sheet], options: Options | None = None) -> li
             problems.append(f"{place}: {error}" if place else str(error))
     if not results:
         raise AlphasheetError(problems[0])
-    notes = [NOT_ANALYSED + problem for problem in problems]
-    return [(table, replace(report, notes=(*report.notes, *notes))) for table, report in results]
+    notes = [Finding("read", NOT_ANALYSED + problem) for problem in problems]
+    return [(table, report.with_findings(*notes)) for table, report in results]
 
 
 def _report(table: Table, options: Options) -> Report:
-    return analyze(
-        table.scores,
-        reverse=table.reverse,
-        n_resamples=options.n_resamples,
-        confidence=options.confidence,
-        seed=options.seed,
-        sheet=table.sheet,
-        title=table.title,
-    )
+    scores = replace(reverse_items(table.scores, table.reverse), sheet=table.sheet, title=table.title)
+    plan = Resampling(options.n_resamples, options.confidence, options.seed)
+    return analyze(scores, Request(plan, options.by, options.pass_mark, options.model))

@@ -14,8 +14,9 @@ from alphasheet.formulas.function import CellError, Grid
 from alphasheet.formulas.table import evaluate
 from alphasheet.reading.cells import label
 from alphasheet.reading.ranges import Range, as_scores
-from alphasheet.report import content
-from alphasheet.report.content import Heading, Section
+from alphasheet.report.parts import Column, Table
+from alphasheet.report.sections.items import items_table
+from alphasheet.report.sections.students import students_table
 from alphasheet.workbook import style
 from alphasheet.workbook.live_source import Source, copy_scores, reference, their_names, their_scores
 from alphasheet.workbook.report_matrix import LEFT, MOST_ITEMS, frame_matrix, set_side_widths
@@ -34,8 +35,8 @@ from alphasheet.workbook.style import Look, put, put_formula
 _SENTENCE_WIDTH = 46
 _CAPTION_COLUMNS = 12
 _MOST_PRINTED = 25  # items; a wider matrix would shrink every page
-_TEXT = look_of(Heading(""))
-_FIGURE = look_of(Heading("", 4))
+_TEXT = look_of(Column("", "", ()))
+_FIGURE = look_of(Column("", "", (), 4))
 _COUNT = _FIGURE.but(number_format="General")  # the summary's rows shift when a sentence comes or goes
 
 
@@ -67,7 +68,7 @@ class _LivePage:
 
     def write(self, plan: Resampling) -> dict[str, Value]:
         page, where = self.page, reference(self.scores).replace("$", "")
-        page.prose(shortened(content.heading(self.report).rpartition(": ")[0] or "Reliability"), TITLE)
+        page.prose(shortened(self.report.document.name or "Reliability"), TITLE)
         follows = f"These formulas follow the scores in {where}, and need the alphasheet add-in to update."
         if self.is_copy:
             follows += (
@@ -75,7 +76,7 @@ class _LivePage:
                 "change the copy too, or fill again."
             )
         key = self._key_to_the_items()
-        if key.rows:
+        if len(key):
             follows += f' They cannot see the items\' names, so they number them: see "{key.title}" below.'
         page.prose(follows, style.NOTE)
         if not self.reverse:  # these functions take the scores as they stand
@@ -83,8 +84,8 @@ class _LivePage:
         self._summary()
         # The matrix goes below the tall rows of the summary, and below any copy of the scores.
         matrix_top = max(page.row, len(self.scores.rows) + 2 if self.is_copy else 0) + 6
-        self._table(content.items(()), "ITEM_ANALYSIS")
-        if key.rows:
+        self._table(items_table(()), "ITEM_ANALYSIS")
+        if len(key):
             page.table(key)
         page.notes("How the gradebook was read", self.notes)
         if len(self.scores.rows) <= MOST_ROWS:
@@ -95,15 +96,12 @@ class _LivePage:
         page.finish()
         return self.cached
 
-    def _key_to_the_items(self) -> Section:
+    def _key_to_the_items(self) -> Table:
         """Without a header just above the scores, the formulas' "Item 3" may be the teacher's question 2."""
         read = as_scores(self.scores)
-        rows = (
-            []
-            if read.first_row
-            else list(zip((item.name for item in self.report.items), read.items, strict=True))
-        )
-        return Section("key", "Which item is which", "", (Heading("In the gradebook"), Heading("Here")), rows)
+        theirs, ours = ((), ()) if read.first_row else ([item.name for item in self.report.items], read.items)
+        columns = Column("theirs", "In the gradebook", theirs), Column("ours", "Here", ours)
+        return Table("key", "Which item is which", "", columns)
 
     def _call(self, name: str, arguments: Sequence[float | str] = ()) -> tuple[str, float | Grid | CellError]:
         written = [f'"{each}"' if isinstance(each, str) else repr(each) for each in arguments]
@@ -150,11 +148,11 @@ class _LivePage:
             firsts = (_COUNT if row[0] in ("Students", "Items") else _FIGURE for row in grid)
             self._block(formula, grid, [[_TEXT, first, *[_FIGURE] * 3, meaning] for first in firsts])
 
-    def _table(self, section: Section, name: str) -> None:
+    def _table(self, section: Table, name: str) -> None:
         formula, grid = self._call(name, self.reverse)
         if isinstance(grid, list):
             self.page.heading(section.title, section.caption, len(grid))
-            header, body = ([look(each) for each in section.headings] for look in (header_look, look_of))
+            header, body = ([look(each) for each in section.columns] for look in (header_look, look_of))
             header[-1], body[-1] = set_off(header[-1]), set_off(body[-1])
             self._block(formula, grid, [header, *[body] * (len(grid) - 1)])
 
@@ -163,13 +161,13 @@ class _LivePage:
         formula, grid = self._call("STUDENT_SCORES", self.reverse)
         if not isinstance(grid, list):
             return
-        page, section = self.page, content.students(self.report.students)
+        page, section = self.page, students_table(self.report.students)
         page.heading(section.title, section.caption, len(grid))
-        header, body = ([look(each) for each in section.headings] for look in (header_look, look_of))
-        has_header = grid[0] == [each.text for each in section.headings[1:]]
+        header, body = ([look(each) for each in section.columns] for look in (header_look, look_of))
+        has_header = grid[0] == [each.heading for each in section.columns[1:]]
         if not has_header:
-            for column, each in enumerate(section.headings, 1):
-                put(page.sheet, page.row, column, each.text, header_look(each))
+            for column, each in enumerate(section.columns, 1):
+                put(page.sheet, page.row, column, each.heading, header_look(each))
             page.row += 1
         looks = [header if has_header and not at else body for at in range(len(grid))]
         self._array(formula, grid, page.row, 2, [row[1:] for row in looks])

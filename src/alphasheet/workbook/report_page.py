@@ -7,12 +7,13 @@ No figure is in a merged cell, so the tables can be sorted and copied.
 import math
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import islice
 
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.worksheet import Worksheet
 
 from alphasheet.reading.own_sheets import REPORT_MARK
-from alphasheet.report.content import Heading, Section, Value
+from alphasheet.report.parts import Column, Table, Value
 from alphasheet.wording import one_line
 from alphasheet.workbook import style
 from alphasheet.workbook.marks import set_mark
@@ -39,16 +40,14 @@ def span(text: str) -> int:
     return len(text) if text.isascii() else len(text) + sum(character >= "\u2e80" for character in text)
 
 
-@cache
-def look_of(heading: Heading, fill: str | None = None, bold: bool = False) -> Look:
+def look_of(heading: Column, fill: str | None = None, bold: bool = False) -> Look:
     if heading.decimals is None:
         return _TEXT.but(fill=fill, bold=bold)
     digits = f"0.{'0' * heading.decimals}".rstrip(".") + "%" * heading.as_percent
     return style.COUNT.but(number_format=digits, align="right", fill=fill, bold=bold)
 
 
-@cache
-def header_look(heading: Heading) -> Look:
+def header_look(heading: Column) -> Look:
     return style.HEADER.but(align="left" if heading.decimals is None else "right", wrap=False)
 
 
@@ -113,11 +112,11 @@ class ReportPage:
         for note in notes:
             self.prose(f"• {note}")
 
-    def table(self, section: Section, key_row: int | None = None, flagged: Sequence[int] = ()) -> int:
+    def table(self, section: Table, key_row: int | None = None, flagged: Sequence[int] = ()) -> int:
         """Write a section, and give the sheet's row for the first of its rows."""
-        rows, headings = section.rows[:MOST_ROWS], section.headings
+        rows, headings = list(islice(section.rows(), MOST_ROWS)), section.columns
         self.heading(section.title, section.caption, len(rows))
-        self._line([heading.text for heading in headings], list(map(header_look, headings)))
+        self._line([heading.heading for heading in headings], list(map(header_look, headings)))
         first, marked = self.row, set(flagged)
         plain = [look_of(heading) for heading in headings]
         for at, values in enumerate(rows):
@@ -126,9 +125,9 @@ class ReportPage:
                 fill = style.PALE_BLUE if at == key_row else style.PALE_YELLOW
                 looks = [look_of(heading, fill, at == key_row) for heading in headings]
             self._line(values, looks)
-        if len(section.rows) > MOST_ROWS:
+        if len(section) > MOST_ROWS:
             self.prose(
-                f"These are the first {MOST_ROWS:,} of {len(section.rows):,} rows. The command "
+                f"These are the first {MOST_ROWS:,} of {len(section):,} rows. The command "
                 "alphasheet report --students lists them all.",
                 style.NOTE,
             )

@@ -1,4 +1,4 @@
-"""The report as a sheet: what `report.content` says, laid out with charts and the correlation matrix."""
+"""The report as a sheet: what its sections say, laid out with charts and the correlation matrix."""
 
 import math
 from collections import Counter
@@ -6,9 +6,8 @@ from collections.abc import Sequence
 
 from openpyxl import Workbook
 
-from alphasheet.report import content
-from alphasheet.report.content import Section
 from alphasheet.report.model import Report
+from alphasheet.report.parts import Table
 from alphasheet.workbook.charts import Run, item_chart, place, scree_chart
 from alphasheet.workbook.marks import new_workbook
 from alphasheet.workbook.report_matrix import draw_matrix
@@ -49,43 +48,43 @@ def draw_reports(workbook: Workbook, titles: Sequence[str], reports: Sequence[Re
             page.new_page()
             _write(page, group)
         further = report.groups[_MOST_GROUPS:]
-        page.notes("Further groups", [f"{content.heading(group)}. {group.summary[0]}" for group in further])
+        page.notes("Further groups", [f"{group.document.heading}. {group.summary[0]}" for group in further])
         draw_matrix(page, report)
         page.finish()
 
 
 def _write(page: ReportPage, report: Report) -> None:
     """The first page has the sentences, figures, charts and notes. The longer tables follow."""
-    page.prose(shortened(content.heading(report)), TITLE)
-    for at, sentence in enumerate(report.summary):
+    page.prose(shortened(report.document.heading), TITLE)
+    for at, sentence in enumerate(finding.worded("sheet") for finding in report.document.summary):
         page.prose(sentence, LEAD.but(bold=not at))
-    sections = {section.key: section for section in content.sections(report)}
+    sections = report.document.tables
     charts_top = None
     if figures := sections.pop("figures", None):
         page.table(figures, key_row=0)
         page.start(CHART_ROWS)
         charts_top = page.row
         page.row += CHART_ROWS
-    page.notes("Notes", [note for note in report.notes if note not in report.summary])
+    page.notes("Notes", [note.worded("sheet") for note in report.document.notes])
     flagged = [at for at, item in enumerate(report.items) if item.flag]
     first_rows = {
         key: page.table(section, flagged=flagged if key == "items" else ())
         for key, section in sections.items()
     }
 
-    def run(section: Section, heading: str) -> Run:
-        column, first = [each.text for each in section.headings].index(heading) + 1, first_rows[section.key]
-        return Run(page.sheet, column, first, first + len(section.rows) - 1)
+    def run(section: Table, key: str) -> Run:
+        column, first = [each.key for each in section.columns].index(key) + 1, first_rows[section.key]
+        return Run(page.sheet, column, first, first + len(section) - 1)
 
     if charts_top:
         bottom, items = charts_top + CHART_ROWS - 1, sections["items"]
         is_share = not any(math.isnan(item.difficulty) for item in report.items if item.used)
-        across = run(items, "Difficulty" if is_share else "Mean")
-        named = _worth_a_label(report, run(items, "Item"), is_share)
-        chart = item_chart(across, run(items, "Item-rest"), named, is_share)
+        across = run(items, "difficulty" if is_share else "mean")
+        named = _worth_a_label(report, run(items, "name"), is_share)
+        chart = item_chart(across, run(items, "item_rest"), named, is_share)
         place(page.sheet, chart, charts_top, 1, bottom, 6)
         if scree := sections.get("scree"):
-            chart = scree_chart(run(scree, "Component"), run(scree, "Share"))
+            chart = scree_chart(run(scree, "component"), run(scree, "share"))
             place(page.sheet, chart, charts_top, 7, bottom, COLUMNS)
 
 

@@ -12,7 +12,7 @@ import xlwings as xw
 from alphasheet.errors import AlphasheetError
 from alphasheet.gradebook.batch import fill
 from alphasheet.hosts.excel.help_book import help_book
-from alphasheet.hosts.excel.values import read_rows
+from alphasheet.hosts.values import read_rows
 from alphasheet.reading.areas import Formula
 from alphasheet.reading.options import Options
 from alphasheet.reading.own_sheets import NOTES_MARK, REPORT_MARK

@@ -3,13 +3,8 @@
 from collections.abc import Sequence
 
 from alphasheet.core.items import AGAINST_BOUNDS, AGAINST_BY_CHANCE
-from alphasheet.report.findings import (
-    GAIN_WORTH_A_DROP,
-    VERY_EASY,
-    VERY_HARD,
-    WEAK_ITEM_REST,
-    grade,
-)
+from alphasheet.report.sections.headline import grade
+from alphasheet.report.sections.items import GAIN_WORTH_A_DROP, VERY_EASY, VERY_HARD, WEAK_ITEM_REST
 from alphasheet.workbook import style
 from alphasheet.workbook.save import Value
 from alphasheet.workbook.templates.entry import Entry, item_name

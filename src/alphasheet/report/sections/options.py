@@ -1,18 +1,33 @@
 """Letter answers: how often each option was chosen, by how strong a student, and whether the key is right."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from alphasheet.arrays import Floats
-from alphasheet.reading.scores import Scores
-from alphasheet.report.model import Option
+from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.parts import Column, Section, Table
 
 _FEWEST_CHOOSERS = 3
 _CLEAR_LEAD = 1.5  # standard errors
 
 
-def option_figures(scores: Scores, maxima: Floats) -> tuple[Option, ...]:
+@dataclass(frozen=True)
+class Option:
+    """One of the answers offered for an item."""
+
+    item: str
+    option: str
+    is_key: bool
+    n: int
+    share: float
+    strength: float  # what those who chose it scored on the other items, as a share of the maximum
+    looks_right: bool  # stronger students chose it than chose the key
+
+
+@once
+def options(analysis: Analysis) -> tuple[Option, ...]:
     """Strength is a student's share of the maximum on the other items that they answered."""
-    answers = scores.responses
+    scores, maxima, answers = analysis.scores, analysis.maxima, analysis.scores.responses
     if answers is None:
         return ()
     points, possible = np.nan_to_num(scores.values), np.where(np.isnan(scores.values), 0, np.fmax(maxima, 1))
@@ -48,3 +63,24 @@ def option_figures(scores: Scores, maxima: Floats) -> tuple[Option, ...]:
             if n or i == key
         ]
     return tuple(figures)
+
+
+def section(analysis: Analysis) -> Section:
+    found = options(analysis)
+    notes = ["Key" if o.is_key else "May be the right answer" if o.looks_right else "" for o in found]
+    table = Table(
+        "options",
+        "Answers chosen",
+        "Strength is what the students who chose an option scored on the other items. "
+        "The key's should be highest.",
+        (
+            Column("item", "Item", [o.item for o in found]),
+            Column("option", "Option", [o.option for o in found]),
+            Column("n", "n", [o.n for o in found], 0),
+            Column("share", "Share", [o.share for o in found], 0, as_percent=True),
+            Column("strength", "Strength", [o.strength for o in found], 0, as_percent=True),
+            Column("note", "Note", notes),
+        ),
+        "items",
+    )
+    return Section({"options": found}, tables=(table,))

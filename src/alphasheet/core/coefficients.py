@@ -1,0 +1,79 @@
+"""The one table of coefficients. Python, the worksheet functions and the report all take them from here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from alphasheet.core.estimates import Estimates, ModelEstimates, Statistic
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    name: str  # in Python and JSON
+    formula: str  # in a worksheet
+    title: str
+    meaning: str  # a few words, for the report
+    help: str  # at most 255 characters, the most that Excel's function wizard takes
+    source: str  # the definition, and the same figure in R
+    compute: Callable[[Estimates], float]
+    resampled: Statistic | None = None  # what its interval resamples, if it has one
+    follows_model: bool = False  # whether the report on an adaptive test takes it from the model
+
+
+_TABLE = (
+    Coefficient(
+        "sparse_alpha",
+        "SPARSE_ALPHA",
+        "Sparse alpha",
+        "Alpha from each pair's correlation",
+        "The reliability of a test whose scores may have gaps (Lopez's sparse alpha). "
+        "0.7 is acceptable, 0.8 good.",
+        "Lopez's (2007) k·r / (1 + (k − 1)·r), where r is the mean of the pairwise correlations. "
+        "In R: `psych::alpha(x)$total$std.alpha`.",
+        Estimates.alpha,
+        "alpha",
+    ),
+    Coefficient(
+        "eigen_ratio",
+        "EIGEN_RATIO",
+        "Eigen ratio",
+        "Share that one capability explains",
+        "The share of the differences between students that one capability explains "
+        "(Marinoiu's eigen ratio). For an adaptive test, use RELIABILITY.",
+        "Marinoiu's (2005) ratio: the covariance matrix's largest eigenvalue over its trace. "
+        "In R, on complete data: `eigen(cov(x))$values[1] / sum(diag(cov(x)))`.",
+        Estimates.eigen_ratio,
+        "eigen ratio",
+        follows_model=True,
+    ),
+    Coefficient(
+        "cronbach_alpha",
+        "CRONBACH_ALPHA",
+        "Cronbach's alpha",
+        "Alpha of the raw points",
+        "Cronbach's alpha of the raw points (KR-20 on right/wrong items), without "
+        "dropping students who have gaps. For an adaptive test, use RELIABILITY.",
+        "From pairwise covariances. In R: psych's `raw_alpha`.",
+        Estimates.raw_alpha,
+        follows_model=True,
+    ),
+    Coefficient(
+        "ml_alpha",
+        "ML_ALPHA",
+        "ML alpha",
+        "Alpha from the one-factor model",
+        "Alpha for adaptive tests, where earlier scores decide who gets which item. From a one-factor model.",
+        "Standardized alpha of the correlations that a one-factor model implies, fitted to all observed "
+        'scores by maximum likelihood. In R: lavaan with `missing = "fiml"`.',
+        lambda estimates: ModelEstimates(estimates).alpha(),
+    ),
+    Coefficient(
+        "omega",
+        "MCDONALD_OMEGA",
+        "McDonald's omega",
+        "Allows for items of unequal quality",
+        "McDonald's omega: a reliability that allows for items of unequal quality. From a one-factor model.",
+        "(Σ loadings)² / ((Σ loadings)² + Σ uniquenesses), from the fit of `ml_alpha`.",
+        Estimates.omega,
+    ),
+)
+COEFFICIENTS = {coefficient.name: coefficient for coefficient in _TABLE}

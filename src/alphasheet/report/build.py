@@ -1,0 +1,49 @@
+"""Puts the sections together."""
+
+from dataclasses import replace
+
+from alphasheet.reading.scores import Scores
+from alphasheet.report.analysis import Analysis, Request
+from alphasheet.report.model import Report
+from alphasheet.report.parts import Section
+from alphasheet.report.sections import (
+    coefficients,
+    design,
+    headline,
+    items,
+    length,
+    options,
+    reading,
+    scree,
+    students,
+)
+
+# In reading order. Items that no students link have no figures in common, and get the second list.
+_SECTIONS = (headline, coefficients, items, options, length, design, scree, students, reading)
+_SECTIONS_OF_UNLINKED = (items, design, students, reading)
+
+
+def analyze(scores: Scores, request: Request | None = None) -> Report:
+    """The whole report. It fails only when no two items have a correlation."""
+    return report(Analysis(scores, request))
+
+
+def report(analysis: Analysis) -> Report:
+    groups = tuple(
+        replace(report(part), title=f"Group {i}") for i, (_, part) in enumerate(analysis.parts, start=1)
+    )
+    sections = [module.section(analysis) for module in (_SECTIONS_OF_UNLINKED if groups else _SECTIONS)]
+    if groups:
+        sections.insert(0, headline.of_unlinked(analysis))
+    sections.insert(-1, Section(findings=tuple(analysis.problems)))
+    return Report(
+        sheet=analysis.scores.sheet,
+        title=analysis.scores.title,
+        n_cases=len(analysis.rows),
+        n_items=len(analysis.used),
+        mean_answered=analysis.mean_answered,
+        groups=groups,
+        person=analysis.person,
+        sections=tuple(sections),
+        **{name: value for section in sections for name, value in section.fields.items()},
+    )

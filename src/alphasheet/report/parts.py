@@ -1,0 +1,131 @@
+"""What a report is made of. Renderers know these types, and nothing of statistics."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from alphasheet.arrays import Floats, Ints
+from alphasheet.findings import Finding, Severity
+
+Value = str | float  # an unrounded number, NaN where undefined
+Values = Sequence[Value] | Floats | Ints
+# Who reads a table or chart. The summary names no student.
+Place = Literal["summary", "items", "students", "details"]
+Mark = Literal["key", "flagged"]
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    heading: str
+    values: Values
+    decimals: int | None = None  # to show; None for a column of text
+    as_percent: bool = False
+
+    def cells(self) -> Sequence[Value]:
+        return self.values if isinstance(self.values, Sequence) else self.values.tolist()
+
+
+@dataclass(frozen=True)
+class Table:
+    """Tables of a place that have the same `joins` have the same rows, and can be shown side by side."""
+
+    key: str
+    title: str
+    caption: str  # how to read it
+    columns: tuple[Column, ...]
+    place: Place = "details"
+    marks: Mapping[tuple[int, str | None], Mark] = field(default_factory=dict)  # by row, and column or None
+    joins: Literal["items", "students"] | None = None
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
+
+    def rows(self) -> Iterator[tuple[Value, ...]]:
+        return zip(*(column.cells() for column in self.columns), strict=True)
+
+
+@dataclass(frozen=True)
+class Series:
+    """`x` holds numbers, or the names of categories. `low` and `high` are an interval around `y`."""
+
+    name: str
+    kind: Literal["points", "line", "bars"]
+    x: Values
+    y: Values
+    low: Values = ()
+    high: Values = ()
+    labels: Sequence[str] = ()  # one for each point, "" where it has none
+    mark: Mark | None = None
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    low: float | None = None
+    high: float | None = None
+    as_percent: bool = False
+    lines: tuple[tuple[float, str], ...] = ()  # labelled lines of reference, such as the pass mark
+
+
+@dataclass(frozen=True)
+class Chart:
+    key: str
+    title: str
+    caption: str
+    x: Axis
+    y: Axis
+    series: tuple[Series, ...]
+    place: Place = "details"
+
+
+@dataclass(frozen=True)
+class Section:
+    """What one module of `report.sections` gives."""
+
+    fields: Mapping[str, Any] = field(default_factory=dict)  # its part of the Report, and so of the JSON
+    findings: tuple[Finding, ...] = ()
+    tables: tuple[Table, ...] = ()
+    charts: tuple[Chart, ...] = ()
+    page_charts: Callable[[], Iterable[Chart]] = tuple  # worked out only when a page is drawn
+
+
+@dataclass(frozen=True)
+class Document:
+    """A report as the renderers get it."""
+
+    name: str  # of the sheet and the table; may be empty
+    size: str  # "38 students, 12 items"
+    person: str  # "student" or "respondent"
+    sections: tuple[Section, ...]
+    parts: tuple["Document", ...] = ()  # one for each group of items, where no students link them
+
+    @property
+    def heading(self) -> str:
+        return f"{self.name}: {self.size}" if self.name else self.size
+
+    @property
+    def findings(self) -> list[Finding]:
+        """The gravest first, and each once."""
+        found = (finding for section in self.sections for finding in section.findings)
+        said: dict[str, Finding] = {}
+        for finding in sorted(found, key=lambda finding: finding.severity):
+            said.setdefault(finding.text, finding)
+        return list(said.values())
+
+    @property
+    def summary(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity < Severity.NOTE]
+
+    @property
+    def notes(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == Severity.NOTE]
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        """Those that have something to show, by key, in reading order."""
+        return {table.key: table for section in self.sections for table in section.tables if len(table)}
+
+    @property
+    def charts(self) -> dict[str, Chart]:
+        return {chart.key: chart for section in self.sections for chart in section.charts}

@@ -1,0 +1,1 @@
+"""The report as text, JSON and a page. These know nothing of statistics."""

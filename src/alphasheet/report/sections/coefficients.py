@@ -1,0 +1,82 @@
+"""The named coefficients, side by side."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from alphasheet.arrays import Floats
+from alphasheet.core.coefficients import COEFFICIENTS, Coefficient
+from alphasheet.core.estimates import Estimates, Statistic
+from alphasheet.core.interval import Interval
+from alphasheet.errors import UndefinedError
+from alphasheet.findings import Finding
+from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.parts import Column, Section, Table
+from alphasheet.wording import listed, percent
+
+
+@once
+def _replicates(analysis: Analysis) -> Floats:
+    return analysis.best.replicates(analysis.request.resampling, "eigen ratio")
+
+
+def interval(analysis: Analysis, estimates: Estimates, statistic: Statistic) -> Interval:
+    """One set of resamples serves every statistic. Where they give no interval, the estimate stands alone."""
+    plan = analysis.request.resampling
+    try:
+        return estimates.interval(
+            statistic, plan, _replicates(analysis) if estimates is analysis.best else None
+        )
+    except UndefinedError as error:
+        analysis.undefined(str(error))
+        estimate = analysis.attempt(estimates.alpha if statistic == "alpha" else estimates.eigen_ratio)
+        return Interval(estimate, confidence=plan.confidence, n_cases=len(estimates.sample.rows))
+
+
+def _value(analysis: Analysis, coefficient: Coefficient) -> float | Interval:
+    estimates = analysis.best if coefficient.follows_model else analysis.observed
+    if coefficient.resampled:
+        return interval(analysis, estimates, coefficient.resampled)
+    return analysis.attempt(coefficient.compute, estimates)
+
+
+@once
+def values(analysis: Analysis) -> dict[str, Any]:
+    return {name: _value(analysis, coefficient) for name, coefficient in COEFFICIENTS.items()}
+
+
+def figures_table(
+    key: str, title: str, confidence: float, rows: Sequence[tuple[str, float | Interval, str]]
+) -> Table:
+    """Each row is a figure's name, its value with or without an interval, and its meaning."""
+    results = [value if isinstance(value, Interval) else Interval(value) for _, value, _ in rows]
+    parts = {"estimate": "Value", "low": "Low", "high": "High", "se": "SE"}
+    return Table(
+        key,
+        title,
+        f"Low and high are the {percent(confidence)} interval.",
+        (
+            Column("figure", "Figure", [name for name, _, _ in rows]),
+            *(
+                Column(part, heading, [getattr(each, part) for each in results], 4)
+                for part, heading in parts.items()
+            ),
+            Column("meaning", "Meaning", [meaning for _, _, meaning in rows]),
+        ),
+    )
+
+
+def section(analysis: Analysis) -> Section:
+    found, observed = values(analysis), analysis.observed
+    findings = []
+    if not math.isnan(found["omega"]) and observed.fit.without_error.any():
+        names = analysis.names(observed.sample.items[observed.fit.without_error])
+        text = (
+            f"The one-factor model finds no error at all in {listed(names)} (a uniqueness at zero). That "
+            "happens with few students or with items that repeat each other, so take omega and the ML alpha "
+            "with care."
+        )
+        findings.append(Finding("zero-uniqueness", text, items=names))
+    return Section(
+        {"coefficients": found, "mean_correlation": analysis.best.mean_correlation}, tuple(findings)
+    )
