@@ -54,7 +54,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--layout", choices=CHOICES["layout"], help="how the table lies; long is one row per score")
     add("--decimal", choices=CHOICES["decimal"], metavar="MARK", help='the decimal mark, "." or ","')
     add("--encoding", help="the encoding of a text file, such as cp1251")
+    add("--blanks", choices=CHOICES["blanks"], help="whether a blank was skipped, or the item not given")
     add("--settings", type=Path, metavar="FILE", help="a TOML file that holds any of these options")
+    add = parser.add_argument_group("analysis").add_argument
+    add("--by", metavar="COLUMN", help='compare the groups in this column; or each "sheet", or each "file"')
+    add("--pass-mark", metavar="MARK", help="the lowest score that passes, such as 25 or 50%%")
+    add("--markers", action="store_true", default=None, help="the columns are markers of the same work")
+    add("--model", choices=CHOICES["model"], help="the item response model")
     add = parser.add_argument_group("intervals").add_argument
     add("--resamples", dest="n_resamples", type=int, metavar="B", help="bootstrap resamples (2000)")
     add("--confidence", type=float, metavar="LEVEL", help="the level of the intervals (0.95)")

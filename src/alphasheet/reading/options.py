@@ -15,7 +15,13 @@ CHOICES = {
     "decimal": (".", ","),
 }
 _LISTS = ("items", "exclude", "reverse", "missing", "scale", "key")
-_NUMBERS = {"n_resamples": int, "seed": int, "confidence": float}
+_TYPES = {"n_resamples": int, "seed": int, "confidence": float, "markers": bool}
+_IN_WORDS = {
+    int: "a whole number",
+    float: "a number such as 0.95",
+    bool: "true or false",
+    str: "text in quotes",
+}
 
 
 @dataclass(frozen=True)
@@ -75,9 +81,10 @@ def _setting(name: str, value: object) -> object:
         return tuple((title, _names(title, items)) for title, items in value.items())
     if name in _LISTS:
         return _names(name, value)
-    if type(value) is not _NUMBERS.get(name, str):
-        kind = {int: "a whole number", float: "a number such as 0.95", str: "text in quotes"}
-        raise ValueError(f"{name} must be {kind[_NUMBERS.get(name, str)]}.")
+    if name == "pass_mark" and type(value) in (int, float):
+        return str(value)
+    if type(value) is not (kind := _TYPES.get(name, str)):
+        raise ValueError(f"{name} must be {_IN_WORDS[kind]}.")
     return value
 
 
