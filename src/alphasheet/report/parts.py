@@ -37,6 +37,7 @@ class Table:
     place: Place = "details"
     marks: Mapping[tuple[int, str | None], Mark] = field(default_factory=dict)  # by row, and column or None
     joins: Literal["items", "students"] | None = None
+    heat: bool = False  # a matrix: its figures run from −1 to 1, and are coloured by size
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
