@@ -9,44 +9,22 @@
 0.8039
 """
 
-from alphasheet import api as _api
-from alphasheet.api import (
-    analyze,
-    item_analysis,
-    items_needed,
-    sparse_correlations,
-    spearman_brown,
-    student_scores,
-)
-from alphasheet.core.booklets import plan_booklets
-from alphasheet.core.interval import Interval
-from alphasheet.errors import AlphasheetError
-from alphasheet.report.model import Report
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
-sparse_alpha = _api.coefficient("sparse_alpha")
-eigen_ratio = _api.coefficient("eigen_ratio")
-cronbach_alpha = _api.coefficient("cronbach_alpha")
-ml_alpha = _api.coefficient("ml_alpha")
-omega = _api.coefficient("omega")
-sparse_alpha_ci = _api.with_interval("sparse_alpha")
-eigen_ratio_ci = _api.with_interval("eigen_ratio")
+if TYPE_CHECKING:
+    from alphasheet.api import *  # noqa: F403
+else:
+    # The names load on first use, so that a command is ready for Ctrl-C before numpy is imported.
 
-__all__ = [
-    "AlphasheetError",
-    "Interval",
-    "Report",
-    "analyze",
-    "cronbach_alpha",
-    "eigen_ratio",
-    "eigen_ratio_ci",
-    "item_analysis",
-    "items_needed",
-    "ml_alpha",
-    "omega",
-    "plan_booklets",
-    "sparse_alpha",
-    "sparse_alpha_ci",
-    "sparse_correlations",
-    "spearman_brown",
-    "student_scores",
-]
+    def __getattr__(name: str) -> object:
+        if not find_spec(f"alphasheet.{name}"):
+            api = import_module("alphasheet.api")
+            if name == "__all__" or name in api.__all__:
+                globals()[name] = getattr(api, name)
+                return globals()[name]
+        raise AttributeError(f"module 'alphasheet' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return list(__getattr__("__all__"))

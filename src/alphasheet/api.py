@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Protocol, cast
 
 from alphasheet.core import alpha
+from alphasheet.core.booklets import plan_booklets
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.coefficients import COEFFICIENTS
 from alphasheet.core.estimates import Estimates, Statistic, best_estimates
@@ -23,6 +24,26 @@ from alphasheet.report.sections.students import scored
 
 if TYPE_CHECKING:
     import pandas as pd
+
+__all__ = [
+    "AlphasheetError",
+    "Interval",
+    "Report",
+    "analyze",
+    "cronbach_alpha",
+    "eigen_ratio",
+    "eigen_ratio_ci",
+    "item_analysis",
+    "items_needed",
+    "ml_alpha",
+    "omega",
+    "plan_booklets",
+    "sparse_alpha",
+    "sparse_alpha_ci",
+    "sparse_correlations",
+    "spearman_brown",
+    "student_scores",
+]
 
 
 def _estimates(data: object) -> Estimates:
@@ -64,6 +85,15 @@ def with_interval(name: str) -> WithInterval:
     compute.__name__ = compute.__qualname__ = f"{name}_ci"
     compute.__doc__ = f"`{name}` with its bootstrap standard error and interval. One seed, one result."
     return compute
+
+
+sparse_alpha = coefficient("sparse_alpha")
+eigen_ratio = coefficient("eigen_ratio")
+cronbach_alpha = coefficient("cronbach_alpha")
+ml_alpha = coefficient("ml_alpha")
+omega = coefficient("omega")
+sparse_alpha_ci = with_interval("sparse_alpha")
+eigen_ratio_ci = with_interval("eigen_ratio")
 
 
 def spearman_brown(reliability: float, factor: float) -> float:

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from alphasheet.errors import AlphasheetError
+from alphasheet.wording import one_line
 
 COMMANDS = {
     "report": "say how reliable the test in a file is",
@@ -39,21 +40,25 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     return parser
 
 
+def _run(words: Sequence[str]) -> int:
+    arguments = _parser(words[0]).parse_args(words)
+    return int(arguments.run(arguments))
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name the console cannot show must not stop the report
-    arguments = _parser(words[0]).parse_args(words)
     try:
-        return int(arguments.run(arguments))
+        return _run(words)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except AlphasheetError as error:
-        print(f"alphasheet: {error.worded('command')}", file=sys.stderr)
+        print(f"alphasheet: {one_line(error.worded('command'))}", file=sys.stderr)
         return 1
     except OSError as error:
-        print(f"alphasheet: {error}", file=sys.stderr)
+        print(f"alphasheet: {one_line(str(error))}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("alphasheet: stopped.", file=sys.stderr)

@@ -33,6 +33,12 @@ def one_line(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
+def shortened(text: str, most: int) -> str:
+    """On one line. Long questions often differ only at their end, so the middle is what gives way."""
+    text = one_line(text)
+    return text if len(text) <= most else f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"
+
+
 def percent(share: float) -> str:
     """A level such as 0.95 or 0.995 as a percentage, with the digits it has."""
     return f"{100 * share:.6g}%"

@@ -127,7 +127,10 @@ def test_a_wrong_key_is_flagged_and_no_right_one():
 
 def test_the_terminal_shows_no_control_character_from_a_name():
     text = render(
-        al.analyze([["a\x1b[2Jb", "c\nd"], *table(A, B).tolist()]).document, "command", students=True
+        al.analyze([["a\x1b[2Jb", "c\nd"], *table(A, B).tolist()]).document,
+        "command",
+        full=True,
+        students=True,
     )
     assert "a [2Jb" in text
     assert "\x1b" not in text
@@ -148,4 +151,4 @@ def test_any_small_table_gives_strict_json_or_a_reason(seed):
         == np.isfinite(x).any(axis=1).sum()
     )
     assert not report.reliability.estimate > 1
-    assert "nan" not in render(report.document, "command", students=True)
+    assert "nan" not in render(report.document, "command", full=True, students=True)

@@ -2,13 +2,16 @@
 
 import argparse
 import json
+import sys
 from pathlib import Path
 
 from alphasheet.commands.options import add_options, read_options
 from alphasheet.errors import AlphasheetError
+from alphasheet.files import write_atomically
 from alphasheet.reading.formats.files import read_sheets
 from alphasheet.report.render.text import render
 from alphasheet.report.tables import report_tables
+from alphasheet.wording import one_line
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "marinoiu.csv"
 
@@ -20,8 +23,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     source.add_argument("--example", action="store_true", help="use the exam marks of Marinoiu (2005)")
     parser.add_argument("--json", action="store_true", help="print unrounded figures as JSON")
+    parser.add_argument("--full", action="store_true", help="print every table, not only the summary")
+    parser.add_argument("--html", type=Path, metavar="OUT.html", help="also write the report as a page")
     parser.add_argument("--students", action="store_true", help="also list each student's results")
     add_options(parser)
+
+
+def _write(target: Path, page: str, source: Path) -> None:
+    if target.suffix.lower() not in (".html", ".htm") or (target.exists() and target.samefile(source)):
+        raise AlphasheetError(f"{target} cannot take the page. Give a new name that ends in .html.")
+    write_atomically(target, page.encode(), source.stat().st_mode & 0o666 | 0o600)
+    print(f"Wrote {one_line(str(target))}", file=sys.stderr)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -31,6 +43,10 @@ def run(arguments: argparse.Namespace) -> int:
         reports = [report for _, report in report_tables(read_sheets(path, options), options)]
     except AlphasheetError as error:
         raise AlphasheetError(f"{path}: {error.finding.text}", error.finding.remedies) from None
+    if arguments.html:
+        from alphasheet.report.render import html
+
+        _write(arguments.html, html.page([report.document for report in reports], "command"), path)
     if arguments.json:
         print(
             json.dumps(
@@ -39,6 +55,9 @@ def run(arguments: argparse.Namespace) -> int:
         )
     else:
         print(
-            "\n\n".join(render(report.document, "command", students=arguments.students) for report in reports)
+            "\n\n".join(
+                render(report.document, "command", full=arguments.full, students=arguments.students)
+                for report in reports
+            )
         )
     return 0

@@ -107,5 +107,19 @@ class Report:
             "notes": [finding.worded(interface) for finding in document.notes],
         }
 
+    def to_text(self, full: bool = True, students: bool = False) -> str:
+        return text.render(self.document, "python", full=full, students=students)
+
+    def to_html(self) -> str:
+        """A whole page, which needs no network."""
+        from alphasheet.report.render import html
+
+        return html.page([self.document], "python")
+
     def __repr__(self) -> str:
-        return text.render(self.document, "python")
+        return self.to_text()
+
+    def _repr_html_(self) -> str:
+        from alphasheet.report.render import html
+
+        return html.fragment(self.document)

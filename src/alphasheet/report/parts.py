@@ -1,5 +1,6 @@
 """What a report is made of. Renderers know these types, and nothing of statistics."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -24,6 +25,11 @@ class Column:
 
     def cells(self) -> Sequence[Value]:
         return self.values if isinstance(self.values, Sequence) else self.values.tolist()
+
+    def shown(self, value: Value) -> str:
+        if isinstance(value, str):
+            return value
+        return "" if math.isnan(value) else f"{value:z.{self.decimals or 0}{'%' if self.as_percent else 'f'}}"
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,19 @@ class Chart:
     y: Axis
     series: tuple[Series, ...]
     place: Place = "details"
+
+
+@dataclass(frozen=True)
+class Slip:
+    """What one student is handed. It says nothing of anyone else."""
+
+    name: str
+    about: str
+    mark: str
+    sentences: tuple[str, ...]
+    ends: tuple[str, str]  # the lowest and the highest mark
+    band: tuple[float, float, float] | None  # low, score and high, as shares of the way between the ends
+    topics: Table | None
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,37 @@
 """The report for a terminal."""
 
-import math
 import textwrap
 import unicodedata
+from dataclasses import replace
 
 from alphasheet.findings import Interface
 from alphasheet.report.parts import Column, Document, Table, Value
-from alphasheet.wording import one_line
+from alphasheet.wording import one_line, shortened
 
 _WIDTH = 100
 _LONGEST_NAME = 40
 
 
-def render(document: Document, interface: Interface, students: bool = False) -> str:
-    """The summary, the tables and the notes; each student's scores only when asked for."""
+def render(document: Document, interface: Interface, *, full: bool = False, students: bool = False) -> str:
+    """The summary, the flagged items and the notes. The other tables appear only when asked for."""
     title = one_line(document.heading)
     summary = "\n".join(_wrapped(finding.worded(interface)) for finding in document.summary)
     blocks = [f"{title}\n{'=' * min(_width(title), _WIDTH)}", summary]
-    blocks += [_table(table) for table in document.tables.values() if students or table.place != "students"]
+    for table in document.tables.values():
+        if students if table.place == "students" else full or table.place == "summary":
+            blocks.append(_table(table))
+        elif table.place == "items" and len(flagged := _flagged(table)):
+            blocks.append(_table(flagged))
     if notes := [_wrapped(finding.worded(interface), "- ") for finding in document.notes]:
         blocks.append("\n".join(["Notes", "-----", *notes]))
-    return "\n\n".join([*blocks, *(render(part, interface, students) for part in document.parts)])
+    parts = (render(part, interface, full=full, students=students) for part in document.parts)
+    return "\n\n".join([*blocks, *parts])
+
+
+def _flagged(table: Table) -> Table:
+    rows = sorted(i for (i, column), mark in table.marks.items() if mark == "flagged" and column is None)
+    columns = tuple(replace(column, values=[column.values[i] for i in rows]) for column in table.columns)
+    return replace(table, title=f"{table.title} to look at", columns=columns)
 
 
 def _wrapped(text: str, bullet: str = "") -> str:
@@ -34,12 +45,7 @@ def _width(text: str) -> int:
 
 
 def _cell(value: Value, column: Column, last: bool) -> str:
-    if isinstance(value, str):
-        text = one_line(value)
-        # Long questions often differ only at their end, so the middle is what gives way.
-        half = _LONGEST_NAME // 2
-        return text if last or len(text) <= _LONGEST_NAME else f"{text[: half - 3]}...{text[-half:]}"
-    return "" if math.isnan(value) else f"{value:z.{column.decimals}{'%' if column.as_percent else 'f'}}"
+    return one_line(column.shown(value)) if last else shortened(column.shown(value), _LONGEST_NAME)
 
 
 def _table(table: Table) -> str:

@@ -1,0 +1,191 @@
+"""A Chart as an SVG picture that takes the width of its place on the page."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+import leather
+
+from alphasheet.report.parts import Axis, Chart, Series, Value
+from alphasheet.wording import one_line, shortened
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Two are kept for the marks.
+_COLOURS = ("#0072b2", "#e69f00", "#cc79a7", "#56b4e9", "#777777", "#000000")
+_MARKED = {"key": "#009e73", "flagged": "#d55e00"}
+# In the picture's own units, in which leather's text is 14 high and at most 8 wide a letter.
+_WIDTH, _HEIGHT, _CATEGORY_HEIGHT, _LINE, _LETTER = 460, 300, 26, 15, 7.5
+_LONGEST_LABEL = 16
+_BAR_SHARE = 0.9  # of the distance between bars
+
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+
+
+@dataclass(frozen=True)
+class Picture:
+    chart: Chart
+    svg: str
+    legend: Sequence[tuple[str, str]]  # name and colour; set as text beside the picture, so that it wraps
+
+
+def draw(chart: Chart) -> Picture | None:
+    """None if there is nothing to draw. Categories run down the side, where their names have room."""
+    series = [each for each in chart.series if _points(each)]
+    if not series:
+        return None
+    palette = cycle(_COLOURS)
+    colours = [_MARKED[each.mark] if each.mark else next(palette) for each in series]
+    names = list(dict.fromkeys(x for each in series for x in each.x if isinstance(x, str)))
+    heights = [y for each in series for values in (each.y, each.low, each.high) for y in values]
+    has_bars = any(each.kind == "bars" for each in series)
+    y_scale, y_axis = _numeric(chart.y, [*heights, 0] if has_bars else heights)
+    picture, height = leather.Chart(), _HEIGHT
+    if names:
+        x_scale = leather.Ordinal(names[::-1])
+        x_axis = leather.Axis(tick_formatter=lambda name, *_: shortened(name, _LONGEST_LABEL))
+        scales, axes = (y_scale, x_scale), (y_axis, x_axis)
+        height = _HEIGHT // 3 + _CATEGORY_HEIGHT * len(names)
+    else:
+        edges = [
+            x + side * _bar_width(each) / 2 for each in series for x, *_ in _points(each) for side in (-1, 1)
+        ]
+        x_scale, x_axis = _numeric(chart.x, edges)
+        scales, axes = (x_scale, y_scale), (x_axis, y_axis)
+    picture.set_x_scale(scales[0])
+    picture.set_y_scale(scales[1])
+    picture.set_x_axis(axes[0])
+    picture.set_y_axis(axes[1])
+    corner = [tuple(scale.ticks()[0] if scale is x_scale and names else scale.middle for scale in scales)]
+    picture.add_series(leather.Series(corner), _Plot(chart, series, colours, turned=bool(names)))
+    root = Element("svg", viewBox=f"0 0 {_WIDTH} {height}", role="img")
+    SubElement(root, "title").text = one_line(chart.title)
+    root.append(picture.to_svg_group(_WIDTH, height))
+    legend = [(each.name, colour) for each, colour in zip(series, colours, strict=True) if each.name]
+    return Picture(chart, tostring(root, encoding="unicode"), legend if len(series) > 1 else ())
+
+
+def _points(series: Series) -> list[tuple[Any, float, float, float, str]]:
+    """x, y, low, high and label of each point that is defined."""
+    blank = [math.nan] * len(series.x)
+    low, high = (series.low, series.high) if len(series.low) else (blank, blank)
+    rows: Iterator[Any] = zip(series.x, series.y, low, high, series.labels or [""] * len(blank), strict=True)
+    return [
+        row for row in rows if math.isfinite(row[1]) and (isinstance(row[0], str) or math.isfinite(row[0]))
+    ]
+
+
+def _bar_width(series: Series) -> float:
+    """Bars on a numeric axis are evenly spaced, as a histogram's are."""
+    if series.kind != "bars":
+        return 0
+    return abs(float(series.x[1]) - float(series.x[0])) if len(series.x) > 1 else 1
+
+
+def _numeric(axis: Axis, values: Sequence[Value]) -> tuple[Any, Any]:
+    bounds = [bound for bound in (axis.low, axis.high, *(at for at, _ in axis.lines)) if bound is not None]
+    numbers = [number for number in map(float, [*values, *bounds]) if math.isfinite(number)]
+    low, high = min(numbers), max(numbers)
+    scale = leather.Linear(low, high) if low < high else leather.Linear(low - 1, high + 1)
+    scale.middle = low
+
+    def tick(value: float, *_: int) -> str:
+        return f"{100 * float(value):zg}%" if axis.as_percent else f"{float(value):zg}"
+
+    return scale, leather.Axis(tick_formatter=tick, name=one_line(axis.title))
+
+
+class _Plot(leather.Shape):  # type: ignore[misc]
+    """The marks inside leather's axes: its own shapes have no intervals, labels or bars on a numeric axis."""
+
+    def __init__(self, chart: Chart, series: Sequence[Series], colours: Sequence[str], turned: bool) -> None:
+        self.chart, self.series, self.colours, self.turned = chart, series, colours, turned
+        self.group = Element("g")
+        self.taken: list[Box] = []
+
+    def validate_series(self, series: Any) -> bool:
+        return True
+
+    def to_svg(self, width: float, height: float, across: Any, up: Any, *unused: object) -> Element:
+        self.width, self.height, self.across, self.up = width, height, across, up
+        for series, colour in zip(self.series, self.colours, strict=True):
+            {"bars": self._bars, "line": self._line, "points": self._dots}[series.kind](series, colour)
+        for axis, is_upright in ((self.chart.x, not self.turned), (self.chart.y, self.turned)):
+            for at, label in axis.lines:
+                if not (self.turned and axis is self.chart.x):
+                    self._rule(at, label, is_upright)
+        for series in self.series:
+            for x, y, _, _, label in _points(series):
+                self._label(*self._at(x, y), shortened(label, _LONGEST_LABEL))
+        return self.group
+
+    def _at(self, x: Value, y: float) -> tuple[float, float]:
+        across, up = (float(y), x) if self.turned else (float(x), float(y))
+        return float(self.across.project(across, 0, self.width)), float(self.up.project(up, self.height, 0))
+
+    def _add(self, tag: str, **attributes: float | str) -> Element:
+        texts = {
+            name.replace("_", "-"): value if isinstance(value, str) else f"{value:.1f}"
+            for name, value in attributes.items()
+        }
+        return SubElement(self.group, tag, texts)
+
+    def _path(self, points: Sequence[tuple[float, float]], colour: str, **attributes: float | str) -> None:
+        path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+        self._add("polyline", points=path, fill="none", stroke=colour, **attributes)
+
+    def _line(self, series: Series, colour: str) -> None:
+        points = [self._at(x, y) for x, y, *_ in _points(series)]
+        self._path(points, colour, stroke_width=3.5 if series.mark else 2)
+
+    def _dots(self, series: Series, colour: str) -> None:
+        for x, y, low, high, _ in _points(series):
+            if math.isfinite(low + high):
+                self._path([self._at(x, low), self._at(x, high)], colour, stroke_width=2)
+            left, top = self._at(x, y)
+            self._add("circle", cx=left, cy=top, r=4, fill=colour, fill_opacity=0.8)
+
+    def _bars(self, series: Series, colour: str) -> None:
+        """Where several series have bars, each is see-through."""
+        opacity = 1 if sum(each.kind == "bars" for each in self.series) == 1 else 0.6
+        for x, y, *_ in _points(series):
+            if self.turned:
+                (start, middle), (end, _), half = (
+                    self._at(x, 0),
+                    self._at(x, y),
+                    _BAR_SHARE * _CATEGORY_HEIGHT / 2,
+                )
+                corners = (start, middle - half), (end, middle + half)
+            else:
+                half = _BAR_SHARE * _bar_width(series) / 2
+                corners = self._at(x - half, 0), self._at(x + half, y)
+            (left, right), (top, bottom) = map(sorted, zip(*corners, strict=True))
+            self._add(
+                "rect", x=left, y=top, width=right - left, height=bottom - top, fill=colour, opacity=opacity
+            )
+
+    def _rule(self, at: float, label: str, is_upright: bool) -> None:
+        if is_upright:
+            x = float(self.across.project(float(at), 0, self.width))
+            ends = [(x, 0.0), (x, self.height)]
+        else:
+            y = float(self.up.project(float(at), self.height, 0))
+            ends = [(self.width, y), (0.0, y)]
+        self._path(ends, "#333333", stroke_dasharray="5 4")
+        self._label(*ends[0], one_line(label))
+
+    def _label(self, x: float, y: float, text: str) -> None:
+        """At the first corner of the point that is free. With none free, the tables still have the name."""
+        width, gap = _LETTER * len(text), 5
+        for left in (x + gap, x - gap - width) if text else ():
+            for top in (y - _LINE, y):
+                box = (left, top, left + width, top + _LINE)
+                if 0 <= left <= self.width - width and not any(_overlap(box, other) for other in self.taken):
+                    self.taken.append(box)
+                    self._add("text", x=left, y=top + _LINE - 3, **{"class": "label"}).text = text
+                    return
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
