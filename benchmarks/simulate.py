@@ -61,6 +61,14 @@ def ratings(n, k, present=1.0):
     return with_blanks(Bank.of("rating", k).scores(n, rng), present, rng)
 
 
+def questionnaire(n, factors, items_each, correlation, rng):
+    """Ratings from 1 to 5, with loadings from 0.5 to 0.7. Item j measures factor j modulo `factors`."""
+    shared = np.sqrt(correlation) * rng.standard_normal((n, 1))
+    traits = shared + np.sqrt(1 - correlation) * rng.standard_normal((n, factors))
+    scales = [Bank.of("rating", items_each).answers(trait, rng) for trait in traits.T]
+    return np.stack(scales, axis=2).reshape(n, -1)
+
+
 def adaptive_bank(kind, k, paths, spread, loading=0.6):
     """A routing set, then a set for each path, from `spread` easier than it to `spread` harder."""
     bank = Bank.of(kind, k, loading)

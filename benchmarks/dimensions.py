@@ -1,0 +1,65 @@
+"""How often the right number of dimensions is found: `python -m benchmarks.dimensions [SAMPLES]`."""
+
+import sys
+
+import numpy as np
+
+import alphasheet as al
+from benchmarks.simulate import Bank, adaptive_bank, in_ring, questionnaire, routed, with_blanks
+
+
+def _steep(k):
+    """Sharp items from very easy to very hard, whose correlations show a second factor of difficulty."""
+    return Bank("right/wrong", np.full(k, 0.8), np.linspace(-1.8, 1.8, k))
+
+
+def _test(n, k, loading=0.6, kind="right/wrong"):
+    return lambda rng: Bank.of(kind, k, loading).scores(n, rng)
+
+
+ONE_ABILITY = {
+    "25 × 20, right/wrong": _test(25, 20),
+    "25 × 20, weak items": _test(25, 20, 0.35),
+    "30 × 40, right/wrong": _test(30, 40),
+    "15 × 10, ratings": _test(15, 10, kind="rating"),
+    "140 × 30, right/wrong": _test(140, 30),
+    "30 × 20, very easy to very hard": lambda rng: _steep(20).scores(30, rng),
+    "150 × 30, very easy to very hard": lambda rng: _steep(30).scores(150, rng),
+    "2,000 × 60, very easy to very hard": lambda rng: _steep(60).scores(2000, rng),
+    "60 × 24 in four booklets": lambda rng: in_ring(_test(60, 24)(rng), 4),
+    "600 × 60 in six booklets": lambda rng: in_ring(_test(600, 60)(rng), 6),
+    "130 × 50, 80% blank": lambda rng: with_blanks(_test(130, 50)(rng), 0.2, rng),
+    "300 × 40, adaptive": lambda rng: routed(adaptive_bank("right/wrong", 40, 3, 1).scores(300, rng), 3),
+}
+# The correlation between the factors, and what is done to the answers.
+SEVERAL = {
+    "unrelated": (0.0, lambda x, rng: x),
+    "correlated 0.3": (0.3, lambda x, rng: x),
+    "correlated 0.5": (0.5, lambda x, rng: x),
+    "correlated 0.3, 20% blank": (0.3, lambda x, rng: with_blanks(x, 0.8, rng)),
+    "correlated 0.3, in three booklets": (0.3, lambda x, rng: in_ring(x, 3)),
+}
+
+
+def _found(scores):
+    return al.dimensions([[f"Q{j}" for j in range(scores.shape[1])], *scores.tolist()])
+
+
+def main(samples):
+    rng = np.random.default_rng(0)
+    print("| One ability | Split |\n|---|---|")
+    for name, draw in ONE_ABILITY.items():
+        print(f"| {name} | {np.mean([len(al.dimensions(draw(rng))) > 1 for _ in range(samples)]):.1%} |")
+    print("\n| 300 people, five ratings a factor | Factors | Right number | Every item right |\n|---|---|---|---|")
+    for name, (correlation, thinned) in SEVERAL.items():
+        for factors in (3, 4, 5):
+            truth = [[f"Q{j}" for j in range(first, 5 * factors, factors)] for first in range(factors)]
+            found = [
+                _found(thinned(questionnaire(300, factors, 5, correlation, rng), rng)) for _ in range(samples)
+            ]
+            number, items = np.mean([(len(each) == factors, each == truth) for each in found], axis=0)
+            print(f"| {name} | {factors} | {number:.1%} | {items:.1%} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 500)

@@ -1,0 +1,144 @@
+"""How many things the items measure, and which items go together.
+
+Horn's (1965) parallel analysis gives the most that there can be. Each item then goes to the factor on which
+it loads most after an oblique rotation, and factors are given up until every one is a scale of its own.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.core.design import is_adaptive
+from alphasheet.core.estimates import Estimates
+from alphasheet.core.polychoric import polychoric
+from alphasheet.core.rotation import fit_loadings, promax
+from alphasheet.core.sample import Sample
+from alphasheet.errors import UndefinedError
+
+FEWEST_ITEMS = 3  # that identify a factor
+_SAME_THING = 0.5**0.5  # parts that share over half of their true variance
+_RANDOM_TABLES = 19  # a component that beats them all does so by chance one time in twenty
+_NEARLY_EVERYONE = 0.9
+_CELLS_AT_ONCE = 2**20
+
+
+@dataclass(frozen=True, eq=False)
+class Dimensions:
+    groups: tuple[Ints, ...]  # positions among the sample's items, in order of their first item
+    loadings: Floats  # items × groups, after rotation
+    eigenvalues: Floats  # of the correlations, largest first
+    chance: Floats  # the same from random answers with the same blanks
+
+
+def find_dimensions(observed: Estimates) -> Dimensions:
+    sample = observed.sample
+    fits, eigenvalues, chance = _parallel_analysis(sample)
+    if len(fits) > 1 and _routed_by_one_thing(observed):
+        del fits[1:]
+    contrast = Contrast(sample)
+    for fit in reversed(fits):
+        pattern = promax(fit)
+        factor_of = np.abs(pattern).argmax(axis=1)
+        groups = [np.flatnonzero(factor_of == factor) for factor in range(pattern.shape[1])]
+        signs = np.sign(pattern[np.arange(sample.k), factor_of])
+        if min(map(len, groups)) >= FEWEST_ITEMS and contrast.apart(groups, signs).all():
+            break
+    groups.sort(key=lambda group: group[0])
+    pattern = pattern[:, [factor_of[group[0]] for group in groups]]
+    pattern *= [-1 if signs[group].sum() < 0 else 1 for group in groups]
+    return Dimensions(tuple(groups), pattern, eigenvalues, chance)
+
+
+def _parallel_analysis(sample: Sample) -> tuple[list[Floats], Floats, Floats]:
+    """The loadings of one factor, two and so on while they beat chance; the eigenvalues; and chance's.
+
+    A pair's correlation counts by the share of people who have both items, and the factors so far fill in
+    the rest. So thin pairs add no more noise than in the random tables, and booklets do not pass for factors.
+    """
+    correlations, weights = np.nan_to_num(sample.pairs.correlations), _weights(sample)
+    values, vectors = np.linalg.eigh(weights * correlations + np.eye(sample.k))
+    fits: list[Floats] = []
+    random: list[Floats] = []
+    for m in range(1, max(sample.k // FEWEST_ITEMS, 1) + 1):
+        fits.append(fit_loadings(correlations, weights, vectors[:, -m:] * np.sqrt(values[-m:].clip(0))))
+        if not sample.complete:
+            filled = weights * correlations + (1 - weights) * (fits[-1] @ fits[-1].T)
+            np.fill_diagonal(filled, 1)
+            values, vectors = np.linalg.eigh(filled)
+        if m == 1:
+            # A second component has to beat every random table, and later ones their mean, as with Horn.
+            for batch in _random_eigenvalues(sample.given):
+                random.extend(batch)
+                if (bar := batch[:, 1].max()) >= values[-2]:
+                    break
+        else:
+            bar = np.mean(random, axis=0)[m]
+        if values[-m - 1] <= bar:
+            break
+    return fits, values[::-1], np.mean(random, axis=0, dtype=float)
+
+
+def _routed_by_one_thing(observed: Estimates) -> bool:
+    """Each path of an adaptive test looks like a factor, so only the items that all were given can tell."""
+    sample = observed.sample
+    if sample.complete or not is_adaptive(sample, observed.directions):
+        return False
+    common = np.flatnonzero(sample.given.mean(axis=0) >= _NEARLY_EVERYONE)
+    if len(common) < 2 * FEWEST_ITEMS:
+        return True
+    return len(_parallel_analysis(Sample(sample.source, sample.items[common], sample.pairs.take(common)))[0]) < 2
+
+
+class Contrast:
+    """Whether groups of a sample's items measure different things."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+
+    @cached_property
+    def _correlations(self) -> Floats:
+        """Polychoric where they can be: Pearson's would set a test's easy items apart from its hard ones."""
+        with suppress(UndefinedError):
+            return np.nan_to_num(polychoric(self.sample))
+        return np.nan_to_num(self.sample.pairs.correlations)
+
+    def apart(self, groups: Sequence[Ints], signs: Floats) -> Bools:
+        """For each two groups, with every item turned by its sign.
+
+        Their true scores correlate by the mean correlation between them over the geometric mean of those
+        within them: the heterotrait-monotrait ratio of Henseler, Ringle and Sarstedt (2015).
+        """
+        if len(groups) < 2:
+            return np.ones(0, dtype=bool)
+        members, weights = np.zeros((len(signs), len(groups))), _weights(self.sample)
+        for column, group in zip(members.T, groups, strict=True):
+            column[group] = signs[group]
+        means = members.T @ (weights * self._correlations) @ members
+        means /= (np.abs(members.T) @ weights @ np.abs(members)).clip(min=1e-9)
+        spread = np.sqrt(means.diagonal().clip(min=0))
+        apart: Bools = np.abs(means) < _SAME_THING * np.outer(spread, spread)
+        return apart[np.triu_indices(len(groups), 1)]
+
+
+def _weights(sample: Sample) -> Floats:
+    freedom = sample.pairs.counts - 1.0
+    own = np.sqrt(freedom.diagonal())
+    return np.where(np.isnan(sample.pairs.correlations), 0, freedom / np.outer(own, own))
+
+
+def _random_eigenvalues(given: Bools) -> Iterator[Floats]:
+    """Batches of eigenvalues: a row for each table that has a coin's toss wherever there is an answer."""
+    n, k = given.shape
+    order = np.lexsort(np.packbits(given, axis=1).T)  # so that sorting a sheet changes nothing
+    unit = given[order] / np.sqrt(given.sum(axis=0), dtype=np.float32)
+    bits, batch = np.random.SFC64(0), max(1, _CELLS_AT_ONCE // (k * max(n, k)))
+    for done in range(0, _RANDOM_TABLES, batch):
+        words = bits.random_raw((min(batch, _RANDOM_TABLES - done), n * k // 64 + 1))
+        tosses = np.unpackbits(words.view(np.uint8), axis=1, count=n * k).view(np.int8).reshape(-1, n, k)
+        tables = (2 * tosses - 1) * unit
+        products = np.array([table.T @ table for table in tables])
+        yield np.linalg.eigvalsh(products)[:, ::-1]

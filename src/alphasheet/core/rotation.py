@@ -1,0 +1,63 @@
+"""Several factors: their loadings by least squares, and an oblique rotation."""
+
+import numpy as np
+
+from alphasheet.arrays import Floats
+
+_TOLERANCE = 1e-4  # the share by which the last step may have improved its criterion
+_MOST_STEPS = 100
+_RIDGE = 1e-6  # keeps a factor that has faded away from making a system singular
+_PROMAX_POWER = 4  # as in SPSS and R
+
+
+def fit_loadings(correlations: Floats, weights: Floats, start: Floats) -> Floats:
+    """The loadings that minimise Σ weight·(correlation − implied)², Harman's minimum residual solution.
+
+    The diagonal and the unseen pairs have weight 0. Each step goes down the gradient, scaled as alternating
+    least squares would be if an item's weights were all alike, and is halved whenever it overshoots.
+    """
+    loadings, step = start, np.zeros_like(start)
+    best, length, scale = np.inf, 0.5, weights.mean(axis=1, keepdims=True)
+    for _ in range(_MOST_STEPS):
+        trial = loadings + length * step
+        trial /= np.linalg.norm(trial, axis=1, keepdims=True).clip(min=1)  # no communality above 1
+        residuals = correlations - trial @ trial.T
+        weighted = weights * residuals
+        loss = float(np.vdot(weighted, residuals))
+        if abs(best - loss) <= _TOLERANCE * loss:
+            break
+        if loss > best:
+            length /= 2
+        else:
+            loadings, best = trial, loss
+            step = weighted @ trial @ _inverse_gram(trial) / scale
+    return loadings
+
+
+def _inverse_gram(loadings: Floats) -> Floats:
+    return np.asarray(np.linalg.inv(loadings.T @ loadings + _RIDGE * np.eye(loadings.shape[1])), dtype=float)
+
+
+def varimax(loadings: Floats) -> Floats:
+    """Kaiser (1958), with every item given the same length while the rotation is found."""
+    unit = loadings / np.linalg.norm(loadings, axis=1, keepdims=True).clip(min=_RIDGE)
+    rotation, criterion = np.eye(loadings.shape[1]), 0.0
+    for _ in range(_MOST_STEPS):
+        turned = unit @ rotation
+        squares = turned * turned
+        left, values, right = np.linalg.svd(unit.T @ (turned * (squares - squares.mean(axis=0))))
+        rotation = left @ right
+        if values.sum() <= criterion * (1 + _TOLERANCE**2):
+            break
+        criterion = values.sum()
+    return loadings @ rotation
+
+
+def promax(loadings: Floats) -> Floats:
+    """Hendrickson and White (1964): the pattern of correlated factors nearest to a sharpened varimax."""
+    orthogonal = varimax(loadings)
+    target = orthogonal * np.abs(orthogonal) ** (_PROMAX_POWER - 1)
+    transform = _inverse_gram(orthogonal) @ orthogonal.T @ target
+    transform /= np.linalg.norm(transform, axis=0).clip(min=_RIDGE)
+    pattern: Floats = orthogonal @ transform * np.sqrt(_inverse_gram(transform).diagonal())
+    return pattern
