@@ -4,6 +4,8 @@ from alphasheet.errors import AlphasheetError
 
 MAX_ITEMS = 2_000
 MAX_CASES = 1_048_576
+MAX_COLUMNS = 16_384  # of a file: as many as a worksheet has
+MAX_ROWS = MAX_CASES + 1_000  # of a file, with room for titles, headers and summaries
 MAX_CELLS = 50_000_000
 MAX_RESAMPLES = 1_000_000
 MAX_UNPACKED_BYTES = 2 * 1024**3
@@ -11,14 +13,29 @@ MAX_UNPACKED_BYTES = 2 * 1024**3
 
 def check_size(n_cases: int, n_items: int) -> None:
     """Refuse a table of scores that is past a limit."""
-    for count, limit, what in (
-        (n_items, MAX_ITEMS, "items"),
-        (n_cases, MAX_CASES, "students"),
-        (n_cases * n_items, MAX_CELLS, "cells"),
-    ):
+    _check(
+        "The scores have",
+        items=(n_items, MAX_ITEMS),
+        students=(n_cases, MAX_CASES),
+        cells=(n_cases * n_items, MAX_CELLS),
+    )
+
+
+def check_extent(n_rows: int, n_columns: int) -> None:
+    """Refuse a file that is past a limit, before its cells are looked at."""
+    _check(
+        "The file has",
+        columns=(n_columns, MAX_COLUMNS),
+        rows=(n_rows, MAX_ROWS),
+        cells=(n_rows * n_columns, 2 * MAX_CELLS),
+    )
+
+
+def _check(opening: str, **counts: tuple[int, int]) -> None:
+    for what, (count, limit) in counts.items():
         if count > limit:
             raise AlphasheetError(
-                f"The scores have {count:,} {what}, and the limit is {limit:,}. Analyse them in parts."
+                f"{opening} {count:,} {what}, and the limit is {limit:,}. Analyse them in parts."
             )
 
 

@@ -63,24 +63,6 @@ def test_text_in_any_usual_form(content):
     holds(read(content.encode()), VALUES)
 
 
-@pytest.mark.parametrize(
-    ("item", "encoding"),
-    [
-        ("Übung", "cp1252"),
-        ("Problème", "cp1252"),
-        ("Questão", "cp1252"),
-        ("Задание", "cp1251"),
-        ("Übung", "utf-16"),
-        ("Übung", "utf-16-le"),
-        ("Übung", "utf-16-be"),
-        ("½✓–", "utf-8"),
-        ("Maë Bäsî", "utf-8"),
-    ],
-)
-def test_names_survive_their_encoding(item, encoding):
-    assert read(text(";").replace("Q", f"{item} ").encode(encoding)).items[0] == f"{item} 1"
-
-
 def test_a_decimal_comma_among_commas_is_refused():
     with pytest.raises(AlphasheetError, match="Row 14 has more cells than the header"):
         read((text() + "\nAbe Lo,2,5,3,4").encode())
@@ -106,7 +88,6 @@ def test_formulas_over_the_scores_need_no_results_and_no_telling_names():
 def with_a_report():
     book = workbook(E1="Q4", **{f"E{i}": f"=MAX(B{i}:D{i})" for i in range(2, 14)})
     ours = book.copy_worksheet(book.active)
-    ours["A20"] = "Sparse alpha"
     ours.defined_names[REPORT_MARK] = DefinedName(REPORT_MARK, attr_text="'Sheet Copy'!$A$1")
     return book
 

@@ -83,7 +83,7 @@ def test_parts_are_found_through_their_relationships():
     ("content", "reason"),
     [
         (signed(theirs()), "digitally signed"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "password"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "damaged"),
         (theirs()[:2000], "damaged"),
         (patched(theirs(), ("xl/styles.xml", "</fonts>", "")), "damaged"),
         (zipped({"notes.txt": b"no workbook"}), "not an .xlsx"),
@@ -96,6 +96,6 @@ def test_what_cannot_take_a_sheet_is_refused_with_the_reason(content, reason):
 
 
 def test_the_limit_on_the_unpacked_size_is_named(monkeypatch):
-    monkeypatch.setattr("alphasheet.workbook.package.MAX_UNPACKED_BYTES", 1024)
+    monkeypatch.setattr("alphasheet.limits.MAX_UNPACKED_BYTES", 1024)
     with pytest.raises(AlphasheetError, match="limit"):
         filled(theirs())

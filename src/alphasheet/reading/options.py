@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from alphasheet.errors import AlphasheetError
+from alphasheet.reading.layout import Layout
 
 CHOICES = {
     "attempts": ("first", "last", "best", "mean", "all"),
@@ -31,11 +32,13 @@ class Options:
     sheet: str | None = None
     range: str | None = None
     items: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     reverse: tuple[str, ...] = ()
     subscales: tuple[tuple[str, tuple[str, ...]], ...] = ()  # (name, items)
     missing: tuple[str, ...] = ()
     scale: tuple[str, ...] = ()  # answer words from lowest to highest
+    scales: tuple[tuple[str, tuple[str, ...]], ...] = ()  # more such lists: (ITEM, or "" for any; words)
     key: tuple[str, ...] = ()  # the right answers, one by one or as one word
     attempts: str | None = None
     layout: str | None = None
@@ -49,6 +52,7 @@ class Options:
     n_resamples: int = 2000
     confidence: float = 0.95
     seed: int = 0
+    layouts: tuple[Layout, ...] = ()  # from a Setup sheet or a settings file; the options above win
     # The options that are meant for many files: a name in them that this file lacks is noted, not refused.
     shared: frozenset[str] = frozenset()
 

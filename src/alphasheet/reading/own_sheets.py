@@ -5,3 +5,5 @@ Such a sheet carries one of these defined names, scoped to the sheet. The reader
 
 REPORT_MARK = "_alphasheet_report"  # a report sheet, or the summary of a batch
 NOTES_MARK = "_alphasheet_notes"  # a sheet of a template that holds no scores
+SETUP_MARK = "_alphasheet_setup"  # a Setup sheet, where the user corrects the reading
+MARKS = (REPORT_MARK, NOTES_MARK, SETUP_MARK)

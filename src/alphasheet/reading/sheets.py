@@ -6,9 +6,18 @@ from typing import Literal
 
 from alphasheet.reading.areas import Formula
 
-Kind = Literal["xlsx", "xlsm", "xlsb", "xls", "ods", "text", "html"]
+Kind = Literal["xlsx", "xlsm", "xlsb", "xls", "ods", "text", "html", "spss", "stata"]
 
 NOT_A_GRADEBOOK = "The file is not a workbook or a table of text. Save the scores as .xlsx or CSV."
+
+
+@dataclass(frozen=True)
+class Variable:
+    """What an SPSS or Stata file says of a column."""
+
+    label: str
+    values: Mapping[float, str]  # the value labels, but for those of missing codes
+    missing: tuple[float, ...]  # the declared missing codes that were met; their cells are None
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,11 +28,12 @@ class Sheet:
     so is a formula with no stored result ("=B2+C2"). Every cell of a text file is text as typed, or None.
     """
 
-    name: str | None  # None for a text file
+    name: str | None  # None for a file that has no sheets
     rows: Sequence[Sequence[object]]
     hidden: bool = False
     mark: str | None = None  # from `own_sheets`, when alphasheet wrote the sheet
     formulas: Mapping[tuple[int, int], Formula] = field(default_factory=dict)  # by row and column, from 0
+    variables: Mapping[int, Variable] = field(default_factory=dict)  # by column; row 0 has their names
 
 
 @dataclass(frozen=True)

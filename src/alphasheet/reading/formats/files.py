@@ -1,5 +1,6 @@
 """Files as sheets of cell values. A file's kind is told by its content, not by its name."""
 
+import re
 from pathlib import Path
 
 from alphasheet.errors import AlphasheetError
@@ -8,21 +9,29 @@ from alphasheet.reading.options import Options
 from alphasheet.reading.sheets import NOT_A_GRADEBOOK, Book, Sheet
 
 _ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_OTHER_KINDS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b", b"{\\rtf", b"$FL2", b"\x7fELF")
+_OTHER_KINDS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b", b"{\\rtf", b"\x7fELF")
+_SPSS = (b"$FL2", b"$FL3")
+# From format 117 on; or the number of an earlier format, the byte order and a file type of 1.
+_STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
 
 
 def read_book(data: bytes, options: Options | None = None) -> Book:
     """The sheets in a file's bytes. Raises AlphasheetError, which does not name the file."""
     if data.startswith(_OTHER_KINDS):
         raise AlphasheetError(NOT_A_GRADEBOOK)
+    encoding = options.encoding if options else None
     try:
+        if data.startswith(_SPSS) or _STATA.match(data):
+            from alphasheet.reading.formats.variables import read_variables
+
+            return read_variables(data, "spss" if data.startswith(_SPSS) else "stata", encoding)
         if data.startswith((_ZIP, _COMPOUND)):
             from alphasheet.reading.formats.workbooks import read_workbook
 
             return read_workbook(data)
         from alphasheet.reading.formats.text import read_text
 
-        return read_text(data, (options or Options()).encoding)
+        return read_text(data, encoding)
     except MemoryError:
         raise AlphasheetError("There is not enough memory to read the file. Analyse it in parts.") from None
 

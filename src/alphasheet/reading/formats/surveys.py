@@ -1,20 +1,17 @@
 """One quick pass over a workbook's XML, for what calamine does not tell: size, formulas and our marks."""
 
 import html
-import posixpath
 import re
-import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from xml.etree import ElementTree
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.limits import MAX_CELLS
 from alphasheet.reading.areas import Formula, column_number
 from alphasheet.reading.cells import address
-from alphasheet.reading.own_sheets import NOTES_MARK, REPORT_MARK
+from alphasheet.reading.formats.archive import ROOT, Archive
+from alphasheet.reading.own_sheets import MARKS
 
-_MARKS = (REPORT_MARK, NOTES_MARK)
 _CHUNK = 1 << 22
 _LONGEST_ROW = 1 << 26  # bytes of XML
 _HARMLESS_AREA = 4_000_000  # cells that calamine may set aside, however few of them are filled
@@ -41,39 +38,44 @@ class Survey:
     without_result: list[tuple[int, int]] = field(default_factory=list)
 
 
-def survey_xlsx(package: zipfile.ZipFile) -> dict[str, Survey]:
-    main = next(path for kind, path in _relations(package, "").values() if kind.endswith("/officeDocument"))
-    workbook = ElementTree.fromstring(package.read(main))
-    parts = _relations(package, main)
+def survey_xlsx(package: Archive) -> dict[str, Survey]:
+    main = package.linked(ROOT, "officeDocument") or ""
+    workbook = package.xml(main)
+    parts = {link.id: link.part for link in package.links(main) if link.kind == "worksheet"}
     marks = {
         name.get("localSheetId"): name.get("name")
         for name in workbook.iterfind("{*}definedNames/{*}definedName")
-        if name.get("name") in _MARKS
+        if name.get("name") in MARKS
     }
     surveys = {}
     for position, sheet in enumerate(workbook.iterfind("{*}sheets/{*}sheet")):
-        kind, path = parts.get(next(value for key, value in sheet.items() if key.endswith("}id")), ("", ""))
-        if kind.endswith("/worksheet"):
-            survey = surveys[sheet.attrib["name"]] = _survey_worksheet(package, path, sheet.attrib["name"])
+        name = sheet.get("name", "")
+        if path := next((parts.get(str(id)) for key, id in sheet.items() if str(key).endswith("}id")), None):
+            survey = surveys[name] = _survey_worksheet(package, path, name)
             survey.mark = marks.get(str(position))
     return surveys
 
 
-def _relations(package: zipfile.ZipFile, part: str) -> dict[str, tuple[str, str]]:
-    """The kind and the path of each part that this one points to."""
-    folder, name = posixpath.split(part)
-    paths = {path.lower(): path for path in package.namelist()}
-    relations = {}
-    for link in ElementTree.fromstring(package.read(posixpath.join(folder, "_rels", f"{name}.rels"))):
-        path = posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/")
-        relations[link.attrib["Id"]] = (link.attrib["Type"], paths.get(path.lower(), path))
-    return relations
+def binary_marks(kind: str, data: bytes) -> dict[int, str]:
+    """The marks of an .xls, or of the workbook part of an .xlsb, by the position of their sheet.
+
+    A defined name's record has its sheet at a fixed distance before its text: see Lbl in [MS-XLS], which
+    counts sheets from 1, and BrtName in [MS-XLSB].
+    """
+    marks = {}
+    for mark in MARKS:
+        narrow, wide = re.escape(mark.encode()), re.escape(mark.encode("utf-16-le"))
+        record = b"(..)....(?:\0%b|\1%b)" % (narrow, wide) if kind == "xls" else b"(....).\0\0\0" + wide
+        if mark.encode() in data or mark.encode("utf-16-le") in data:
+            for position in re.findall(record, data, re.DOTALL):
+                marks[int.from_bytes(position, "little") - (kind == "xls")] = mark
+    return marks
 
 
-def _whole_rows(package: zipfile.ZipFile, path: str) -> Iterator[bytes]:
+def _whole_rows(package: Archive, path: str) -> Iterator[bytes]:
     """A part's XML in pieces that end where a row does."""
     rest = b""
-    with package.open(path) as part:
+    with package.stream(path) as part:
         while chunk := part.read(_CHUNK):
             rows, end, rest = (rest + chunk).rpartition(b"row>")
             if len(rest) > _LONGEST_ROW:
@@ -84,7 +86,7 @@ def _whole_rows(package: zipfile.ZipFile, path: str) -> Iterator[bytes]:
     yield rest
 
 
-def _survey_worksheet(package: zipfile.ZipFile, path: str, name: str) -> Survey:
+def _survey_worksheet(package: Archive, path: str, name: str) -> Survey:
     survey = Survey(may_hold_errors=False)
     shared: dict[bytes, Formula] = {}
     n_values, height, width, prefix = 0, 0, 26, b""
@@ -122,7 +124,7 @@ def _address_before(xml: bytes, position: int) -> tuple[tuple[int, int] | None, 
     return ((int(found[2]) - 1, column_number(found[1].decode())) if found else None), tag
 
 
-def survey_ods(package: zipfile.ZipFile) -> dict[str, Survey]:
+def survey_ods(package: Archive) -> dict[str, Survey]:
     surveys: dict[str, Survey] = {}
     survey, name, row, width, n_values = Survey(), "", 0, 0, 0
     for xml in _whole_rows(package, "content.xml"):
@@ -144,7 +146,7 @@ def survey_ods(package: zipfile.ZipFile) -> dict[str, Survey]:
                             f"The sheet {name} has a stray cell far from the others, at or before "
                             f"{address(row - 1, width - 1)}. Delete it, or save the workbook as .xlsx."
                         )
-            elif title in _MARKS:
+            elif title in MARKS:
                 survey.mark = title
     return surveys
 

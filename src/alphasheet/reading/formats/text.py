@@ -5,23 +5,20 @@ import io
 import re
 from collections import Counter
 
-from charset_normalizer import from_bytes
+import chardet
 
 from alphasheet.errors import AlphasheetError
-from alphasheet.limits import MAX_CASES, MAX_CELLS
+from alphasheet.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_extent
 from alphasheet.reading.sheets import NOT_A_GRADEBOOK, Book, Sheet
 
-# What spreadsheets save in. Other Latin code pages are too like cp1252 to tell from a few names.
-_ENCODINGS = [
-    *("utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be"),
-    *("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949"),
-]
 _SEPARATORS = "\t;|, "  # the first wins a tie
 _UNSPLIT = re.compile(r"[\t;|]|,.*,")
 _DIGITS = re.compile(r"[-\d.,]+|NA")
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 _END = "\x03"
-_SPARE_LINES = 1_000  # titles, headers and summaries around the students
+_LONGEST_CELL = (
+    2**31 - 1
+)  # the most that the csv module takes on Windows; its own limit stops at a long essay
 
 
 def read_text(data: bytes, encoding: str | None) -> Book:
@@ -36,20 +33,22 @@ def read_text(data: bytes, encoding: str | None) -> Book:
 
 
 def _decode(data: bytes, encoding: str | None) -> str:
-    if encoding:
-        try:
-            return data.decode(encoding)
-        except (LookupError, ValueError):
-            raise AlphasheetError(f'The file cannot be read in the encoding "{encoding}".') from None
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=99)
-    if not readings:
-        raise AlphasheetError(NOT_A_GRADEBOOK)
-    return str(
-        min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset or b"\0" in data[:4])
+    encoding = (
+        encoding
+        or chardet.detect(
+            data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1, prefer_superset=True
+        )["encoding"]
     )
+    if not encoding:
+        raise AlphasheetError(NOT_A_GRADEBOOK)
+    try:
+        return data.decode(encoding)
+    except (LookupError, ValueError):
+        raise AlphasheetError(f'The file cannot be read in the encoding "{encoding}".') from None
 
 
 def _delimited_rows(text: str) -> list[list[str | None]]:
+    csv.field_size_limit(_LONGEST_CELL)
     if named := re.match(r'"?sep=(.)"?[\r\n]+', text, re.IGNORECASE):
         separator, text = named[1], text[named.end() :]
     else:
@@ -61,22 +60,33 @@ def _delimited_rows(text: str) -> list[list[str | None]]:
     lines = csv.reader(io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True)
     shared: dict[str, str | None] = {"": None}  # one object for each distinct text keeps memory low
     rows = []
-    try:
-        for line in lines:
-            rows.append(list(map(shared.setdefault, line, line)))
-            if len(rows) > MAX_CASES + _SPARE_LINES and any(line):
-                raise AlphasheetError(
-                    f"The file has more than {MAX_CASES:,} rows, the limit. Analyse it in parts."
-                )
-    except csv.Error:
-        rows.append([])
+    for line in lines:
+        if len(line) > MAX_COLUMNS and any(line[MAX_COLUMNS:]):
+            check_extent(1, len(line))
+        rows.append(list(map(shared.setdefault, line, line)))
+        if len(rows) > MAX_ROWS and any(line):
+            raise AlphasheetError(
+                f"The file has more than {MAX_ROWS:,} rows, the limit. Analyse it in parts."
+            )
     if rows.pop() != [_END]:
         raise AlphasheetError(
             f'Row {len(rows) + 1} opens a quotation mark (") that is never closed. Remove it.'
         )
-    if separator == " " and len(rows) > 1 and len(rows[0]) == len(rows[1]) - 1:
-        rows[0].insert(0, None)  # R writes no heading over the names of the rows
+    if _has_row_names(rows):
+        rows[0].insert(0, None)
     return rows
+
+
+def _has_row_names(rows: list[list[str | None]]) -> bool:
+    """R writes no heading over the names of the rows, which all differ."""
+    body = [row for row in rows[1:] if row]
+    return (
+        len(body) > 1
+        and len(rows[0]) > 1
+        and all(len(row) == len(rows[0]) + 1 for row in body[:-1])
+        and any(row[-1] for row in body[:-1])  # else each line merely ends in a separator
+        and len({row[0] for row in body}) == len(body)
+    )
 
 
 def _clean_cells(sample: str, separator: str) -> int:

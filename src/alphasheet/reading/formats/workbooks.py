@@ -1,82 +1,56 @@
 """Workbooks as sheets: calamine reads the values, once a survey of the file has shown that it safely can."""
 
 import io
-import zipfile
-import zlib
-from dataclasses import replace
 from typing import Any
 
 import python_calamine as calamine
 
 from alphasheet.errors import AlphasheetError
-from alphasheet.limits import check_unpacked_size
-from alphasheet.reading.formats.surveys import Survey, check_cells, survey_ods, survey_xlsx
-from alphasheet.reading.own_sheets import REPORT_MARK
+from alphasheet.reading.formats.archive import DAMAGED, ENCRYPTED, TYPES, Archive, refusing_damage
+from alphasheet.reading.formats.surveys import Survey, binary_marks, check_cells, survey_ods, survey_xlsx
 from alphasheet.reading.sheets import NOT_A_GRADEBOOK, Book, Kind, Sheet
 
-_ENCRYPTED = "The workbook is protected by a password. Save a copy without the password, and use that."
-_DAMAGED = "The workbook is damaged or incomplete. Open it in a spreadsheet and save it, or export it again."
-# What zipfile, the XML parser and the readers raise on bytes that make no sense.
-_FAULTS = (
-    calamine.CalamineError,
-    zipfile.BadZipFile,
-    zlib.error,
-    SyntaxError,
-    LookupError,
-    ValueError,
-    EOFError,
-    OSError,
-    RuntimeError,
-    OverflowError,
-)
+_BINARY_WORKBOOK = "xl/workbook.bin"
 
 
 def read_workbook(data: bytes) -> Book:
-    try:
-        kind, surveys = _survey(data)
-        with calamine.load_workbook(io.BytesIO(data)) as book:
-            sheets = [
-                _sheet(book, about, surveys.get(about.name, Survey()), data)
-                for about in book.sheets_metadata
-                if about.typ == calamine.SheetTypeEnum.WorkSheet
-            ]
-    except AlphasheetError:
-        raise
-    except calamine.PasswordError:
-        raise AlphasheetError(_ENCRYPTED) from None
-    except BaseException as error:
-        if (
-            not isinstance(error, _FAULTS) and type(error).__name__ != "PanicException"
-        ):  # Rust's, not importable
-            raise
-        raise AlphasheetError(_DAMAGED) from None
-    if kind == "xls" and REPORT_MARK.encode() in data:
-        sheets = [_mark_by_content(sheet) for sheet in sheets]
+    with refusing_damage(calamine.CalamineError, OverflowError):
+        kind, surveys, marks = _survey(data)
+        try:
+            with calamine.load_workbook(io.BytesIO(data)) as book:
+                sheets = [
+                    _sheet(book, about, surveys.get(about.name, Survey(marks.get(position))), data)
+                    for position, about in enumerate(book.sheets_metadata)
+                    if about.typ == calamine.SheetTypeEnum.WorkSheet
+                ]
+        except calamine.PasswordError:
+            raise AlphasheetError(ENCRYPTED) from None
+        except BaseException as error:
+            if type(error).__name__ != "PanicException":  # Rust's, which cannot be imported
+                raise
+            raise AlphasheetError(DAMAGED) from None
     return Book(kind, sheets)
 
 
-def _survey(data: bytes) -> tuple[Kind, dict[str, Survey]]:
+def _survey(data: bytes) -> tuple[Kind, dict[str, Survey], dict[int, str]]:
+    """The kind of workbook, with a survey of each sheet if it is XML, and else with its marks alone."""
     if not data.startswith(b"PK"):
         if "EncryptedPackage".encode("utf-16-le") in data:
-            raise AlphasheetError(_ENCRYPTED)
-        return "xls", {}
-    with zipfile.ZipFile(io.BytesIO(data)) as package:
-        check_unpacked_size(sum(part.file_size for part in package.infolist()))
-        names = set(package.namelist())
-        if any(part.flag_bits & 1 for part in package.infolist()):
-            raise AlphasheetError(_ENCRYPTED)
-        if "content.xml" in names:
-            if b"encryption-data" in package.read("META-INF/manifest.xml"):
-                raise AlphasheetError(_ENCRYPTED)
-            return "ods", survey_ods(package)
-        if "encrypted-package" in names:
-            raise AlphasheetError(_ENCRYPTED)
-        if "xl/workbook.bin" in names:
-            return "xlsb", {}
-        types = package.read("[Content_Types].xml") if "[Content_Types].xml" in names else b""
-        if b"spreadsheetml" not in types:
-            raise AlphasheetError(NOT_A_GRADEBOOK)
-        return "xlsm" if b"macroEnabled.main" in types else "xlsx", survey_xlsx(package)
+            raise AlphasheetError(ENCRYPTED)
+        return "xls", {}, binary_marks("xls", data)
+    package = Archive(data)
+    if "content.xml" in package:
+        if b"encryption-data" in package.read("META-INF/manifest.xml"):
+            raise AlphasheetError(ENCRYPTED)
+        return "ods", survey_ods(package), {}
+    if "encrypted-package" in package:
+        raise AlphasheetError(ENCRYPTED)
+    if _BINARY_WORKBOOK in package:
+        return "xlsb", {}, binary_marks("xlsb", package.read(_BINARY_WORKBOOK))
+    types = package.read(TYPES) if TYPES in package else b""
+    if b"spreadsheetml" not in types:
+        raise AlphasheetError(NOT_A_GRADEBOOK)
+    return "xlsm" if b"macroEnabled.main" in types else "xlsx", survey_xlsx(package), {}
 
 
 def _sheet(
@@ -113,11 +87,3 @@ def _scattered_rows(data: bytes, name: str) -> list[list[Any]]:
             rows.append(list(row))
             check_cells(n_cells := n_cells + len(row), name)
     return rows
-
-
-def _mark_by_content(sheet: Sheet) -> Sheet:
-    """calamine gives no defined names, so in a marked .xls our sheets are known by their words."""
-    texts = (cell for row in sheet.rows for cell in row if isinstance(cell, str))
-    return (
-        replace(sheet, mark=REPORT_MARK) if any("sparse alpha" in text.lower() for text in texts) else sheet
-    )

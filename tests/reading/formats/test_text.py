@@ -1,0 +1,64 @@
+import itertools
+
+import pytest
+
+from alphasheet.errors import AlphasheetError
+from alphasheet.reading.formats.files import read_book
+from alphasheet.reading.options import Options
+
+
+def rows(data, **options):
+    (sheet,) = read_book(data if isinstance(data, bytes) else data.encode(), Options(**options)).sheets
+    return sheet.rows
+
+
+@pytest.mark.parametrize(
+    ("encoding", "first", "last"),
+    [
+        ("cp1252", "Jürgen Lena Björn", "Müller Schmidt Weiß"),
+        ("cp1252", "Hélène François Louis", "Lefèvre Martin Dupré"),
+        ("cp1252", "João Inês Rui", "Conceição Silva Araújo"),
+        ("cp1250", "Łukasz Małgorzata Piotr", "Wiśniewski Nowak Dąbrowski"),
+        ("cp1254", "Ayşe Barış Çağla İbrahim Gül", "Yılmaz Aydın Şahin Öztürk Doğan"),
+        ("cp1257", "Eglė Jonas Rūta", "Žukauskas Butkus Petraitytė"),
+        ("cp1251", "Иван Анна Ольга", "Петров Смирнов Попов"),
+        ("big5", "志明 淑芬 家豪", "陳 林 黃"),
+        *(
+            (each, "Maë Bäsî ½✓–", "Lo")
+            for each in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+        ),
+    ],
+)
+def test_names_survive_their_encoding(encoding, first, last):
+    names = ["Name", *map(" ".join, itertools.product(first.split(), last.split()))]
+    assert [row[0] for row in rows("\n".join(f"{name};1;2" for name in names).encode(encoding))] == names
+
+
+def test_a_first_accent_far_into_the_file_is_read():
+    assert rows("Ann,1,2\n" * 40_000 + "Zoë,1,2")[-1][0] == "Zoë"
+
+
+def test_a_stated_encoding_is_obeyed_or_refused():
+    assert rows("Łu,1".encode("cp852"), encoding="cp852") == [["Łu", "1"]]
+    with pytest.raises(AlphasheetError, match='encoding "utf-8"'):
+        rows("Łu,1".encode("cp852"), encoding="utf-8")
+
+
+def test_a_very_long_cell_is_read():
+    essay = "So, it goes. " * 20_000
+    assert rows(f'Name,Essay,Q1\nAnn,"{essay}",2\nBo,short,3')[1] == ["Ann", essay, "2"]
+
+
+def test_more_columns_than_a_worksheet_has_are_refused_unless_they_are_empty():
+    with pytest.raises(AlphasheetError, match="100,000 columns, and the limit is 16,384"):
+        rows("\n".join([",".join("1" * 100_000)] * 3))
+    assert rows("a,b" + "," * 20_000 + "\n1,2")[1] == ["1", "2"]
+
+
+@pytest.mark.parametrize("separator", " ,\t")
+def test_the_names_that_r_gives_to_rows_get_an_empty_heading(separator):
+    assert rows("i1 i2\n1 4 5\n2 3 3\n3 1 2".replace(" ", separator))[0] == [None, "i1", "i2"]
+
+
+def test_lines_that_end_in_a_separator_do_not_move_the_headings():
+    assert rows("id,i1\n1,4,\n2,3,\n3,1,")[0] == ["id", "i1"]
