@@ -50,7 +50,8 @@ def main(samples):
     print("| One ability | Split |\n|---|---|")
     for name, draw in ONE_ABILITY.items():
         print(f"| {name} | {np.mean([len(al.dimensions(draw(rng))) > 1 for _ in range(samples)]):.1%} |")
-    print("\n| 300 people, five ratings a factor | Factors | Right number | Every item right |\n|---|---|---|---|")
+    print("\n| 300 people, five ratings a factor | Factors | Right number | Every item right |")
+    print("|---" * 4 + "|")
     for name, (correlation, thinned) in SEVERAL.items():
         for factors in (3, 4, 5):
             truth = [[f"Q{j}" for j in range(first, 5 * factors, factors)] for first in range(factors)]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol, cast
 from alphasheet.core import alpha
 from alphasheet.core.booklets import plan_booklets
 from alphasheet.core.bootstrap import Resampling
-from alphasheet.core.coefficients import COEFFICIENTS
+from alphasheet.core.coefficients import ALL_COEFFICIENTS
 from alphasheet.core.estimates import Estimates, Statistic, best_estimates
 from alphasheet.core.interval import Interval
 from alphasheet.core.pairwise import pairwise
@@ -19,6 +19,7 @@ from alphasheet.reading.ranges import as_scores
 from alphasheet.report import build
 from alphasheet.report.analysis import Analysis, Request
 from alphasheet.report.model import Report
+from alphasheet.report.partition import dimension_columns
 from alphasheet.report.sections.items import items
 from alphasheet.report.sections.students import scored
 
@@ -31,17 +32,21 @@ __all__ = [
     "Report",
     "analyze",
     "cronbach_alpha",
+    "dimensions",
     "eigen_ratio",
     "eigen_ratio_ci",
+    "guttman_lambda6",
     "item_analysis",
     "items_needed",
     "ml_alpha",
     "omega",
+    "ordinal_alpha",
     "plan_booklets",
     "sparse_alpha",
     "sparse_alpha_ci",
     "sparse_correlations",
     "spearman_brown",
+    "split_half",
     "student_scores",
 ]
 
@@ -65,7 +70,7 @@ class WithInterval(Protocol):
 
 def coefficient(name: str) -> Callable[[object], float]:
     """The function for an entry of the table of coefficients."""
-    entry = COEFFICIENTS[name]
+    entry = ALL_COEFFICIENTS[name]
 
     def compute(data: object) -> float:
         return entry.compute(_estimates(data))
@@ -76,7 +81,7 @@ def coefficient(name: str) -> Callable[[object], float]:
 
 
 def with_interval(name: str) -> WithInterval:
-    entry = COEFFICIENTS[name]
+    entry = ALL_COEFFICIENTS[name]
 
     def compute(data: object, n_resamples: int = 2000, confidence: float = 0.95, seed: int = 0) -> Interval:
         plan = Resampling(n_resamples, confidence, seed)
@@ -92,6 +97,9 @@ eigen_ratio = coefficient("eigen_ratio")
 cronbach_alpha = coefficient("cronbach_alpha")
 ml_alpha = coefficient("ml_alpha")
 omega = coefficient("omega")
+ordinal_alpha = coefficient("ordinal_alpha")
+guttman_lambda6 = coefficient("guttman_lambda6")
+split_half = coefficient("split_half")
 sparse_alpha_ci = with_interval("sparse_alpha")
 eigen_ratio_ci = with_interval("eigen_ratio")
 
@@ -130,6 +138,12 @@ def analyze(
 ) -> Report:
     """The whole report, with the items in `reverse` turned over first. Print it, or call `.to_dict()`."""
     return build.report(analysis_of(data, reverse, Request(Resampling(n_resamples, confidence, seed))))
+
+
+def dimensions(data: object) -> list[list[str]]:
+    """The names of the items that go together, from the answers alone: one list if they measure one thing."""
+    analysis = analysis_of(data)
+    return [list(analysis.names(columns)) for columns in dimension_columns(analysis)]
 
 
 def sparse_correlations(data: object) -> "pd.DataFrame":

@@ -62,5 +62,5 @@ def test_a_thin_bank_warns_of_its_intervals_and_seldom_accuses_a_sound_item():
 
 def test_two_scales_in_one_test_are_noticed():
     two = np.hstack([ratings(200, 6), ratings(201, 6)[:200]])
-    assert any("two things" in note for note in al.analyze(two, n_resamples=20).notes)
+    assert list(map(len, al.analyze(two, n_resamples=20).dimensions)) == [6, 6]
     assert not any("two things" in note for note in al.analyze(ratings(200, 12), n_resamples=20).notes)

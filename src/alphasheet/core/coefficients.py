@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from alphasheet.core import scale_coefficients
 from alphasheet.core.estimates import Estimates, ModelEstimates, Statistic
 
 
@@ -17,6 +18,7 @@ class Coefficient:
     compute: Callable[[Estimates], float]
     resampled: Statistic | None = None  # what its interval resamples, if it has one
     follows_model: bool = False  # whether the report on an adaptive test takes it from the model
+    by_scale: bool = False  # whether the report gives it for each scale, and not for the whole
 
 
 _TABLE = (
@@ -75,5 +77,40 @@ _TABLE = (
         "(Σ loadings)² / ((Σ loadings)² + Σ uniquenesses), from the fit of `ml_alpha`.",
         Estimates.omega,
     ),
+    Coefficient(
+        "ordinal_alpha",
+        "ORDINAL_ALPHA",
+        "Ordinal alpha",
+        "Alpha of the attitudes behind the ratings",
+        "Alpha for ratings with up to 11 answers, from polychoric correlations. It describes the attitudes "
+        "behind the ratings, so it is higher than the reliability of their total.",
+        "Standardized alpha of the two-step polychoric correlations. "
+        "In R: from `psych::polychoric(x, correct = 0, global = FALSE)`.",
+        scale_coefficients.ordinal_alpha,
+        by_scale=True,
+    ),
+    Coefficient(
+        "guttman_lambda6",
+        "GUTTMAN_LAMBDA6",
+        "Lambda 6",
+        "From how well the others predict each item",
+        "Guttman's lambda 6: a reliability from how well the other items predict each one. It needs many "
+        "more people than items.",
+        "1 − Σ (1 − squared multiple correlation) / Σ correlations. In R: psych's `G6(smc)`.",
+        scale_coefficients.guttman_lambda6,
+        by_scale=True,
+    ),
+    Coefficient(
+        "split_half",
+        "SPLIT_HALF",
+        "Split-half",
+        "Odd items against even",
+        "The split-half reliability: the odd items' total against the even items', stepped up to the whole "
+        "length by the Spearman-Brown formula.",
+        "2r / (1 + r), where r is the correlation of the two totals, from pairwise covariances.",
+        scale_coefficients.split_half,
+        by_scale=True,
+    ),
 )
-COEFFICIENTS = {coefficient.name: coefficient for coefficient in _TABLE}
+ALL_COEFFICIENTS = {coefficient.name: coefficient for coefficient in _TABLE}
+COEFFICIENTS = {coefficient.name: coefficient for coefficient in _TABLE if not coefficient.by_scale}

@@ -20,7 +20,7 @@ from alphasheet.core.sample import Sample
 from alphasheet.errors import UndefinedError
 
 FEWEST_ITEMS = 3  # that identify a factor
-_SAME_THING = 0.5**0.5  # parts that share over half of their true variance
+SAME_THING = 0.5**0.5  # the correlation of parts that share over half of their true variance
 _RANDOM_TABLES = 19  # a component that beats them all does so by chance one time in twenty
 _NEARLY_EVERYONE = 0.9
 _CELLS_AT_ONCE = 2**20
@@ -45,7 +45,7 @@ def find_dimensions(observed: Estimates) -> Dimensions:
         factor_of = np.abs(pattern).argmax(axis=1)
         groups = [np.flatnonzero(factor_of == factor) for factor in range(pattern.shape[1])]
         signs = np.sign(pattern[np.arange(sample.k), factor_of])
-        if min(map(len, groups)) >= FEWEST_ITEMS and contrast.apart(groups, signs).all():
+        if min(map(len, groups)) >= FEWEST_ITEMS and (contrast.between(groups, signs) < SAME_THING).all():
             break
     groups.sort(key=lambda group: group[0])
     pattern = pattern[:, [factor_of[group[0]] for group in groups]]
@@ -90,7 +90,9 @@ def _routed_by_one_thing(observed: Estimates) -> bool:
     common = np.flatnonzero(sample.given.mean(axis=0) >= _NEARLY_EVERYONE)
     if len(common) < 2 * FEWEST_ITEMS:
         return True
-    return len(_parallel_analysis(Sample(sample.source, sample.items[common], sample.pairs.take(common)))[0]) < 2
+    return (
+        len(_parallel_analysis(Sample(sample.source, sample.items[common], sample.pairs.take(common)))[0]) < 2
+    )
 
 
 class Contrast:
@@ -106,22 +108,23 @@ class Contrast:
             return np.nan_to_num(polychoric(self.sample))
         return np.nan_to_num(self.sample.pairs.correlations)
 
-    def apart(self, groups: Sequence[Ints], signs: Floats) -> Bools:
-        """For each two groups, with every item turned by its sign.
+    def between(self, groups: Sequence[Ints], signs: Floats) -> Floats:
+        """How closely each two groups' true scores correlate, with every item turned by its sign.
 
-        Their true scores correlate by the mean correlation between them over the geometric mean of those
-        within them: the heterotrait-monotrait ratio of Henseler, Ringle and Sarstedt (2015).
+        It is the mean correlation between them over the geometric mean of those within them: the
+        heterotrait-monotrait ratio of Henseler, Ringle and Sarstedt (2015). NaN for a group that has no
+        agreement within it.
         """
         if len(groups) < 2:
-            return np.ones(0, dtype=bool)
+            return np.empty(0)
         members, weights = np.zeros((len(signs), len(groups))), _weights(self.sample)
         for column, group in zip(members.T, groups, strict=True):
             column[group] = signs[group]
         means = members.T @ (weights * self._correlations) @ members
         means /= (np.abs(members.T) @ weights @ np.abs(members)).clip(min=1e-9)
-        spread = np.sqrt(means.diagonal().clip(min=0))
-        apart: Bools = np.abs(means) < _SAME_THING * np.outer(spread, spread)
-        return apart[np.triu_indices(len(groups), 1)]
+        spread = np.sqrt(np.where(means.diagonal() > 0, means.diagonal(), np.nan))
+        ratios: Floats = np.abs(means) / np.outer(spread, spread)
+        return ratios[np.triu_indices(len(groups), 1)]
 
 
 def _weights(sample: Sample) -> Floats:

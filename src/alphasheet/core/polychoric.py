@@ -14,6 +14,8 @@ from alphasheet.core.sample import Sample
 from alphasheet.errors import UndefinedError
 
 MOST_CATEGORIES = 11  # ratings from 0 to 10
+# With fewer, most tables have empty cells that send their correlation to ±1.
+_FEWEST_PER_TABLE = 10
 _CELLS_AT_ONCE = 2**20
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
 _LONGEST_STEP = 0.4  # in radians, over which those four nodes integrate the density to about 1e-10
@@ -24,6 +26,12 @@ _MOST_STEPS = 50
 
 def polychoric(sample: Sample) -> Floats:
     """NaN on the diagonal, and for each pair that has no Pearson correlation either."""
+    shared = np.median(sample.pairs.counts[~np.isnan(sample.pairs.correlations)])
+    if shared < _FEWEST_PER_TABLE and shared < len(sample.rows) / 2:
+        raise UndefinedError(
+            f"Ordinal alpha needs about {_FEWEST_PER_TABLE} people for each pair of items, and the gaps here "
+            f"leave most pairs {shared:.0f} or fewer. Use the sparse alpha."
+        )
     codes, c = _categories(sample.values)
     result = np.full((sample.k, sample.k), np.nan)
     wanted = np.triu(~np.isnan(sample.pairs.correlations))

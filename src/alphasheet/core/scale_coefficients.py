@@ -8,21 +8,12 @@ from alphasheet.core.pairwise import completed, mean_correlation
 from alphasheet.core.polychoric import polychoric
 from alphasheet.errors import UndefinedError
 
-# With fewer, most tables have empty cells that send their correlation to ±1.
-_FEWEST_PER_TABLE = 10
 _SINGULAR = 1e-9
 
 
 def ordinal_alpha(estimates: Estimates) -> float:
     """Zumbo, Gadermann and Zeisser (2007): standardized alpha of the polychoric correlations."""
-    sample = estimates.sample
-    shared = np.median(sample.pairs.counts[~np.isnan(sample.pairs.correlations)])
-    if shared < _FEWEST_PER_TABLE and shared < len(sample.rows) / 2:
-        raise UndefinedError(
-            f"Ordinal alpha needs about {_FEWEST_PER_TABLE} people for each pair of items, and the gaps here "
-            f"leave most pairs {shared:.0f} or fewer. Use the sparse alpha."
-        )
-    return standardized_alpha(mean_correlation(polychoric(sample)), sample.k)
+    return standardized_alpha(mean_correlation(polychoric(estimates.sample)), estimates.sample.k)
 
 
 def guttman_lambda6(estimates: Estimates) -> float:
@@ -41,7 +32,8 @@ def split_half(estimates: Estimates) -> float:
     """The correlation of the odd items' total with the even items', stepped up by Spearman-Brown."""
     sample = estimates.sample
     halves = np.eye(2)[sample.items % 2]
-    (odd, between), (_, even) = halves.T @ pairwise_covariances(sample.pairs, estimates.mean_correlation) @ halves
+    covariances = pairwise_covariances(sample.pairs, estimates.mean_correlation)
+    (odd, between), (_, even) = halves.T @ covariances @ halves
     r = between / np.sqrt(odd * even) if min(odd, even) > _SINGULAR else np.nan
     if not -1 + _SINGULAR < r <= 1 + _SINGULAR:
         raise UndefinedError(

@@ -22,6 +22,7 @@ from alphasheet.report import build
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Table, Value
 from alphasheet.report.sections.items import drops, drops_table, items, items_table
+from alphasheet.report.sections.scree import dimensions_table
 from alphasheet.report.sections.students import scored, students_table
 from alphasheet.wording import percent
 
@@ -132,6 +133,10 @@ def item_analysis(cells: Range, reverse: str) -> Grid:
 def items_to_drop(cells: Range, reverse: str) -> Grid:
     table = drops_table(drops(analysis_of(cells, reverse)))
     return _grid(_table(table) if len(table) else [*_table(table), ["No item lowers the reliability."]])
+
+
+def dimensions(cells: Range) -> Grid:
+    return _grid(_table(dimensions_table(analysis_of(cells))))
 
 
 def reliability(cells: Range, reverse: str) -> Grid:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from alphasheet import api
-from alphasheet.core.coefficients import COEFFICIENTS, Coefficient
+from alphasheet.core.coefficients import ALL_COEFFICIENTS, Coefficient
 from alphasheet.errors import AlphasheetError, UndefinedError
 from alphasheet.formulas import answers
 from alphasheet.formulas.function import Argument, CellError, Function, Grid
@@ -55,7 +55,7 @@ def _of_coefficient(entry: Coefficient) -> Iterator[Function]:
 
 
 _TABLE = (
-    *(function for entry in COEFFICIENTS.values() for function in _of_coefficient(entry)),
+    *(function for entry in ALL_COEFFICIENTS.values() for function in _of_coefficient(entry)),
     Function(
         "RELIABILITY",
         "How reliable the test is, how sure that is and what to do next, in words and figures. "
@@ -118,6 +118,15 @@ _TABLE = (
         "table",
         "=STUDENT_SCORES(A1:C20)",
         answers.student_scores,
+    ),
+    Function(
+        "DIMENSIONS",
+        "Which items go together: a row per item, with the part that it belongs to and its loading there. "
+        "If all are in Part 1, the items measure one thing.",
+        (_RANGE,),
+        "table",
+        "=DIMENSIONS(A1:C20)",
+        answers.dimensions,
     ),
     Function(
         "SPARSE_CORREL",

@@ -60,6 +60,7 @@ class Report:
     pair_counts: Ints  # the students behind each of them
 
     scree: tuple[float, ...] = ()  # each component's share of the variance
+    dimensions: tuple[tuple[str, ...], ...] = ()  # the items that go together, by the answers alone
 
     students: Students
 

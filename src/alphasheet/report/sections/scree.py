@@ -1,37 +1,65 @@
-"""How much of the variance each component explains."""
+"""How many things the items measure: each component beside chance, and which items go together."""
 
-from collections.abc import Iterator, Sequence
+import numpy as np
 
-from alphasheet.findings import Finding
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.parts import Column, Section, Table
+from alphasheet.report.partition import can_be_divided, dimension_columns, dimension_names, dimensions
+from alphasheet.report.parts import Axis, Chart, Column, Section, Series, Table
 
 _COMPONENTS_SHOWN = 10
 
 
 def section(analysis: Analysis) -> Section:
     shares = tuple(analysis.best.scree.tolist())
-    first_few = shares[:_COMPONENTS_SHOWN]
+    if not can_be_divided(analysis):
+        return Section({"scree": shares})
+    found = dimensions(analysis)
+    shown = min(len(shares), max(_COMPONENTS_SHOWN, len(found.groups) + 2))
+    numbers, eigenvalues, chance = range(1, shown + 1), found.eigenvalues[:shown], found.chance[:shown]
     table = Table(
         "scree",
         "Scree",
-        "The share of the differences between students that each underlying component explains. One large "
-        "share followed by small ones means that the test measures one thing.",
+        "Share is how much of the variance in points each underlying component explains. The eigenvalue is "
+        "its strength when all items count alike, and chance is what random answers would give.",
         (
-            Column("component", "Component", range(1, len(first_few) + 1), 0),
-            Column("share", "Share", first_few, 1, as_percent=True),
+            Column("component", "Component", numbers, 0),
+            Column("share", "Share", shares[:shown], 1, as_percent=True),
+            Column("eigenvalue", "Eigenvalue", eigenvalues, 2),
+            Column("chance", "Chance", chance, 2),
         ),
     )
-    return Section({"scree": shares}, tuple(_two_things(analysis, shares)), (table,))
+    chart = Chart(
+        "scree",
+        "How many things the items measure",
+        "Each point that stands well above the line of random answers is one thing that the items measure.",
+        Axis("Component"),
+        Axis("Strength (eigenvalue)", low=0),
+        (
+            Series("These answers", "points", numbers, eigenvalues, mark="key"),
+            Series("Random answers", "line", numbers, chance),
+        ),
+    )
+    groups = tuple(map(analysis.names, dimension_columns(analysis)))
+    tables = (table, dimensions_table(analysis)) if len(groups) > 1 else (table,)
+    return Section({"scree": shares, "dimensions": groups}, tables=tables, charts=(chart,))
 
 
-def _two_things(analysis: Analysis, shares: Sequence[float]) -> Iterator[Finding]:
-    first, second, third, *_ = *shares, 1, 1, 1
-    sds = analysis.pairs.sds[analysis.used]
-    alike = sds.max() < 2 * sds.min()  # or else the components are just the items with the most points
-    if alike and len(sds) >= 6 and len(analysis.rows) >= 30 and second > max(first / 2, 2 * third):
-        yield Finding(
-            "dimensions",
-            f"The items seem to measure two things: a second component explains {second:.0%} of the "
-            f"differences between students, beside the first's {first:.0%}. Consider a score for each part.",
-        )
+def dimensions_table(analysis: Analysis) -> Table:
+    """A row for each item in use, in the order of the columns."""
+    loadings, names = dimensions(analysis).loadings, dimension_names(analysis)
+    order = (-np.abs(loadings)).argsort(axis=1, kind="stable")
+    ranked = np.take_along_axis(loadings, order, axis=1)
+    headings = (
+        (("part", "Goes with"), ("loading", "Loading")),
+        (("next", "Next best"), ("next_loading", "Its loading")),
+    )
+    columns = [Column("name", "Item", analysis.names(analysis.used))]
+    for (part, loading), factors, values in zip(headings, order.T, ranked.T, strict=False):
+        columns += [Column(*part, [names[f] for f in factors]), Column(*loading, values, 2)]
+    return Table(
+        "dimensions",
+        "Which items go together",
+        "A loading says how closely an item follows its part: from 0.3 it belongs there, and a negative one "
+        "runs the other way. An item whose next best is nearly as high measures both.",
+        tuple(columns),
+    )
