@@ -64,7 +64,7 @@ def xlwings_on_windows():
 def example_scores():
     """A header and 19 students, for A1:C20."""
     rng = np.random.default_rng(3)
-    scores = (rng.normal(50, 10, (19, 1)) + rng.normal(0, 8, (19, 3))).round()
+    scores = (rng.normal(5, 1, (19, 1)) + rng.normal(0, 0.8, (19, 3))).round()
     return (("Q1", "Q2", "Q3"), *map(tuple, scores.tolist()))
 
 

@@ -75,7 +75,7 @@ def test_the_formulas_keep_to_what_excel_2016_takes(kind):
     cells = [
         cell.value for sheet in book for row in sheet.iter_rows() for cell in row if cell.data_type == "f"
     ]
-    formulas = {re.sub(r"(?<=[$,A-Z])\d+", "1", getattr(cell, "text", cell)) for cell in cells}
+    formulas = {re.sub(r"(?<=[$,A-Z])\d+(?!\()", "1", getattr(cell, "text", cell)) for cell in cells}
     tokens = [token for formula in formulas for token in Tokenizer(formula).items]
     called = {token.value.strip(":(") for token in tokens if token.type == "FUNC" and token.subtype == "OPEN"}
     assert called <= {*PORTABLE.split(), *FUNCTIONS}
