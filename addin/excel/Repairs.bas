@@ -6,13 +6,17 @@ Option Private Module
 Private Const MAX_SEARCHED As Long = 50000
 
 ' What cannot be repaired, such as a protected sheet, is left as it is.
+' Another macro may be what opened the workbook, so each of Excel's settings is put back as it was.
 Public Sub Repair(ByVal book As Object)
-    Dim sheet As Object, found As New Collection, wasSaved As Boolean, hadEvents As Boolean, isLinked As Boolean
+    Dim sheet As Object, found As New Collection, isLinked As Boolean
+    Dim wasSaved As Boolean, hadEvents As Boolean, hadAlerts As Boolean, cancelKey As Long
     On Error Resume Next
     If book.IsAddin Then Exit Sub
     wasSaved = book.Saved
     hadEvents = Application.EnableEvents
-    ' Esc would end the macro with events or calculation switched off. Excel resets this key by itself.
+    hadAlerts = Application.DisplayAlerts
+    cancelKey = Application.EnableCancelKey
+    ' Esc would end the macro with events or calculation switched off.
     Application.EnableCancelKey = xlDisabled
     If hadEvents Then Application.EnableEvents = False
     Application.DisplayAlerts = False
@@ -21,9 +25,10 @@ Public Sub Repair(ByVal book As Object)
         If Not sheet.ProtectContents Then Gather sheet, isLinked, found
     Next sheet
     If found.Count > 0 Then EnterAllAgain found
-    Application.DisplayAlerts = True
+    Application.DisplayAlerts = hadAlerts
     If hadEvents Then Application.EnableEvents = True
     If wasSaved Then book.Saved = True
+    Application.EnableCancelKey = cancelKey
 End Sub
 
 ' Excel saves the add-in's full path in a workbook, and that path differs from PC to PC.

@@ -6,15 +6,17 @@ Public Const FUNCTION_NAMES As String = "{{function_names}}"
 
 ' Excel may refuse to describe the functions of a hidden workbook. Then the add-in is shown for a moment.
 Public Sub RegisterHelp(ByVal activeBook As Object)
+    Dim wasUpdating As Boolean
     On Error Resume Next
     DescribeAll
     If Err.Number <> 0 Then
+        wasUpdating = Application.ScreenUpdating
         Application.ScreenUpdating = False
         ThisWorkbook.IsAddin = False
         DescribeAll
         ThisWorkbook.IsAddin = True
         activeBook.Activate
-        Application.ScreenUpdating = True
+        Application.ScreenUpdating = wasUpdating
     End If
     ThisWorkbook.Saved = True
 End Sub

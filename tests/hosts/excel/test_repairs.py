@@ -104,6 +104,20 @@ def test_entering_again_sets_nothing_else_off_and_leaves_the_settings_as_they_we
     assert [*application.values(), *tables.values()] == [mode, True, True, fills_tables]
 
 
+@pytest.mark.parametrize("on", [True, False])
+@pytest.mark.parametrize("event", ["Host_WorkbookOpen", "Host_WorkbookActivate"])
+def test_a_macro_that_opens_a_workbook_finds_its_settings_as_it_left_them(excel, event, on):
+    def refuse(**_):
+        raise error(1004)
+
+    before = {"DisplayAlerts": on, "EnableEvents": on, "ScreenUpdating": on, "EnableCancelKey": 1 + on}
+    settings = excel.extend(excel.application, **before)
+    excel.extend(excel.application, MacroOptions=refuse)
+    excel.extend(excel.book, IsAddin=True)
+    excel.run(f"ThisWorkbook.{event}", book(sheet(), sheet(Cell(ONE))))
+    assert settings == before
+
+
 def test_a_workbook_that_leaves_protected_view_is_repaired_once_it_is_active(excel):
     excel.extend(excel.application, MacroOptions=lambda **_: EMPTY)
     excel.application_members["ProtectedViewWindows"].members["Count"] = 1
