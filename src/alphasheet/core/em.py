@@ -1,5 +1,6 @@
-"""Running an EM algorithm to its end, for several weightings of the cases at once."""
+"""Running an EM algorithm to its end in few steps."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
@@ -7,6 +8,8 @@ import numpy as np
 from alphasheet.arrays import Bools, Floats
 
 _MOST_CYCLES = 1000
+_STEPS_REMEMBERED = 6
+_LONGEST_JUMP = 1.0
 
 
 class Likelihood(Protocol):
@@ -50,3 +53,32 @@ def maximize(likelihood: Likelihood, start: Floats, size: int, tolerance: float)
             current, unsettled, longest = current[:, :, ~settled], unsettled[~settled], longest[~settled]
             likelihood.keep(~settled)
     return fitted
+
+
+def fixed_point(step: Callable[[Floats], Floats], start: Floats, tolerance: float) -> Floats | None:
+    """Where `step` stays put, by Anderson's (1965) acceleration. None if it never settles.
+
+    Unlike `maximize` it needs no deviance, which a step that also estimates its priors does not have.
+    """
+    current = start
+    ends: list[Floats] = []
+    moves: list[Floats] = []
+    for _ in range(_MOST_CYCLES):
+        end = step(current)
+        move = (end - current).ravel()
+        if moves and move @ move > moves[-1] @ moves[-1]:  # leaving a saddle, or the jump went wrong
+            ends, moves = [], []
+        ends, moves = [*ends[-_STEPS_REMEMBERED:], end.ravel()], [*moves[-_STEPS_REMEMBERED:], move]
+        jump = np.zeros(len(move))
+        if len(moves) > 1:
+            changes = np.array(moves[:-1]) - move
+            products = changes @ changes.T
+            products.flat[:: len(products) + 1] *= 1 + 1e-6
+            products.flat[:: len(products) + 1] += 1e-30
+            jump = np.linalg.solve(products, -changes @ move) @ (np.array(ends[:-1]) - ends[-1])
+            # EM never moves away from a maximum, so a jump against it heads for a saddle.
+            jump *= (move @ (move + jump) > 0) / max(np.abs(jump).max() / _LONGEST_JUMP, 1)
+        current = end + jump.reshape(end.shape)
+        if max(np.abs(move).max(), np.abs(jump).max()) < tolerance:
+            return current
+    return None

@@ -1,0 +1,61 @@
+"""Writes what mirt, TAM and lme4 give on the tests' own data: `python -m benchmarks.r_values`."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.r import in_r
+from benchmarks.simulate import Bank, in_ring, with_blanks
+
+PATH = Path(__file__).parents[1] / "tests" / "core" / "r_values.json"
+
+
+def mixed():
+    """400 students in booklets, on eight right/wrong items and four of up to 4 marks."""
+    rng = np.random.default_rng(10)
+    abilities = rng.standard_normal(400)
+    scores = np.c_[
+        Bank.of("right/wrong", 8).answers(abilities, rng), Bank.of("rating", 4).answers(abilities, rng) - 1
+    ]
+    return in_ring(scores[:, [0, 1, 8, 2, 3, 9, 4, 5, 10, 6, 7, 11]], 3)
+
+
+def thin_marks():
+    """80 essays, each marked by about three of ten markers."""
+    rng = np.random.default_rng(11)
+    return with_blanks(np.round(12 + 4 * Bank.of("continuous", 10, 0.75).scores(80, rng)), 0.3, rng)
+
+
+_GRADED = """
+m <- mirt::mirt(x, 1, "graded", quadpts = 61, TOL = 1e-7, SE = TRUE, verbose = FALSE)
+f <- mirt::fscores(m, full.scores.SE = TRUE)
+each <- function(row, column) unname(sapply(head(mirt::coef(m, printSE = TRUE), -1), `[`, row, column))
+list(log_likelihood = mirt::extract.mirt(m, "logLik"), slope = each(1, 1), slope_se = each(2, 1),
+     reliability = unname(mirt::empirical_rxx(f)), ability = f[1:10, 1], se = f[1:10, 2],
+     information = mirt::testinfo(m, matrix(c(-2, 0, 2))))
+"""
+_RASCH = """
+m <- TAM::tam.mml(x, control = list(nodes = seq(-8, 8, len = 61), conv = 1e-7, convD = 1e-7), verbose = FALSE)
+w <- TAM::tam.wle(m, progress = FALSE)
+fit <- TAM::msq.itemfitWLE(m)$fit_data
+list(log_likelihood = -m$deviance / 2, variance = m$variance[1], difficulty = m$item$xsi.item,
+     separation = w$WLE.rel[1], warm = w$theta[1:10], infit = fit$Infit, outfit = fit$Outfit)
+"""
+_ADDITIVE = """
+d <- na.omit(data.frame(y = unlist(x), student = c(row(x)), item = c(col(x))))
+m <- lme4::lmer(y ~ 1 + (1 | student) + (1 | item), d)
+list(mean = unname(lme4::fixef(m)), variances = as.data.frame(lme4::VarCorr(m))$vcov,
+     item_effects = lme4::ranef(m)$item[, 1])
+"""
+
+if __name__ == "__main__":
+    found = {
+        "graded": in_r(_GRADED, mixed()),
+        "rasch": in_r(_RASCH, mixed()),
+        "additive": in_r(_ADDITIVE, thin_marks()),
+    }
+    rounded = {
+        name: {key: np.round(v, 5).tolist() for key, v in each.items()} for name, each in found.items()
+    }
+    PATH.write_text(json.dumps(rounded).replace('], "', '],\n "') + "\n", encoding="utf-8")

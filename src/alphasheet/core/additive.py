@@ -1,0 +1,98 @@
+"""Scores as mean + student + item + error, all three random: lme4's `y ~ 1 + (1|student) + (1|item)` by REML.
+
+With markers for items, an item's effect is a marker's leniency.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from alphasheet.arrays import Floats, Ints
+from alphasheet.core.em import fixed_point
+from alphasheet.errors import UndefinedError
+
+_LEAST_VARIANCE = 1e-8  # of the scores' own
+_TOLERANCE = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Additive:
+    """Effects are best linear unbiased predictions, and 0 for a row or column with no score."""
+
+    mean: float
+    student_variance: float
+    item_variance: float
+    error_variance: float
+    student_effects: Floats
+    item_effects: Floats
+    item_errors: Floats  # the standard error of each item's effect, as a distance from the items' mean
+
+
+class _Equations:
+    """Henderson's mixed model equations, with the students absorbed. The mean is a last, fixed, item."""
+
+    def __init__(self, scores: Floats, given: Floats) -> None:
+        self.design = np.c_[given, given.sum(axis=1)]  # students × (items and the mean)
+        self.lengths: Floats = self.design[:, -1]
+        self.totals, self.squares = scores.sum(axis=1), float((scores**2).sum())
+        self.item_totals = np.append(scores.sum(axis=0), scores.sum())
+        self.counts = self.design.sum(axis=0)
+        self.products = np.diag(self.counts)
+        self.products[-1] = self.products[:, -1] = self.counts
+
+    def solve(self, variances: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """The students' and items' effects, the items' covariances, and the next variances (MacKay 1992)."""
+        student, item, error = variances
+        n, k = len(self.design), len(self.counts) - 1
+        shrunk = 1 / (self.lengths + error / student)
+        weighted = self.design * shrunk[:, None]
+        matrix = self.products - self.design.T @ weighted
+        matrix[np.arange(k), np.arange(k)] += error / item
+        inverse = np.linalg.inv(matrix)
+        items = inverse @ (self.item_totals - self.totals @ weighted)
+        students = shrunk * (self.totals - self.design @ items)
+        # Each variance is its effects' sum of squares over their effective number.
+        n_students = n - error / student * (shrunk.sum() + ((weighted.T @ weighted) * inverse).sum())
+        n_items = k - error / item * inverse.diagonal()[:k].sum()
+        residual = self.squares - students @ self.totals - items @ self.item_totals
+        squares = np.array([students @ students, items[:k] @ items[:k], residual])
+        following = squares / np.maximum([n_students, n_items, self.counts[-1] - 1], 1e-12)
+        return students, items, inverse[:k, :k] * error, np.maximum(following, _LEAST_VARIANCE)
+
+
+def _spread(effects: Floats, at: Ints, size: int) -> Floats:
+    every = np.zeros(size)
+    every[at] = effects
+    return every
+
+
+def fit_additive(values: Floats) -> Additive:
+    """Fits a row per student and a column per item or marker, with NaN for each blank."""
+    present = values == values
+    rows, columns = np.flatnonzero(present.any(axis=1)), np.flatnonzero(present.any(axis=0))
+    observed = values[present]
+    if min(len(rows), len(columns)) < 2 or len(observed) <= len(rows) or not np.ptp(observed):
+        raise UndefinedError(
+            "Student and item cannot be told apart: that takes students with two or more scores, which vary."
+        )
+    centre, unit, used = observed.mean(), observed.std(), np.ix_(rows, columns)
+    equations = _Equations(np.nan_to_num((values[used] - centre) / unit), present[used].astype(float))
+
+    def variances(sds: Floats) -> Floats:
+        return np.maximum(sds**2, _LEAST_VARIANCE)
+
+    sds = fixed_point(lambda sds: np.sqrt(equations.solve(variances(sds))[3]), np.full(3, 0.6), _TOLERANCE)
+    if sds is None:
+        raise UndefinedError("The model of students and items did not converge: the scores are too few.")
+    students, items, covariances, found = equations.solve(variances(sds))
+    apart = covariances.diagonal() - 2 * covariances.mean(axis=0) + covariances.mean()
+    student, item, error = (found * unit**2).tolist()
+    return Additive(
+        float(centre + unit * items[-1]),
+        student,
+        item,
+        error,
+        _spread(unit * students, rows, len(values)),
+        _spread(unit * items[:-1], columns, values.shape[1]),
+        _spread(unit * np.sqrt(np.maximum(apart, 0)), columns, values.shape[1]),
+    )

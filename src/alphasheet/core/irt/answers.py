@@ -1,0 +1,121 @@
+"""Scores as ordered categories, and the sums over them that a likelihood needs."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from alphasheet.arrays import Floats, Ints
+from alphasheet.core.irt.indicators import Block, blocks
+from alphasheet.errors import UndefinedError
+
+MOST_CATEGORIES = 12  # a mark out of 10 keeps its own; finer scores are grouped, which loses about 1%
+_SINGLE_PRECISION_FROM = 20_000  # answers. Its error of 1e-6 is far inside the fit's tolerance.
+_NEGLIGIBLE = -40.0  # a log of a relative weight; smaller ones would underflow, which is slow
+
+
+def _grouped(scores: Floats) -> tuple[Ints, Floats]:
+    """One item's category for each score, and each category's mean score."""
+    _, codes, counts = np.unique(scores, return_inverse=True, return_counts=True)
+    if len(counts) > MOST_CATEGORIES:
+        ranks = (counts.cumsum() - counts / 2) / len(scores)
+        codes = np.unique((ranks * MOST_CATEGORIES).astype(np.intp), return_inverse=True)[1][codes]
+    return codes, np.bincount(codes, scores) / np.bincount(codes)
+
+
+def _categories(scores: Floats, item: Ints, k: int, keep_constant: bool) -> tuple[Ints, Floats]:
+    """Each score's category, from 0; and the categories' scores (categories × items), NaN past the last."""
+    levels, points = np.unique(scores), np.full((MOST_CATEGORIES, k), np.nan)
+    if len(levels) > MOST_CATEGORIES:
+        codes = np.zeros(len(scores), np.intp)
+        by_item = np.split(item.argsort(kind="stable"), np.bincount(item, minlength=k).cumsum()[:-1])
+        for j, at in enumerate(by_item):
+            if len(at):
+                codes[at], means = _grouped(scores[at])
+                points[: len(means), j] = means
+        return codes, points
+    cell = item.copy()
+    for level in levels[1:]:
+        cell += k * (scores >= level)
+    seen = np.bincount(cell, minlength=len(levels) * k).reshape(-1, k) > 0
+    if keep_constant and len(levels) == 2:
+        seen[:] = seen.any(axis=0)
+    rank, (at_level, at_item) = seen.cumsum(axis=0) - 1, np.nonzero(seen)
+    points[rank[seen], at_item] = levels[at_level]
+    return rank.ravel()[cell], points
+
+
+class Answers:
+    """The items whose scores vary, and the cases who answered any. Tables are categories × items × abilities.
+
+    `keep_constant` also keeps an item that everyone got right, or wrong, in a right/wrong test.
+    """
+
+    def __init__(self, values: Floats, keep_constant: bool = False) -> None:
+        given = values == values
+        cells, k = np.flatnonzero(given), values.shape[1]
+        item = cells - k * np.arange(len(values)).repeat(np.count_nonzero(given, axis=1))
+        codes, points = _categories(values.take(cells), item, k, keep_constant)
+        sizes = np.count_nonzero(points == points, axis=0)
+        self.items: Ints = np.flatnonzero(sizes > 1)  # their columns in the scores
+        if len(self.items) < 2:
+            raise UndefinedError("An item response model needs at least two items whose scores vary.")
+        if len(self.items) < k:
+            kept = (sizes > 1)[item]
+            given, codes, item = given[:, self.items], codes[kept], ((sizes > 1).cumsum() - 1)[item[kept]]
+        self.rows: Ints = np.flatnonzero(given.any(axis=1))
+        self.given = given if len(self.rows) == len(given) else given[self.rows]
+        self.n, self.k = self.given.shape
+        self.item, self.code = item, codes  # of each answer, case by case
+        points = points[: sizes.max(), self.items]
+        self.has, self.points = points == points, np.nan_to_num(points)
+        category = codes * self.k + item
+        self.counts = np.bincount(category, minlength=points.size).reshape(points.shape)
+        self._dtype: Any = np.float32 if len(item) >= _SINGLE_PRECISION_FROM else np.float64
+        item_of = np.where(self.has, np.arange(self.k), -1).ravel()
+        self._blocks = list(blocks(self.given, category, item_of, self._dtype))
+
+    @cached_property
+    def case(self) -> Ints:
+        """Of each answer."""
+        return np.arange(self.n).repeat(np.count_nonzero(self.given, axis=1))
+
+    def _flat(self, table: Floats) -> Floats:
+        whole = np.broadcast_to(table, (*self.has.shape, table.shape[-1]))
+        return whole.astype(self._dtype).reshape(self.has.size, -1)
+
+    def sums(self, table: Floats) -> Floats:
+        """Cases × abilities: the table summed over each case's answers. It may be items × abilities."""
+        flat, sums = self._flat(table), np.empty((self.n, table.shape[-1]))
+        for block in self._blocks:
+            sums[block.cases] = block.sums(flat).T
+        return sums
+
+    def _posteriors(self, log_chances: Floats, log_prior: Floats) -> Iterator[tuple[Block, Floats, float]]:
+        flat, prior = self._flat(log_chances), log_prior.astype(self._dtype)[:, None]
+        for block in self._blocks:
+            weights = block.sums(flat)
+            weights += prior
+            peak = weights.max(axis=0)
+            weights -= peak
+            np.exp(np.maximum(weights, _NEGLIGIBLE, out=weights), out=weights)
+            total = weights.sum(axis=0)
+            weights *= 1 / total
+            yield block, weights, float((np.log(total) + peak).sum(dtype=float))
+
+    def expected_counts(self, log_chances: Floats, log_prior: Floats) -> tuple[Floats, Floats]:
+        """The E step: how many at each ability gave each answer, and the share of cases at each ability."""
+        counts, cases = np.zeros((self.has.size, len(log_prior))), np.zeros(len(log_prior))
+        for block, weights, _ in self._posteriors(log_chances, log_prior):
+            block.tally(weights, counts)
+            cases += weights.sum(axis=1)
+        return counts.reshape(log_chances.shape), cases / self.n
+
+    def posterior(self, log_chances: Floats, log_prior: Floats) -> tuple[Floats, float]:
+        """Each case's chance of each ability, and the marginal log-likelihood."""
+        posterior, log_likelihood = np.empty((self.n, len(log_prior))), 0.0
+        for block, weights, part in self._posteriors(log_chances, log_prior):
+            posterior[block.cases] = weights.T
+            log_likelihood += part
+        return posterior, log_likelihood
