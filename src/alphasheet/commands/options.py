@@ -1,29 +1,32 @@
-"""The options that `report` and `fill` share."""
+"""The options that `report`, `fill` and `read` share."""
 
 import argparse
-import csv
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from alphasheet.reading.options import CHOICES, Options, read_settings
+from alphasheet.findings import unescaped
+from alphasheet.reading.options import CHOICES, Options, split, subscale
+from alphasheet.reading.settings import read_settings
 
 
 def _names(text: str) -> list[str]:
-    """Names between commas. One that holds a comma goes in double quotes."""
-    return [
-        name.strip()
-        for row in csv.reader(text.splitlines(), skipinitialspace=True)
-        for name in row
-        if name.strip()
-    ]
+    return list(map(unescaped, split(text)))
 
 
 def _subscale(text: str) -> tuple[str, tuple[str, ...]]:
-    name, _, items = text.partition("=")
-    if not name.strip() or not _names(items):
-        raise argparse.ArgumentTypeError("give a name and its items, such as Algebra=Q1,Q2,Q3")
-    return name.strip(), tuple(_names(items))
+    try:
+        name, items = subscale(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return name, tuple(map(unescaped, items))
+
+
+def _scale(text: str) -> tuple[str, tuple[str, ...]]:
+    """The items that it is for, if any, and the steps. A step may hold "=" too, as in "1=never" or "<=5"."""
+    items, _, steps = text.partition("=")
+    is_prefix = steps and "=" not in steps and "," not in items and not items.endswith(("<", ">"))
+    return (unescaped(items.strip()), tuple(_names(steps))) if is_prefix else ("", tuple(_names(text)))
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -31,17 +34,25 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "reading", "None is needed for most files. An ITEM is a name, a pattern (Q1_*) or a run (Q1:Q5)."
     )
     add = reading.add_argument
-    add("--sheet", help="read only this sheet")
+    add("--sheet", type=unescaped, help="read only this sheet")
     add("--range", metavar="A1:D9", help="read only these cells")
     for flag, metavar, purpose in (
         ("--items", "ITEM,...", "use exactly these items"),
+        ("--include", "ITEM,...", "count these as items too"),
         ("--exclude", "ITEM,...", "leave these out"),
         ("--reverse", "ITEM,...", "score these items the other way round"),
         ("--missing", "MARK,...", "further marks or codes that mean no score, such as 99"),
-        ("--scale", "WORD,...", "the answer words, from lowest to highest"),
-        ("--key", "LETTERS", "the right answers, such as CADB or C,A,D,B"),
+        ("--key", "LETTERS", "the right answers, such as CADB, C,A,D,B or Q7=C"),
     ):
         add(flag, type=_names, action="extend", metavar=metavar, help=purpose)
+    add(
+        "--scale",
+        dest="scales",
+        type=_scale,
+        action="append",
+        metavar="[ITEM=]STEP,...",
+        help="the answer words or numbers, from lowest to highest; may be repeated",
+    )
     add(
         "--subscale",
         dest="subscales",
@@ -57,7 +68,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--blanks", choices=CHOICES["blanks"], help="whether a blank was skipped, or the item not given")
     add("--settings", type=Path, metavar="FILE", help="a TOML file that holds any of these options")
     add = parser.add_argument_group("analysis").add_argument
-    add("--by", metavar="COLUMN", help='compare the groups in this column; or each "sheet", or each "file"')
+    add(
+        "--by",
+        type=unescaped,
+        metavar="COLUMN",
+        help='compare the groups in this column; or each "sheet", or each "file"',
+    )
     add("--pass-mark", metavar="MARK", help="the lowest score that passes, such as 25 or 50%%")
     add("--markers", action="store_true", default=None, help="the columns are markers of the same work")
     add("--model", choices=CHOICES["model"], help="the item response model")
@@ -78,5 +94,7 @@ def read_options(arguments: argparse.Namespace, batch: bool = True) -> Options:
         for field in fields(Options)
         if (value := getattr(arguments, field.name, None)) is not None
     }
+    if len(typed.get("scales", ())) == 1 and not typed["scales"][0][0]:
+        typed["scale"] = typed.pop("scales")[0][1]
     shared = stored.keys() | typed.keys() if batch else stored.keys() - typed.keys()
     return Options(**stored | typed, shared=frozenset(shared))

@@ -1,9 +1,8 @@
-"""What the user may say about a gradebook to override a guess, and the settings file that holds it."""
+"""What the user may say about a gradebook to override a guess."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from pathlib import Path
-from typing import Any, Literal
+import csv
+from dataclasses import dataclass
+from typing import Literal
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.layout import Layout
@@ -14,14 +13,6 @@ CHOICES = {
     "blanks": ("zero", "missing"),
     "model": ("graded", "rasch"),
     "decimal": (".", ","),
-}
-_LISTS = ("items", "exclude", "reverse", "missing", "scale", "key")
-_TYPES = {"n_resamples": int, "seed": int, "confidence": float, "markers": bool}
-_IN_WORDS = {
-    int: "a whole number",
-    float: "a number such as 0.95",
-    bool: "true or false",
-    str: "text in quotes",
 }
 
 
@@ -62,38 +53,14 @@ class Options:
                 raise AlphasheetError(f'{name} is "{value}". Choose from: {" ".join(choices)}')
 
 
-def read_settings(path: Path) -> dict[str, Any]:
-    """The options in a TOML settings file, as arguments for `Options`."""
-    import tomllib
-
-    try:
-        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return {name: _setting(name, value) for name, value in settings.items()}
-    except OSError as error:
-        raise AlphasheetError(f"The settings file {path} cannot be opened: {error.strerror}.") from None
-    except ValueError as error:
-        raise AlphasheetError(f"The settings file {path} cannot be used: {error}") from None
+def split(text: str, separator: str = ",") -> list[str]:
+    """Names between separators. One that holds a separator goes in double quotes."""
+    rows = csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=True)
+    return [name.strip() for row in rows for name in row if name.strip()]
 
 
-def _setting(name: str, value: object) -> object:
-    known = [field.name for field in fields(Options) if field.name != "shared"]
-    if name not in known:
-        raise ValueError(f'there is no setting "{name}". The settings are: {", ".join(known)}.')
-    if name == "subscales":
-        if not isinstance(value, Mapping):
-            raise ValueError('write [subscales] on a line, and under it lines like Algebra = ["Q1", "Q2"].')
-        return tuple((title, _names(title, items)) for title, items in value.items())
-    if name in _LISTS:
-        return _names(name, value)
-    if name == "pass_mark" and type(value) in (int, float):
-        return str(value)
-    if type(value) is not (kind := _TYPES.get(name, str)):
-        raise ValueError(f"{name} must be {_IN_WORDS[kind]}.")
-    return value
-
-
-def _names(name: str, value: object) -> tuple[str, ...]:
-    values = value if isinstance(value, list) else [value]
-    if not all(type(each) in (str, int, float) for each in values):
-        raise ValueError(f'{name} must be a list such as ["Q1", "Q2"].')
-    return tuple(map(str, values))
+def subscale(text: str) -> tuple[str, tuple[str, ...]]:
+    name, _, items = text.partition("=")
+    if not name.strip() or not split(items):
+        raise ValueError("Give a name and its items, such as Algebra=Q1,Q2,Q3")
+    return name.strip(), tuple(split(items))

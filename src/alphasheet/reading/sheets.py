@@ -34,6 +34,7 @@ class Sheet:
     mark: str | None = None  # from `own_sheets`, when alphasheet wrote the sheet
     formulas: Mapping[tuple[int, int], Formula] = field(default_factory=dict)  # by row and column, from 0
     variables: Mapping[int, Variable] = field(default_factory=dict)  # by column; row 0 has their names
+    very_hidden: bool = False  # hidden so that only a macro can show it
 
 
 @dataclass(frozen=True)

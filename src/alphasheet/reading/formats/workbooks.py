@@ -69,7 +69,14 @@ def _sheet(
         rows[i].extend([None] * (j + 1 - len(rows[i])))
         rows[i][j] = f"={survey.formulas[i, j].text}"
     hidden = about.visible != calamine.SheetVisibleEnum.Visible
-    return Sheet(about.name, rows, hidden, survey.mark, survey.formulas)
+    return Sheet(
+        about.name,
+        rows,
+        hidden,
+        survey.mark,
+        survey.formulas,
+        very_hidden=about.visible == calamine.SheetVisibleEnum.VeryHidden,
+    )
 
 
 def _scattered_rows(data: bytes, name: str) -> list[list[Any]]:

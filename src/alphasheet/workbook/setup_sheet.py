@@ -1,0 +1,168 @@
+"""Drawing a Setup sheet."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from alphasheet.findings import SETUP_LABELS
+from alphasheet.reading.areas import Area
+from alphasheet.reading.cells import label
+from alphasheet.reading.own_sheets import SETUP_MARK
+from alphasheet.reading.setup import HEADINGS, SAME_AS, place_of, record
+from alphasheet.reading.setup_cells import field_at
+from alphasheet.reading.setup_form import Form, Line
+from alphasheet.wording import one_line, shortened
+from alphasheet.workbook import style
+from alphasheet.workbook.canvas import Canvas
+from alphasheet.workbook.style import Look, text_height
+
+_WIDTHS = (25, 7, 10, 13, 9, 6, 7, 7.5, 21, 36, 40)  # all but the last fit a landscape page of A4 or Letter
+_WHY, _NOTES, _RECORD = 9, 10, 11
+_LONGEST_NAME = 120
+_TEXT = Look(size=10, align="left", wrap=True, border="under")
+_REASON = _TEXT.but(color=style.MUTED)
+_PROSE = Look(size=10, align="left", wrap=True)
+_HEADER = style.HEADER.but(size=10, align="left")
+# As text, so that 1-5 and 3/1 do not become dates, nor 50% a half.
+_PROPOSED = style.INPUT.but(size=10, align="left", wrap=True, number_format="@")
+_SAID = _PROPOSED.but(bold=True, color=style.BLUE)
+_QUESTION = _PROSE.but(size=11, fill=style.PALE_RED)
+_HOW = (
+    "This is how the scores were read. To correct it, change a yellow cell, then press Analyse, or save and "
+    "fill this workbook again. What you choose is kept, in bold blue; clear it to leave it to alphasheet."
+)
+
+
+def draw_setup(form: Form) -> Canvas:
+    return _Drawing(form).canvas
+
+
+class _Drawing:
+    def __init__(self, form: Form) -> None:
+        self.canvas = canvas = Canvas(form.title, SETUP_MARK, landscape=True, widths=list(_WIDTHS))
+        self.row = 0
+        self.facts: dict[int, dict[str, object]] = {}
+        self.theirs: set[tuple[int, int]] = set()  # the cells that hold the user's notes
+        self.lists: list[tuple[int, int, tuple[str, ...]]] = []  # column, row and the drop-down there
+        self.first_with: dict[str, str] = {}  # the place of the first column with these answer words
+
+        about = " · ".join(filter(None, (form.subject, form.table)))
+        self.across(f"Setup: {shortened(about, 70)}", style.TITLE)
+        self.across(_HOW, _PROSE)
+        self.row += 1  # for the pointer to the choices
+        for question in form.questions:
+            self.heading("A question, before there can be a report")
+            self.across(one_line(question.text), _QUESTION)
+            for line in question.answers:
+                self.line(line)
+        self.heading("Columns")
+        canvas.repeated_rows = (self.row, self.row)
+        self.facts[self.row] = {"title": form.table}
+        self.table([*HEADINGS, "Why"], form.of("column"))
+        if versions := form.of("version"):
+            self.heading("Versions: which item each column holds, and its key")
+            self.table(["Name", "Version", "", SETUP_LABELS["question"], "", "Key"], versions)
+        self.heading("Rows that are left out. To add one, type its name or number.")
+        self.table(["Name", "Row", "Role", "Version", *[""] * 5, "Why"], form.of("row", "new row"))
+        self.heading("Choices")
+        canvas.put(
+            2,
+            0,
+            f"The pass mark, groups and other choices: row {self.row}",
+            _PROSE.but(color=style.BLUE, wrap=False),
+        )
+        canvas.links[2, 0] = self.row - 1
+        self.table(["Choice", "", "Value", *[""] * 6, "Why, and what it means"], form.of("choice"))
+        if form.notes:
+            self.heading("Your notes")
+        for note in form.notes:
+            self.theirs.add((self.row, 0))
+            self.across(note, _PROSE)
+        self.finish()
+
+    def across(self, text: str, look: Look) -> None:
+        self.cells([(0, _WHY, text, look)])
+
+    def heading(self, text: str) -> None:
+        self.across(text, style.HEADING)
+        self.canvas.heights[self.row - 1] = 30
+
+    def table(self, headings: list[str], lines: Sequence[Line]) -> None:
+        headings += [""] * (_NOTES - len(headings)) + ["Your notes"]
+        self.cells([(j, j, text, _HEADER.but(wrap=False)) for j, text in enumerate(headings)])
+        for line in lines:
+            self.line(line)
+
+    def line(self, line: Line) -> None:
+        kind, name = line.key[0], shortened(line.name, _LONGEST_NAME).strip()
+        plain = _TEXT.but(fill=style.PALE_RED) if line.doubtful or kind == "answer" else _TEXT
+        cells = {j: (j, j, "", plain) for j in range(_WHY)}
+        cells[0], cells[1] = (0, 0, name, plain), (1, 1, line.place, plain)
+        cells[_WHY] = (_WHY, _WHY, one_line(line.why), _REASON.but(fill=plain.fill))
+        if kind in ("choice", "answer"):
+            cells = {0: (0, 1, name, plain), _WHY: (3 if kind == "answer" else _WHY, *cells[_WHY][1:])}
+        for field, text in line.cells.items():
+            j = place_of(field)
+            if (
+                field == "words"
+                and text
+                and (first := self.first_with.setdefault(text, line.place)) != line.place
+            ):
+                text = SAME_AS + first if first else text
+            cells[j] = (
+                j,
+                _WHY - 1 if kind == "choice" else j,
+                text,
+                _SAID if field in line.said else _PROPOSED,
+            )
+            if choices := field_at((line.key, field)).choices:
+                self.lists.append((j, self.row, choices))
+        self.facts[self.row] = {
+            "key": line.key,
+            "name": name,
+            "place": line.place,
+            "was": line.cells,
+            "said": sorted(line.said),
+        }
+        if kind == "answer":
+            self.facts[self.row]["edits"] = line.edits
+        else:
+            cells[_NOTES] = (_NOTES, _NOTES, line.note, _TEXT)
+            self.theirs.add((self.row, _NOTES))
+        self.cells(list(cells.values()))
+
+    def cells(self, cells: list[tuple[int, int, str, Look]]) -> None:
+        """A row of cells, each from its first column to its last."""
+        height = self.canvas.row_height
+        for first, last, text, look in cells:
+            values = [_as_typed(text), *[None] * (last - first)]
+            self.canvas.line(self.row, first, values, [look] * len(values))
+            if last > first:
+                self.canvas.merged.append(Area(self.row, first, self.row, last))
+            width = sum(_WIDTHS[first : last + 1])
+            if look.size > _TEXT.size or (look.wrap and len(text) > width - 2):
+                height = max(height, text_height(text, width, look))
+        self.canvas.heights[self.row] = height
+        self.row += 1
+
+    def finish(self) -> None:
+        canvas = self.canvas
+        for i, row in enumerate(canvas.rows):
+            ours = [label(cell) for j, cell in enumerate(row) if (i, j) not in self.theirs]
+            canvas.line(i, _RECORD, pieces := record(ours, **self.facts.get(i, {})), [None] * len(pieces))
+        canvas.hidden_columns = range(_RECORD, max(map(len, canvas.rows)))
+        self.lists.sort()
+        for (j, choices, _), run in groupby(
+            enumerate(self.lists), lambda each: (each[1][0], each[1][2], each[1][1] - each[0])
+        ):
+            rows = [row for _, (_, row, _) in run]
+            canvas.choices.append((Area(rows[0], j, rows[-1], j), choices))
+        canvas.printed = Area(0, 0, self.row - 1, _WHY)
+        canvas.free.append(Area.parse("A:XFD"))
+
+
+def _as_typed(text: str) -> str | float | None:
+    """A number as a number, or the spreadsheet marks it as a mistake."""
+    try:
+        return number if label(number := float(text)) == text and abs(number) < 1e15 else text
+    except ValueError:
+        return text or None
