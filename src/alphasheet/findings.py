@@ -113,7 +113,7 @@ class Remedy:
         flag = "--" + _FLAGS.get(self.setting, self.setting).replace("_", "-")
         if not self.values:
             return flag if self.setting == "markers" else f"{flag} …"
-        unsafe = _UNSAFE + "|," if self.setting in LIST_OPTIONS else _UNSAFE
+        unsafe = _UNSAFE + "|[,%]" if self.setting in LIST_OPTIONS else _UNSAFE
         value = ",".join(re.sub(unsafe, _escaped, each) for each in self.values)
         return f"{flag}={value}" if re.fullmatch(r"[\w.:/=+%-]+", value) else f'{flag}="{value}"'
 
