@@ -45,8 +45,16 @@ def test_a_stated_encoding_is_obeyed_or_refused():
 
 
 def test_a_very_long_cell_is_read():
-    essay = "So, it goes. " * 20_000
+    essay = "So, it goes 12 times. " * 20_000
     assert rows(f'Name,Essay,Q1\nAnn,"{essay}",2\nBo,short,3')[1] == ["Ann", essay, "2"]
+
+
+def test_more_rows_than_the_limit_are_refused_but_line_breaks_in_cells_are_no_rows(monkeypatch):
+    for module in ("limits", "reading.formats.text"):
+        monkeypatch.setattr(f"alphasheet.{module}.MAX_ROWS", 3)
+    assert len(rows('"a\nb",1\n' * 3 + ",\n" * 5)) == 3
+    with pytest.raises(AlphasheetError, match="4 rows, and the limit is 3"):
+        rows("a,1\n" * 4)
 
 
 def test_more_columns_than_a_worksheet_has_are_refused_unless_they_are_empty():

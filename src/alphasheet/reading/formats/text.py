@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 import chardet
 
@@ -15,6 +16,9 @@ _SEPARATORS = "\t;|, "  # the first wins a tie
 _UNSPLIT = re.compile(r"[\t;|]|,.*,")
 _DIGITS = re.compile(r"[-\d.,]+|NA")
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
+_QUOTED = re.compile(r'"[^"]*"?')
+_SAMPLE = 50_000  # characters from which the separator is told
+_PROSE = 200  # characters, from which on a quoted cell is prose, whose spaces and commas are no evidence
 _END = "\x03"
 _LONGEST_CELL = (
     2**31 - 1
@@ -52,22 +56,26 @@ def _delimited_rows(text: str) -> list[list[str | None]]:
     if named := re.match(r'"?sep=(.)"?[\r\n]+', text, re.IGNORECASE):
         separator, text = named[1], text[named.end() :]
     else:
-        separator = max(_SEPARATORS, key=lambda each: _clean_cells(text[:50_000], each))
+        sample = _QUOTED.sub(lambda cell: cell[0] if len(cell[0]) < _PROSE else "text", text[:_SAMPLE])
+        separator = max(_SEPARATORS, key=lambda each: _clean_cells(sample, each))
     if text.count(separator) > 2 * MAX_CELLS:
         raise AlphasheetError(f"The file has more than {MAX_CELLS:,} cells, the limit. Analyse it in parts.")
     text = text.rstrip("\r\n\x1a" + separator)
-    # A quotation mark that is never closed takes in the rest of the file, and the end mark with it.
-    lines = csv.reader(io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True)
+
+    def lines() -> Iterator[list[str]]:
+        # A quotation mark that is never closed takes in the rest of the file, and the end mark with it.
+        return csv.reader(
+            io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True
+        )
+
+    if max(text.count("\n"), text.count("\r")) >= MAX_ROWS:
+        check_extent(sum(1 for _ in lines()) - 1, 0)
     shared: dict[str, str | None] = {"": None}  # one object for each distinct text keeps memory low
     rows = []
-    for line in lines:
+    for line in lines():
         if len(line) > MAX_COLUMNS and any(line[MAX_COLUMNS:]):
             check_extent(1, len(line))
         rows.append(list(map(shared.setdefault, line, line)))
-        if len(rows) > MAX_ROWS and any(line):
-            raise AlphasheetError(
-                f"The file has more than {MAX_ROWS:,} rows, the limit. Analyse it in parts."
-            )
     if rows.pop() != [_END]:
         raise AlphasheetError(
             f'Row {len(rows) + 1} opens a quotation mark (") that is never closed. Remove it.'
