@@ -10,9 +10,15 @@ _TOLERANCE = 1e-6  # the most that the last step may have added
 
 
 def variance_shares(covariances: Floats) -> Floats:
-    """Every eigenvalue over the trace, largest first. The first is the eigen ratio."""
-    shares: Floats = np.linalg.eigvalsh(covariances)[::-1] / covariances.trace()
-    return shares.clip(max=1.0)
+    """Every eigenvalue over the trace, largest first. The first is the eigen ratio.
+
+    Covariances from different students can contradict each other, which makes some eigenvalues negative.
+    Those count as 0, and the others share what the first leaves.
+    """
+    shares: Floats = (np.linalg.eigvalsh(covariances)[::-1] / covariances.trace()).clip(0.0, 1.0)
+    if (others := shares[1:].sum()) > 0:
+        shares[1:] *= min((1 - shares[0]) / others, 1.0)
+    return shares
 
 
 def first_component(matrix: Floats) -> tuple[float, Floats]:

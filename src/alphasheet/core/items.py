@@ -6,10 +6,12 @@ from alphasheet.arrays import Bools, Floats
 from alphasheet.core.alpha import step_up
 from alphasheet.core.eigen import first_component
 from alphasheet.core.links import possible_splitters, splits
-from alphasheet.core.pairwise import Pairwise, completed
+from alphasheet.core.pairwise import completed
 
-# An item-rest correlation below −1.3/√n is reached by chance one time in ten. It is kept within these bounds.
-AGAINST_BY_CHANCE, AGAINST_BOUNDS = 1.3, (0.1, 0.3)
+# A doubled digit, such as 55 among 1 to 5, lies over four ranges beyond the other scores. That range means
+# little unless it comes from about ten scores of three values.
+_WILD_RANGES, _SCORES_FOR_A_RANGE, _VALUES_FOR_A_RANGE = 4, 10, 3
+_ROWS_THAT_PROVE_A_SUM = 200
 
 
 def item_rest(covariances: Floats) -> Floats:
@@ -39,11 +41,13 @@ def alpha_if_dropped(correlations: Floats) -> Floats:
     return alphas
 
 
-def drop_order(correlations: Floats) -> list[tuple[int, float]]:
-    """Lopez's rule: while dropping an item raises alpha, drop the one that raises it most.
+def drop_order(correlations: Floats, suspects: Bools) -> list[tuple[int, float]]:
+    """Lopez's rule, among the `suspects`: while dropping one raises alpha, drop the one that raises it most.
 
     Gives each item with the alpha after it. An item stays if it is all that links others to the rest.
     """
+    if not suspects.any():
+        return []
     linked = correlations == correlations
     r = np.where(linked, correlations, 0.0)
     sums, partners = r.sum(axis=1), linked.sum(axis=1)
@@ -52,7 +56,7 @@ def drop_order(correlations: Floats) -> list[tuple[int, float]]:
     while True:
         after = _alphas_without(sums, linked, partners)
         candidates = np.flatnonzero(
-            (after > alpha + 1e-12) & (partners > 0) & ~linked[partners == 1].any(axis=0)
+            suspects & (after > alpha + 1e-12) & (partners > 0) & ~linked[partners == 1].any(axis=0)
         )
         best = (int(j) for j in candidates[np.argsort(-after[candidates], kind="stable")])
         item = next((j for j in best if not splits(linked, j)), None)
@@ -77,35 +81,23 @@ def directions(correlations: Floats, means: Floats) -> Floats:
     return np.where(signs * next((vote for vote in votes if vote), 1) < 0, -1.0, 1.0)
 
 
-def clearly_against(correlations: Floats, signs: Floats, pairs: Pairwise) -> Bools:
-    """The items turned by `signs` that go against the rest by more than chance, once the rest all agree."""
-    with_the_rest, others = np.nanmean(correlations * signs, axis=1), len(signs) - 1
-    rest_sd = np.sqrt((1 + (others - 1) * max(np.mean(with_the_rest * signs), 0)) / others)
-    by_students = rest_sd * (AGAINST_BY_CHANCE / np.sqrt(pairs.counts.diagonal())).clip(*AGAINST_BOUNDS)
-    # In a sparse design the few students behind each pair add noise, which the signs have been fitted to.
-    seen, noise = ~np.isnan(pairs.correlations), 1 / np.maximum(pairs.counts - 1, 1)
-    by_pairs = 3 * np.sqrt((seen * (noise - noise.diagonal()[:, None])).sum(axis=1)) / seen.sum(axis=1)
-    against: Bools = (signs < 0) & (with_the_rest < -np.maximum(by_students, by_pairs))
-    return against
-
-
 def wild_scores(values: Floats) -> list[tuple[int, float]]:
     """Each item with a score that looks like a slip or a code, such as 55 among 1 to 5, and that score.
 
-    It is further from the next score than four times the range of all the others. A zero never is.
+    A zero never does.
     """
     found = []
     for j, column in enumerate(values.T):
-        scores = np.unique(column[column == column])
-        if len(scores) > 3 and np.count_nonzero(column == column) >= 10:
+        scores = np.unique(given := column[~np.isnan(column)])
+        if len(scores) > _VALUES_FOR_A_RANGE and len(given) >= _SCORES_FOR_A_RANGE:
             for end, rest in ((scores[-1], scores[:-1]), (scores[0], scores[1:])):
-                if end and np.abs(end - rest).min() > 4 * np.ptp(rest):
+                if end and np.abs(end - rest).min() > _WILD_RANGES * np.ptp(rest):
                     found.append((j, float(end)))
     return found
 
 
 def totals_of_the_rest(values: Floats) -> list[int]:
     """The columns that are the sum of all the others, on the first rows."""
-    first = np.nan_to_num(values[:200])
+    first = np.nan_to_num(values[:_ROWS_THAT_PROVE_A_SUM])
     matches = np.isclose(2 * first, first.sum(axis=1, keepdims=True), rtol=1e-9, atol=0).all(axis=0)
     return [int(j) for j in np.flatnonzero(matches & first.any(axis=0))]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,7 +22,8 @@ from alphasheet.reading.scores import Scores
 from alphasheet.report import build
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Table, Value
-from alphasheet.report.sections.items import drops, drops_table, items, items_table
+from alphasheet.report.sections.advice import advice, drops, drops_table
+from alphasheet.report.sections.items import answers_table, items, items_table
 from alphasheet.report.sections.scree import dimensions_table
 from alphasheet.report.sections.students import scored, students_table
 from alphasheet.wording import percent
@@ -127,12 +129,18 @@ def student_scores(cells: Range, reverse: str) -> Grid:
 
 
 def item_analysis(cells: Range, reverse: str) -> Grid:
-    return _grid(_table(items_table(items(analysis_of(cells, reverse)))))
+    found = items(analysis_of(cells, reverse))
+    table = items_table(found)
+    return _grid(_table(replace(table, columns=table.columns + answers_table(found).columns[1:])))
 
 
 def items_to_drop(cells: Range, reverse: str) -> Grid:
-    table = drops_table(drops(analysis_of(cells, reverse)))
-    return _grid(_table(table) if len(table) else [*_table(table), ["No item lowers the reliability."]])
+    analysis = analysis_of(cells, reverse)
+    if analysis.unlinked:
+        raise analysis.unlinked
+    table = drops_table(drops(analysis))
+    why = () if len(table) else ("No item needs dropping.", advice(analysis)[0].worded("formula"))
+    return _grid([*_table(table), *([sentence] for sentence in why)])
 
 
 def dimensions(cells: Range) -> Grid:

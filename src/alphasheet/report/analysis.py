@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.core.advice import Judgement, judge
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.estimates import Estimates, best_estimates
 from alphasheet.core.pairwise import pairwise
@@ -40,6 +41,7 @@ class Analysis:
         self.problems: list[Finding] = []  # why some figures are undefined
         self.computed: dict[object, Any] = {}
         self.parts: list[tuple[Ints, Analysis]] = []
+        self.pooled: Analysis | None = None  # several classes together, which then judge this one's items
         self.unlinked: UnlinkedError | None = None
         try:
             self._observed = Estimates(Sample.of(self.scores.values, scores.items, self.pairs))
@@ -64,8 +66,21 @@ class Analysis:
             return observed
 
     @cached_property
+    def judgement(self) -> Judgement:
+        """Which of the items in use fall short of the others."""
+        return judge(self.best)
+
+    @cached_property
+    def _ends(self) -> tuple[Floats, Floats]:
+        return item_scales(self.scores)
+
+    @property
+    def minima(self) -> Floats:
+        return self._ends[0]
+
+    @property
     def maxima(self) -> Floats:
-        return item_scales(self.scores)[1]
+        return self._ends[1]
 
     @cached_property
     def given(self) -> Bools:

@@ -7,6 +7,7 @@ from alphasheet.report.analysis import Analysis, Request
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Section
 from alphasheet.report.sections import (
+    advice,
     coefficients,
     design,
     headline,
@@ -19,8 +20,8 @@ from alphasheet.report.sections import (
 )
 
 # In reading order. Items that no students link have no figures in common, and get the second list.
-_SECTIONS = (headline, coefficients, items, options, length, design, scree, students, reading)
-_SECTIONS_OF_UNLINKED = (items, design, students, reading)
+_SECTIONS = (headline, coefficients, items, options, advice, length, design, scree, students, reading)
+_SECTIONS_OF_UNLINKED = (items, advice, design, students, reading)
 
 
 def analyze(scores: Scores, request: Request | None = None) -> Report:

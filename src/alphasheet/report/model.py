@@ -12,8 +12,9 @@ from alphasheet.findings import Finding, Interface
 from alphasheet.report.parts import Document, Section
 from alphasheet.report.render import text
 from alphasheet.report.render.json import plain
+from alphasheet.report.sections.advice import Drop
 from alphasheet.report.sections.design import Design
-from alphasheet.report.sections.items import Drop, Item
+from alphasheet.report.sections.items import Item
 from alphasheet.report.sections.options import Option
 from alphasheet.report.sections.students import Students
 from alphasheet.wording import counted

@@ -9,7 +9,6 @@ import numpy as np
 
 from alphasheet.arrays import Ints
 from alphasheet.core.dimensions import SAME_THING, Contrast, Dimensions, find_dimensions
-from alphasheet.core.items import clearly_against
 from alphasheet.errors import UndefinedError
 from alphasheet.reading.keying import reverse_items
 from alphasheet.report.analysis import Analysis, once
@@ -28,9 +27,7 @@ class Scale:
     @cached_property
     def against(self) -> tuple[str, ...]:
         """The items that run against the others by more than chance."""
-        best = self.analysis.best
-        found = clearly_against(best.correlations, best.directions, best.sample.pairs)
-        return self.analysis.names(self.analysis.used[found])
+        return self.analysis.names(self.analysis.used[self.analysis.judgement.against])
 
     @cached_property
     def keyed(self) -> Analysis:

@@ -1,18 +1,23 @@
 """Who was given what, and the correlations that it allows."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from alphasheet.arrays import Floats
 from alphasheet.core.design import same_columns
 from alphasheet.findings import Finding
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.parts import Column, Section, Table
-from alphasheet.wording import listed
+from alphasheet.wording import listed, shortened
 
 _BOOKLETS_LISTED = 20
-_FEW_PER_PAIR = 10
+_SHARE_OF_THE_MOST_USED, _TIMES_CHANCE = 1 / 4, 2  # see `_booklets`
+_FEW_PER_PAIR = 10  # below which a correlation's standard error is over a third
+_MOST_ACROSS, _BLOCKS_ACROSS = 40, 25  # columns of correlations that fit a page
+_LONGEST_NAME, _LONGEST_END = 28, 12  # of an item, and of the first or last of a block
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class Booklet:
 class Design:
     """Who was given what. Pairs are those of the items in use."""
 
-    n_booklets: int
+    n_booklets: int  # 1 where all were given the same items, 0 where the blanks are scattered
     booklets: tuple[Booklet, ...]  # the most used ones
     n_pairs: int
     n_pairs_used: int
@@ -37,20 +42,37 @@ class Design:
     most_per_pair: int
 
 
+def _booklets(analysis: Analysis) -> list[Booklet]:
+    """The sets of items that were dealt to groups of students, most used first. Scattered blanks make none.
+
+    Booklets are dealt in similar numbers, to most of the class, and each to more students than would have
+    those very blanks if every item's fell at random.
+    """
+    unexplained = analysis.scores.unexplained
+    given = (analysis.given if unexplained is None else analysis.given | unexplained)[analysis.rows]
+    sets = sorted(same_columns(given.T)[0], key=lambda rows: -len(rows))
+    if len(sets) > 1:
+        shares, least = given.mean(axis=0), max(2, _SHARE_OF_THE_MOST_USED * len(sets[0]))
+        sets = [
+            rows
+            for rows in sets
+            if len(rows) >= least
+            and len(rows) >= _TIMES_CHANCE * len(given) * np.where(given[rows[0]], shares, 1 - shares).prod()
+        ]
+        if len(sets) < 2 or 2 * sum(map(len, sets)) < len(given):
+            return []
+    return [Booklet(len(rows), analysis.names(np.flatnonzero(given[rows[0]]))) for rows in sets]
+
+
 @once
 def design(analysis: Analysis) -> Design:
-    given = analysis.given[analysis.rows]
-    booklets = sorted(same_columns(given.T)[0], key=lambda rows: -len(rows))
-    most_used = [
-        Booklet(len(rows), analysis.names(np.flatnonzero(given[rows[0]])))
-        for rows in booklets[:_BOOKLETS_LISTED]
-    ]
+    booklets = _booklets(analysis)
     in_use = analysis.pairs.take(analysis.used)
     behind, k = in_use.counts[~np.isnan(in_use.correlations)], len(in_use.counts)
     unseen = int(np.count_nonzero(in_use.counts == 0)) // 2
     return Design(
         len(booklets),
-        tuple(most_used),
+        tuple(booklets[:_BOOKLETS_LISTED]),
         k * (k - 1) // 2,
         len(behind) // 2,
         unseen,
@@ -68,16 +90,41 @@ def section(analysis: Analysis) -> Section:
     found = design(analysis)
     return Section(
         {"design": found, "correlations": correlations, "pair_counts": analysis.pairs.counts},
-        tuple(_notes(found, len(analysis.rows))),
-        (_table(found, analysis.names(np.flatnonzero(analysis.pairs.counts.diagonal()))),),
+        tuple(_notes(found, len(analysis.rows), analysis.person)),
+        (
+            _table(found, analysis.names(np.flatnonzero(analysis.pairs.counts.diagonal())), analysis.person),
+            _matrix(correlations, analysis.scores.items),
+        ),
     )
 
 
-def _notes(found: Design, n_cases: int) -> Iterator[Finding]:
+def _matrix(correlations: Floats, names: Sequence[str]) -> Table:
+    """The lower half, with the items numbered so that the columns can be narrow."""
+    caption = "How well each two items agree, from −1 to 1. A pair that too few have answered is blank."
+    if len(names) > _MOST_ACROSS:
+        size = math.ceil(len(names) / _BLOCKS_ACROSS)
+        starts, defined = np.arange(0, len(names), size), ~np.isnan(correlations)
+        sums, counts = (
+            np.add.reduceat(np.add.reduceat(terms, starts, axis=1, dtype=float), starts)
+            for terms in (np.where(defined, correlations, 0), defined)
+        )
+        correlations = sums / np.where(counts > 0, counts, np.nan)
+        ends = (dict.fromkeys((names[at], names[at : at + size][-1])) for at in starts)
+        names = [" to ".join(shortened(name, _LONGEST_END) for name in pair) for pair in ends]
+        caption += f" Items are taken {size} at a time, and a figure is the mean of their pairs."
+    lower = np.where(np.tri(len(names), dtype=bool), correlations, np.nan)
+    labels = [f"{i}. {shortened(name, _LONGEST_NAME)}" for i, name in enumerate(names, 1)]
+    columns = (Column(f"with_{j}", str(j), column, 2) for j, column in enumerate(lower.T, 1))
+    return Table(
+        "correlations", "Correlations", caption, (Column("name", "Item", labels), *columns), heat=True
+    )
+
+
+def _notes(found: Design, n_cases: int, person: str) -> Iterator[Finding]:
     if found.n_pairs_used < found.n_pairs:
         counts = {
             "never seen together": found.n_pairs_unseen,
-            "with too few students in common, or no variation among them": found.n_pairs
+            f"with too few {person}s in common, or no variation among them": found.n_pairs
             - found.n_pairs_used
             - found.n_pairs_unseen,
         }
@@ -85,23 +132,21 @@ def _notes(found: Design, n_cases: int) -> Iterator[Finding]:
         text = f"{found.n_pairs_used:,} of {found.n_pairs:,} pairs of items have a correlation ({reasons})."
         yield Finding("pairs-unseen", text)
     if found.fewest_per_pair < min(_FEW_PER_PAIR, n_cases):
-        text = (
-            f"Some correlations rest on only {found.fewest_per_pair} students, so the item figures are rough."
-        )
+        text = f"Some correlations rest on only {found.fewest_per_pair} {person}s, so they are rough."
         yield Finding("pairs-thin", text)
 
 
-def _table(found: Design, names: Sequence[str]) -> Table:
+def _table(found: Design, names: Sequence[str], person: str) -> Table:
     booklets = found.booklets if found.n_booklets > 1 else ()
     cut = "" if found.n_booklets == len(found.booklets) else f" The {len(booklets)} most used are listed."
     return Table(
         "booklets",
         "Who answered what",
-        f"Students answered {found.n_booklets:,} different sets of items.{cut} Behind each correlation are "
-        f"{found.fewest_per_pair:,} to {found.most_per_pair:,} students.",
+        f"The items were given out in {found.n_booklets:,} sets.{cut} Behind each correlation are "
+        f"{found.fewest_per_pair:,} to {found.most_per_pair:,} {person}s.",
         (
             Column("booklet", "Booklet", [f"Booklet {i + 1}" for i in range(len(booklets))]),
-            Column("n_cases", "Students", [booklet.n_cases for booklet in booklets], 0),
+            Column("n_cases", f"{person.capitalize()}s", [booklet.n_cases for booklet in booklets], 0),
             Column("n_items", "Items", [len(booklet.items) for booklet in booklets], 0),
             Column("items", "Which items", [_which(booklet.items, names) for booklet in booklets]),
         ),

@@ -1,14 +1,14 @@
 """How long the test would have to be."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from alphasheet.core.alpha import items_needed
 from alphasheet.findings import Finding, Severity
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.parts import Column, Section, Table
 from alphasheet.report.sections import headline
-from alphasheet.report.sections.items import advice
+from alphasheet.report.sections.advice import advice
 
 TARGETS = (0.7, 0.8, 0.9)
 
@@ -26,19 +26,17 @@ def section(analysis: Analysis) -> Section:
         ),
     )
     taken = headline.as_taken(analysis)
-    step = () if advice(analysis) or math.isnan(taken) else (_next_step(taken, needed),)
+    faulty = any(finding.severity == Severity.FAULT for finding in advice(analysis))
+    step = () if faulty or math.isnan(taken) else tuple(_next_step(taken, needed))[:1]
     return Section({"items_needed": needed}, step, (table,))
 
 
-def _next_step(taken: float, needed: Mapping[float, int]) -> Finding:
+def _next_step(taken: float, needed: Mapping[float, int]) -> Iterator[Finding]:
     for target, length in needed.items():
         if round(taken, 2) < target <= 0.8:
             text = f"Next: to reach {target:.2f}, give each student about {length:,} items like these."
-            return Finding("lengthen", text, Severity.ADVICE)
+            yield Finding("lengthen", text, Severity.ADVICE)
     if not needed:
-        return Finding(
+        yield Finding(
             "unrelated", "Next: check that the items are meant to measure the same thing.", Severity.ADVICE
         )
-    return Finding(
-        "nothing-to-fix", "Next: nothing needs changing for the sake of reliability.", Severity.ADVICE
-    )

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from alphasheet.core.items import AGAINST_BOUNDS, AGAINST_BY_CHANCE
+from alphasheet.report.flags import VERY_EASY, VERY_HARD
 from alphasheet.report.sections.headline import grade
-from alphasheet.report.sections.items import GAIN_WORTH_A_DROP, VERY_EASY, VERY_HARD, WEAK_ITEM_REST
 from alphasheet.workbook import style
 from alphasheet.workbook.save import Value
 from alphasheet.workbook.templates.entry import Entry, item_name
@@ -97,6 +96,9 @@ def _verdict() -> str:
 def _first(cases: Sequence[tuple[str, str]], otherwise: str) -> str:
     """IFS, which Excel 2016 lacks."""
     return "".join(f"IF({when},{then}," for when, then in cases) + otherwise + ")" * len(cases)
+
+
+AGAINST_BY_CHANCE, AGAINST_BOUNDS, GAIN_WORTH_A_DROP, WEAK_ITEM_REST = 1.3, (0.1, 0.3), 0.01, 0.2
 
 
 def add_results(book: Book, entry: Entry) -> None:

@@ -1,0 +1,120 @@
+"""Which items fall short of the others by more than chance, over all the items together.
+
+An item's evidence is its correlation with what the same students scored on their other items. That is
+compared, by Fisher's z, with what a typical item of this test would reach at the same difficulty.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from statistics import NormalDist
+
+import numpy as np
+
+from alphasheet.arrays import Bools, Floats
+from alphasheet.core.estimates import Estimates
+from alphasheet.core.sample import Sample
+
+FALSE_ALARMS = 0.1  # the share of sound tests that may get a flag, split evenly over the items (Bonferroni)
+USEFUL_ITEM_REST = 0.2  # the usual least for an item of middle difficulty
+# Sound items are not all equally good. Their correlations with the ability spread by about this share of the
+# typical one, as they do when logistic slopes are lognormal with an SD of 0.3.
+SOUND_SPREAD = 0.2
+_MIDDLE_CEILING = math.sqrt(2 / math.pi)  # of a right/wrong item that half get right
+_NEARLY_ONE = 1 - 1e-9  # keeps Fisher's z finite
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    """For each item of a sample."""
+
+    against: Bools  # stronger students score lower on it
+    weak: Bools  # it says next to nothing about the rest
+    telling: Bools  # had it been pure noise, that would more likely than not have been found
+    agreement: float  # the typical item's correlation with the rest, at middle difficulty
+
+
+def critical_z(n_tests: int) -> float:
+    """How many standard errors are beyond chance, on one side, over this many tests together."""
+    return -NormalDist().inv_cdf(FALSE_ALARMS / n_tests)
+
+
+def fisher_z(r: Floats) -> Floats:
+    return np.arctanh(np.clip(r, -_NEARLY_ONE, _NEARLY_ONE))
+
+
+def judge(estimates: Estimates) -> Judgement:
+    """Items worded the other way round are turned within the rest, if any clearly is."""
+    sample, signs = estimates.sample, estimates.directions
+    r, errors = _correlations(sample, signs)
+    if (signs < 0).any() and not (fisher_z(r) < -critical_z(sample.k) * errors)[signs < 0].any():
+        signs = np.ones(sample.k)
+        r, errors = _correlations(sample, signs)
+
+    ceiling = ceilings(sample)
+    typical = max(_weighted_median(signs * r / ceiling, (ceiling / errors) ** 2), 0.0)
+    expected = fisher_z(typical * ceiling)
+    by_chance = expected - critical_z(sample.k) * errors
+    with_spread = expected - critical_z(sample.k) * np.hypot(errors, SOUND_SPREAD * typical * ceiling)
+    least = np.clip(0, with_spread, by_chance)  # their spread takes no sound item below zero
+    short = (fisher_z(r) < least) & (r < USEFUL_ITEM_REST * np.minimum(ceiling / _MIDDLE_CEILING, 1))
+    against = short & (fisher_z(r) < -critical_z(1) * errors)
+    return Judgement(against, short & ~against, least > 0, typical * _MIDDLE_CEILING)
+
+
+def _rest(sample: Sample, signs: Floats) -> Floats:
+    """For each answer, how far the student was above the mean on their other items, in ranges of an item.
+
+    The sum is divided by the root of their number, so that a student with few answers counts for no more
+    than the others.
+    """
+    rows, columns = sample.answers
+    scores = sample.values[rows, columns]
+    ranges = np.maximum.reduceat(scores, sample.starts) - np.minimum.reduceat(scores, sample.starts)
+    scores -= sample.pairs.means[columns]
+    scores *= (signs / ranges)[columns]
+    others = np.bincount(rows) - 1.0
+    others[others == 0] = np.nan
+    return (np.bincount(rows, scores)[rows] - scores) / np.sqrt(others)[rows]
+
+
+def _correlations(sample: Sample, signs: Floats) -> tuple[Floats, Floats]:
+    """Each item's correlation with the rest, and the standard error of its Fisher's z."""
+    (rows, columns), rest = sample.answers, _rest(sample, signs)
+    known = ~np.isnan(rest)
+    x = ((sample.values[rows, columns] - sample.pairs.means[columns]) / sample.pairs.sds[columns]) * known
+    y = np.where(known, rest, 0.0)
+    n, sx, sy, sxx, syy, sxy = (
+        np.add.reduceat(terms, sample.starts, dtype=float) for terms in (known, x, y, x * x, y * y, x * y)
+    )
+    spreads = (sxx - sx * sx / n) * (syy - sy * sy / n)
+    r = (sxy - sx * sy / n) / np.sqrt(np.where(spreads > 1e-12, spreads, np.inf))
+    with np.errstate(divide="ignore"):
+        return r, 1 / np.sqrt(np.maximum(n - 3, 0))
+
+
+@cache
+def _ordinates() -> tuple[Floats, Floats]:
+    """The normal curve's height against the area below it."""
+    normal, points = NormalDist(), np.linspace(-6, 6, 601).tolist()
+    return np.array([normal.cdf(z) for z in points]), np.array([normal.pdf(z) for z in points])
+
+
+def ceilings(sample: Sample) -> Floats:
+    """The most that each item can correlate with a normal ability, given how its scores are spread.
+
+    It is the ratio of Pearson's correlation to the polyserial one: φ(z)/√(p·q) on a right/wrong item, which
+    is 0.8 when half get it right and 0.47 when 95% do.
+    """
+    scores, found = sample.values[sample.answers], np.empty(sample.k)
+    for j, own in enumerate(np.split(scores, sample.starts[1:])):
+        steps = np.diff(np.sort(own))
+        below = np.flatnonzero(steps)
+        found[j] = steps[below] @ np.interp((below + 1) / len(own), *_ordinates())
+    n = sample.pairs.counts.diagonal()
+    return np.minimum(found / sample.pairs.sds * np.sqrt(n / (n - 1)), 1.0)
+
+
+def _weighted_median(values: Floats, weights: Floats) -> float:
+    order, weights = values.argsort(), weights + 1e-12  # with three students, no item has any weight
+    return float(np.interp(weights.sum() / 2, weights[order].cumsum() - weights[order] / 2, values[order]))

@@ -1,0 +1,101 @@
+"""The one thing to say about each item, as a code."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from alphasheet.arrays import Floats, Ints
+from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.partition import scales, several
+from alphasheet.report.sections.options import right_answers
+from alphasheet.report.standing import fair_means
+
+# At these shares a right/wrong item has lost about two thirds and four fifths of the variance it could have.
+VERY_HARD, VERY_EASY = 0.1, 0.95
+# An item is barely answered with fewer scores than this, if the most answered has over four times as many.
+_FEWEST_ANSWERS, _SHARE_OF_THE_MOST = 5, 1 / 4
+
+
+class Flag(Enum):
+    """In the order in which they apply. Each value is the flag in words."""
+
+    NO_SCORES = "Left out: no scores"
+    ONE_SCORE = "Left out: only one score"
+    WRONG_KEY = "Check the key"
+    CONSTANT = "Left out: everyone scored the same"
+    ALONE = "Left out: no other item to compare with"
+    BARELY_ANSWERED = "Too few answers to judge"
+    VERY_EASY = "Very easy"
+    AGAINST = "Runs against the rest"
+    WEAK = "Weak: says little about the rest"
+    VERY_HARD = "Very hard"
+
+
+SUSPECT = (Flag.WRONG_KEY, Flag.AGAINST, Flag.WEAK)  # the flags that rest on evidence of a fault
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Items that are judged against each other."""
+
+    columns: Ints  # those in use, among all the items
+    scored: Analysis
+    keyed: Analysis  # with the items that run against a scale turned over
+
+    @classmethod
+    def of(cls, columns: Ints, scored: Analysis, keyed: Analysis | None = None) -> "Group":
+        return cls(columns[scored.used], scored, keyed or scored)
+
+
+@once
+def groups(analysis: Analysis) -> Sequence[Group]:
+    if analysis.parts:
+        return [Group.of(columns, part) for columns, part in analysis.parts]
+    if several(analysis):
+        return [Group.of(scale.columns, scale.analysis, scale.keyed) for scale in scales(analysis)]
+    return [Group.of(np.arange(len(analysis.scores.items)), analysis)]
+
+
+@once
+def difficulties(analysis: Analysis) -> Floats:
+    """The mean as a share of the maximum. With negative marks, of the way from lowest to highest."""
+    lowest = np.fmin(analysis.minima, 0)
+    span = analysis.maxima - lowest
+    return np.clip((fair_means(analysis) - lowest) / np.where(span > 0, span, 1), 0, 1)
+
+
+@once
+def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
+    """For a class that is part of a pool, what is said of an item is what the whole pool shows."""
+    names, counts = analysis.scores.items, analysis.pairs.counts.diagonal()
+    if analysis.pooled:
+        pooled = dict(zip(analysis.pooled.scores.items, flags(analysis.pooled), strict=True))
+        return tuple(pooled.get(name) if n else Flag.NO_SCORES for name, n in zip(names, counts, strict=True))
+    used, against, weak = np.zeros((3, len(names)), dtype=bool)
+    used[analysis.used] = True
+    for group in groups(analysis):
+        against[group.columns], weak[group.columns] = (
+            group.scored.judgement.against,
+            group.scored.judgement.weak,
+        )
+    difficulty, is_test = difficulties(analysis), analysis.scores.kind == "test"
+    applies = {
+        Flag.NO_SCORES: counts == 0,
+        Flag.ONE_SCORE: counts == 1,
+        Flag.WRONG_KEY: [name in right_answers(analysis) for name in names],
+        Flag.CONSTANT: analysis.pairs.sds == 0,
+        Flag.ALONE: ~used,
+        Flag.BARELY_ANSWERED: counts < min(_FEWEST_ANSWERS, _SHARE_OF_THE_MOST * counts.max()),
+        Flag.VERY_EASY: is_test & (difficulty >= VERY_EASY),
+        Flag.AGAINST: against,
+        Flag.WEAK: weak,
+        Flag.VERY_HARD: is_test & (difficulty <= VERY_HARD),
+    }
+    return tuple(next((flag for flag in Flag if applies[flag][j]), None) for j in range(len(names)))
+
+
+def flagged(analysis: Analysis, *wanted: Flag) -> Ints:
+    """The columns of the items that have one of these flags."""
+    return np.flatnonzero([flag in wanted for flag in flags(analysis)])
