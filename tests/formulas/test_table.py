@@ -75,7 +75,7 @@ def test_the_matrices_are_labelled_and_blank_where_undefined():
 
 def test_items_are_reversed_by_name_from_text_or_cells():
     rows = table(A, B, C, "5 4 2 3 1")
-    assert evaluate("ITEMS_TO_DROP", [rows])[1][:2] == ["Item 4", 1]
+    assert evaluate("ITEMS_TO_DROP", [rows])[2][0].startswith("Check the scoring of Item 4")
     for reverse in ("Item 4", 4.0, [["item 4"], [None]]):
         figures = {row[0]: row[1] for row in evaluate("RELIABILITY", [rows, reverse])}
         assert figures["Reliability"] == pytest.approx(0.903226, abs=1e-6)

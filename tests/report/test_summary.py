@@ -19,30 +19,6 @@ def test_an_essay_that_carries_the_points_widens_the_band_and_is_named():
     assert "rests mostly on Item 21" in summary(x)
 
 
-def test_a_barely_answered_item_is_named_with_the_figure_without_it():
-    x = ratings(30, 10)
-    extra = np.full(30, np.nan)
-    extra[[x.sum(axis=1).argmax(), x.sum(axis=1).argmin()]] = 1, 5
-    words = summary(np.column_stack([x, extra]))
-    assert (
-        "leave out Item 11 for now. Only 2 students answered it, and without it reliability "
-        f"is {al.sparse_alpha(x):.2f}" in words
-    )
-
-
-@pytest.mark.parametrize("slip", [55, -99])
-def test_a_slip_or_a_code_is_pointed_out(slip):
-    x = ratings(30, 10)
-    x[4, 2] = slip
-    assert f"check the score {slip} in Item 3" in summary(x)
-
-
-def test_a_zero_among_high_marks_is_no_slip():
-    x = ratings(30, 10) + 90
-    x[4, 2] = 0
-    assert "check the score" not in summary(x)
-
-
 def test_a_handful_of_students_earns_no_recommendation():
     assert "first impression" in summary(table("1 2 3", "1 2 4"))
 

@@ -44,10 +44,14 @@ def fisher_z(r: Floats) -> Floats:
 
 
 def judge(estimates: Estimates) -> Judgement:
-    """Items worded the other way round are turned within the rest, if any clearly is."""
+    """Items that point the other way are turned within the rest, if one clearly does or they cancel out.
+
+    Otherwise their signs are noise, and fitting them would make sound items look opposed.
+    """
     sample, signs = estimates.sample, estimates.directions
     r, errors = _correlations(sample, signs)
-    if (signs < 0).any() and not (fisher_z(r) < -critical_z(sample.k) * errors)[signs < 0].any():
+    clearly_turned = (signs < 0) & (fisher_z(r) < -critical_z(sample.k) * errors)
+    if (signs < 0).any() and not clearly_turned.any() and estimates.mean_correlation > 0:
         signs = np.ones(sample.k)
         r, errors = _correlations(sample, signs)
 
@@ -75,7 +79,7 @@ def _rest(sample: Sample, signs: Floats) -> Floats:
     scores *= (signs / ranges)[columns]
     others = np.bincount(rows) - 1.0
     others[others == 0] = np.nan
-    return (np.bincount(rows, scores)[rows] - scores) / np.sqrt(others)[rows]
+    return np.asarray((np.bincount(rows, scores)[rows] - scores) / np.sqrt(others)[rows])
 
 
 def _correlations(sample: Sample, signs: Floats) -> tuple[Floats, Floats]:

@@ -87,7 +87,7 @@ class Sample:
     def starts(self) -> Ints:
         """Where each item's scores begin among the `answers`."""
         counts = self.pairs.counts.diagonal()
-        return counts.cumsum() - counts
+        return np.asarray(counts.cumsum() - counts)
 
     def z_scores(self) -> Floats:
         """A new matrix of standard scores, with 0 for a blank."""

@@ -68,7 +68,7 @@ _TABLE = (
     Function(
         "ITEM_ANALYSIS",
         "A row per item: n, mean, SD, difficulty, item-rest correlation, alpha if "
-        "dropped, and a flag in words.",
+        "dropped, a flag in words, the shares right, wrong and blank, and the upper against the lower group.",
         (_RANGE, _REVERSE),
         "table",
         "=ITEM_ANALYSIS(A1:C20)",
@@ -76,7 +76,8 @@ _TABLE = (
     ),
     Function(
         "ITEMS_TO_DROP",
-        "The items whose removal raises the reliability, in order, with the alpha after each.",
+        "The items that fall short of the others by more than chance, in the order to drop them, with the "
+        "alpha after each.",
         (_RANGE, _REVERSE),
         "table",
         "=ITEMS_TO_DROP(A1:C20)",

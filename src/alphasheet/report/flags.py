@@ -9,7 +9,7 @@ import numpy as np
 from alphasheet.arrays import Floats, Ints
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.partition import scales, several
-from alphasheet.report.sections.options import right_answers
+from alphasheet.report.keys import right_answers
 from alphasheet.report.standing import fair_means
 
 # At these shares a right/wrong item has lost about two thirds and four fifths of the variance it could have.
@@ -38,8 +38,6 @@ SUSPECT = (Flag.WRONG_KEY, Flag.AGAINST, Flag.WEAK)  # the flags that rest on ev
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """Items that are judged against each other."""
-
     columns: Ints  # those in use, among all the items
     scored: Analysis
     keyed: Analysis  # with the items that run against a scale turned over
@@ -49,13 +47,20 @@ class Group:
         return cls(columns[scored.used], scored, keyed or scored)
 
 
-@once
-def groups(analysis: Analysis) -> Sequence[Group]:
+def totals(analysis: Analysis) -> Sequence[Group]:
+    """The items that are added up together: a questionnaire's scales, but all of a test's topics."""
     if analysis.parts:
         return [Group.of(columns, part) for columns, part in analysis.parts]
+    if analysis.scores.kind == "questionnaire" and several(analysis):
+        return groups(analysis)
+    return [Group.of(np.arange(len(analysis.scores.items)), analysis)]
+
+
+def groups(analysis: Analysis) -> Sequence[Group]:
+    """The items that measure one thing, and are judged against each other."""
     if several(analysis):
         return [Group.of(scale.columns, scale.analysis, scale.keyed) for scale in scales(analysis)]
-    return [Group.of(np.arange(len(analysis.scores.items)), analysis)]
+    return totals(analysis)
 
 
 @once

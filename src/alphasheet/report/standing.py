@@ -19,16 +19,18 @@ class Standing:
 
     def overall(self) -> Floats:
         """For each row. Rounded, so that equal totals tie."""
-        return np.round(_share(self.above, self.possible) + self.means.sum() / self.maxima.sum(), 9)
+        usual: float = self.means.sum() / self.maxima.sum()
+        return np.round(share(self.above, self.possible) + usual, 9)
 
     def without(self, item: int, rows: Ints, points: Floats) -> Floats:
         """For these rows, which have these `points` on the item, on their other items. NaN without any."""
         mean, most = self.means[item], self.maxima[item]
-        usual = (self.means.sum() - mean) / (self.maxima.sum() - most)
-        return _share(self.above[rows] - (points - mean), self.possible[rows] - most) + usual
+        usual: float = (self.means.sum() - mean) / (self.maxima.sum() - most)
+        return share(self.above[rows] - (points - mean), self.possible[rows] - most) + usual
 
 
-def _share(points: Floats, possible: Floats) -> Floats:
+def share(points: Floats, possible: Floats) -> Floats:
+    """NaN where nothing is possible."""
     return points / np.where(possible > 0, possible, np.nan)
 
 

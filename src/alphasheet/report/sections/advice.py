@@ -13,15 +13,14 @@ from alphasheet.core.items import drop_order, totals_of_the_rest, wild_scores
 from alphasheet.core.pairwise import mean_correlation
 from alphasheet.findings import Finding, Remedy, Severity
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.flags import SUSPECT, Flag, flagged, groups
+from alphasheet.report.flags import SUSPECT, Flag, flagged, groups, totals
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Column, Section, Table
-from alphasheet.report.sections.options import gains_if_rekeyed, right_answers
+from alphasheet.report.keys import gains_if_rekeyed, right_answers
 from alphasheet.wording import counted, listed, named, shortened
 
 _LONGEST_NAME = 40  # of an item or an answer in a sentence
 _REMARKS = {
-    Flag.BARELY_ANSWERED: "Such an item can sway the sparse alpha, in which all pairs count alike.",
     Flag.VERY_EASY: "That is no fault, but such an item tells few students apart.",
     Flag.VERY_HARD: "Check the key, and that it was taught.",
 }
@@ -41,7 +40,7 @@ def drops(analysis: Analysis) -> tuple[Drop, ...]:
     candidates = np.union1d(flagged(analysis, Flag.WEAK), _against(analysis, reversible=False))
     return tuple(
         Drop(analysis.scores.items[group.columns[j]], alpha)
-        for group in groups(analysis)
+        for group in totals(analysis)
         for j, alpha in drop_order(group.keyed.best.correlations, np.isin(group.columns, candidates))
     )
 
@@ -65,7 +64,7 @@ def _against(analysis: Analysis, reversible: bool) -> Ints:
     columns = flagged(analysis, Flag.AGAINST)
     values = analysis.scores.values[:, columns]
     are_ratings = ((values > 0) & (values < analysis.maxima[columns])).any(axis=0)
-    return columns[(are_ratings | (analysis.scores.kind == "questionnaire")) == reversible]
+    return columns.compress((are_ratings | (analysis.scores.kind == "questionnaire")) == reversible)
 
 
 def _alpha_if_reversed(analysis: Analysis) -> float:
@@ -150,6 +149,10 @@ def _to_check(analysis: Analysis) -> Iterator[Finding]:
         yield Finding(
             "nobody-right", f"Check the key of {_named(names)}: nobody scored.", Severity.ADVICE, names
         )
+    if names := analysis.names(flagged(analysis, Flag.BARELY_ANSWERED)):
+        text = f"Hardly anyone answered {_named(names)}. So few scores cannot be judged, and can sway the figures."
+        remedy = Remedy("To do without them for now", "exclude", names)
+        yield Finding("barely-answered", text, Severity.ADVICE, names, (remedy,))
     if names := analysis.names(flagged(analysis, Flag.WEAK)):
         says, it = ("says", "it") if len(names) == 1 else ("say", "them")
         step = f"Check the key, then reword or replace {it}." if is_test else f"Reword or replace {it}."
@@ -185,7 +188,7 @@ def _nothing_found(analysis: Analysis) -> Finding:
 def _notes(analysis: Analysis) -> Iterator[Finding]:
     scores = analysis.scores
     for flag in Flag:
-        if flag not in SUSPECT and (names := analysis.names(flagged(analysis, flag))):
+        if flag not in (*SUSPECT, Flag.BARELY_ANSWERED) and (names := analysis.names(flagged(analysis, flag))):
             text = f"{listed((shortened(name, _LONGEST_NAME) for name in names), 30)}. {flag.value}."
             if flag in _REMARKS:
                 yield Finding(flag.name.lower().replace("_", "-"), f"{text} {_REMARKS[flag]}", items=names)

@@ -109,7 +109,7 @@ def _matrix(correlations: Floats, names: Sequence[str]) -> Table:
             for terms in (np.where(defined, correlations, 0), defined)
         )
         correlations = sums / np.where(counts > 0, counts, np.nan)
-        ends = (dict.fromkeys((names[at], names[at : at + size][-1])) for at in starts)
+        ends = (dict.fromkeys((names[at], names[at : at + size][-1])) for at in starts.tolist())
         names = [" to ".join(shortened(name, _LONGEST_END) for name in pair) for pair in ends]
         caption += f" Items are taken {size} at a time, and a figure is the mean of their pairs."
     lower = np.where(np.tri(len(names), dtype=bool), correlations, np.nan)

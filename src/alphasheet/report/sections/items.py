@@ -10,15 +10,17 @@ from alphasheet.arrays import Bools, Floats
 from alphasheet.core.advice import USEFUL_ITEM_REST
 from alphasheet.core.items import alpha_if_dropped
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.flags import SUSPECT, Flag, difficulties, flags, groups
+from alphasheet.report.flags import SUSPECT, Flag, difficulties, flags, totals
 from alphasheet.report.parts import Axis, Chart, Column, Mark, Section, Series, Table
-from alphasheet.report.sections.options import right_answers
-from alphasheet.report.standing import standing
+from alphasheet.report.keys import right_answers
+from alphasheet.report.standing import share, standing
 from alphasheet.wording import shortened
 
 _OUTER_GROUP = 0.27  # Kelley's share for the upper and the lower group
 _MOST_LABELS, _LONGEST_LABEL = 6, 16  # what a half-page chart has room for
 _LONGEST_ANSWER = 30
+_SHARES = {"right": "Right", "partly_right": "Partly", "wrong": "Wrong", "blank": "Blank"}
+_SHARES |= {"upper": "Upper", "lower": "Lower", "discrimination": "Gap"}
 
 
 @dataclass(frozen=True)
@@ -54,20 +56,27 @@ class Item:
 def items(analysis: Analysis) -> tuple[Item, ...]:
     scores, pairs = analysis.scores, analysis.pairs
     item_rest, dropped = np.full((2, len(scores.items)), np.nan)
-    for group in groups(analysis):
+    for group in totals(analysis):
         best, is_turned = group.keyed.best, group.keyed.scores.reversed ^ group.scored.scores.reversed
         signs = [-1 if name in is_turned else 1 for name in analysis.names(group.columns)]
         item_rest[group.columns] = best.item_rest() * signs
         dropped[group.columns] = alpha_if_dropped(best.correlations)
-    figures = np.array([pairs.means, pairs.sds, difficulties(analysis), item_rest, dropped]).T.tolist()
-    outcomes = np.vstack([_outcomes(analysis), _upper_and_lower(analysis)]).T.tolist()
+    figures = {
+        "n": pairs.counts.diagonal(),
+        "mean": pairs.means,
+        "sd": pairs.sds,
+        "difficulty": difficulties(analysis),
+        "item_rest": item_rest,
+        "alpha_if_dropped": dropped,
+        **dict(zip(_SHARES, [*_outcomes(analysis), *_upper_and_lower(analysis)], strict=True)),
+    }
     used, found = set(analysis.used.tolist()), []
     for j, (name, code) in enumerate(zip(scores.items, flags(analysis), strict=True)):
         words = code.value if code else ""
         if code is Flag.WRONG_KEY:
             words += f": stronger students chose {shortened(right_answers(analysis)[name], _LONGEST_ANSWER)}"
-        about = (words, j in used, name in scores.reversed, code)
-        found.append(Item(name, int(pairs.counts[j, j]), *figures[j], *about, *outcomes[j]))
+        own = {key: column[j].item() for key, column in figures.items()}
+        found.append(Item(name, flag=words, used=j in used, reversed=name in scores.reversed, code=code, **own))
     return tuple(found)
 
 
@@ -83,7 +92,7 @@ def _outcomes(analysis: Analysis) -> Floats:
     counts = np.array(
         np.broadcast_arrays(right, answered - right - nothing, nothing - skipped, skipped + unexplained)
     )
-    return counts / np.where(counts.any(axis=0), counts.sum(axis=0), np.nan)
+    return share(counts, counts.sum(axis=0))
 
 
 def _upper_and_lower(analysis: Analysis) -> Floats:
@@ -97,7 +106,7 @@ def _upper_and_lower(analysis: Analysis) -> Floats:
     def difficulty_among(rows: Bools) -> Floats:
         given = analysis.given[rows]
         possible = given.sum(axis=0) * (analysis.maxima - lowest)
-        return (values[rows] - lowest).sum(axis=0, where=given) / np.where(possible > 0, possible, np.nan)
+        return share((values[rows] - lowest).sum(axis=0, where=given), possible)
 
     upper, lower = difficulty_among(shares >= ordered[-size]), difficulty_among(shares <= ordered[size - 1])
     return np.array([upper, lower, upper - lower])
@@ -129,15 +138,13 @@ def items_table(figures: Sequence[Item]) -> Table:
 
 
 def answers_table(figures: Sequence[Item]) -> Table:
-    shares = {"right": "Right", "partly_right": "Partly", "wrong": "Wrong", "blank": "Blank"}
-    shares |= {"upper": "Upper", "lower": "Lower", "discrimination": "Gap"}
     return _table(
         figures,
         "answers",
         "Right, wrong and blank",
         f"Upper and lower are the difficulty among the strongest and the weakest {_OUTER_GROUP:.0%} of "
         "students. A good item has a wide gap between them.",
-        *(Column(key, heading, (), 0, as_percent=True) for key, heading in shares.items()),
+        *(Column(key, heading, (), 0, as_percent=True) for key, heading in _SHARES.items()),
     )
 
 

@@ -1,4 +1,4 @@
-"""Multiple choice: who chose each option, and whether the key is right."""
+"""Multiple choice: how often each option was chosen, and by how strong a student."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -10,8 +10,9 @@ import numpy as np
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.advice import critical_z
 from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.keys import Choices, choices, gains_if_rekeyed, right_answers
 from alphasheet.report.parts import Axis, Chart, Column, Mark, Section, Series, Table
-from alphasheet.report.standing import standing
+from alphasheet.report.standing import share
 from alphasheet.wording import shortened
 
 _MOST_ACROSS = 8  # options that fit across a printed row, or in a chart's legend
@@ -31,90 +32,6 @@ class Option:
     share: float
     strength: float  # what those who chose it scored on the other items, as a share of the maximum
     looks_right: bool  # it behaves as the right answer would, and the key does not
-
-
-@dataclass(frozen=True, eq=False)
-class Choices:
-    """What was chosen on one item."""
-
-    rows: Ints  # the students who chose something
-    chosen: Ints  # for each of them, a position in `options`
-    standing: Floats  # for each of them, on their other items
-    options: tuple[str, ...]
-    credited: Bools
-    counts: Ints
-    strengths: Floats
-
-    def rival(self) -> int | None:
-        """The most chosen option that earns nothing, if it is chosen more than the key."""
-        wrong = np.where(self.credited, 0, self.counts)
-        return int(wrong.argmax()) if wrong.max() > self.counts[self.credited].sum() else None
-
-    def looks_right(self, rival: int, n_rivals: int, n_items: int) -> bool:
-        """Its choosers are no weaker than the key's, and one of two things is beyond chance.
-
-        Either they are stronger than the others who answered. Or, as on an easy item, where there are few
-        others to compare them with, they are a majority that far outnumbers the key's.
-        """
-        n, theirs, keyed = len(self.rows), self.counts[rival], self.credited[self.chosen]
-        if keyed.any() and self.standing[keyed].mean() > self.strengths[rival]:
-            return False
-        lead = self.strengths[rival] - self.standing.mean()
-        error = self.standing.std() * math.sqrt(1 / theirs - 1 / n)
-        sign_test = (theirs - keyed.sum()) / math.sqrt(theirs + keyed.sum())
-        stronger = error > 0 and lead > critical_z(2 * n_rivals) * error  # either test has half the risk
-        return bool(stronger or (2 * theirs > n and sign_test > critical_z(2 * n_items)))
-
-
-@once
-def choices(analysis: Analysis) -> dict[int, Choices]:
-    """By column, for the items that have options."""
-    answers, found = analysis.scores.responses, {}
-    if answers is None:
-        return {}
-    for j in np.flatnonzero(answers.key >= 0).tolist():
-        rows = np.flatnonzero((answers.chosen[:, j] >= 0) & analysis.given[:, j])
-        points = analysis.scores.values[rows, j]
-        others = standing(analysis).without(j, rows, points)
-        rows, points, others = (each[~np.isnan(others)] for each in (rows, points, others))
-        if not len(rows):
-            continue
-        offered = np.union1d(answers.chosen[rows, j], answers.key[j])
-        chosen = offered.searchsorted(answers.chosen[rows, j])
-        counts, earned, total = (np.bincount(chosen, w, len(offered)) for w in (None, points > 0, others))
-        credited = (offered == answers.key[j]) | ((earned == counts) & (counts > 0))
-        names = tuple(answers.options[i] for i in offered)
-        found[j] = Choices(
-            rows, chosen, others, names, credited, counts, total / np.where(counts, counts, np.nan)
-        )
-    return found
-
-
-@once
-def right_answers(analysis: Analysis) -> Mapping[str, str]:
-    """For each item whose key looks wrong, the option that looks right."""
-    if analysis.pooled:
-        return right_answers(analysis.pooled)
-    found = choices(analysis)
-    rivals = {j: rival for j, item in found.items() if (rival := item.rival()) is not None}
-    return {
-        analysis.scores.items[j]: found[j].options[rival]
-        for j, rival in rivals.items()
-        if found[j].looks_right(rival, len(rivals), len(found))
-    }
-
-
-@once
-def gains_if_rekeyed(analysis: Analysis) -> Floats:
-    """The points that each row would gain, or lose, were the `right_answers` the keys."""
-    scores, gains = analysis.scores, np.zeros(len(analysis.given))
-    for j, item in choices(analysis).items():
-        if (right := right_answers(analysis).get(scores.items[j])) is not None:
-            points = scores.values[item.rows, j]
-            is_right = np.array([option == right for option in item.options])[item.chosen]
-            most = analysis.maxima[j] if analysis.maxima[j] > 0 else np.nanmedian(analysis.maxima)
-            gains[item.rows] += np.where(is_right, most, min(points.min(), 0)) - points
-    return gains
 
 
 @once
@@ -211,7 +128,7 @@ def _charts(analysis: Analysis) -> Iterator[Chart]:
         middle_ranks = (ordered.searchsorted(others) + ordered.searchsorted(others, "right")) // 2
         counts = np.zeros((len(item.options), len(_THIRDS)))
         np.add.at(counts, (item.chosen, middle_ranks * len(_THIRDS) // len(others)), 1)
-        shares = counts / np.where(counts.any(axis=0), counts.sum(axis=0), np.nan)
+        shares = share(counts, counts.sum(axis=0))
         shown = sorted(np.lexsort((-item.counts, ~item.credited))[:_MOST_ACROSS])
         yield Chart(
             f"options-{j}",

@@ -1,0 +1,139 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import alphasheet as al
+from alphasheet.findings import Remedy, Severity
+from alphasheet.reading.scores import Scores
+from alphasheet.report import build
+from alphasheet.report.analysis import Analysis
+from alphasheet.report.flags import Flag
+from benchmarks.advice import DESIGNS, letters, marked, study
+from benchmarks.simulate import Bank, ratings
+
+
+def report(data):
+    return al.analyze(data, n_resamples=50)
+
+
+def codes(found):
+    return [finding.code for finding in found.document.summary]
+
+
+def finding(found, code):
+    return next(each for each in found.findings if each.code == code)
+
+
+def right_wrong(n, k, loading=0.6):
+    return Bank.of("right/wrong", k, loading).scores(n, np.random.default_rng(1))
+
+
+@pytest.mark.parametrize("design", ["25 × 20", "60 × 20", "130 × 50, 10 drawn"])
+def test_few_sound_tests_get_a_flag(design):
+    assert study(*DESIGNS[design], runs=40)[:2].max() <= 0.25
+
+
+def test_a_wrong_key_is_nearly_always_found_in_a_class_of_sixty():
+    assert study(*DESIGNS["60 × 20"], runs=40)[2] >= 0.9
+
+
+def test_a_sound_test_has_nothing_to_fix_and_nothing_to_drop():
+    found = report(right_wrong(150, 20))
+    assert "nothing-to-fix" in codes(found)
+    assert (found.drops, [item.name for item in found.items if item.suspect]) == ((), [])
+
+
+def test_a_small_class_is_told_that_it_cannot_tell():
+    assert "too few to tell" in finding(report(right_wrong(18, 20)), "too-few-to-tell").text
+
+
+def test_a_test_that_is_weak_throughout_is_not_called_sound():
+    assert "all-weak" in codes(report(right_wrong(500, 10, 0.25)))
+
+
+def test_a_wrong_key_comes_first_with_the_right_one_and_the_scores_that_change():
+    chosen = letters(120, 15, np.random.default_rng(0), "key")
+    found = report(marked(chosen, wrong_key=True))
+    first, up, down = found.document.summary[0], np.sum(chosen[:, 0] == 0), np.sum(chosen[:, 0] == 1)
+    assert (first.code, first.severity, first.items) == ("wrong-key", Severity.FAULT, ("Q1",))
+    assert first.remedies == (Remedy("If that is right", "key", ("Q1=A",)),)
+    assert f"{up + down} scores ({up} up, {down} down)" in first.text
+    assert found.items[0].flag == "Check the key: stronger students chose A"
+    assert found.document.tables["rekeyed"].columns[1].cells() == (chosen == 0).sum(axis=1).tolist()
+    assert "Q1" not in [drop.item for drop in found.drops]
+
+
+def test_a_key_that_nobody_chose_is_found():
+    chosen = letters(25, 15, np.random.default_rng(0))
+    chosen[:, 0] = 0
+    scores = marked(chosen, wrong_key=True)
+    assert "25 scores (25 up, 0 down)" in finding(report(scores), "wrong-key").text
+    assert finding(report(replace(scores, responses=None)), "nobody-right").items == ("Q1",)
+
+
+def test_a_hard_item_with_a_popular_trap_keeps_its_key():
+    chosen = letters(200, 15, np.random.default_rng(0))
+    totals = (chosen[:, 1:] == 0).sum(axis=1)
+    chosen[:, 0] = np.where(totals >= np.quantile(totals, 0.85), 0, 1)
+    assert report(marked(chosen)).items[0].code is None
+
+
+@pytest.mark.parametrize("penalty", [0, -0.25])
+def test_a_right_wrong_item_is_never_to_be_reversed(penalty):
+    x = right_wrong(100, 12)
+    x[:, 3] = 1 - x[:, 3]
+    against = finding(report(np.where(x, 1, penalty)), "against")
+    assert (against.items, against.remedies) == (("Item 4",), ())
+
+
+def test_a_very_easy_item_is_called_that_and_not_weak():
+    x = right_wrong(200, 12)
+    x[:, 0] = 1
+    x[np.argsort(x.sum(axis=1))[-3:], 0] = 0
+    found = report(x)
+    assert (found.items[0].code, found.drops) == (Flag.VERY_EASY, ())
+    assert "nothing-to-fix" in codes(found)
+
+
+def test_reversed_wording_is_judged_within_its_scale():
+    x = np.hstack([ratings(300, 5), ratings(301, 5)[:300]])
+    x[:, [1, 7, 8]] = 6 - x[:, [1, 7, 8]]
+    names = (*(f"A{j}" for j in range(5)), *(f"B{j}" for j in range(5)))
+    scores = Scores(x, names, [""] * 300, kind="questionnaire", scales={"A": names[:5], "B": names[5:]})
+    found = report(scores)
+    assert (found.against, found.drops) == (("A1", "B2", "B3"), ())
+    rest = x[:, 2] + x[:, 3] + x[:, 4] + 6 - x[:, 1]
+    assert found.items[0].item_rest == pytest.approx(np.corrcoef(x[:, 0], rest)[0, 1])
+    assert found.items[1].item_rest < 0
+    assert "difficulty" not in [column.key for column in found.document.tables["items"].columns]
+
+
+def test_a_class_takes_its_advice_from_the_pool():
+    chosen = letters(150, 15, np.random.default_rng(0), "key")
+    own = Analysis(marked(chosen[:8], wrong_key=True))
+    own.pooled = Analysis(marked(chosen, wrong_key=True))
+    text = finding(build.report(own), "wrong-key").text
+    assert "all 150 students" in text
+    assert f"change {np.sum(chosen[:8, 0] < 2)} scores" in text
+
+
+def test_a_barely_answered_item_is_named_and_not_judged():
+    x = ratings(30, 10)
+    extra = np.full(30, np.nan)
+    extra[[x.sum(axis=1).argmax(), x.sum(axis=1).argmin()]] = 1, 5
+    found = report(np.column_stack([x, extra]))
+    assert (finding(found, "barely-answered").items, found.against) == (("Item 11",), ())
+
+
+@pytest.mark.parametrize("slip", [55, -99])
+def test_a_slip_or_a_code_is_pointed_out(slip):
+    x = ratings(30, 10)
+    x[4, 2] = slip
+    assert f"Check the score {slip} in Item 3" in report(x).summary[0]
+
+
+def test_a_zero_among_high_marks_is_no_slip():
+    x = ratings(30, 10) + 90
+    x[4, 2] = 0
+    assert "wild-score" not in codes(report(x))
