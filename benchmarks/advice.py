@@ -41,7 +41,9 @@ def marked(chosen, wrong_key=False, design=lambda values: values):
     key[0] = wrong_key
     values = design((chosen == key) * 1.0)
     responses = Responses(tuple("ABCD"), np.where(np.isnan(values), -1, chosen), key)
-    return Scores(values, tuple(f"Q{j + 1}" for j in range(k)), [f"S{i}" for i in range(n)], responses=responses)
+    return Scores(
+        values, tuple(f"Q{j + 1}" for j in range(k)), [f"S{i}" for i in range(n)], responses=responses
+    )
 
 
 def _with_essays(values, rng):
@@ -100,13 +102,17 @@ def study(n, k, thinned, guessing, runs):
 
 
 def main(runs=400):
-    print("| Design | Sound tests flagged | scores only | Wrong key found | scores only | Right key named | Noise found |")
+    print(
+        "| Design | Sound flagged | scores only | Wrong key found | scores only | Key named | Noise found |"
+    )
     print("|---" * 7 + "|")
     for name, design in DESIGNS.items():
         *shares, answers = study(*design, runs)
         missed = [share > MOST_FALSE for share in shares[:2]]
         missed += [answers >= 60 and share < LEAST_FOUND for share in shares[2:4]] + [False, False]
-        cells = (f"**{share:.0%}**" if miss else f"{share:.0%}" for share, miss in zip(shares, missed, strict=True))
+        cells = (
+            f"**{share:.0%}**" if miss else f"{share:.0%}" for share, miss in zip(shares, missed, strict=True)
+        )
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
     print(f"\nBold: over {MOST_FALSE:.0%} flagged, or under {LEAST_FOUND:.0%} found from 60 answers.")
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import alphasheet as al
-from alphasheet.reading.scores import Responses, Scores
+from alphasheet.reading.scores import Scores
 from alphasheet.report.render.text import render
 from benchmarks.simulate import Bank, in_ring, with_blanks
 from tests.tables import A, B, C, invented, table

@@ -30,7 +30,9 @@ def test_upper_and_lower_are_the_outer_27_percent_by_total():
     x = Bank.of("continuous", 8).scores(100, np.random.default_rng(0)).clip(-2, 2) + 2
     order, item = x.sum(axis=1).argsort(), report(x).items[2]
     expected = np.array([x[order[-27:], 2].mean(), x[order[:27], 2].mean()]) / x[:, 2].max()
-    assert (item.upper, item.lower, item.discrimination) == pytest.approx((*expected, expected[0] - expected[1]))
+    assert (item.upper, item.lower, item.discrimination) == pytest.approx(
+        (*expected, expected[0] - expected[1])
+    )
 
 
 def test_with_negative_marking_difficulty_is_still_the_share_right():
@@ -79,7 +81,9 @@ def test_the_item_chart_labels_only_a_few_flagged_items():
     assert (len(suspects.x), sum(map(bool, suspects.labels)), sound.labels) == (9, 6, ())
 
 
-@pytest.mark.parametrize(("n", "k", "present"), [(30, 20, 0.95), (1000, 5, 0.8), (138, 33, 0.98), (200, 40, 0.2)])
+@pytest.mark.parametrize(
+    ("n", "k", "present"), [(30, 20, 0.95), (1000, 5, 0.8), (138, 33, 0.98), (200, 40, 0.2)]
+)
 def test_scattered_blanks_make_no_booklets(n, k, present):
     found = report(ratings(n, k, present))
     assert (found.design.booklets, "booklets" in found.document.tables) == ((), False)

@@ -48,10 +48,10 @@ def judge(estimates: Estimates) -> Judgement:
 
     Otherwise their signs are noise, and fitting them would make sound items look opposed.
     """
-    sample, signs = estimates.sample, estimates.directions
+    sample, signs, cancel_out = estimates.sample, estimates.directions, estimates.mean_correlation <= 0
     r, errors = _correlations(sample, signs)
     clearly_turned = (signs < 0) & (fisher_z(r) < -critical_z(sample.k) * errors)
-    if (signs < 0).any() and not clearly_turned.any() and estimates.mean_correlation > 0:
+    if (signs < 0).any() and not clearly_turned.any() and not cancel_out:
         signs = np.ones(sample.k)
         r, errors = _correlations(sample, signs)
 
@@ -62,7 +62,8 @@ def judge(estimates: Estimates) -> Judgement:
     with_spread = expected - critical_z(sample.k) * np.hypot(errors, SOUND_SPREAD * typical * ceiling)
     least = np.clip(0, with_spread, by_chance)  # their spread takes no sound item below zero
     short = (fisher_z(r) < least) & (r < USEFUL_ITEM_REST * np.minimum(ceiling / _MIDDLE_CEILING, 1))
-    against = short & (fisher_z(r) < -critical_z(1) * errors)
+    # Where the items cancel out, something is known to be wrong, and the only question is which they are.
+    against = (short | cancel_out & (signs < 0)) & (fisher_z(r) < -critical_z(1) * errors)
     return Judgement(against, short & ~against, least > 0, typical * _MIDDLE_CEILING)
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from alphasheet.arrays import Floats, Ints
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.partition import scales, several
 from alphasheet.report.keys import right_answers
+from alphasheet.report.partition import scales, several
 from alphasheet.report.standing import fair_means
 
 # At these shares a right/wrong item has lost about two thirds and four fifths of the variance it could have.

@@ -95,5 +95,3 @@ def gains_if_rekeyed(analysis: Analysis) -> Floats:
             most = analysis.maxima[j] if analysis.maxima[j] > 0 else np.nanmedian(analysis.maxima)
             gains[item.rows] += np.where(is_right, most, min(points.min(), 0)) - points
     return gains
-
-

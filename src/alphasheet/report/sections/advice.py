@@ -14,9 +14,9 @@ from alphasheet.core.pairwise import mean_correlation
 from alphasheet.findings import Finding, Remedy, Severity
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.flags import SUSPECT, Flag, flagged, groups, totals
+from alphasheet.report.keys import gains_if_rekeyed, right_answers
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Column, Section, Table
-from alphasheet.report.keys import gains_if_rekeyed, right_answers
 from alphasheet.wording import counted, listed, named, shortened
 
 _LONGEST_NAME = 40  # of an item or an answer in a sentence
@@ -150,7 +150,7 @@ def _to_check(analysis: Analysis) -> Iterator[Finding]:
             "nobody-right", f"Check the key of {_named(names)}: nobody scored.", Severity.ADVICE, names
         )
     if names := analysis.names(flagged(analysis, Flag.BARELY_ANSWERED)):
-        text = f"Hardly anyone answered {_named(names)}. So few scores cannot be judged, and can sway the figures."
+        text = f"Hardly anyone answered {_named(names)}. So few scores can sway the figures."
         remedy = Remedy("To do without them for now", "exclude", names)
         yield Finding("barely-answered", text, Severity.ADVICE, names, (remedy,))
     if names := analysis.names(flagged(analysis, Flag.WEAK)):
@@ -188,7 +188,9 @@ def _nothing_found(analysis: Analysis) -> Finding:
 def _notes(analysis: Analysis) -> Iterator[Finding]:
     scores = analysis.scores
     for flag in Flag:
-        if flag not in (*SUSPECT, Flag.BARELY_ANSWERED) and (names := analysis.names(flagged(analysis, flag))):
+        if flag not in (*SUSPECT, Flag.BARELY_ANSWERED) and (
+            names := analysis.names(flagged(analysis, flag))
+        ):
             text = f"{listed((shortened(name, _LONGEST_NAME) for name in names), 30)}. {flag.value}."
             if flag in _REMARKS:
                 yield Finding(flag.name.lower().replace("_", "-"), f"{text} {_REMARKS[flag]}", items=names)

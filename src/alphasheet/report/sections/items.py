@@ -11,8 +11,8 @@ from alphasheet.core.advice import USEFUL_ITEM_REST
 from alphasheet.core.items import alpha_if_dropped
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.flags import SUSPECT, Flag, difficulties, flags, totals
-from alphasheet.report.parts import Axis, Chart, Column, Mark, Section, Series, Table
 from alphasheet.report.keys import right_answers
+from alphasheet.report.parts import Axis, Chart, Column, Mark, Section, Series, Table
 from alphasheet.report.standing import share, standing
 from alphasheet.wording import shortened
 
@@ -76,7 +76,9 @@ def items(analysis: Analysis) -> tuple[Item, ...]:
         if code is Flag.WRONG_KEY:
             words += f": stronger students chose {shortened(right_answers(analysis)[name], _LONGEST_ANSWER)}"
         own = {key: column[j].item() for key, column in figures.items()}
-        found.append(Item(name, flag=words, used=j in used, reversed=name in scores.reversed, code=code, **own))
+        found.append(
+            Item(name, flag=words, used=j in used, reversed=name in scores.reversed, code=code, **own)
+        )
     return tuple(found)
 
 

@@ -1,14 +1,11 @@
 """Multiple choice: how often each option was chosen, and by how strong a student."""
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from alphasheet.arrays import Bools, Floats, Ints
-from alphasheet.core.advice import critical_z
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.keys import Choices, choices, gains_if_rekeyed, right_answers
 from alphasheet.report.parts import Axis, Chart, Column, Mark, Section, Series, Table
