@@ -46,10 +46,14 @@ def column(sheet, reference):
 def test_every_sentence_and_figure_of_the_report_is_on_the_sheet(shape):
     report = report_on(SHAPES[shape]())
     shown = lines(sheet_of(report))
-    assert [line[0] for line in shown if line][1 : len(report.summary) + 1] == list(report.summary)
+    assert [line[0] for line in shown if line][1 : len(report.summary) + 1] == [
+        each.worded("sheet") for each in report.document.summary
+    ]
     for part in (report, *report.groups):
         assert all([f"• {note.worded('sheet')}"] in shown for note in part.document.notes)
-        for row in (row for section in part.document.tables.values() for row in section.rows()):
+        for row in (
+            row for section in part.document.tables.values() if not section.heat for row in section.rows()
+        ):
             assert pytest.approx([value for value in row if value == value != ""]) in shown
 
 

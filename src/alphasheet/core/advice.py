@@ -63,7 +63,7 @@ def judge(estimates: Estimates) -> Judgement:
     least = np.clip(0, with_spread, by_chance)  # their spread takes no sound item below zero
     short = (fisher_z(r) < least) & (r < USEFUL_ITEM_REST * np.minimum(ceiling / _MIDDLE_CEILING, 1))
     # Where the items cancel out, something is known to be wrong, and the only question is which they are.
-    against = (short | cancel_out & (signs < 0)) & (fisher_z(r) < -critical_z(1) * errors)
+    against = short & (fisher_z(r) < -critical_z(1) * errors) | cancel_out & (signs < 0) & (r < 0)
     return Judgement(against, short & ~against, least > 0, typical * _MIDDLE_CEILING)
 
 

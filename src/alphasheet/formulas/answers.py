@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
@@ -23,7 +22,7 @@ from alphasheet.report import build
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Table, Value
 from alphasheet.report.sections.advice import advice, drops, drops_table
-from alphasheet.report.sections.items import answers_table, items, items_table
+from alphasheet.report.sections.items import items, items_table
 from alphasheet.report.sections.scree import dimensions_table
 from alphasheet.report.sections.students import scored, students_table
 from alphasheet.wording import percent
@@ -129,9 +128,7 @@ def student_scores(cells: Range, reverse: str) -> Grid:
 
 
 def item_analysis(cells: Range, reverse: str) -> Grid:
-    found = items(analysis_of(cells, reverse))
-    table = items_table(found)
-    return _grid(_table(replace(table, columns=table.columns + answers_table(found).columns[1:])))
+    return _grid(_table(items_table(items(analysis_of(cells, reverse)))))
 
 
 def items_to_drop(cells: Range, reverse: str) -> Grid:

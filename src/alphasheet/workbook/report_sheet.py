@@ -59,6 +59,7 @@ def _write(page: ReportPage, report: Report) -> None:
     for at, sentence in enumerate(finding.worded("sheet") for finding in report.document.summary):
         page.prose(sentence, LEAD.but(bold=not at))
     sections = report.document.tables
+    sections.pop("correlations", None)
     charts_top = None
     if figures := sections.pop("figures", None):
         page.table(figures, key_row=0)

@@ -150,6 +150,12 @@ def answers_table(figures: Sequence[Item]) -> Table:
     )
 
 
+def whole_table(figures: Sequence[Item]) -> Table:
+    """Both tables side by side, with every column, as the worksheet function gives them."""
+    table = items_table(figures)
+    return replace(table, columns=table.columns + answers_table(figures).columns[1:])
+
+
 def _chart(figures: Sequence[Item], is_test: bool) -> Chart:
     drawn = sorted(
         (item for item in figures if not math.isnan(item.item_rest)), key=lambda item: item.item_rest
