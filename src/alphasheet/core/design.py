@@ -5,9 +5,10 @@ from statistics import NormalDist
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.core.products import Answered
 from alphasheet.core.sample import Sample
 
-_FALSE_ALARMS = 0.01
+_FALSE_ALARMS = 0.01  # low, since one changes the method of the whole report
 _SHIFT_THAT_MATTERS = 0.1  # in standard deviations of an item
 
 
@@ -35,10 +36,17 @@ def is_adaptive(sample: Sample, directions: Floats) -> bool:
     telling = np.where(shared < answered, shared, 0).sum(axis=0)
     if not telling.any():
         return False
-    z = sample.z_scores()
+    answers, z, shares = Answered(sample.given), sample.z_scores(), shared / answered
     z *= directions
-    parts = sample.given[:, first_items] * z.sum(axis=1, keepdims=True)
-    parts -= z @ (shared / answered)
-    shift, noise = np.abs(parts.sum(axis=0)), np.sqrt(np.einsum("ia,ia->a", parts, parts))
+    totals = z.sum(axis=1, keepdims=True)
+    if answers.is_thin:  # the same sum of squares, multiplied out so that no students × blocks is formed
+        squares = answers.cross(z, z) @ shares - 2 * answers.cross(z, sample.given * totals)[:, first_items]
+        own = np.hstack([totals, totals**2]).T @ sample.given
+        shift, noise = own[0, first_items], own[1, first_items] + np.einsum("ja,ja->a", shares, squares)
+    else:
+        parts = sample.given[:, first_items] * totals
+        parts -= z @ shares
+        shift, noise = parts.sum(axis=0), np.einsum("ia,ia->a", parts, parts)
+    shift, noise = np.abs(shift), np.sqrt(noise.clip(0))
     critical = -NormalDist().inv_cdf(_FALSE_ALARMS / 2 / np.count_nonzero(telling))
     return bool(((telling > 0) & (shift > critical * noise) & (shift > _SHIFT_THAT_MATTERS * telling)).any())

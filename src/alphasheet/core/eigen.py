@@ -7,6 +7,8 @@ import numpy as np
 from alphasheet.arrays import Bools, Floats
 
 _TOLERANCE = 1e-6  # the most that the last step may have added
+_WHOLE_UP_TO = 150  # items; with more, it is quicker to find the first eigenvector alone
+_SETTLED = 1e-11  # the residual of that eigenvector
 
 
 def variance_shares(covariances: Floats) -> Floats:
@@ -23,9 +25,34 @@ def variance_shares(covariances: Floats) -> Floats:
 
 def first_component(matrix: Floats) -> tuple[float, Floats]:
     """The largest eigenvalue and its eigenvector, of unit length and with a positive sum."""
-    values, vectors = np.linalg.eigh(matrix)
-    vector = vectors[:, -1]
+    basis = _krylov_basis(matrix) if len(matrix) > _WHOLE_UP_TO else None
+    values, vectors = np.linalg.eigh(matrix if basis is None else basis @ matrix @ basis.T)
+    vector = vectors[:, -1] if basis is None else vectors[:, -1] @ basis
     return float(values[-1]), vector if vector.sum() >= 0 else -vector
+
+
+def _krylov_basis(matrix: Floats) -> Floats | None:
+    """Orthonormal rows that span the first eigenvector, by the Lanczos method. None if it takes too many."""
+    k = len(matrix)
+    basis, images = np.empty((2, k // 4, k))
+    vector = 1 + _in_every_direction(k)
+    for i in range(len(basis)):
+        for _ in range(2):  # twice is enough to undo rounding error
+            vector = vector - basis[:i] @ vector @ basis[:i]
+        if (length := np.linalg.norm(vector)) < _SETTLED:
+            return basis[:i]
+        basis[i] = vector / length
+        vector = images[i] = matrix @ basis[i]
+        if i % 8 == 7:
+            values, vectors = np.linalg.eigh(basis[: i + 1] @ images[: i + 1].T)
+            residual = vectors[:, -1] @ (images[: i + 1] - values[-1] * basis[: i + 1])
+            if np.linalg.norm(residual) < _SETTLED * values[-1]:
+                return basis[: i + 1]
+    return None
+
+
+def _in_every_direction(k: int) -> Floats:
+    return np.sin(np.arange(1.0, k + 1) ** 2)
 
 
 def largest_eigenvalues(
@@ -40,7 +67,7 @@ def largest_eigenvalues(
     """
     k = len(guess)
     # A little of every direction, in case a resample's component is at right angles to the guess.
-    start = guess + 0.01 / np.sqrt(k) * np.sin(np.arange(1.0, k + 1) ** 2)
+    start = guess + 0.01 / np.sqrt(k) * _in_every_direction(k)
     q = np.repeat((start / np.linalg.norm(start))[:, None], count, axis=1)
     previous, beta = q, np.zeros(count)
     diagonal: list[Floats] = []

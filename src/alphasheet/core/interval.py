@@ -4,18 +4,17 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from statistics import NormalDist
 
 import numpy as np
 
 from alphasheet.arrays import Floats
 from alphasheet.errors import UndefinedError
 
-_MOST_UNDEFINED = 0.1
-_EDGE = 1e-12
+_MOST_UNDEFINED = 0.1  # of the resamples; with more, those that are left are no longer a fair sample
+_EDGE = 1e-12  # keeps the logarithms finite at 1
 # In a tiny class some resamples agree perfectly, which is infinitely far off on either scale.
+# A mirrored distance stops at this, a factor of e² (about 7) in the share of error.
 _LONGEST_MIRROR = 2.0
-_WIDEST = 1.75  # times the percentile interval
 
 
 @dataclass(frozen=True)
@@ -111,10 +110,8 @@ def lowered_for_thin_pairs(ratio: Interval, alphas: Floats, k: int) -> Interval:
 
     Noise then inflates the ratio by more than the bootstrap can see. The share of variance along the plain
     total, 1/(k − (k − 1)·alpha), is no larger than the ratio and is not inflated, so its lower limit is a
-    safe one. The top, which that noise has pushed far too high, gives way once the interval grows too wide.
+    safe one.
     """
     shares = 1 / (k - (k - 1) * np.nan_to_num(alphas, nan=-1e12))
     low = min(ratio.low, max(float(np.quantile(shares, (1 - ratio.confidence) / 2)), 1 / k))
-    widest = _WIDEST * (ratio.percentile_high - ratio.percentile_low)
-    keep = ratio.estimate + ratio.se * NormalDist().inv_cdf(0.5 + ratio.confidence / 2)
-    return replace(ratio, low=low, high=min(ratio.high, max(low + widest, keep)))
+    return replace(ratio, low=low)

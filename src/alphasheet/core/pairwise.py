@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from alphasheet.arrays import Floats, Ints
+from alphasheet.core.products import Answered
 
 # A sum of squared deviations this small, against the sum of squares it came from, is rounding error.
 _NO_VARIANCE = {8: 1e-11, 4: 3e-5}  # by the bytes in a number
-_CHUNK_ROWS = 1024
+_CHUNK_ROWS = 1024  # few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,12 +82,13 @@ def pairwise(values: Floats) -> Pairwise:
             counts += len(x)
             sums += x.sum(axis=0)[:, None]
             squares += np.einsum("ij,ij->j", x, x)[:, None]
+            products += x.T @ x
         else:
-            mask, exact_in_single = given.astype(float), given.astype(np.float32)
-            counts += exact_in_single.T @ exact_in_single
-            sums += blanks_to_zero(x).T @ mask
-            squares += (x * x).T @ mask
-        products += x.T @ x
+            answered, mask, exact_in_single = Answered(given), given.astype(float), given.astype(np.float32)
+            counts += answered.cross(exact_in_single, exact_in_single)
+            sums += answered.cross(blanks_to_zero(x), mask)
+            squares += answered.cross(x * x, mask)
+            products += answered.cross(x, x)
 
     with np.errstate(divide="ignore", invalid="ignore"):
         means = sums / counts

@@ -41,6 +41,17 @@ class Batch:
         return np.where(self.k > 1, np.minimum(ratios, 1.0), np.nan)
 
 
+def seconds_per_resample(given: Bools) -> float:
+    """A rough fit to timings on one core: the rows' draws and sums, and with blanks each pair's too."""
+    given = given[given.any(axis=1)]
+    n, k = given.shape
+    nanoseconds = 3000 + n * (7 + 0.2 * k)
+    if not given.all():
+        blocks = len(same_columns(given)[0])
+        nanoseconds += n * (20 + k) + 0.015 * np.count_nonzero(given) * (k + 3 * blocks) + 20 * k * k
+    return float(nanoseconds) / 1e9
+
+
 def _about_the_median(z: Floats, given: Bools) -> Floats:
     """Scores about a typical one, so that an item on which a resample is constant sums to exactly zero."""
     step = 1 + len(z) // 64

@@ -89,9 +89,9 @@ class Sample:
         counts = self.pairs.counts.diagonal()
         return np.asarray(counts.cumsum() - counts)
 
-    def z_scores(self) -> Floats:
+    def z_scores(self, cases: slice = slice(None)) -> Floats:
         """A new matrix of standard scores, with 0 for a blank."""
-        z = self.values - self.pairs.means
+        z = self.values[cases] - self.pairs.means
         z /= self.pairs.sds
         return z if self.complete else blanks_to_zero(z)
 

@@ -7,12 +7,11 @@ from contextlib import suppress
 import numpy as np
 
 from alphasheet.api import analysis_of
-from alphasheet.arrays import Floats
 from alphasheet.core.booklets import plan_booklets
 from alphasheet.core.bootstrap import Resampling
-from alphasheet.core.design import same_columns
 from alphasheet.core.interval import Interval
 from alphasheet.core.pairwise import Pairwise, pairwise
+from alphasheet.core.resamples import seconds_per_resample
 from alphasheet.core.sample import Sample, UnlinkedError
 from alphasheet.errors import AlphasheetError
 from alphasheet.formulas.function import Grid
@@ -40,21 +39,9 @@ def _table(table: Table) -> list[Sequence[Value]]:
     return [[column.heading for column in table.columns], *table.rows()]
 
 
-def _seconds_per_resample(values: Floats) -> float:
-    """A rough fit to timings on one core: the rows' draws and sums, and with blanks each pair's too."""
-    given = ~np.isnan(values)
-    given = given[given.any(axis=1)]
-    n, k = given.shape
-    nanoseconds = 3000 + n * (7 + 0.2 * k)
-    if not given.all():
-        blocks = len(same_columns(given)[0])
-        nanoseconds += n * (20 + k) + 0.015 * np.count_nonzero(given) * (k + 3 * blocks) + 20 * k * k
-    return float(nanoseconds) / 1e9
-
-
 def _refuse_a_freeze(scores: Scores, n_resamples: int) -> None:
     n, k = scores.values.shape
-    if n_resamples * _seconds_per_resample(scores.values) > _MOST_SECONDS:
+    if n_resamples * seconds_per_resample(~np.isnan(scores.values)) > _MOST_SECONDS:
         raise AlphasheetError(
             f"{n_resamples:,} resamples of {n:,} students and {k:,} items would freeze "
             "the spreadsheet for too "

@@ -11,6 +11,8 @@ from alphasheet.core.advice import critical_z
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.standing import standing
 
+_TESTS = 4  # two tests share half the usual risk of a false alarm, since a wrong key is the gravest finding
+
 
 @dataclass(frozen=True, eq=False)
 class Choices:
@@ -41,8 +43,8 @@ class Choices:
         lead = self.strengths[rival] - self.standing.mean()
         error = self.standing.std() * math.sqrt(1 / theirs - 1 / n)
         sign_test = (theirs - keyed.sum()) / math.sqrt(theirs + keyed.sum())
-        stronger = error > 0 and lead > critical_z(2 * n_rivals) * error  # either test has half the risk
-        return bool(stronger or (2 * theirs > n and sign_test > critical_z(2 * n_items)))
+        stronger = error > 0 and lead > critical_z(_TESTS * n_rivals) * error
+        return bool(stronger or (2 * theirs > n and sign_test > critical_z(_TESTS * n_items)))
 
 
 @once

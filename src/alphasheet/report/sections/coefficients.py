@@ -1,36 +1,59 @@
 """The named coefficients, side by side."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from alphasheet.arrays import Floats
 from alphasheet.core.coefficients import COEFFICIENTS, Coefficient
 from alphasheet.core.estimates import Estimates, Statistic
+from alphasheet.core.influence import approximate_replicates
 from alphasheet.core.interval import Interval
+from alphasheet.core.resamples import seconds_per_resample
 from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.parts import Column, Section, Table
 from alphasheet.wording import listed, percent
 
+_SLOW = 0.5  # seconds of resampling, beyond which a report no longer feels immediate
+
 
 @once
-def _replicates(analysis: Analysis) -> Floats:
-    return analysis.best.replicates(analysis.request.resampling, "eigen ratio")
+def _is_approximated(analysis: Analysis) -> bool:
+    seconds = seconds_per_resample(analysis.observed.sample.given)
+    return analysis.request.resampling.n_resamples * seconds > _SLOW
+
+
+@once
+def _replicates(analysis: Analysis) -> Callable[[Estimates], Floats]:
+    """One set of resamples serves every statistic."""
+
+    @cache
+    def of(estimates: Estimates) -> Floats:
+        if estimates is analysis.observed and _is_approximated(analysis):
+            return approximate_replicates(estimates)
+        return estimates.replicates(
+            analysis.request.resampling, "eigen ratio" if estimates is analysis.best else "alpha"
+        )
+
+    return of
 
 
 def interval(analysis: Analysis, estimates: Estimates, statistic: Statistic) -> Interval:
-    """One set of resamples serves every statistic. Where they give no interval, the estimate stands alone."""
+    """Where there is no interval, the estimate stands alone."""
     plan = analysis.request.resampling
     try:
-        return estimates.interval(
-            statistic, plan, _replicates(analysis) if estimates is analysis.best else None
-        )
+        found = estimates.interval(statistic, plan, _replicates(analysis)(estimates))
     except UndefinedError as error:
         analysis.undefined(str(error))
         estimate = analysis.attempt(estimates.alpha if statistic == "alpha" else estimates.eigen_ratio)
         return Interval(estimate, confidence=plan.confidence, n_cases=len(estimates.sample.rows))
+    if estimates is analysis.observed and _is_approximated(analysis):
+        return replace(found, n_resamples=0, n_undefined=0)
+    return found
 
 
 def _value(analysis: Analysis, coefficient: Coefficient) -> float | Interval:
@@ -69,6 +92,12 @@ def figures_table(
 def section(analysis: Analysis) -> Section:
     found, observed = values(analysis), analysis.observed
     findings = []
+    if _is_approximated(analysis):
+        text = (
+            "Resampling a table of this size is slow, so the intervals of the sparse alpha and the eigen "
+            "ratio are worked out from each row's influence on them."
+        )
+        findings.append(Finding("interval-approximated", text))
     if not math.isnan(found["omega"]) and observed.fit.without_error.any():
         names = analysis.names(observed.sample.items[observed.fit.without_error])
         text = (
