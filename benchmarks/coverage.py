@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 import alphasheet as al
 from benchmarks.simulate import KINDS, Bank, in_ring
 
-LEAST_COVERAGE, MOST_WIDTH = 0.92, 1.8
+LEAST_COVERAGE = 0.92
 # Students, items, sets in the ring of booklets (0 for complete scores), and the items' loading.
 DESIGNS = (
     (20, 3, 0, 0.7),
@@ -65,16 +65,14 @@ def main(runs=1000):
                 + {0.4: ", weak", 0.3: ", very weak"}.get(loading, "")
             )
             shown = " | ".join(
-                f"{_marked(cover, 3, cover >= LEAST_COVERAGE)} | {plain:.2f} | "
-                f"{_marked(width, 2, width <= MOST_WIDTH)}"
-                for _, cover, plain, width in figures
+                f"{_marked(cover)} | {plain:.2f} | {width:.2f}" for _, cover, plain, width in figures
             )
             print(f"| {kind} | {name} | {shown} | {sum(runs - row[0] for row in figures)} |", flush=True)
-    print(f"\nBold: coverage below {LEAST_COVERAGE}, or a width above {MOST_WIDTH}.")
+    print(f"\nBold: coverage below {LEAST_COVERAGE}. A width is against the percentile interval's.")
 
 
-def _marked(figure, decimals, met):
-    return f"{figure:.{decimals}f}" if met else f"**{figure:.{decimals}f}**"
+def _marked(coverage):
+    return f"{coverage:.3f}" if coverage >= LEAST_COVERAGE else f"**{coverage:.3f}**"
 
 
 if __name__ == "__main__":

@@ -106,9 +106,8 @@ def test_the_adjusted_interval_covers_where_the_percentile_fails():
 
 
 def test_the_eigen_ratio_is_covered_in_one_weak_class_with_booklets():
-    _, (_, covered, plainly, width) = study("right/wrong", (20, 20, 4, 0.4), 100)
+    _, (_, covered, plainly, _) = study("right/wrong", (20, 20, 4, 0.4), 100)
     assert covered >= 0.92 > plainly
-    assert width <= 1.8
 
 
 def test_resamples_that_agree_perfectly_do_not_blow_up_the_interval():

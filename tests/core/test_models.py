@@ -92,7 +92,8 @@ def test_every_figure_of_an_adaptive_test_is_near_the_complete_one(kind, k, path
     assert report.sparse_alpha.estimate < whole.reliability.estimate - 0.05
     assert report.reliability.estimate == pytest.approx(whole.reliability.estimate, abs=0.03)
     assert report.eigen_ratio.estimate == pytest.approx(whole.eigen_ratio.estimate, abs=0.04)
-    for figure in ("item_rest", "alpha_if_dropped", "difficulty"):
+    bounded = () if kind == "continuous" else ("difficulty",)  # a share needs ends that do not move
+    for figure in ("item_rest", "alpha_if_dropped", *bounded):
         ours, complete = (np.array([getattr(item, figure) for item in r.items]) for r in (report, whole))
         assert np.nan_to_num(np.abs(ours - complete)).mean() < 0.04
 

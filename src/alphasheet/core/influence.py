@@ -2,7 +2,7 @@
 
 A student's influence is how far a figure moves when they count once more. The figure's variance is the sum
 of their squares (the infinitesimal jackknife). On a correlation r over n students, with standard scores u
-and v, it is (u·v − r·(u² + v²)/2) / n.
+and v, it is (u·v − r·(u² + v²)/2) / (n − 1).
 """
 
 from functools import cache
@@ -34,7 +34,11 @@ def approximate_replicates(observed: Estimates) -> Floats:
     on_mean, on_ratio = defined / np.count_nonzero(defined), np.outer(weights, weights)
     on_ratio = on_ratio * defined + on_mean * (on_ratio.sum(where=~defined) - on_ratio.trace())
     on_log_variances = ratio * (observed.component**2 - variances)
-    on_mean, on_ratio, r = on_mean / counts, on_ratio / counts, np.nan_to_num(observed.correlations)
+    on_mean, on_ratio, r = (
+        on_mean / (counts - 1),
+        on_ratio / (counts - 1),
+        np.nan_to_num(observed.correlations),
+    )
 
     influences, step = [], max(_CELLS_AT_ONCE // sample.k, 1)
     for rows in (slice(start, start + step) for start in range(0, len(sample.rows), step)):

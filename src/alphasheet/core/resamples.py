@@ -2,6 +2,7 @@
 
 A resample is a vector of row counts, so its sums are matrix products and no scores are copied.
 `counts` has a row per case and a column per resample, and every result has the resamples on its last axis.
+Batch sizes balance the processor's cache against the cost of a call, and change no result.
 """
 
 from collections.abc import Callable
@@ -23,6 +24,7 @@ Times = Callable[[Floats], Floats]
 # From this many cells, resamples are summed in single precision. That is twice as quick, and its error
 # of about 1e-6 is a thousandth of the bootstrap's own. The estimate itself is always in double precision.
 _SINGLE_FROM = 256
+_COMMON = 0.6  # for a block that more of the students have, it is quicker to take the others from the whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +119,7 @@ class ScoresWithBlanks:
         n, k = z.shape
         blocks, self.block_of = same_columns(given)
         self.block_given = given[:, [block[0] for block in blocks]]
-        self.common = self.block_given.mean(axis=0) > 0.6  # quicker to take the others away from the whole
+        self.common = self.block_given.mean(axis=0) > _COMMON
         self.powers = np.ascontiguousarray(np.hstack([self.x, self.x * self.x, self.block_given]))
         # Each pair that has a correlation, once, listed by its first item.
         self.first, self.second = np.nonzero(np.triu(linked, 1))

@@ -16,6 +16,7 @@ from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.parts import Column, Section, Table
+from alphasheet.report.sections.design import FEW_PER_PAIR, design
 from alphasheet.wording import listed, percent
 
 _SLOW = 0.5  # seconds of resampling, beyond which a report no longer feels immediate
@@ -98,6 +99,12 @@ def section(analysis: Analysis) -> Section:
             "ratio are worked out from each row's influence on them."
         )
         findings.append(Finding("interval-approximated", text))
+    if (per_pair := design(analysis).median_per_pair) < min(FEW_PER_PAIR, len(analysis.rows) / 2):
+        text = (
+            f"Most pairs of items share only {per_pair} {analysis.person}s or so. That biases the sparse alpha "
+            "and the eigen ratio, and leaves too few to trust their intervals."
+        )
+        findings.append(Finding("coefficients-thin", text))
     if not math.isnan(found["omega"]) and observed.fit.without_error.any():
         names = analysis.names(observed.sample.items[observed.fit.without_error])
         text = (

@@ -15,7 +15,7 @@ from alphasheet.wording import listed, shortened
 
 _BOOKLETS_LISTED = 20
 _SHARE_OF_THE_MOST_USED, _TIMES_CHANCE = 1 / 4, 2  # see `_booklets`
-_FEW_PER_PAIR = 10  # below which a correlation's standard error is over a third
+FEW_PER_PAIR = 10  # below which a correlation's standard error is over a third
 _MOST_ACROSS, _BLOCKS_ACROSS = 40, 25  # columns of correlations that fit a page
 _LONGEST_NAME, _LONGEST_END = 28, 12  # of an item, and of the first or last of a block
 
@@ -131,7 +131,7 @@ def _notes(found: Design, n_cases: int, person: str) -> Iterator[Finding]:
         reasons = "; ".join(f"{count:,} {reason}" for reason, count in counts.items() if count)
         text = f"{found.n_pairs_used:,} of {found.n_pairs:,} pairs of items have a correlation ({reasons})."
         yield Finding("pairs-unseen", text)
-    if found.fewest_per_pair < min(_FEW_PER_PAIR, n_cases):
+    if found.fewest_per_pair < min(FEW_PER_PAIR, n_cases):
         text = f"Some correlations rest on only {found.fewest_per_pair} {person}s, so they are rough."
         yield Finding("pairs-thin", text)
 
