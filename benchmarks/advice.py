@@ -52,7 +52,7 @@ def _with_essays(values, rng):
     return np.hstack([values[:, :-8], essays, np.full((len(values), 6), np.nan)])
 
 
-def _drawn(values, each, rng):
+def drawn(values, each, rng):
     return np.where(rng.random(values.shape).argsort(axis=1) < each, values, np.nan)
 
 
@@ -71,8 +71,8 @@ DESIGNS = {
     "140 × 30, with guessing": (140, 30, _whole, 0.25),
     "60 × 20 and two essays": (60, 28, _with_essays, 0),
     "150 × 40, ring of 5": (150, 40, lambda values, _: in_ring(values, 5), 0),
-    "130 × 50, 10 drawn": (130, 50, lambda values, rng: _drawn(values, 10, rng), 0),
-    "250 × 120, 20 drawn": (250, 120, lambda values, rng: _drawn(values, 20, rng), 0),
+    "130 × 50, 10 drawn": (130, 50, lambda values, rng: drawn(values, 10, rng), 0),
+    "250 × 120, 20 drawn": (250, 120, lambda values, rng: drawn(values, 20, rng), 0),
     "60 × 30, routed": (60, 30, lambda values, _: routed(values, 2), 0),
     "500 × 30, routed": (500, 30, lambda values, _: routed(values, 2), 0),
 }

@@ -16,6 +16,7 @@ from alphasheet.cli import main
 from alphasheet.formulas.table import evaluate
 from benchmarks.interface_peers import gradebook_rows, write_gradebook
 from benchmarks.simulate import adaptive_bank, in_ring, ratings, routed
+from benchmarks.statistics_peers import question_bank
 from benchmarks.timing import best_time, shown
 
 
@@ -30,6 +31,14 @@ def _large(present):
     scores = np.empty((100_000, 200))
     for start in range(0, len(scores), 2000):
         scores[start : start + 2000] = ratings(2000 + start // 2000, 200, present)[:2000]
+    return scores
+
+
+def _bank(n, k):
+    """30 items each, also made in parts."""
+    scores = np.empty((n, k))
+    for start in range(0, n, 1000):
+        scores[start : start + 1000] = question_bank(1000 + start // 1000, k, 30)[:1000]
     return scores
 
 
@@ -62,6 +71,11 @@ JOBS = {
     "`RELIABILITY`, the same": lambda _: _formula("RELIABILITY"),
     "Item analysis, ring, 2,000 × 500": lambda _: partial(al.item_analysis, in_ring(ratings(2000, 500), 5)),
     "The whole report, the same": lambda _: partial(al.analyze, in_ring(ratings(2000, 500), 5)),
+    "The whole report, 5,000 × 1,000, 30 each": lambda _: partial(al.analyze, _bank(5000, 1000)),
+    "The same, ten times the students": lambda _: partial(al.analyze, _bank(50_000, 1000)),
+    "The same, a tenth of the items": lambda _: partial(al.analyze, _bank(5000, 100)),
+    "The whole report, 300 × 600, 10% blank": lambda _: partial(al.analyze, ratings(300, 600, 0.9)),
+    "That with ten times the students": lambda _: partial(al.analyze, ratings(3000, 600, 0.9)),
     "The whole report, adaptive right/wrong, 1,000 × 30": lambda _: _adaptive("right/wrong", 1000),
     "The whole report, adaptive ratings, 1,000 × 30": lambda _: _adaptive("rating", 1000),
     "The whole report, adaptive ratings, 10,000 × 30": lambda _: _adaptive("rating", 10_000),

@@ -11,6 +11,7 @@ PARTS = {
     "complete": (PEERS, statistics_peers.complete_intervals),
     "blanks": (PEERS, statistics_peers.gappy_intervals),
     "large": (PEERS, statistics_peers.large_alpha),
+    "banks": (PEERS, statistics_peers.whole_reports),
     "r": (PEERS, statistics_peers.beside_r),
     "fill": (PEERS, interface_peers.fill),
     "formulas": (PEERS, interface_peers.formulas),

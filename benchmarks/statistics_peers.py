@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 
@@ -13,8 +14,9 @@ from scipy import stats
 
 import alphasheet as al
 from alphasheet.core.bootstrap import Resampling, row_counts
-from benchmarks.simulate import in_ring, ratings
-from benchmarks.timing import agree, best_time, faster, shown
+from benchmarks.advice import drawn
+from benchmarks.simulate import Bank, in_ring, ratings, with_blanks
+from benchmarks.timing import agree, at_most, best_time, faster, shown
 
 B = 2000
 LOOPED = 200  # resamples that the pandas loop really runs; its time is scaled up to B
@@ -142,6 +144,28 @@ def _beside_pandas(job, x, ours, statistic, target):
     agree(job, result.estimate, statistic(frame), 1e-10)
     _same_interval(job, result, replicates)
     return faster(job, "loop over pandas `corr`", our_time, their_time * B / LOOPED, target)
+
+
+def question_bank(n, k, each, kind="right/wrong"):
+    """Every student draws `each` of the k items."""
+    rng = np.random.default_rng([n, k])
+    return drawn(Bank.of(kind, k).scores(n, rng), each, rng)
+
+
+def whole_reports():
+    """In processor time, so that a second core does not count in our favour."""
+    wide = with_blanks(Bank.of("right/wrong", 600).scores(300, rng := np.random.default_rng(0)), 0.9, rng)
+    for design, x, target in (
+        ("5,000 × 1,000, 30 each", question_bank(5000, 1000, 30), 5),
+        ("the same with ratings", question_bank(5000, 1000, 30, "rating"), 5),
+        ("300 × 600, 10% blank", wide, 20),
+        ("the same with ratings", ratings(300, 600, 0.9), 20),
+    ):
+        job, frame = f"The whole report, {design}", pd.DataFrame(x)
+        our_time, report = best_time(partial(al.analyze, frame), clock=time.process_time)
+        their_time, r = best_time(frame.corr, clock=time.process_time)
+        agree(job, report.mean_correlation, np.nanmean(r.to_numpy()[np.triu_indices(len(r), 1)]), 1e-10)
+        yield at_most(job, "one pandas `corr`", our_time, their_time, target)
 
 
 def large_alpha():

@@ -38,13 +38,13 @@ def shown(seconds):
     return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
 
 
-def best_time(work, budget=1.5):
+def best_time(work, budget=1.5, clock=time.perf_counter):
     """The shortest of the runs that fit in `budget` seconds (two, unless one is slow), and a result."""
     times = []
     while not times or (len(times) < 200 and sum(times) < (budget if len(times) > 1 else 3 * budget)):
-        start = time.perf_counter()
+        start = clock()
         result = work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times), result
 
 

@@ -101,8 +101,8 @@ def section(analysis: Analysis) -> Section:
         findings.append(Finding("interval-approximated", text))
     if (per_pair := design(analysis).median_per_pair) < min(FEW_PER_PAIR, len(analysis.rows) / 2):
         text = (
-            f"Most pairs of items share only {per_pair} {analysis.person}s or so. That biases the sparse alpha "
-            "and the eigen ratio, and leaves too few to trust their intervals."
+            f"Most pairs of items share only {per_pair} {analysis.person}s or so. That biases the sparse "
+            "alpha and the eigen ratio, and leaves too few to trust their intervals."
         )
         findings.append(Finding("coefficients-thin", text))
     if not math.isnan(found["omega"]) and observed.fit.without_error.any():
