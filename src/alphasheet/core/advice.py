@@ -13,6 +13,7 @@ import numpy as np
 
 from alphasheet.arrays import Bools, Floats
 from alphasheet.core.estimates import Estimates
+from alphasheet.core.pairwise import inverse_spread
 from alphasheet.core.sample import Sample
 
 FALSE_ALARMS = 0.1  # the share of sound tests that may get a flag, split evenly over the items (Bonferroni)
@@ -67,35 +68,29 @@ def judge(estimates: Estimates) -> Judgement:
     return Judgement(against, short & ~against, least > 0, typical * _MIDDLE_CEILING)
 
 
-def _rest(sample: Sample, signs: Floats) -> Floats:
-    """For each answer, how far the student was above the mean on their other items, in ranges of an item.
-
-    The sum is divided by the root of their number, so that a student with few answers counts for no more
-    than the others.
-    """
-    rows, columns = sample.answers
-    scores = sample.values[rows, columns]
-    ranges = np.maximum.reduceat(scores, sample.starts) - np.minimum.reduceat(scores, sample.starts)
-    scores -= sample.pairs.means[columns]
-    scores *= (signs / ranges)[columns]
-    others = np.bincount(rows) - 1.0
-    others[others == 0] = np.nan
-    return np.asarray((np.bincount(rows, scores)[rows] - scores) / np.sqrt(others)[rows])
-
-
 def _correlations(sample: Sample, signs: Floats) -> tuple[Floats, Floats]:
-    """Each item's correlation with the rest, and the standard error of its Fisher's z."""
-    (rows, columns), rest = sample.answers, _rest(sample, signs)
-    known = ~np.isnan(rest)
-    x = ((sample.values[rows, columns] - sample.pairs.means[columns]) / sample.pairs.sds[columns]) * known
-    y = np.where(known, rest, 0.0)
-    n, sx, sy, sxx, syy, sxy = (
-        np.add.reduceat(terms, sample.starts, dtype=float) for terms in (known, x, y, x * x, y * y, x * y)
-    )
-    spreads = (sxx - sx * sx / n) * (syy - sy * sy / n)
-    r = (sxy - sx * sy / n) / np.sqrt(np.where(spreads > 1e-12, spreads, np.inf))
+    """Each item's correlation with the rest, and the standard error of its Fisher's z.
+
+    A student's rest is how far they were above the mean on their other items, in ranges of an item. The sum
+    is divided by the root of their number, so that someone with few answers counts no more than the others.
+    """
+    x = sample.z_scores()
+    x *= signs * sample.pairs.sds / (np.fmax.reduce(sample.values) - np.fmin.reduce(sample.values))
+    others, totals = np.count_nonzero(sample.given, axis=1) - 1, x.sum(axis=1)
+    known = others > 0
+    w = known / np.sqrt(np.maximum(others, 1))
+    # The rest is y = w·(total − x), so each sum over an item's students is a product with a few vectors.
+    n, wt, wwtt = np.array([known, w * totals, (w * totals) ** 2]) @ sample.given
+    sx, wx, wtx, wwtx = np.array([known, w, w * totals, w * w * totals]) @ x
+    sxx, wxx, wwxx = np.array([known, w, w * w]) @ np.square(x, out=x)
+    sy, syy, sxy = wt - wx, wwtt - 2 * wwtx + wwxx, wtx - wxx
+    scale = inverse_spread(sxx - sx * sx / n, sxx) * inverse_spread(syy - sy * sy / n, wwtt + wwxx)
+    return signs * (sxy - sx * sy / n) * scale, _errors(n)
+
+
+def _errors(n: Floats) -> Floats:
     with np.errstate(divide="ignore"):
-        return r, 1 / np.sqrt(np.maximum(n - 3, 0))
+        return 1 / np.sqrt(np.maximum(n - 3, 0))
 
 
 @cache
@@ -111,12 +106,11 @@ def ceilings(sample: Sample) -> Floats:
     It is the ratio of Pearson's correlation to the polyserial one: φ(z)/√(p·q) on a right/wrong item, which
     is 0.8 when half get it right and 0.47 when 95% do.
     """
-    scores, found = sample.values[sample.answers], np.empty(sample.k)
-    for j, own in enumerate(np.split(scores, sample.starts[1:])):
+    n, found = sample.pairs.counts.diagonal(), np.empty(sample.k)
+    for j, own in enumerate(np.split(sample.values.T[sample.given.T], n.cumsum()[:-1])):
         steps = np.diff(np.sort(own))
         below = np.flatnonzero(steps)
         found[j] = steps[below] @ np.interp((below + 1) / len(own), *_ordinates())
-    n = sample.pairs.counts.diagonal()
     return np.minimum(found / sample.pairs.sds * np.sqrt(n / (n - 1)), 1.0)
 
 

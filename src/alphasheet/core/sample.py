@@ -77,18 +77,6 @@ class Sample:
     def complete(self) -> bool:
         return bool(self.given.all())
 
-    @cached_property
-    def answers(self) -> tuple[Ints, Ints]:
-        """The row and the column in `values` of every score, item by item."""
-        columns, rows = np.nonzero(self.given.T)
-        return rows, columns
-
-    @cached_property
-    def starts(self) -> Ints:
-        """Where each item's scores begin among the `answers`."""
-        counts = self.pairs.counts.diagonal()
-        return np.asarray(counts.cumsum() - counts)
-
     def z_scores(self, cases: slice = slice(None)) -> Floats:
         """A new matrix of standard scores, with 0 for a blank."""
         z = self.values[cases] - self.pairs.means
