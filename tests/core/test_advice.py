@@ -26,7 +26,7 @@ def test_the_typical_agreement_is_the_item_rest_of_an_item_of_middle_difficulty(
 @pytest.mark.parametrize("seed", range(5))
 def test_a_judgement_follows_neither_the_order_nor_the_unit_of_the_items(seed):
     rng = np.random.default_rng(seed)
-    x = ratings(150 + seed, 12)
+    x = ratings(500 + seed, 12)
     x[:, 0], x[:, 1] = 6 - x[:, 0], rng.permutation(x[:, 1])
     x, order = with_blanks(x, 0.8, rng), rng.permutation(12)
     first, second = (
