@@ -1,10 +1,15 @@
-"""How often the right number of dimensions is found: `python -m benchmarks.dimensions [SAMPLES]`."""
+"""Dimensions found, and the coverage of scales' intervals: `python -m benchmarks.dimensions [SAMPLES]`."""
 
 import sys
+from contextlib import suppress
 
 import numpy as np
 
 import alphasheet as al
+from alphasheet.core.estimates import Estimates
+from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
+from alphasheet.core.sample import Sample
+from alphasheet.errors import UndefinedError
 from benchmarks.simulate import Bank, adaptive_bank, in_ring, questionnaire, routed, with_blanks
 
 
@@ -45,6 +50,27 @@ def _found(scores):
     return al.dimensions([[f"Q{j}" for j in range(scores.shape[1])], *scores.tolist()])
 
 
+def _estimates(scores):
+    return Estimates(Sample.of(scores, [str(j) for j in range(scores.shape[1])]))
+
+
+def coverage(samples, rng):
+    print("\n| One scale of ratings | Alpha covered | Omega covered | Undefined |\n|---|---|---|---|")
+    for n, k, present in ((30, 5, 1.0), (100, 10, 1.0), (300, 5, 1.0), (200, 8, 0.6)):
+        bank = Bank.of("rating", k)
+        everyone = _estimates(bank.scores(400_000, rng))
+        truths, covered = {raw_alpha_interval: everyone.raw_alpha(), omega_interval: everyone.omega()}, []
+        for _ in range(samples):
+            some = _estimates(with_blanks(bank.scores(n, rng), present, rng))
+            with suppress(UndefinedError):
+                results = [(interval(some, 0.95), truth) for interval, truth in truths.items()]
+                covered.append([result.low < truth < result.high for result, truth in results])
+        alpha, omega = np.mean(covered, axis=0)
+        print(
+            f"| {n} × {k}, {1 - present:.0%} blank | {alpha:.1%} | {omega:.1%} | {samples - len(covered)} |"
+        )
+
+
 def main(samples):
     rng = np.random.default_rng(0)
     print("| One ability | Split |\n|---|---|")
@@ -60,6 +86,7 @@ def main(samples):
             ]
             number, items = np.mean([(len(each) == factors, each == truth) for each in found], axis=0)
             print(f"| {name} | {factors} | {number:.1%} | {items:.1%} |", flush=True)
+    coverage(2 * samples, rng)
 
 
 if __name__ == "__main__":

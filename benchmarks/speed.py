@@ -3,7 +3,7 @@
 import itertools
 import sys
 
-from benchmarks import interface_peers, statistics_peers
+from benchmarks import interface_peers, questionnaires, statistics_peers
 from benchmarks.features import features
 
 PEERS = "| Job | Peer | Ours | Peer's | Ratio | Target |"
@@ -13,6 +13,7 @@ PARTS = {
     "large": (PEERS, statistics_peers.large_alpha),
     "banks": (PEERS, statistics_peers.whole_reports),
     "r": (PEERS, statistics_peers.beside_r),
+    "questionnaires": (PEERS, questionnaires.beside_psych),
     "fill": (PEERS, interface_peers.fill),
     "formulas": (PEERS, interface_peers.formulas),
     "report": (PEERS, interface_peers.report),

@@ -21,7 +21,8 @@ from alphasheet.errors import UndefinedError
 
 FEWEST_ITEMS = 3  # that identify a factor
 SAME_THING = 0.5**0.5  # the correlation of parts that share over half of their true variance
-_RANDOM_TABLES = 19  # a component that beats them all does so by chance one time in twenty
+_RANDOM_TABLES = 20  # as in psych
+_BEYOND_CHANCE = 2.6  # standard deviations of so many tables, which another passes one time in a hundred
 _NEARLY_EVERYONE = 0.9
 _CELLS_AT_ONCE = 2**20
 
@@ -45,7 +46,7 @@ def find_dimensions(observed: Estimates) -> Dimensions:
         factor_of = np.abs(pattern).argmax(axis=1)
         groups = [np.flatnonzero(factor_of == factor) for factor in range(pattern.shape[1])]
         signs = np.sign(pattern[np.arange(sample.k), factor_of])
-        if min(map(len, groups)) >= FEWEST_ITEMS and (contrast.between(groups, signs) < SAME_THING).all():
+        if min(map(len, groups)) >= FEWEST_ITEMS and all(abs(contrast.between(groups, signs)) < SAME_THING):
             break
     groups.sort(key=lambda group: group[0])
     pattern = pattern[:, [factor_of[group[0]] for group in groups]]
@@ -70,13 +71,14 @@ def _parallel_analysis(sample: Sample) -> tuple[list[Floats], Floats, Floats]:
             np.fill_diagonal(filled, 1)
             values, vectors = np.linalg.eigh(filled)
         if m == 1:
-            # A second component has to beat every random table, and later ones their mean, as with Horn.
             for batch in _random_eigenvalues(sample.given):
                 random.extend(batch)
-                if (bar := batch[:, 1].max()) >= values[-2]:
-                    break
-        else:
-            bar = np.mean(random, axis=0)[m]
+                if batch[:, 1].max() >= values[-2]:  # one match settles it, so most tests need very few
+                    return fits, values[::-1], np.mean(random, axis=0, dtype=float)
+        # Dividing a test at all takes strong evidence. Later components need only beat Horn's mean.
+        bar = np.mean(random, axis=0)[m] + (
+            _BEYOND_CHANCE * np.std(random, axis=0, ddof=1)[m] if m == 1 else 0
+        )
         if values[-m - 1] <= bar:
             break
     return fits, values[::-1], np.mean(random, axis=0, dtype=float)
@@ -123,7 +125,7 @@ class Contrast:
         means = members.T @ (weights * self._correlations) @ members
         means /= (np.abs(members.T) @ weights @ np.abs(members)).clip(min=1e-9)
         spread = np.sqrt(np.where(means.diagonal() > 0, means.diagonal(), np.nan))
-        ratios: Floats = np.abs(means) / np.outer(spread, spread)
+        ratios: Floats = means / np.outer(spread, spread)
         return ratios[np.triu_indices(len(groups), 1)]
 
 

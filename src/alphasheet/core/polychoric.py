@@ -18,8 +18,9 @@ MOST_CATEGORIES = 11  # ratings from 0 to 10
 _FEWEST_PER_TABLE = 10
 _CELLS_AT_ONCE = 2**20
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
-_LONGEST_STEP = 0.4  # in radians, over which those four nodes integrate the density to about 1e-10
-_LEAST_PROBABILITY = 1e-10
+_LONGEST_STEP = 0.4  # in radians, so that four nodes are enough to integrate over it
+_LEAST_PROBABILITY = 1e-9
+_NUDGE, _TINY = 1e-7, 1e-300
 _TOLERANCE = 1e-5
 _MOST_STEPS = 50
 
@@ -95,6 +96,10 @@ def _most_likely(tables: Floats) -> Floats:
             break
         slopes = _by_cell(_density(theta, squares, products))
         relative = slopes / np.maximum(probabilities, _LEAST_PROBABILITY)
+        if (remote := (probabilities < _LEAST_PROBABILITY) & (shares > 0)).any():
+            # An outlier's probability is lost in rounding. It shrinks at the same rate as its derivative.
+            later = _by_cell(_density(theta + _NUDGE, squares, products))
+            relative[remote] = (later - slopes)[remote] / _NUDGE / (slopes[remote] + _TINY)
         score = np.einsum("abp,abp->p", shares, relative)
         step = score / np.maximum(np.einsum("abp,abp->p", slopes, relative), _LEAST_PROBABILITY)
         low, high = np.where(score > 0, theta, low), np.where(score < 0, theta, high)
@@ -123,7 +128,7 @@ def _density(theta: Floats, squares: Floats, products: Floats) -> Floats:
     exponent = products * np.sin(theta)
     exponent -= squares
     exponent /= np.cos(theta) ** 2
-    density: Floats = np.exp(exponent.clip(min=-100)) / (2 * np.pi)  # underflow is slow
+    density: Floats = np.exp(exponent.clip(min=-600)) / (2 * np.pi)  # underflow is slow
     return density
 
 

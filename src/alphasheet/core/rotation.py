@@ -38,14 +38,26 @@ def _inverse_gram(loadings: Floats) -> Floats:
     return np.asarray(np.linalg.inv(loadings.T @ loadings + _RIDGE * np.eye(loadings.shape[1])), dtype=float)
 
 
+def _through_unlike_items(loadings: Floats) -> Floats:
+    """Axes through the items that have most left to explain. Principal axes can be a saddle of varimax."""
+    axes, left = [], loadings.copy()
+    for _ in range(loadings.shape[1]):
+        longest = left[np.linalg.norm(left, axis=1).argmax()]
+        axes.append(longest / max(float(np.linalg.norm(longest)), _RIDGE))
+        left -= np.outer(left @ axes[-1], axes[-1])
+    return np.array(axes).T
+
+
 def varimax(loadings: Floats) -> Floats:
     """Kaiser (1958), with every item given the same length while the rotation is found."""
     unit = loadings / np.linalg.norm(loadings, axis=1, keepdims=True).clip(min=_RIDGE)
-    rotation, criterion = np.eye(loadings.shape[1]), 0.0
+    rotation, criterion = _through_unlike_items(loadings), 0.0
+    damping = len(unit) / len(rotation) / 2  # or else two clean factors swing about the optimum
     for _ in range(_MOST_STEPS):
         turned = unit @ rotation
         squares = turned * turned
-        left, values, right = np.linalg.svd(unit.T @ (turned * (squares - squares.mean(axis=0))))
+        gradient = unit.T @ (turned * (squares - squares.mean(axis=0)))
+        left, values, right = np.linalg.svd(gradient + damping * rotation)
         rotation = left @ right
         if values.sum() <= criterion * (1 + _TOLERANCE**2):
             break

@@ -15,12 +15,13 @@ from alphasheet.report.sections import (
     length,
     options,
     reading,
+    scales,
     scree,
     students,
 )
 
 # In reading order. Items that no students link have no figures in common, and get the second list.
-_SECTIONS = (headline, coefficients, items, options, advice, length, design, scree, students, reading)
+_SECTIONS = (headline, scales, coefficients, items, options, advice, length, design, scree, students, reading)
 _SECTIONS_OF_UNLINKED = (items, advice, design, students, reading)
 
 

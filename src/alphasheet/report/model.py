@@ -16,6 +16,7 @@ from alphasheet.report.sections.advice import Drop
 from alphasheet.report.sections.design import Design
 from alphasheet.report.sections.items import Item
 from alphasheet.report.sections.options import Option
+from alphasheet.report.sections.scale_figures import ScaleFigures
 from alphasheet.report.sections.students import Students
 from alphasheet.wording import counted
 
@@ -62,6 +63,9 @@ class Report:
 
     scree: tuple[float, ...] = ()  # each component's share of the variance
     dimensions: tuple[tuple[str, ...], ...] = ()  # the items that go together, by the answers alone
+    scales: tuple[ScaleFigures, ...] = ()  # or a test's topics
+    scale_correlations: Floats | None = None
+    apa: str | None = None  # the sentence for a paper
 
     students: Students
 

@@ -13,6 +13,7 @@ from alphasheet.core.interval import Interval
 from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding, Severity
 from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.partition import several
 from alphasheet.report.parts import Section
 from alphasheet.report.sections import coefficients
 from alphasheet.report.sections.design import design
@@ -90,6 +91,8 @@ def of_unlinked(analysis: Analysis) -> Section:
 
 
 def _verdict(analysis: Analysis) -> Iterator[Finding]:
+    if several(analysis):  # each scale has its own
+        return
     try:
         analysis.best.alpha()
     except UndefinedError as error:

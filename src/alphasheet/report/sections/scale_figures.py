@@ -1,0 +1,98 @@
+"""Each scale's figures and scores."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from alphasheet.arrays import Floats
+from alphasheet.core.coefficients import ALL_COEFFICIENTS
+from alphasheet.core.estimates import Estimates
+from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
+from alphasheet.core.interval import Interval
+from alphasheet.core.pairwise import pairwise
+from alphasheet.errors import UndefinedError
+from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.partition import Scale, scales, several
+from alphasheet.report.sections.headline import reliability
+from alphasheet.report.sections.students import students
+
+BY_SCALE = {name: entry for name, entry in ALL_COEFFICIENTS.items() if entry.by_scale}
+_ENOUGH_ANSWERS = 0.5  # of what the median respondent gave on that scale: the usual half rule
+
+
+@dataclass(frozen=True, eq=False)
+class ScaleFigures:
+    name: str
+    items: tuple[str, ...]
+    scores: Floats  # in the order of the report's students
+    n: int  # who have a score
+    mean: float
+    sd: float
+    reliability: Interval  # as the headline would give it for this scale alone
+    alpha: Interval = field(default_factory=Interval)
+    omega: Interval = field(default_factory=Interval)
+    ordinal_alpha: float = math.nan
+    guttman_lambda6: float = math.nan
+    split_half: float = math.nan
+    against: tuple[str, ...] = ()
+    if_reversed: "ScaleFigures | None" = None  # with `against` turned over
+
+
+def for_a_paper(analysis: Analysis) -> bool:
+    """A test's topics get only their reliability, while they measure one thing."""
+    return analysis.scores.kind == "questionnaire" or several(analysis)
+
+
+@once
+def scale_figures(analysis: Analysis) -> tuple[ScaleFigures, ...]:
+    found = []
+    for scale in scales(analysis):
+        figures = _figures(analysis, scale, scale.analysis)
+        if for_a_paper(analysis) and scale.against:
+            figures = replace(
+                figures, against=scale.against, if_reversed=_figures(analysis, scale, scale.keyed)
+            )
+        found.append(figures)
+    return tuple(found)
+
+
+def _figures(whole: Analysis, scale: Scale, own: Analysis) -> ScaleFigures:
+    scores = _scores(own)[whole.rows]
+    known = scores[~np.isnan(scores)]
+    mean, sd = (float(known.mean()), float(known.std(ddof=1))) if len(known) > 1 else (math.nan, math.nan)
+    figures = ScaleFigures(scale.name, own.scores.items, scores, len(known), mean, sd, reliability(own))
+    if not for_a_paper(whole):
+        return figures
+    return replace(
+        figures,
+        alpha=_attempt(own, raw_alpha_interval),
+        omega=_attempt(own, omega_interval),
+        **{name: own.attempt(entry.compute, own.observed) for name, entry in BY_SCALE.items()},  # type: ignore[arg-type]
+    )
+
+
+def _attempt(own: Analysis, interval: Callable[[Estimates, float], Interval]) -> Interval:
+    try:
+        return interval(own.observed, own.request.resampling.confidence)
+    except UndefinedError as error:
+        own.undefined(str(error))
+        return Interval()
+
+
+def _scores(own: Analysis) -> Floats:
+    """For every row: a respondent's mean answer, or a student's score in points."""
+    scores = np.full(len(own.given), np.nan)
+    if own.scores.kind != "questionnaire":
+        scores[students(own).rows] = students(own).score
+        return scores
+    answered = own.given.sum(axis=1)
+    enough = answered >= _ENOUGH_ANSWERS * np.median(answered[own.rows])
+    scores[enough] = np.nanmean(own.scores.values[enough], axis=1)
+    return scores
+
+
+def correlations(figures: Sequence[ScaleFigures]) -> Floats:
+    """Between the scale scores, each pair over those who have both."""
+    return pairwise(np.column_stack([scale.scores for scale in figures])).matrix()

@@ -1,0 +1,179 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import alphasheet as al
+from alphasheet.findings import Severity
+from alphasheet.reading.scores import Scores
+from benchmarks.simulate import Bank, in_ring, questionnaire, ratings, with_blanks
+from tests.tables import invented
+
+NAMES = tuple(f"{stem}{i}" for i in range(1, 6) for stem in ("Calm", "Drive", "Trust"))
+STATED = {"Calmness": NAMES[0::3], "Ambition": NAMES[1::3], "Trust": NAMES[2::3]}
+
+
+def scores_of(x, kind="questionnaire", scales=None, names=NAMES):
+    cases = [f"Person {i}" for i in range(len(x))]
+    return Scores(x, tuple(names[: x.shape[1]]), cases, kind=kind, scales=scales or {})
+
+
+def three(n=300, negative=()):
+    x = questionnaire(n, 3, 5, 0.3, np.random.default_rng(0))
+    at = [NAMES.index(name) for name in negative]
+    x[:, at] = 6 - x[:, at]
+    return x
+
+
+def report(scores, **options):
+    return al.analyze(scores, n_resamples=50, **options)
+
+
+def finding(found, code):
+    return next((each for each in found.findings if each.code == code), None)
+
+
+def test_each_part_has_a_verdict_and_the_whole_has_none():
+    found = report(scores_of(three()))
+    assert "3 different things: Calm, Drive and Trust" in found.summary[0]
+    assert all(f"{each.name} ({each.reliability.estimate:.2f})" in found.summary[1] for each in found.scales)
+    assert not finding(found, "reliability")
+    assert found.to_dict()["dimensions"] == [list(items) for items in STATED.values()]
+
+
+def test_the_figures_are_those_of_each_scales_own_columns():
+    x = with_blanks(three(), 0.9, np.random.default_rng(1))
+    x[0, :12:3], x[0, 12] = np.nan, 4
+    found = report(scores_of(x, scales=STATED))
+    own, calm = pd.DataFrame(x[:, ::3]), found.scales[0]
+    means = own.mean(axis=1).where(own.count(axis=1) >= 3)
+    np.testing.assert_allclose(calm.scores, means)
+    assert (calm.name, calm.n) == ("Calmness", means.count())
+    assert (calm.mean, calm.sd) == pytest.approx((means.mean(), means.std()))
+    assert calm.alpha.estimate == pytest.approx(5 / 4 * (1 - own.var().sum() / own.cov().sum().sum()))
+    assert calm.alpha.low < calm.alpha.estimate < calm.alpha.high
+    assert (calm.omega.estimate, calm.ordinal_alpha) == pytest.approx(
+        (al.omega(x[:, ::3]), al.ordinal_alpha(x[:, ::3]))
+    )
+    assert found.scale_correlations[0, 1] == pytest.approx(means.corr(pd.Series(found.scales[1].scores)))
+
+
+def test_nothing_is_reversed_unasked_but_the_result_is_shown_and_the_remedy_gives_it():
+    negative = ("Drive1", "Calm2", "Drive3")
+    scores = scores_of(three(negative=negative))
+    before = report(scores)
+    (remedy,) = finding(before, "against").remedies
+    assert remedy.values == negative
+    assert before.scales[1].alpha.estimate < 0
+    assert before.apa is None
+    after = report(scores, reverse=remedy.values)
+    assert not finding(after, "against")
+    promised, got = before.document.tables["scales_if_reversed"], after.document.tables["scales"]
+    assert list(promised.rows()) == [pytest.approx(row) for row in got.rows()]
+
+
+def test_the_remedy_keeps_what_is_reversed_already():
+    found = report(scores_of(three(negative=("Calm1", "Trust2"))), reverse=["Calm1"])
+    assert finding(found, "against").items == ("Trust2",)
+    assert finding(found, "against").remedies[0].values == ("Calm1", "Trust2")
+
+
+def test_stated_scales_hold_in_a_sample_too_small_to_find_them():
+    found = report(scores_of(three(20), scales=STATED))
+    assert [scale.name for scale in found.scales] == list(STATED)
+    assert not finding(found, "reliability")
+
+
+def test_stated_scales_that_measure_one_thing_keep_the_verdict_on_the_whole():
+    found = report(scores_of(ratings(300, 15), scales=STATED))
+    assert finding(found, "reliability")
+    assert "measure one thing" in finding(found, "scales").text
+
+
+def test_stated_scales_that_are_opposites_are_not_added_up():
+    x = ratings(300, 10) * ([1] * 5 + [-1] * 5) % 6
+    found = report(scores_of(x, scales={"Joy": NAMES[:5], "Gloom": NAMES[5:10]}))
+    assert finding(found, "dimensions")
+    assert not finding(found, "against")
+
+
+def test_parts_without_a_name_of_their_own_are_told_by_their_items():
+    found = report(scores_of(three(), names=[f"Q{j}" for j in range(1, 16)]))
+    assert "Part 2 (Q2, Q5, Q8, Q11 and Q14)" in finding(found, "dimensions").text
+
+
+def test_a_stated_scale_that_mixes_two_things_is_named():
+    stated = {"Calmness": STATED["Calmness"], "Rest": STATED["Ambition"] + STATED["Trust"]}
+    assert (
+        "of Rest measure 2 different"
+        in finding(report(scores_of(three(), scales=stated)), "mixed-scale").text
+    )
+
+
+def test_one_block_of_several_scales_is_divided():
+    found = report(scores_of(three(), scales={"Grid": NAMES}))
+    assert [scale.items for scale in found.scales] == list(STATED.values())
+
+
+def test_items_in_no_stated_scale_go_together_and_a_lone_item_is_explained():
+    found = report(scores_of(three(), scales={"Calmness": STATED["Calmness"], "Lone": ("Trust1",)}))
+    assert [(scale.name, len(scale.items)) for scale in found.scales] == [("Calmness", 5), ("Other items", 9)]
+    assert any(note.startswith("Lone: No reliability") for note in found.notes)
+
+
+def test_one_scale_gets_a_sentence_in_apa_style():
+    found = report(scores_of(ratings(120, 6)))
+    alpha, omega = (
+        [f"{figure:.2f}"[1:] for figure in (each.estimate, each.low, each.high)]
+        for each in (found.scales[0].alpha, found.scales[0].omega)
+    )
+    assert found.apa == (
+        "Internal consistency (N = 120) was α = {}, 95% CI [{}, {}], and ω = {}, 95% CI [{}, {}], "
+        "for the scale (6 items)."
+    ).format(*alpha, *omega)
+
+
+def test_a_test_has_no_scales_and_its_topics_leave_the_summary_alone():
+    x = Bank.of("right/wrong", 15).scores(60, np.random.default_rng(0))
+    plain, topics = report(scores_of(x, "test")), report(scores_of(x, "test", STATED))
+    assert plain.scales == ()
+    assert topics.summary == plain.summary
+    assert topics.document.tables["scales"].title == "Topics"
+    np.testing.assert_allclose(topics.scales[0].scores, x[:, ::3].sum(axis=1))
+
+
+def test_markers_are_never_divided():
+    assert report(scores_of(three(), "markers")).scales == ()
+
+
+def test_booklets_give_each_scale_its_figures():
+    whole, thinned = (
+        report(scores_of(x, scales=STATED)).scales for x in (three(900), in_ring(three(900), 3))
+    )
+    for one, other in zip(whole, thinned, strict=True):
+        assert other.alpha.low < one.alpha.estimate < other.alpha.high
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_small_questionnaire_gets_a_report_with_reasons_for_its_blanks(seed):
+    rng = np.random.default_rng(seed)
+    x = invented(seed)[: rng.integers(8, 30)]
+    x[:, 0] = 1
+    scales = {"One": NAMES[:2], "Two": NAMES[2:4], "Three": NAMES[4 : x.shape[1]]}
+    found = report(replace(scores_of(x), scales=scales))
+    json.dumps(found.to_dict(), allow_nan=False)
+    assert found.groups or any(each.severity == Severity.VERDICT for each in found.findings)
+    assert found.groups or any(note.startswith("One") for note in found.notes)
+
+
+def test_bfi_names_exactly_the_items_that_run_against_their_scale(shared):
+    found = report(pd.read_csv(shared / "reference" / "models" / "bfi.csv").iloc[:, :25])
+    assert {scale.name: scale.against for scale in found.scales} == {
+        "A": ("A1",),
+        "C": ("C4", "C5"),
+        "E": ("E1", "E2"),
+        "N": (),
+        "O": ("O2", "O5"),
+    }
