@@ -7,8 +7,8 @@ import numpy as np
 
 import alphasheet as al
 from alphasheet.core.estimates import Estimates
-from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
 from alphasheet.core.sample import Sample
+from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
 from alphasheet.errors import UndefinedError
 from benchmarks.simulate import Bank, adaptive_bank, in_ring, questionnaire, routed, with_blanks
 

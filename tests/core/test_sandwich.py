@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from alphasheet.core.estimates import Estimates
-from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
 from alphasheet.core.sample import Sample
+from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
 from benchmarks.simulate import Bank, ratings
 from tests.tables import A, table
 

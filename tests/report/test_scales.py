@@ -64,20 +64,20 @@ def test_nothing_is_reversed_unasked_but_the_result_is_shown_and_the_remedy_give
     negative = ("Drive1", "Calm2", "Drive3")
     scores = scores_of(three(negative=negative))
     before = report(scores)
-    (remedy,) = finding(before, "against").remedies
+    (remedy,) = finding(before, "reversed-wording").remedies
     assert remedy.values == negative
     assert before.scales[1].alpha.estimate < 0
     assert before.apa is None
     after = report(scores, reverse=remedy.values)
-    assert not finding(after, "against")
+    assert not finding(after, "reversed-wording")
     promised, got = before.document.tables["scales_if_reversed"], after.document.tables["scales"]
     assert list(promised.rows()) == [pytest.approx(row) for row in got.rows()]
 
 
 def test_the_remedy_keeps_what_is_reversed_already():
     found = report(scores_of(three(negative=("Calm1", "Trust2"))), reverse=["Calm1"])
-    assert finding(found, "against").items == ("Trust2",)
-    assert finding(found, "against").remedies[0].values == ("Calm1", "Trust2")
+    assert finding(found, "reversed-wording").items == ("Trust2",)
+    assert finding(found, "reversed-wording").remedies[0].values == ("Calm1", "Trust2")
 
 
 def test_stated_scales_hold_in_a_sample_too_small_to_find_them():
@@ -96,7 +96,7 @@ def test_stated_scales_that_are_opposites_are_not_added_up():
     x = ratings(300, 10) * ([1] * 5 + [-1] * 5) % 6
     found = report(scores_of(x, scales={"Joy": NAMES[:5], "Gloom": NAMES[5:10]}))
     assert finding(found, "dimensions")
-    assert not finding(found, "against")
+    assert not finding(found, "reversed-wording")
 
 
 def test_parts_without_a_name_of_their_own_are_told_by_their_items():
@@ -142,6 +142,13 @@ def test_a_test_has_no_scales_and_its_topics_leave_the_summary_alone():
     assert topics.summary == plain.summary
     assert topics.document.tables["scales"].title == "Topics"
     np.testing.assert_allclose(topics.scales[0].scores, x[:, ::3].sum(axis=1))
+
+
+def test_a_wrong_key_in_a_part_of_a_test_is_not_offered_for_reversing():
+    found = report(scores_of(1.0 * (three(600, negative=["Calm1"]) > 3), "test"))
+    assert len(found.scales) == 3
+    assert finding(found, "against").items == ("Calm1",)
+    assert not any(each.remedies for each in found.findings)
 
 
 def test_markers_are_never_divided():

@@ -9,6 +9,7 @@ from alphasheet.arrays import Floats
 from alphasheet.core.alpha import pairwise_covariances, relative
 from alphasheet.core.estimates import Estimates
 from alphasheet.core.interval import Interval, student_quantile
+from alphasheet.core.products import Answered
 
 _RIDGE = 1e-9  # keeps the information invertible when a loading is zero or a uniqueness at its floor
 
@@ -24,7 +25,8 @@ def raw_alpha_interval(observed: Estimates, confidence: float) -> Interval:
     slopes = seen * items / total**2 * k * (k - 1) / seen.sum() + np.eye(k) * (items - total) / total**2
     slopes *= k / (k - 1) / np.maximum(counts - 1, 1)
     deviations, given = sample.z_scores() * relative(sample.pairs.sds), sample.given.astype(float)
-    influences = ((deviations @ slopes) * deviations - (given @ (slopes * covariances)) * given).sum(axis=1)
+    forms = Answered(sample.given).forms
+    influences = forms(deviations, slopes, deviations) - forms(given, slopes * covariances, given)
     return _interval(alpha, influences, confidence)
 
 
@@ -42,7 +44,8 @@ def omega_interval(observed: Estimates, confidence: float) -> Interval:
     by_loading = residuals * factor[:, None] - given * np.outer(variance, w)
     by_uniqueness = (residuals**2 - diagonals) / 2
 
-    outer, once, twice = np.outer(w, w), (given.T * variance) @ given, (given.T * variance**2) @ given
+    outer, cross = np.outer(w, w), Answered(sample.given).cross
+    once, twice = (cross(given * variance[:, None] ** power, given) for power in (1, 2))
     loadings = outer * (2 * twice - once) + np.diag(inverse * ((1 - variance) @ given))
     mixed = -outer * w * twice + np.diag(inverse * w * once.diagonal())
     uniquenesses = outer**2 * twice / 2

@@ -15,13 +15,27 @@ from alphasheet.report.sections import (
     length,
     options,
     reading,
+    scale_figures,
     scales,
     scree,
     students,
 )
 
 # In reading order. Items that no students link have no figures in common, and get the second list.
-_SECTIONS = (headline, scales, coefficients, items, options, advice, length, design, scree, students, reading)
+_SECTIONS = (
+    headline,
+    scales,
+    coefficients,
+    items,
+    options,
+    advice,
+    length,
+    design,
+    scree,
+    students,
+    scale_figures,
+    reading,
+)
 _SECTIONS_OF_UNLINKED = (items, advice, design, students, reading)
 
 

@@ -9,16 +9,20 @@ import numpy as np
 from alphasheet.arrays import Floats
 from alphasheet.core.coefficients import ALL_COEFFICIENTS
 from alphasheet.core.estimates import Estimates
-from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
 from alphasheet.core.interval import Interval
 from alphasheet.core.pairwise import pairwise
+from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
 from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.partition import Scale, scales, several
+from alphasheet.report.parts import Column, Section, Table
+from alphasheet.report.sections.advice import advice
 from alphasheet.report.sections.headline import reliability
 from alphasheet.report.sections.students import students
+from alphasheet.wording import shortened
 
 BY_SCALE = {name: entry for name, entry in ALL_COEFFICIENTS.items() if entry.by_scale}
+LONGEST_NAME = 30  # of an item or a scale, in a sentence or a heading
 _ENOUGH_ANSWERS = 0.5  # of what the median respondent gave on that scale: the usual half rule
 
 
@@ -50,12 +54,17 @@ def scale_figures(analysis: Analysis) -> tuple[ScaleFigures, ...]:
     found = []
     for scale in scales(analysis):
         figures = _figures(analysis, scale, scale.analysis)
-        if for_a_paper(analysis) and scale.against:
+        if for_a_paper(analysis) and _reversible(analysis).intersection(scale.against):
             figures = replace(
                 figures, against=scale.against, if_reversed=_figures(analysis, scale, scale.keyed)
             )
         found.append(figures)
     return tuple(found)
+
+
+def _reversible(analysis: Analysis) -> set[str]:
+    """A wrong key is corrected, and never reversed."""
+    return {item for each in advice(analysis) if each.code == "reversed-wording" for item in each.items}
 
 
 def _figures(whole: Analysis, scale: Scale, own: Analysis) -> ScaleFigures:
@@ -96,3 +105,27 @@ def _scores(own: Analysis) -> Floats:
 def correlations(figures: Sequence[ScaleFigures]) -> Floats:
     """Between the scale scores, each pair over those who have both."""
     return pairwise(np.column_stack([scale.scores for scale in figures])).matrix()
+
+
+def section(analysis: Analysis) -> Section:
+    ratings = analysis.scores.kind == "questionnaire"
+    columns = [
+        Column(
+            f"scale_{i}",
+            shortened(scale.name, LONGEST_NAME) + (" (not reversed)" if scale.against else ""),
+            scale.scores,
+            2 if ratings else 1,
+        )
+        for i, scale in enumerate(scale_figures(analysis), start=1)
+    ]
+    if not columns:
+        return Section()
+    title, caption = (
+        ("Scale scores", "Each is the mean of its answers, and is blank with under half the usual number.")
+        if ratings
+        else ("Scores by part", "Each is in points, over all of the part's items.")
+    )
+    names = Column("name", analysis.person.capitalize(), students(analysis).names)
+    return Section(
+        tables=(Table("scale_scores", title, caption, (names, *columns), "students", joins="students"),)
+    )

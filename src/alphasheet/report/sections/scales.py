@@ -1,4 +1,4 @@
-"""Each scale of a questionnaire, or topic of a test: its verdict, the tables for a paper, and the scores."""
+"""Each scale of a questionnaire, or topic of a test: its verdict, and the tables and sentence for a paper."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -16,22 +16,20 @@ from alphasheet.report.parts import Column, Section, Table
 from alphasheet.report.sections.headline import grade
 from alphasheet.report.sections.scale_figures import (
     BY_SCALE,
+    LONGEST_NAME,
     ScaleFigures,
     correlations,
     for_a_paper,
     scale_figures,
 )
-from alphasheet.report.sections.students import students
 from alphasheet.wording import counted, listed, percent, shortened, shown
-
-_LONGEST_NAME = 30  # of an item or a scale, in a sentence or a heading
 
 
 def section(analysis: Analysis) -> Section:
     if not (figures := scale_figures(analysis)):
         return Section()
     findings = [*_verdict(analysis, figures), *_mixed(analysis), *_blanks(analysis)]
-    tables = [_scales_table(analysis, figures), _scores_table(analysis, figures)]
+    tables = [_scales_table(analysis, figures)]
     matrix, waiting = correlations(figures), any(scale.against for scale in figures)
     if len(figures) > 1 and for_a_paper(analysis):
         tables.append(_correlations_table(figures))
@@ -56,7 +54,7 @@ def _keyed(figures: Sequence[ScaleFigures]) -> list[ScaleFigures]:
 
 
 def _short(names: Sequence[str], most: int) -> str:
-    return listed((shortened(name, _LONGEST_NAME) for name in names), most)
+    return listed((shortened(name, LONGEST_NAME) for name in names), most)
 
 
 def _verdict(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Iterator[Finding]:
@@ -84,7 +82,7 @@ def _graded(figures: Sequence[ScaleFigures]) -> str:
     """From the best down: "good for N (0.81); acceptable for E (0.76) and C (0.73)"."""
     by_grade: dict[str, list[str]] = {}
     for scale in sorted(figures, key=lambda scale: -np.nan_to_num(scale.reliability.estimate, nan=-math.inf)):
-        name, value = shortened(scale.name, _LONGEST_NAME), scale.reliability.estimate
+        name, value = shortened(scale.name, LONGEST_NAME), scale.reliability.estimate
         word, entry = (
             ("undefined", name) if math.isnan(value) else (grade(value)[0], f"{name} ({shown(value)})")
         )
@@ -103,12 +101,8 @@ def _reversal(analysis: Analysis, figures: Sequence[ScaleFigures], against: tupl
     wanted = tuple(
         item for item in analysis.scores.items if (item in against) != (item in analysis.scores.reversed)
     )
-    remedies: tuple[Remedy, ...] = ()
-    if analysis.scores.responses:
-        text = f"Check the answer key of {_short(against, 30)}, where stronger students score lower."
-    elif wanted:
-        remedies = (Remedy("If the wording is the other way round", "reverse", wanted),)
-    return Finding("against", text, Severity.ADVICE, against, remedies)
+    remedies = (Remedy("If the wording is the other way round", "reverse", wanted),) if wanted else ()
+    return Finding("reversed-wording", text, Severity.ADVICE, against, remedies)
 
 
 def _mixed(analysis: Analysis) -> Iterator[Finding]:
@@ -119,7 +113,7 @@ def _mixed(analysis: Analysis) -> Iterator[Finding]:
         if len(groups := [names for names in shared if len(names) >= FEWEST_ITEMS]) > 1:
             yield Finding(
                 "mixed-scale",
-                f"The items of {shortened(name, _LONGEST_NAME)} measure {len(groups)} different things: "
+                f"The items of {shortened(name, LONGEST_NAME)} measure {len(groups)} different things: "
                 f"{listed((f'({_short(names, 3)})' for names in groups), 5)}. Consider a scale for each.",
                 Severity.ADVICE,
                 analysis.names(columns),
@@ -173,7 +167,7 @@ def _scales_table(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
 def _correlations_table(figures: Sequence[ScaleFigures]) -> Table:
     names = [scale.name for scale in figures]
     columns = (
-        Column(f"scale_{i}", shortened(name, _LONGEST_NAME), values, 2)
+        Column(f"scale_{i}", shortened(name, LONGEST_NAME), values, 2)
         for i, (name, values) in enumerate(zip(names, correlations(figures), strict=True), start=1)
     )
     return Table(
@@ -191,28 +185,6 @@ def _if_reversed(table: Table) -> Table:
         key=f"{table.key}_if_reversed",
         title=f"{table.title}, if reversed",
         caption="What reversing the items that run against their scale would give.",
-    )
-
-
-def _scores_table(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
-    columns = (
-        Column(
-            f"scale_{i}",
-            shortened(scale.name, _LONGEST_NAME) + (" (not reversed)" if scale.against else ""),
-            scale.scores,
-            2 if analysis.scores.kind == "questionnaire" else 1,
-        )
-        for i, scale in enumerate(figures, start=1)
-    )
-    return Table(
-        "scale_scores",
-        "Scale scores" if analysis.scores.kind == "questionnaire" else "Scores by part",
-        "A scale's score is the mean of its answers, and is blank with under half the usual number."
-        if analysis.scores.kind == "questionnaire"
-        else "Each part's score is in points, over all of its items.",
-        (Column("name", analysis.person.capitalize(), students(analysis).names), *columns),
-        "students",
-        joins="students",
     )
 
 
