@@ -9,8 +9,9 @@ from alphasheet.reading.scores import Scores
 from alphasheet.report import build
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.flags import Flag
+from alphasheet.report.render.html import page
 from benchmarks.advice import DESIGNS, letters, marked, study
-from benchmarks.simulate import Bank, ratings
+from benchmarks.simulate import Bank, ratings, with_blanks
 
 
 def report(data):
@@ -137,3 +138,22 @@ def test_a_zero_among_high_marks_is_no_slip():
     x = ratings(30, 10) + 90
     x[4, 2] = 0
     assert "wild-score" not in codes(report(x))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_small_table_of_letters_gives_advice_and_charts(seed):
+    rng = np.random.default_rng(seed)
+    chosen = rng.integers(0, rng.integers(2, 5), (rng.integers(3, 15), rng.integers(2, 7)))
+    scores = marked(chosen, True, lambda x: with_blanks(x, rng.choice([0.5, 1]), rng))
+    if seed % 2:
+        scores = replace(scores, skipped=np.isnan(scores.values) & (rng.random(chosen.shape) < 0.5))
+    try:
+        found = report(scores)
+    except al.AlphasheetError as error:
+        assert "two" in str(error) or "no scores" in str(error)
+        return
+    assert "nan" not in page([found.document], "command").lower().split()
+    assert {drop.item for drop in found.drops} <= {item.name for item in found.items if item.suspect}
+    for item in found.items:
+        shares = item.right + item.partly_right + item.wrong + item.blank
+        assert np.isnan(shares) or shares == pytest.approx(1)
