@@ -1,6 +1,8 @@
 import errno
 import os
 import stat
+from contextlib import suppress
+from unittest.mock import Mock
 
 import pytest
 
@@ -51,3 +53,91 @@ def test_permissions_are_kept_and_a_link_is_followed(old):
     (link := old.with_name("link.xlsx")).symlink_to(old)
     write_atomically(link, b"new")
     assert (link.is_symlink(), old.read_bytes(), stat.S_IMODE(old.stat().st_mode)) == (True, b"new", 0o640)
+
+
+@posix_only
+@pytest.mark.parametrize("is_linked", [False, True])
+def test_owner_group_attributes_and_hard_links_are_kept(old, is_linked):
+    with suppress(PermissionError):
+        os.chown(old, 12345, 54321)
+    with suppress(OSError, AttributeError):
+        os.setxattr(old, "user.term", b"autumn")
+    if is_linked:
+        old.with_name("twin.xlsx").hardlink_to(old)
+
+    def facts():
+        names = os.listxattr(old) if hasattr(os, "listxattr") else []
+        state = old.stat()
+        return (
+            state.st_uid,
+            state.st_gid,
+            state.st_mode,
+            state.st_nlink,
+            [os.getxattr(old, name) for name in names],
+        )
+
+    before = facts()
+    write_atomically(old, b"n")
+    assert (facts(), [path.read_bytes() for path in old.parent.iterdir()]) == (
+        before,
+        [b"n"] * (1 + is_linked),
+    )
+
+
+def test_a_linked_file_is_put_back_if_writing_it_is_interrupted(old, monkeypatch):
+    old.with_name("twin.xlsx").hardlink_to(old)
+    monkeypatch.setattr(os, "fsync", Mock(side_effect=[None, KeyboardInterrupt, None]))
+    with pytest.raises(KeyboardInterrupt):
+        write_atomically(old, b"a longer one")
+    assert [path.read_bytes() for path in old.parent.iterdir()] == [b"old"] * 2
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("modes", "folder", "expected"),
+    [
+        ([0o644], 0o755, 0o644),
+        ([0o644, 0o640], 0o755, 0o640),
+        ([0o644], 0o700, 0o600),
+        ([0o644], 0o750, 0o640),
+    ],
+)
+def test_an_output_is_no_more_readable_than_its_sources_and_their_folder(tmp_path, modes, folder, expected):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in").chmod(folder)
+    sources = [tmp_path / "in" / str(mode) for mode in modes]
+    for source, mode in zip(sources, modes, strict=True):
+        source.touch()
+        source.chmod(mode)
+    umask = os.umask(0o022)
+    write_atomically(tmp_path / "out", b"new", sources)
+    os.umask(umask)
+    assert stat.S_IMODE((tmp_path / "out").stat().st_mode) == expected
+
+
+@posix_only
+def test_an_output_is_open_to_the_group_of_its_source_or_to_none(old, monkeypatch):
+    old.chmod(0o640)
+    with suppress(PermissionError):
+        os.chown(old, -1, 54321)
+    write_atomically(old.with_name("a"), b"new", [old])
+    assert old.with_name("a").stat().st_gid == old.stat().st_gid
+    monkeypatch.setattr(os, "chown", Mock(side_effect=PermissionError))
+    write_atomically(old.with_name("b"), b"new", [old])
+    assert stat.S_IMODE(old.with_name("b").stat().st_mode) == 0o600
+
+
+@pytest.mark.skipif(os.name != "nt", reason="needs the access lists of Windows")
+def test_on_windows_an_output_is_open_to_nobody_whom_its_source_is_closed_to(old):
+    import win32security as security
+
+    def trustees(path):
+        found = security.GetNamedSecurityInfo(
+            str(path), security.SE_FILE_OBJECT, security.DACL_SECURITY_INFORMATION
+        )
+        access = found.GetSecurityDescriptorDacl()
+        return {str(access.GetAce(at)[-1]) for at in range(access.GetAceCount())}
+
+    write_atomically(old.with_name("a"), b"new", [old])
+    assert trustees(old.with_name("a")) <= trustees(old)
+    assert old.with_name("a").read_bytes() == b"new"

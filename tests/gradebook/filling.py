@@ -8,6 +8,8 @@ import openpyxl
 from tests.workbook.books import workbook_of
 from tests.workbook.reports import marks
 
+OURS = ["Summary", "Items", "Students", "Details"]
+
 
 def table(seed=0, n=14, k=5):
     rows = marks(n, k, seed).astype(int).tolist()
@@ -34,10 +36,16 @@ def write(path, rows=None, **more_sheets):
     return path
 
 
-def figure(path, name="Reliability", sheet="Reliability"):
-    """The figure beside a label."""
+def figures(path, name="Sparse alpha", sheet="Details"):
+    """The first figure to the right of each such label."""
     rows = openpyxl.load_workbook(path, data_only=True)[sheet].values
-    return next(row[1] for row in rows if row[0] == name and isinstance(row[1], int | float))
+    rights = (row[row.index(name) :] for row in rows if name in row)
+    return [next(cell for cell in right if isinstance(cell, int | float)) for right in rights]
+
+
+def titles(path):
+    """Of all but the Setup sheets."""
+    return [title for title in openpyxl.load_workbook(path).sheetnames if not title.startswith("Setup")]
 
 
 def summary_rows(path):

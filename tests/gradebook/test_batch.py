@@ -8,10 +8,10 @@ import pytest
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.gradebook.batch import fill
-from alphasheet.gradebook.fill import without_names
+from alphasheet.gradebook.summary_rows import without_names
 from alphasheet.reading.options import Options
 from alphasheet.reading.sheets import Sheet
-from tests.gradebook.filling import alpha_of, figure, names_in, summary_rows, table, write
+from tests.gradebook.filling import OURS, alpha_of, figures, names_in, summary_rows, table, titles, write
 from tests.libreoffice import convert, needs_libreoffice
 from tests.workbook.books import resaved, signed, with_macros
 from tests.workbook.package_check import assert_nothing_lost, faults, parts, zipped
@@ -38,13 +38,15 @@ def test_each_gradebook_comes_back_with_its_report_and_a_row_in_the_summary(term
     assert_nothing_lost(before, out / "a.xlsx")
     assert list(map(list, openpyxl.load_workbook(out / "b.xlsx")["Data"].values)) == table(2)
     alphas = [alpha_of(table(1)), alpha_of(table(2))]
-    assert [figure(out / name) for name in ("a.xlsx", "b.xlsx")] == pytest.approx(alphas)
+    assert [figures(out / name)[0] for name in ("a.xlsx", "b.xlsx")] == pytest.approx(alphas)
     rows = summary_rows(batch.summary)
     assert [(row["File"], row["Students (n)"], row["Items (k)"]) for row in rows] == [
         ("a.xlsx", 14, 5),
         ("7b/b.csv", 14, 5),
     ]
-    assert [row["Reliability"] for row in rows] == pytest.approx(alphas)
+    assert [row["Reliability"] for row in rows] == pytest.approx(
+        [figures(out / name, "Reliability")[0] for name in ("a.xlsx", "b.xlsx")]
+    )
     assert all(row["95% low"] < row["Reliability"] < row["95% high"] for row in rows)
     assert len(openpyxl.load_workbook(batch.summary)["Chart"]._charts) == 1
 
@@ -57,10 +59,10 @@ def test_the_same_bytes_come_from_one_process_or_two(term, tmp_path):
     )
 
 
-def test_each_table_gets_a_sheet_and_a_row(tmp_path, out):
+def test_each_table_gets_a_page_and_a_row(tmp_path, out):
     batch = fill([write(tmp_path / "a.xlsx", table(1), Other=table(2))], out)
-    assert figure(out / "a.xlsx", sheet="Reliability Other") == pytest.approx(alpha_of(table(2)))
-    assert [row["Sheet"] for row in summary_rows(batch.summary)] == ["Marks", "Other"]
+    assert figures(out / "a.xlsx") == pytest.approx([alpha_of(table(1)), alpha_of(table(2))])
+    assert [row["Sheet"] for row in summary_rows(batch.summary)] == ["Marks", "Sheet no. 2"]
 
 
 def test_a_table_of_which_nothing_can_be_said_is_named_beside_the_others(tmp_path, out):
@@ -68,7 +70,7 @@ def test_a_table_of_which_nothing_can_be_said_is_named_beside_the_others(tmp_pat
     alike = [header, *([name, 1, 2, 3, 2, 1] for name, *_ in pupils)]
     batch = fill([write(tmp_path / "a.xlsx", Alike=alike)], out)
     assert "Alike" in batch.outcomes[0].notes[0]
-    assert ["Alike" in (row["Problem"] or "") for row in summary_rows(batch.summary)] == [False, True]
+    assert [bool(row["Problem"]) for row in summary_rows(batch.summary)] == [False, True]
 
 
 def test_no_damage_to_a_file_stops_the_batch(term, out):
@@ -118,14 +120,14 @@ def test_an_output_that_was_typed_into_is_kept_and_is_a_gradebook_once_it_is_mov
     assert "was changed" in again.notes[0]
     (out / "b.xlsx").rename(term / "c.xlsx")
     fill([term], out)
-    assert openpyxl.load_workbook(out / "c.xlsx").sheetnames == ["Data", "Reliability"]
+    assert titles(out / "c.xlsx") == ["Data", *OURS]
 
 
 def test_a_folder_of_nothing_but_outputs_is_filled_again(term, out, tmp_path):
     fill([term], out)
     assert fill([out], tmp_path / "again").failed == []
     assert names_in(tmp_path / "again") == names_in(out)
-    assert openpyxl.load_workbook(tmp_path / "again" / "a.xlsx").sheetnames == ["Marks", "Reliability"]
+    assert titles(tmp_path / "again" / "a.xlsx") == ["Marks", *OURS]
 
 
 def test_in_place_changes_workbooks_and_copies_text_files(term, out):
@@ -133,7 +135,7 @@ def test_in_place_changes_workbooks_and_copies_text_files(term, out):
     for _ in range(2):
         batch = fill([term], out, in_place=True)
         assert_nothing_lost(before, term / "a.xlsx")
-        assert openpyxl.load_workbook(term / "a.xlsx").sheetnames == ["Marks", "Reliability"]
+        assert titles(term / "a.xlsx") == ["Marks", *OURS]
         assert ((term / "7b" / "b.csv").read_bytes(), names_in(out)) == (text, ["b.xlsx", "summary.xlsx"])
         assert (len(batch.outcomes), "in place" in batch.notes[0]) == (2, True)
 
@@ -141,13 +143,58 @@ def test_in_place_changes_workbooks_and_copies_text_files(term, out):
 def test_filling_one_sheet_keeps_the_report_on_another(tmp_path, out):
     path = write(tmp_path / "a.xlsx", table(1), Other=table(2))
     fill([path], out, in_place=True)
-    fill([path], out, Options(sheet="Other"), in_place=True)
-    assert openpyxl.load_workbook(path).sheetnames == [
-        "Marks",
-        "Other",
-        "Reliability Marks",
-        "Reliability Other",
-    ]
+    for _ in range(2):
+        fill([path], out, Options(sheet="Other"), in_place=True)
+    assert titles(path) == ["Marks", "Other", *OURS, *(f"{title} (2)" for title in OURS)]
+    assert figures(path, sheet="Details (2)") == figures(path)[1:]
+    fill([path], out, in_place=True)
+    assert titles(path) == ["Marks", "Other", *OURS]
+
+
+@pytest.mark.parametrize("state", ["hidden", "veryHidden"])
+def test_the_report_on_a_hidden_sheet_is_as_hidden(tmp_path, out, state):
+    path = write(tmp_path / "a.xlsx", table(1), Other=[[f"{row[0]} (secret)", *row[1:]] for row in table(2)])
+    fill([path], out, in_place=True)
+    path.write_bytes(resaved(path.read_bytes(), lambda book: setattr(book["Other"], "sheet_state", state)))
+    assert "hidden too" in fill([path], out, in_place=True).outcomes[0].notes[0]
+    telling = [sheet for sheet in openpyxl.load_workbook(path) if "x (secret)" in str(list(sheet.values))]
+    assert (len(telling) > 1, {sheet.sheet_state for sheet in telling}) == (True, {state})
+    assert (figures(path), faults(path)) == (pytest.approx([alpha_of(table(1))]), [])
+
+
+def test_a_second_batch_leaves_the_summary_of_the_first(term, out):
+    first = fill([term / "a.xlsx"], out).summary.read_bytes()
+    for _ in range(2):
+        second = fill([term / "7b"], out)
+        assert (second.summary.name, (out / "summary.xlsx").read_bytes()) == ("summary (2).xlsx", first)
+        assert "summary of other files" in second.notes[0]
+    assert fill([term], out).summary.name == "summary.xlsx"  # which has all that the first had
+
+
+def weeks(seed):
+    header, *rows = table(seed)
+    return [["Week", *header[1:]], *([f"Week {at}", *row[1:]] for at, row in enumerate(rows, 1))]
+
+
+def test_no_summary_names_a_student_who_has_a_table_a_sheet_or_a_column(tmp_path, out):
+    write(tmp_path / "in" / "tables.csv", [["Ann Lee"], *weeks(1), [], [], ["Ann Kim"], *weeks(2)])
+    write(
+        tmp_path / "in" / "sheets.xlsx",
+        weeks(3),
+        **{"Ann Fox": weeks(4), "Ann Day": [weeks(5)[0], *[["x", *[1] * 5]] * 9]},
+    )
+    header, *rows = table(n=60)
+    judged = [[f"Essay {at}", *row[1:5], 4 - row[5]] for at, row in enumerate(rows)]
+    write(tmp_path / "in" / "peers.csv", [[*header[:5], "Ann Ray"], *judged])
+    batch = fill([tmp_path / "in"], out)
+    assert (batch.failed, summary_rows(batch.summary)[0]["Flagged items"]) == ([], "no. 5")
+    assert not any(b"Ann" in part for part in parts(batch.summary).values())
+    for name in ("tables.xlsx", "sheets.xlsx"):
+        workbook = openpyxl.load_workbook(out / name)
+        assert ["Ann" in str(list(workbook[title].values)) for title in ("Summary", "Details")] == [
+            False,
+            True,
+        ]
 
 
 def test_a_file_that_is_saved_meanwhile_is_not_overwritten(term, out, monkeypatch):
@@ -169,8 +216,8 @@ def test_other_workbooks_give_an_xlsx_with_all_their_sheets(tmp_path, out, kind)
         convert([write(tmp_path / "a.xlsx", table(1), Notes=[["007", "see me"]])], tmp_path / "in", kind), out
     )
     workbook = openpyxl.load_workbook(out / "a.xlsx")
-    assert (workbook.sheetnames, workbook["Notes"]["A1"].value) == (["Marks", "Notes", "Reliability"], "007")
-    assert figure(out / "a.xlsx") == pytest.approx(alpha_of(table(1)))
+    assert (titles(out / "a.xlsx"), workbook["Notes"]["A1"].value) == (["Marks", "Notes", *OURS], "007")
+    assert figures(out / "a.xlsx") == pytest.approx([alpha_of(table(1))])
 
 
 def test_bad_files_are_named_with_the_reason_and_the_rest_are_done(term, out):
@@ -214,10 +261,11 @@ def test_a_full_disk_leaves_no_part_of_a_file(term, out, monkeypatch):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
-def test_the_copy_of_a_private_gradebook_is_private(term, out):
+def test_the_copy_and_the_summary_of_a_private_gradebook_are_private(term, out):
+    fill([term], out)
     (term / "a.xlsx").chmod(0o400)
     fill([term], out)
-    assert stat.S_IMODE((out / "a.xlsx").stat().st_mode) == 0o600
+    assert [stat.S_IMODE((out / name).stat().st_mode) for name in ("a.xlsx", "summary.xlsx")] == [0o600] * 2
 
 
 def test_nothing_to_do_or_a_bad_option_is_one_error_and_writes_nothing(term, tmp_path, out):

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from alphasheet.errors import AlphasheetError
@@ -27,7 +29,11 @@ def written(root, name):
         (["a.csv", "b.XLSM", "deep/c.d.ods"], ["a.xlsx", "b.xlsm", "c.d.xlsx"]),
         (["quiz.csv", "quiz.xlsx"], ["quiz (csv).xlsx", "quiz (xlsx).xlsx"]),
         (["7a/quiz.csv", "7b/Quiz.csv"], ["quiz (7a).xlsx", "Quiz (7b).xlsx"]),
-        (["quiz.csv", "QUIZ.csv"], ["quiz.xlsx", "QUIZ (2).xlsx"]),
+        pytest.param(
+            ["quiz.csv", "QUIZ.csv"],
+            ["quiz.xlsx", "QUIZ (2).xlsx"],
+            marks=pytest.mark.skipif(os.name == "nt", reason="on Windows these are one file"),
+        ),
         (["caf\u00e9.csv", "cafe\u0301.csv"], ["caf\u00e9.xlsx", "cafe\u0301 (2).xlsx"]),
         (["Summary.csv", "summary (2).csv"], ["Summary (2).xlsx", "summary (2) (2).xlsx"]),
         (["é" * 125 + ".csv"], ["é" * 115 + ".xlsx"]),

@@ -8,8 +8,8 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
+from alphasheet.formulas.fitting import MAX_TEXT, fitted
 from alphasheet.formulas.table import FUNCTIONS, evaluate
-from alphasheet.hosts.values import MAX_TEXT, fitted
 from tests.hosts.windows import OMITTED, ComTime, error_cell, example_arguments, xlwings_on_windows
 
 MODULE = "alphasheet.hosts.udfs"

@@ -1,19 +1,21 @@
 """Small workbooks for the tests of adding sheets."""
 
 import io
-from functools import partial
 
 import openpyxl
 from openpyxl.chart import Reference, ScatterChart, Series
 from openpyxl.formatting.rule import CellIsRule
 from openpyxl.styles import Font, PatternFill
-from openpyxl.workbook.defined_name import DefinedName
 
-from alphasheet.reading.own_sheets import REPORT_MARK
+from alphasheet.reading.areas import Area
+from alphasheet.reading.formats.files import read_book
+from alphasheet.reading.own_sheets import MARKS, REPORT_MARK
+from alphasheet.report import parts as parts_of_reports
+from alphasheet.workbook.canvas import Canvas, Placed
 from alphasheet.workbook.contents import Contents
-from alphasheet.workbook.refill import Wanted, put_reports
+from alphasheet.workbook.refill import put_sheets
 from alphasheet.workbook.save import to_bytes
-from alphasheet.workbook.style import KEY_FIGURE, TITLE, put, set_up_page
+from alphasheet.workbook.style import BODY, KEY_FIGURE, TITLE
 from tests.workbook.package_check import parts, zipped
 
 
@@ -44,24 +46,30 @@ def theirs(*titles):
     return to_bytes(workbook)
 
 
-def draw_ours(workbook, titles, figure):
-    for title in titles:
-        sheet = workbook.create_sheet(title)
-        put(sheet, 1, 1, "A report", TITLE)
-        put(sheet, 2, 1, figure, KEY_FIGURE)
-        put(sheet, 3, 1, 1 / 3, KEY_FIGURE)
-        sheet.defined_names[REPORT_MARK] = DefinedName(REPORT_MARK, attr_text="TRUE")
-        sheet.print_area = "A1:K20"
-        set_up_page(sheet)
-        _chart(sheet)
+def ours(title, figure, subject="Marks", items=("Q1", "Q2")):
+    canvas = Canvas(title, REPORT_MARK, subject, widths=[9, 9], printed=Area(0, 0, 19, 10))
+    canvas.line(0, 0, ["A report", "Item"], [TITLE, TITLE])
+    for row, (value, item) in enumerate(zip([figure, 1 / 3], items, strict=True), 1):
+        canvas.line(row, 0, [value, item], [KEY_FIGURE, BODY])
+        canvas.put(row, 2, row / 7, BODY.but(border="box"))
+    canvas.put(0, 2, "Mean", BODY)
+    canvas.names["items"] = Area(0, 1, 2, 2)
+    series = parts_of_reports.Series("", "points", [1, 2], [3, 4])
+    chart = parts_of_reports.Chart("", "A chart", "", *[parts_of_reports.Axis("")] * 2, (series,))
+    canvas.charts.append(Placed(chart, Area(4, 0, 15, 5), (260, 160)))
+    return canvas
 
 
-def refilled(content, subjects=("Marks",), figure=0.8125, **options):
-    """The workbook with a report on each subject, and the titles of the earlier reports that were kept."""
+def with_sheets(content, canvases, **options):
+    """The workbook with these sheets, and the titles of the earlier ones that were kept."""
     book = Contents(content)
-    wanted = [Wanted("Reliability", subject) for subject in subjects]
-    kept = put_reports(book, wanted, partial(draw_ours, figure=figure), **options)
-    return book.package.to_bytes(), kept
+    has_ours = any(book.names(tab.position).keys() & set(MARKS) for tab in book.tabs())
+    notes = put_sheets(book, canvases, read_book(content).sheets if has_ours else (), **options)
+    return book.package.to_bytes(), [note.split('"')[1] for note in notes]
+
+
+def refilled(content, titles=("Reliability",), figure=0.8125, complete=True, **drawing):
+    return with_sheets(content, [ours(title, figure, **drawing) for title in titles], complete=complete)
 
 
 def filled(*arguments, **options):

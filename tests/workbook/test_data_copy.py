@@ -3,15 +3,20 @@ from datetime import datetime
 import pytest
 
 from alphasheet.errors import AlphasheetError
-from alphasheet.workbook.data_copy import DataCopy, with_numbers
-from tests.workbook.books import opened
-from tests.workbook.package_check import faults
+from alphasheet.reading.options import Options
+from alphasheet.reading.sheets import Book, Sheet
+from alphasheet.workbook.data_copy import data_copy, with_numbers
+from tests.workbook.books import opened, ours, with_sheets
+from tests.workbook.package_check import faults, parts
 
 
 def copied(rows):
-    copy = DataCopy()
-    copy.add("Data", rows)
-    content = copy.finish().package.to_bytes()
+    book, _ = data_copy(
+        Book("ods", [Sheet(None, rows), Sheet("Secret", [], True, very_hidden=True)]), Options()
+    )
+    content, _ = with_sheets(book.package.to_bytes(), [ours("Summary", 1)])
+    assert (opened(content).active.title, opened(content)["Secret"].sheet_state) == ("Summary", "veryHidden")
+    assert b"fullCalcOnLoad" not in parts(content)["xl/workbook.xml"]
     assert faults(content) == []
     return opened(content)["Data"]
 

@@ -45,7 +45,7 @@ def test_a_strict_workbook_gets_a_strict_sheet():
     assert b"<start" in parts(result)["xl/styles.xml"]
     book = load_workbook(io.BytesIO(result))
     assert book.sheet_names == ["Marks", "Reliability"]
-    assert book.get_sheet_by_name("Reliability", load_merged_cells=False).to_python()[1] == [0.8125]
+    assert book.get_sheet_by_name("Reliability", load_merged_cells=False).to_python()[1][0] == 0.8125
 
 
 def test_macros_and_a_protected_structure_stay():

@@ -1,13 +1,11 @@
 """Workbooks that Excel and other programs wrote, with things that a round trip through openpyxl loses."""
 
 import warnings
-from functools import partial
 
-from alphasheet.workbook.contents import Contents
-from alphasheet.workbook.refill import Wanted, put_reports
-from alphasheet.workbook.report_sheet import draw_reports
+from alphasheet.reading.own_sheets import REPORT_MARK
+from alphasheet.workbook.report_book import report_sheets
 from tests.libreoffice import convert, needs_libreoffice
-from tests.workbook.books import opened
+from tests.workbook.books import opened, with_sheets
 from tests.workbook.package_check import assert_nothing_lost, faults
 from tests.workbook.reports import report_on, troubled
 
@@ -15,16 +13,17 @@ REPORT = report_on(troubled())
 
 
 def with_report(content):
-    book = Contents(content)
-    assert put_reports(book, [Wanted("Reliability", "")], partial(draw_reports, reports=[REPORT])) == []
-    return book.package.to_bytes()
+    result, kept = with_sheets(content, report_sheets([REPORT]))
+    assert kept == []
+    return result
 
 
 def assert_ends_with_one_report(content):
     with warnings.catch_warnings(action="ignore"):  # about what openpyxl would lose
-        *others, sheet = opened(content).worksheets
-    assert not any(other.title.startswith("Reliability") for other in others)
-    assert (sheet["A3"].value, sheet["A3"].font.b, len(sheet._charts)) == (REPORT.summary[0], True, 2)
+        sheets = opened(content).worksheets
+    assert [sheet for sheet in sheets if REPORT_MARK in sheet.defined_names] == sheets[-4:]
+    assert sheets[-4]["A4"].value.startswith(REPORT.document.summary[0].text)
+    assert sheets[-4]._charts
 
 
 def test_each_takes_a_report_and_loses_nothing(shared):

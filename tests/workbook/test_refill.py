@@ -1,10 +1,14 @@
 import pytest
 from openpyxl.comments import Comment
+from openpyxl.styles import Font
 from openpyxl.workbook.defined_name import DefinedName
 
+from alphasheet.reading.own_sheets import SETUP_MARK
+from alphasheet.workbook.canvas import Canvas
+from alphasheet.workbook.style import solid
 from alphasheet.workbook.titles import free_title
 from tests.libreoffice import convert, needs_libreoffice
-from tests.workbook.books import filled, opened, patched, refilled, resaved, theirs, with_part
+from tests.workbook.books import filled, opened, patched, refilled, resaved, theirs, with_part, with_sheets
 from tests.workbook.package_check import faults, parts
 
 
@@ -13,10 +17,8 @@ def figures(content):
     return {sheet.title: sheet["A2"].value for sheet in opened(content)}
 
 
-def rename_and_move(workbook):
-    sheet = workbook["Reliability"]
-    sheet.title = "Ann's report"
-    workbook.move_sheet(sheet, -1)
+def move(workbook):
+    workbook.move_sheet("Reliability", -1)
 
 
 def test_filling_again_adds_nothing():
@@ -33,20 +35,38 @@ def test_their_sheet_with_our_title_stays():
     assert figures(result) == {"RELIABILITY": 1, "Reliability (2)": 0.5}
 
 
-def test_a_renamed_and_moved_report_is_replaced_where_it_is():
-    result = filled(resaved(filled(theirs()), rename_and_move), figure=0.5)
-    assert list(figures(result).items()) == [("Ann's report", 0.5), ("Marks", 1)]
-    assert opened(result)["Ann's report"]._charts[0].series[0].yVal.numRef.f == "'Ann''s report'!$A$2:$A$3"
+def test_a_moved_report_is_replaced_where_it_is():
+    result = filled(resaved(filled(theirs()), move), figure=0.5)
+    assert list(figures(result).items()) == [("Reliability", 0.5), ("Marks", 1)]
+
+
+def test_a_renamed_report_is_theirs():
+    renamed = resaved(filled(theirs()), lambda book: setattr(book["Reliability"], "title", "Before regrade"))
+    result, kept = refilled(filled(renamed), figure=0.5)
+    assert (figures(result), kept) == (
+        {"Marks": 1, "Before regrade": 0.8125, "Reliability": 0.5},
+        ["Before regrade"],
+    )
+
+
+def test_sorting_and_resizing_are_no_change():
+    def sort(workbook):
+        sheet = workbook["Reliability"]
+        for upper, lower in zip(sheet[2], sheet[3], strict=True):
+            upper.value, lower.value = lower.value, upper.value
+        sheet.column_dimensions["A"].width = 40
+
+    assert figures(filled(resaved(filled(theirs()), sort), figure=0.5)) == {"Marks": 1, "Reliability": 0.5}
 
 
 @needs_libreoffice
 def test_a_report_is_replaced_after_libreoffice_saved_it_and_styles_do_not_pile_up(tmp_path):
-    content, sizes = resaved(filled(theirs()), rename_and_move), []
+    content, sizes = resaved(filled(theirs()), move), []
     for turn in range(3):
         (tmp_path / "book.xlsx").write_bytes(content)
         (saved,) = convert([tmp_path / "book.xlsx"], tmp_path / "saved")
         content = filled(saved.read_bytes(), figure=turn / 7)
-        assert figures(content) == {"Ann's report": pytest.approx(turn / 7), "Marks": 1}
+        assert figures(content) == {"Reliability": pytest.approx(turn / 7), "Marks": 1}
         assert sum(name.startswith("xl/charts/chart") for name in parts(content)) == 2
         sizes.append(parts(content)["xl/styles.xml"].count(b"<xf "))
     assert sizes[2] == sizes[1]
@@ -59,8 +79,12 @@ def test_a_report_is_replaced_after_libreoffice_saved_it_and_styles_do_not_pile_
         lambda sheet: sheet.cell(9, 9, "=A2*2"),
         lambda sheet: sheet.cell(3, 1, 7),
         lambda sheet: setattr(sheet["A1"], "comment", Comment("look again", "Ann")),
+        lambda sheet: setattr(sheet["B2"], "fill", solid("FFFF00")),
+        lambda sheet: setattr(sheet["B2"], "font", Font(strike=True)),
+        lambda sheet: sheet.cell(2, 2, "Q 1"),
+        lambda sheet: sheet._charts.clear(),
     ],
-    ids=["text", "formula", "overwritten", "comment"],
+    ids=["text", "formula", "overwritten", "comment", "highlighted", "struck out", "spaced", "chart deleted"],
 )
 def test_a_report_that_was_typed_into_is_kept(change):
     typed = resaved(filled(theirs()), lambda workbook: change(workbook["Reliability"]))
@@ -85,29 +109,64 @@ def test_a_copy_that_the_user_made_of_a_report_is_kept():
 
 
 def test_a_report_on_a_table_that_is_gone_goes_and_names_keep_their_sheets():
-    def move(workbook):
-        workbook.move_sheet("Reliability", -1)
+    def rearrange(workbook):
+        move(workbook)
         workbook["Marks"].defined_names["pass_mark"] = DefinedName("pass_mark", attr_text="50")
         workbook.active = workbook["Marks"]
         workbook["Reliability"].sheet_view.tabSelected = False
 
-    before = resaved(filled(theirs(), ["old", "kept"]), move)
-    result = filled(before, ["kept"], figure=0.5)
-    assert figures(result) == {"Marks": 1, "Reliability (2)": 0.5}
+    before = resaved(filled(theirs(), ["Reliability", "Kept"]), rearrange)
+    result = filled(before, ["Kept"], figure=0.5)
+    assert figures(result) == {"Marks": 1, "Kept": 0.5}
     assert "pass_mark" in opened(result)["Marks"].defined_names
     assert opened(result).active.title == "Marks"
-    assert "Reliability" in figures(filled(before, ["kept"], complete=False))
+    assert "Reliability" in figures(filled(before, ["New"], complete=False, subject="Other"))
+
+
+def reading(formula):
+    return resaved(filled(theirs()), lambda workbook: workbook["Marks"].cell(5, 1, formula))
 
 
 def test_a_report_that_their_formula_uses_is_not_removed():
-    used = resaved(
-        filled(theirs(), ["old"]), lambda workbook: workbook["Marks"].cell(5, 1, "=Reliability!A2")
+    result = filled(reading("=Reliability!A2"), ["New"], figure=0.5)
+    assert figures(result) == {"Marks": 1, "Reliability": 0.8125, "New": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("formula", "moves"),
+    [
+        ("=Reliability!C3", True),
+        ("=SUM('reliability'!$C$2:$C$9)", True),
+        ("=Reliability!C2", False),
+        ('=VLOOKUP("Q2",Reliability!B:C,2,0)', False),
+        ('=VLOOKUP("Q2",Reliability!items,2,0)', False),
+        ("=Unreliability!C3", False),
+    ],
+)
+def test_no_row_moves_under_their_references(formula, moves):
+    assert figures(filled(reading(formula), figure=0.5)) == {"Marks": 1, "Reliability": 0.5}
+    result, kept = refilled(filled(reading(formula), items=("Q1", "New")), figure=0.5, items=("Q1", "New"))
+    assert figures(result) == {"Marks": 1} | (
+        {"Reliability": 0.8125, "Reliability (2)": 0.5} if moves else {"Reliability": 0.5}
     )
-    assert figures(filled(used, ["new"], figure=0.5)) == {
-        "Marks": 1,
-        "Reliability": 0.8125,
-        "Reliability (2)": 0.5,
-    }
+    assert kept == ["Reliability"] * moves
+
+
+def test_a_formula_that_is_filled_down_reads_all_its_rows():
+    shared = patched(
+        reading("=Reliability!C2"),
+        ("xl/worksheets/sheet1.xml", "<f>Rel", '<f t="shared" ref="A5:A6" si="0">Rel'),
+    )
+    assert refilled(shared, items=("Q1", "New"))[1] == ["Reliability"]
+
+
+@pytest.mark.parametrize(("typed", "titles"), [("yes", ["Setup"]), ("=1+1", ["Setup", "Setup (2)"])])
+def test_a_setup_sheet_is_replaced_unless_it_has_more_than_values(typed, titles):
+    first, _ = with_sheets(theirs(), [Canvas("Setup", SETUP_MARK, rows=[["Choice"]])])
+    edited = resaved(first, lambda workbook: workbook["Setup"].cell(1, 2, typed))
+    result = opened(with_sheets(edited, [Canvas("Setup", SETUP_MARK, replaces="Setup")])[0])
+    assert result.sheetnames == ["Marks", *titles]
+    assert [sheet.title for sheet in result if SETUP_MARK in sheet.defined_names] == titles[-1:]
 
 
 @pytest.mark.parametrize(("sheet_id", "stays"), [(1, True), (2, False)])

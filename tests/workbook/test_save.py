@@ -4,11 +4,13 @@ import zipfile
 
 import openpyxl
 import pytest
+from lxml import etree
 from openpyxl.worksheet.formula import ArrayFormula
 
 from alphasheet.workbook.save import to_bytes
 from alphasheet.workbook.style import BODY, FIGURE, put, put_formula
 from tests import libreoffice
+from tests.workbook.package_check import parts
 
 CACHED = {"A1": 1 / 3, "A2": "<a & é>", "A3": True, "A4": "", "B1": 10}
 
@@ -60,3 +62,10 @@ def test_libreoffice_recalculates_without_seeing_the_stored_values(tmp_path):
     [result] = libreoffice.recalculate([tmp_path / "wrong.xlsx"], tmp_path)
     expected = {"A1": pytest.approx(1 / 3), "A2": "<a & é>", "A3": True, "A5": 4, "B1": 10, "B2": 20}
     assert libreoffice.values(result)["Second"] == expected
+
+
+def test_the_parts_of_a_font_are_in_the_order_that_the_open_xml_sdk_wants():
+    book = openpyxl.Workbook()
+    put(book.active, 1, 1, "x", BODY.but(bold=True))
+    fonts = etree.fromstring(parts(to_bytes(book))["xl/styles.xml"]).findall("{*}fonts/*")
+    assert [etree.QName(child).localname for child in fonts[-1]] == ["b", "sz", "color", "name"]

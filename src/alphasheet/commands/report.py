@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _write(target: Path, page: str, source: Path) -> None:
     if target.suffix.lower() not in (".html", ".htm") or (target.exists() and target.samefile(source)):
         raise AlphasheetError(f"{target} cannot take the page. Give a new name that ends in .html.")
-    write_atomically(target, page.encode(), source.stat().st_mode & 0o666 | 0o600)
+    write_atomically(target, page.encode(), [source])
     print(f"Wrote {one_line(str(target))}", file=sys.stderr)
 
 

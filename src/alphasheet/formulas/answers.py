@@ -21,7 +21,7 @@ from alphasheet.report import build
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Table, Value
 from alphasheet.report.sections.advice import advice, drops, drops_table
-from alphasheet.report.sections.items import items, items_table
+from alphasheet.report.sections.items import items, whole_table
 from alphasheet.report.sections.scree import dimensions_table
 from alphasheet.report.sections.students import scored, students_table
 from alphasheet.wording import percent
@@ -115,7 +115,7 @@ def student_scores(cells: Range, reverse: str) -> Grid:
 
 
 def item_analysis(cells: Range, reverse: str) -> Grid:
-    return _grid(_table(items_table(items(analysis_of(cells, reverse)))))
+    return _grid(_table(whole_table(items(analysis_of(cells, reverse)))))
 
 
 def items_to_drop(cells: Range, reverse: str) -> Grid:

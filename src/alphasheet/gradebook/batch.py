@@ -14,9 +14,7 @@ from alphasheet.gradebook.fill import TAKES_A_SHEET, Job, Outcome, failure, fill
 from alphasheet.gradebook.outputs import plan_outputs, short_paths
 from alphasheet.reading.options import Options
 from alphasheet.wording import counted
-from alphasheet.workbook.contents import Contents
-from alphasheet.workbook.save import to_bytes
-from alphasheet.workbook.summary_sheet import summary_workbook
+from alphasheet.workbook.batch_summary import summary_book
 
 # Less than this is done before new processes would have started.
 _FEW_FILES, _FEW_BYTES = 8, 200_000
@@ -79,7 +77,7 @@ def fill(
 
     ordered = tuple(outcomes[path] for path in [*inputs.files, *inputs.faults])
     rows = [row for outcome in ordered for row in outcome.rows]
-    summary.write(Contents(to_bytes(summary_workbook(rows, options.confidence))))
+    summary.write(summary_book(rows, options.confidence))
     not_applied = Counter(note for outcome in ordered for note in outcome.not_applied)
     notes = [f"In {count:,} of {counted(total, 'file')}: {note}" for note, count in not_applied.items()]
     notes += filter(None, [summary.note])

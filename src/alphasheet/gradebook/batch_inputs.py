@@ -9,7 +9,20 @@ from pathlib import Path
 from alphasheet.gradebook.outputs import SUMMARY_OWNER
 from alphasheet.workbook.seal import read_seal
 
-SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".csv", ".tsv", ".tab", ".txt")
+SUFFIXES = (
+    ".xlsx",
+    ".xlsm",
+    ".xlsb",
+    ".xls",
+    ".ods",
+    ".csv",
+    ".tsv",
+    ".tab",
+    ".txt",
+    ".sav",
+    ".zsav",
+    ".dta",
+)
 
 
 @dataclass
@@ -31,7 +44,7 @@ def find_inputs(paths: Iterable[Path | str], out: Path) -> Inputs:
     folder = os.path.realpath(out)
     for real, file in found.items():
         seal = read_seal(file)
-        if seal and seal.owner == SUMMARY_OWNER:
+        if seal and seal.owner.startswith(SUMMARY_OWNER):
             continue
         # A shell's *.xlsx names the outputs too. One that was changed and moved is now the user's gradebook.
         signs = seal.intact + (str(Path(real).parent) == folder) - (real in named) if seal else 0

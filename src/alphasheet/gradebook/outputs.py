@@ -1,6 +1,7 @@
 """Names for the files that a batch writes, such that none takes the place of anything that could be missed.
 
-A name is free if nothing has it, or if it belongs to an unchanged output made from the same input.
+A name is free if nothing has it, or if it belongs to an unchanged output made from the same input. A summary
+is replaced only by one that has all its files too.
 """
 
 import os
@@ -8,15 +9,15 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, count, takewhile
 from pathlib import Path
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.files import write_atomically
 from alphasheet.workbook.contents import Contents
-from alphasheet.workbook.refill import digest
 from alphasheet.workbook.seal import Seal, read_seal, seal
+from alphasheet.workbook.stamp import digest
 
 SUMMARY_OWNER = "summary"
 _LONGEST_STEM = 230  # bytes, of the 255 that a file name may have
@@ -25,26 +26,35 @@ _LONGEST_STEM = 230  # bytes, of the 255 that a file name may have
 @dataclass(frozen=True)
 class Output:
     path: Path
-    owner: str  # for its seal
+    owner: str  # for its seal: a word for each source, with commas between
+    sources: tuple[Path, ...]
     note: str | None = None  # why it does not have the name that one would expect
 
-    def write(self, book: Contents, mode: int = 0o666) -> None:
+    def may_replace(self, found: Seal | None) -> bool:
+        """Whether nothing would be lost with a file that has this seal."""
+        if not found or not found.intact or found.owner == SUMMARY_OWNER:  # 0.1.0 did not say of which files
+            return False
+        return set(found.owner.split(",")) <= set(self.owner.split(","))
+
+    def write(self, book: Contents) -> None:
         seal(book, self.owner)
         content = book.package.to_bytes()
-        if os.path.lexists(self.path) and read_seal(self.path) != Seal(self.owner, intact=True):
+        if os.path.lexists(self.path) and not self.may_replace(read_seal(self.path)):
             raise AlphasheetError(f"{self.path} was changed just now, and is left as it is. Fill again.")
-        write_atomically(self.path, content, mode)
+        write_atomically(self.path, content, self.sources)
 
 
-def plan_outputs(sources: Sequence[Path], out: Path, inputs: Iterable[Path]) -> tuple[list[Output], Output]:
+def plan_outputs(sources: Sequence[Path], out: Path, inputs: Sequence[Path]) -> tuple[list[Output], Output]:
     """An output for each source, and the summary. None of them is one of the `inputs`."""
     folder = _Folder(out, inputs)
-    summary = folder.claim(None, "summary", "summary", ".xlsx")
+    summary = folder.claim(inputs, "summary", "summary", ".xlsx", is_summary=True)
     namesakes = defaultdict(list)
     for source in sources:
         namesakes[_folded(source.stem + _suffix(source))].append(source)
     stems = {source: stem for group in namesakes.values() for source, stem in _told_apart(group).items()}
-    return [folder.claim(source, source.stem, stems[source], _suffix(source)) for source in sources], summary
+    return [
+        folder.claim([source], source.stem, stems[source], _suffix(source)) for source in sources
+    ], summary
 
 
 def short_paths(files: Sequence[Path]) -> list[Path]:
@@ -89,37 +99,45 @@ class _Folder:
             _folded(path.name) for path in map(Path.resolve, inputs) if path.parent == self._real
         }
 
-    def claim(self, source: Path | None, plain: str, stem: str, suffix: str) -> Output:
+    def claim(
+        self, sources: Sequence[Path], plain: str, stem: str, suffix: str, *, is_summary: bool = False
+    ) -> Output:
         """The first free name of `stem`, `stem (2)`… A source keeps the `plain` stem if it had it before."""
+        places = list(map(self._place, sources))
+
+        def output(name: str) -> Output:
+            """Its owner outlasts moving inputs and outputs together, but not renaming it to keep it."""
+            owners = [SUMMARY_OWNER] * is_summary + [digest([name, place]) for place in places]
+            return Output(self._out / name, ",".join(owners), tuple(sources))
+
         stem = os.fsencode(stem)[:_LONGEST_STEM].decode(errors="ignore")
         names = chain([stem + suffix], (f"{stem} ({number}){suffix}" for number in count(2)))
-        if plain != stem and self._is_ours(source, plain + suffix):
+        if plain != stem and self._is_ours(output(plain + suffix)):
             names = chain([plain + suffix], names)
-        name = next(name for name in names if self._is_free(source, name))
-        self._claimed.add(_folded(name))
-        note = None
-        if name not in (plain + suffix, stem + suffix):
-            note = f"Written as {name}, because {stem}{suffix} {self._why_taken(source, stem + suffix)}."
-        return Output(self._out / name, self._owner(source, name), note)
-
-    def _is_free(self, source: Path | None, name: str) -> bool:
-        key = _folded(name)
-        return key not in self._claimed and (key not in self._present or self._is_ours(source, name))
-
-    def _is_ours(self, source: Path | None, name: str) -> bool:
-        there = self._present.get(_folded(name))
-        return there is not None and read_seal(there) == Seal(self._owner(source, name), intact=True)
-
-    def _why_taken(self, source: Path | None, name: str) -> str:
-        found = read_seal(self._out / name)
-        changed = found == Seal(self._owner(source, name), intact=False)
-        return "was changed after it was written, and is kept" if changed else "is another file"
-
-    def _owner(self, source: Path | None, name: str) -> str:
-        """It outlasts moving inputs and outputs together, but not renaming an output to keep it."""
-        if source is None:
-            return SUMMARY_OWNER
-        real = source.resolve()
-        return digest(
-            [name, os.path.relpath(real, self._real) if real.drive == self._real.drive else str(real)]
+        found = next(filter(self._is_free, map(output, names)))
+        self._claimed.add(_folded(name := found.path.name))
+        if name in (plain + suffix, stem + suffix):
+            return found
+        return replace(
+            found, note=f"Written as {name}, because {stem}{suffix} {_why_taken(output(stem + suffix))}."
         )
+
+    def _is_free(self, output: Output) -> bool:
+        key = _folded(output.path.name)
+        return key not in self._claimed and (key not in self._present or self._is_ours(output))
+
+    def _is_ours(self, output: Output) -> bool:
+        there = self._present.get(_folded(output.path.name))
+        return there is not None and output.may_replace(read_seal(there))
+
+    def _place(self, source: Path) -> str:
+        real = source.resolve()
+        return os.path.relpath(real, self._real) if real.drive == self._real.drive else str(real)
+
+
+def _why_taken(output: Output) -> str:
+    found = read_seal(output.path)
+    if found and not found.intact and output.may_replace(found._replace(intact=True)):
+        return "was changed after it was written, and is kept"
+    is_summary = found and all(owner.startswith(SUMMARY_OWNER) for owner in (found.owner, output.owner))
+    return "is the summary of other files, and is kept" if is_summary else "is another file"

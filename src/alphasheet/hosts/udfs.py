@@ -6,9 +6,10 @@ from typing import Any
 
 import xlwings as xw
 
+from alphasheet.formulas.fitting import fitted
 from alphasheet.formulas.function import CellError, Function, Grid
 from alphasheet.formulas.table import FUNCTIONS, evaluate
-from alphasheet.hosts.values import fitted, read_range, read_value
+from alphasheet.hosts.values import read_range, read_value
 
 # On Windows xlwings' own conversion is slow, and reads #SPILL! as a number. There we take the cells raw.
 _WINDOWS: bool = xw.has_pywin32

@@ -1,13 +1,9 @@
 """Cells as Excel and xlwings hand them over, and tables as Excel can take them back."""
 
-import textwrap
 from datetime import datetime
 from typing import Any
 
-from alphasheet.formulas.function import Grid
 from alphasheet.reading.ranges import Range
-
-MAX_TEXT = 255  # one longer text in a VBA function's table turns the whole table into #VALUE!
 
 # COM hands an error cell over as an integer, this plus Excel's number for it. A score is never an integer.
 _ERROR_BASE = -2146828288
@@ -54,13 +50,6 @@ def read_rows(value: Any) -> list[list[object]]:
     return [[cell if type(cell) is float or cell is None else _cell(cell) for cell in row] for row in value]
 
 
-def fitted(table: Grid, height: int, width: int) -> Grid:
-    """The table with no text too long for Excel, and blanks out to the size of a fixed array formula."""
-    rows = [line for row in table for line in _within_text_limit(row, wrap=_is_prose(table[0]))]
-    width = max(width, len(table[0]))
-    return [row + [""] * (width - len(row)) for row in rows + [[]] * (height - len(rows))]
-
-
 def _is_placed(value: Any) -> bool:
     # No array from a formula looks like this: its numbers are floats.
     return type(value) is tuple and [type(part) for part in value[1:]] == [str, int, int] and value[2] > 0
@@ -74,14 +63,3 @@ def _cell(cell: object) -> object:
     if isinstance(cell, datetime):
         return datetime.combine(cell.date(), cell.time())  # COM claims that every date is in UTC
     return None if cell == "" else cell
-
-
-def _is_prose(row: list[float | str]) -> bool:
-    return isinstance(row[0], str) and row[0] != "" and row.count("") == len(row) - 1
-
-
-def _within_text_limit(row: list[float | str], wrap: bool) -> Grid:
-    """In a report a sentence goes on in the rows below. Elsewhere text is cut, so that no row moves."""
-    if wrap and _is_prose(row) and len(sentence := str(row[0])) > MAX_TEXT:
-        return [[line] for line in textwrap.wrap(sentence, MAX_TEXT)]
-    return [[f"{c[: MAX_TEXT - 1]}…" if isinstance(c, str) and len(c) > MAX_TEXT else c for c in row]]

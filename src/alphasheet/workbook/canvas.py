@@ -1,15 +1,20 @@
 """A sheet being drawn, as plain data. Rows and columns count from 0."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from alphasheet.reading.areas import Area
-from alphasheet.report.parts import Chart
-from alphasheet.workbook.style import Look
+from alphasheet.reading.sheets import Sheet
+from alphasheet.report.parts import Chart, Value
+from alphasheet.workbook.style import NOT_XML, Look
+from alphasheet.workbook.titles import cut
 
 State = Literal["visible", "hidden", "veryHidden"]
 PRINT_SCALE = 90  # per cent, at which our smallest type, of 10 points, prints at 9
+TALLEST_ROW = 409  # points
+_LONGEST_TEXT = 32_767
 
 
 class Formula(NamedTuple):
@@ -17,6 +22,21 @@ class Formula(NamedTuple):
 
     text: str
     array: Area | None = None
+
+
+class _Number(float):
+    formula: str
+
+
+class _Text(str):
+    formula: str
+
+
+def followed(value: Value, formula: str) -> Any:
+    """The value, which brings this formula along into whatever cell it is put. See `Canvas.take_formulas`."""
+    cell = _Text(value) if isinstance(value, str) else _Number(value)
+    cell.formula = formula
+    return cell
 
 
 class Placed(NamedTuple):
@@ -30,6 +50,7 @@ class Canvas:
     title: str  # a wish: the sheet is numbered if the title is taken
     mark: str | None = None  # from `own_sheets`
     subject: str = ""  # the same each time that the same tables are reported
+    replaces: str | None = None  # the title of a sheet whose every value this one carries over
     state: State = "visible"
     tab_color: str | None = None
     has_grid: bool = False
@@ -37,9 +58,7 @@ class Canvas:
     rows: list[list[object]] = field(default_factory=list)  # text is always text; None and NaN are empty
     looks: list[list[Look | None]] = field(default_factory=list)  # may stop short of `rows`
     formulas: dict[tuple[int, int], Formula] = field(default_factory=dict)  # `rows` has their values
-    free: list[Area] = field(default_factory=list)  # where a new value is no change to be kept
     follows: list[str] = field(default_factory=list)  # the user's ranges that the formulas read
-    header_rows: list[int] = field(default_factory=list)
 
     widths: list[float] = field(default_factory=list)  # in digits of 11-point Calibri
     hidden_columns: range = range(0)
@@ -52,12 +71,13 @@ class Canvas:
     shaded: list[Area] = field(default_factory=list)  # coloured by value, from −1 to 1
     choices: list[tuple[Area, tuple[str, ...]]] = field(default_factory=list)  # drop-down lists
     links: dict[tuple[int, int], int] = field(default_factory=dict)  # from a cell to a row of this sheet
-    names: dict[str, Area] = field(default_factory=dict)
+    names: dict[str, Area] = field(default_factory=dict)  # of tables, with their headings and row labels
     charts: list[Placed] = field(default_factory=list)
 
     landscape: bool = False
     printed: Area | None = None
     page_starts: list[int] = field(default_factory=list)
+    column_starts: list[int] = field(default_factory=list)  # of the pages across
     repeated_rows: tuple[int, int] | None = None  # the first and the last
     repeated_columns: int = 0
 
@@ -69,6 +89,17 @@ class Canvas:
         _lay(self.rows, row, column, list(values))
         _lay(self.looks, row, column, list(looks))
 
+    def take_formulas(self) -> None:
+        """From the values that `followed` gave."""
+        for i, row in enumerate(self.rows):
+            for j, cell in enumerate(row):
+                if isinstance(cell, _Number | _Text):
+                    self.formulas[i, j] = Formula(cell.formula)
+
+
+def state_of(sheet: Sheet) -> State:
+    return "veryHidden" if sheet.very_hidden else "hidden" if sheet.hidden else "visible"
+
 
 def _lay(grid: list[list[Any]], row: int, column: int, cells: list[Any]) -> None:
     if row >= len(grid):
@@ -76,3 +107,15 @@ def _lay(grid: list[list[Any]], row: int, column: int, cells: list[Any]) -> None
     line = grid[row]
     line.extend([None] * (column - len(line)))
     line[column : column + len(cells)] = cells
+
+
+def stored_text(text: str) -> str:
+    """As a cell can hold it."""
+    if text.isprintable() and 2 * len(text) <= _LONGEST_TEXT:
+        return text
+    return cut(NOT_XML.sub("\ufffd", text), _LONGEST_TEXT)
+
+
+def stored_number(number: float) -> str:
+    """With the 15 digits that spreadsheets keep, so that saving does not change it. Empty for NaN."""
+    return f"{number:z.15g}" if math.isfinite(number) else ""

@@ -1,7 +1,7 @@
 """A workbook's table of contents: its sheets and defined names, as workbook.xml lists them."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from lxml import etree
@@ -21,12 +21,15 @@ _STRICT = {
     )
 }
 RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+CONTENT_TYPE = "application/vnd.openxmlformats-officedocument."
 
 
 class Tab(NamedTuple):
     position: int
     title: str
     part: str
+    state: str
 
 
 class Contents:
@@ -42,6 +45,18 @@ class Contents:
         self.strict = etree.QName(self._root).namespace in _STRICT.values()
         self._link_id = f"{{{self.in_dialect(RELATIONSHIPS)}}}id"
 
+    @classmethod
+    def new(cls, active: int = 0) -> "Contents":
+        """A workbook with no sheet yet, which will open on the one at this position."""
+        package, part = Package.new(), "xl/workbook.xml"
+        views = f'<bookViews><workbookView tabRatio="800" activeTab="{active}"/></bookViews>'
+        # Excel calculates on opening if a workbook's calcId is missing or older than its own.
+        inside = f'{views}<sheets/><calcPr calcId="191029"/>'
+        xml = f'<workbook xmlns="{MAIN}" xmlns:r="{RELATIONSHIPS}">{inside}</workbook>'
+        package.put(part, xml.encode(), f"{CONTENT_TYPE}spreadsheetml.sheet.main+xml")
+        package.link(ROOT, f"{RELATIONSHIPS}/officeDocument", part)
+        return cls(package.to_bytes())
+
     @property
     def is_plain(self) -> bool:
         """Whether Excel would open it under the name .xlsx: it is no template and has no macros."""
@@ -56,7 +71,12 @@ class Contents:
     def tabs(self) -> list[Tab]:
         parts = {link.id: link.part for link in self.package.links(self.part)}
         return [
-            Tab(position, sheet.get("name", ""), parts.get(sheet.get(self._link_id, ""), ""))
+            Tab(
+                position,
+                sheet.get("name", ""),
+                parts.get(sheet.get(self._link_id, ""), ""),
+                sheet.get("state", "visible"),
+            )
             for position, sheet in enumerate(self._entries())
         ]
 
@@ -105,9 +125,15 @@ class Contents:
                 elif at == position:
                     each.set(attribute, str(self._first_visible()))
 
+    def set_state(self, position: int, state: str) -> None:
+        self._entries()[position].set("state", state)
+        for view in self._root.iterfind("{*}bookViews/{*}workbookView"):
+            if int(view.get("activeTab", "0")) == position:
+                view.set("activeTab", str(self._first_visible()))
+
     def _first_visible(self) -> int:
         states = [sheet.get("state", "visible") for sheet in self._entries()]
-        return states.index("visible") if "visible" in states else len(states)
+        return states.index("visible") if "visible" in states else 0
 
     def _names(self, position: int | None) -> list[Element]:
         scope = None if position is None else str(position)
@@ -118,15 +144,16 @@ class Contents:
         """The defined names of a sheet or of the workbook, with what they stand for."""
         return {name.get("name", ""): name.text or "" for name in self._names(position)}
 
-    def set_name(self, name: str, formula: str, position: int | None = None) -> None:
-        self.drop_names([name], position)
-        names = section(self._root, "definedNames", after=("sheets", "functionGroups", "externalReferences"))
-        entry = append(names, "definedName", name=name)
-        entry.text = formula
-        if position is not None:
-            entry.set("localSheetId", str(position))
-        if not name.startswith("_xlnm."):  # a print area is for the user to see, our marks are not
-            entry.set("hidden", "1")
+    def set_names(self, formulas: Mapping[str, str], position: int | None = None) -> None:
+        self.drop_names(formulas, position)
+        for name, formula in formulas.items():
+            names = section(self._root, "definedNames", ("sheets", "functionGroups", "externalReferences"))
+            entry = append(names, "definedName", name=name)
+            entry.text = formula
+            if position is not None:
+                entry.set("localSheetId", str(position))
+            if name.startswith(("_alphasheet", "_xlnm._")):  # our marks, and Excel's own for a filter
+                entry.set("hidden", "1")
 
     def drop_names(self, names: Collection[str], position: int | None = None) -> None:
         for entry in self._names(position):

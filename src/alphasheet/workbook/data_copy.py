@@ -2,57 +2,65 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import closing
-from types import SimpleNamespace
-from typing import Any
-
-from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.cells import CellRule, label
+from alphasheet.reading.options import Options
+from alphasheet.reading.own_sheets import REPORT_MARK
+from alphasheet.reading.sheets import Book, Sheet
+from alphasheet.workbook.canvas import Canvas, state_of
 from alphasheet.workbook.contents import Contents
-from alphasheet.workbook.marks import set_mark
-from alphasheet.workbook.save import start_rows, to_bytes
-from alphasheet.workbook.style import Look, put, set_widths
-from alphasheet.workbook.titles import cut
+from alphasheet.workbook.graft import graft
+from alphasheet.workbook.style import Look
+from alphasheet.workbook.titles import free_title
 
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
-_LONGEST_TEXT = 32_767
 _PLAIN = Look(color="000000", valign="bottom")
+_FORMATS = {datetime: "yyyy-mm-dd h:mm:ss", date: "yyyy-mm-dd", time: "h:mm:ss", timedelta: "[h]:mm:ss"}
+_LOOKS = {kind: _PLAIN.but(number_format=code) for kind, code in _FORMATS.items()}
+_TEXT = _PLAIN.but(number_format="@")  # so that it is still text after someone edits the cell
 # No leading zero, and few enough digits to be shown in full: anything else may be an id.
 _NUMBER = re.compile(r"(?:0|-?[1-9]\d{0,10}|-0(?=[.,]))(?:([.,])\d+)?", re.ASCII)
 
 Rows = Sequence[Sequence[object]]
+Homes = dict[str | None, Sheet]  # each sheet that was read, by name, as the output has it
 
 
-class DataCopy:
-    def __init__(self) -> None:
-        self._workbook = Workbook(write_only=True)  # rows become XML at once, however many there are
+def data_copy(read: Book, options: Options) -> tuple[Contents, Homes]:
+    """Earlier reports stay behind in the input. The workbook opens on the sheet that is added next."""
+    canvases: list[Canvas] = []
+    homes: Homes = {}
+    for sheet in (sheet for sheet in read.sheets if sheet.mark != REPORT_MARK):
+        title = free_title(sheet.name or "Data", (canvas.title for canvas in canvases))
+        rows = with_numbers(sheet.rows, options.decimal) if read.kind in ("text", "html") else sheet.rows
+        canvases.append(_copy(title, rows, sheet))
+        homes[sheet.name] = replace(sheet, name=title, rows=rows, formulas={})
+    book = Contents.new(active=len(canvases))
+    graft(book, canvases, [canvas.title for canvas in canvases])
+    return book, homes
 
-    def add(self, title: str, rows: Rows, *, hidden: bool = False, mark: str | None = None) -> None:
-        if len(rows) > MAX_ROWS or max(map(len, rows), default=0) > MAX_COLUMNS:
-            raise AlphasheetError(
-                f"The data has more than the {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns that a sheet can "
-                "hold. Use alphasheet report on it, or split it."
-            )
-        sheet = self._workbook.create_sheet(title)
-        sheet.sheet_state = "hidden" if hidden else "visible"
-        if mark:
-            set_mark(sheet, mark)
-        set_widths(sheet, _widths(rows[:50]))
-        start_rows(sheet)
-        streamed: Any = SimpleNamespace(cell=lambda *_: WriteOnlyCell(sheet))
 
-        def as_text(text: object) -> object:
-            return put(streamed, 1, 1, cut(str(text), _LONGEST_TEXT), _PLAIN)
+def _copy(title: str, rows: Rows, sheet: Sheet) -> Canvas:
+    if len(rows) > MAX_ROWS or max(map(len, rows), default=0) > MAX_COLUMNS:
+        raise AlphasheetError(
+            f"The data has more than the {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns that a sheet can "
+            "hold. Use alphasheet report on it, or split it."
+        )
+    canvas = Canvas(title, sheet.mark, state=state_of(sheet), has_grid=True)
+    canvas.rows, canvas.widths = (
+        [row if isinstance(row, list) else list(row) for row in rows],
+        _widths(rows[:50]),
+    )
+    canvas.looks = [looks if any(looks) else [] for looks in (list(map(_look, row)) for row in rows)]
+    return canvas
 
-        with closing(sheet):
-            for row in rows:
-                sheet.append([as_text(cell) if _needs_care(cell) else cell for cell in row])
 
-    def finish(self) -> Contents:
-        return Contents(to_bytes(self._workbook))
+def _look(cell: object) -> Look | None:
+    if isinstance(cell, str):
+        return _TEXT if cell[1:2] and cell[0] in "=+-@" and len(cell) < 256 else None  # longer shows as ####
+    return _LOOKS.get(type(cell))
 
 
 def with_numbers(rows: Rows, decimal: str | None = None) -> Rows:
@@ -66,13 +74,6 @@ def with_numbers(rows: Rows, decimal: str | None = None) -> Rows:
         if found and found[1] in (None, rule.decimal or ".") and not is_label:
             numbers[text] = rule.read(text)
     return [[numbers.get(cell, cell) for cell in row] for row in rows]
-
-
-def _needs_care(cell: object) -> bool:
-    """Text that openpyxl would take for a formula or an error, or that a cell may not be able to hold."""
-    return isinstance(cell, str) and (
-        cell.startswith(("=", "+", "-", "@", "#")) or not cell.isprintable() or 2 * len(cell) > _LONGEST_TEXT
-    )
 
 
 def _widths(rows: Rows) -> list[float]:

@@ -27,6 +27,11 @@ from alphasheet.reading.formats.archive import (
 __all__ = ["ROOT", "Element", "Package", "append", "parse", "section", "serialize"]
 
 _NO_RELATIONSHIPS = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
+_NO_TYPES = (
+    '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">'
+    '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+    '<Default Extension="xml" ContentType="application/xml"/></Types>'
+)
 
 
 def serialize(root: Element) -> bytes:
@@ -52,6 +57,13 @@ class Package(Archive):
     def __init__(self, content: bytes) -> None:
         super().__init__(content)
         self._changed: dict[str, bytes | Element] = {}
+
+    @classmethod
+    def new(cls) -> "Package":
+        stream = io.BytesIO()
+        with ZipFile(stream, "w") as archive:
+            archive.writestr(TYPES, _NO_TYPES)
+        return cls(stream.getvalue())
 
     def read(self, name: str) -> bytes:
         changed = self._changed.get(part_key(name))

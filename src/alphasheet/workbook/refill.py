@@ -1,132 +1,118 @@
-"""Putting report sheets into a workbook that may hold earlier ones.
+"""Putting our sheets into a workbook that may hold earlier ones.
 
-A report sheet carries a stamp, as a defined name: which table it is about, and a fingerprint of what was
-written in it. Both outlast saving, renaming and moving in a spreadsheet. An earlier report is replaced only
-while the fingerprint fits, so whatever the user has typed into one is kept.
+An earlier sheet is replaced or removed only if it is as it was written, and if nothing that the user's
+formulas and charts read from it would move. Any other is theirs.
 """
 
-import hashlib
-import threading
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
-from html import escape
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
 
-from openpyxl import Workbook
-from openpyxl.utils import rows_from_range
-
+from alphasheet.reading.own_sheets import REPORT_MARK
+from alphasheet.reading.sheets import Sheet
+from alphasheet.workbook import first_reports
+from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.contents import Contents, Tab
 from alphasheet.workbook.graft import graft
-from alphasheet.workbook.marks import new_workbook
-from alphasheet.workbook.package import Element
-from alphasheet.workbook.save import Cached
-from alphasheet.workbook.titles import free_title
+from alphasheet.workbook.references import references, stay_put, texts_of
+from alphasheet.workbook.stamp import attachments, digest, read_stamp
+from alphasheet.workbook.titles import free_title, quoted
 
-STAMP = "_alphasheet_stamp"
-
-# Puts sheets with these titles into an empty workbook, and gives the values of any formulas.
-Draw = Callable[[Workbook, list[str]], Cached | None]
-
-
-class Wanted(NamedTuple):
-    title: str  # used if no earlier report on the subject is there, and numbered if it is taken
-    subject: str  # the same each time the same table is reported
+_CHANGED = 'The sheet "{}" was changed or renamed after it was written, and is kept beside the new report.'
+_READ = (
+    'Your formulas or charts read cells of the sheet "{}" that would move, so it is kept as it was, beside '
+    "the new report. Point them at the new sheet."
+)
 
 
-class _Drafts(threading.local):
-    """One workbook serves for all reports, since openpyxl is slow to take up each new style."""
-
-    def __init__(self) -> None:
-        self.workbook = new_workbook()
-
-
-_DRAFTS = _Drafts()
+@dataclass(frozen=True)
+class _Earlier:
+    tab: Tab
+    sheet: Sheet
+    successor: Canvas | None
 
 
-def digest(texts: Iterable[str]) -> str:
-    return hashlib.sha256("\0".join(texts).encode(errors="backslashreplace")).hexdigest()[:20]
+def put_sheets(
+    book: Contents, canvases: Sequence[Canvas], sheets: Sequence[Sheet] = (), *, complete: bool = True
+) -> list[str]:
+    """Add the canvases to the book, whose cells are `sheets`, and give notes on the earlier ones that stay.
 
-
-def put_reports(book: Contents, wanted: Sequence[Wanted], draw: Draw, *, complete: bool = True) -> list[str]:
-    """Add the sheets that `draw` makes, in place of earlier reports.
-
-    If these are the `complete` reports of the book, earlier ones on other subjects go.
-    Gives the titles of the earlier reports that stay because the user has added to them.
+    Unless these are the `complete` report of the book, earlier sheets on other subjects are left alone.
     """
-    subjects = [digest([each.subject]) for each in wanted]
-    earlier: dict[str, str] = {}
-    typed_in = []
-    for tab in reversed(book.tabs()):  # from the end, so that removing one moves none that is to come
-        subject, _, fingerprint = book.names(tab.position).get(STAMP, "").strip('"').partition(" ")
-        if not fingerprint or tab.part not in book.package:
+    earlier, changed = _earlier(book, canvases, sheets, complete)
+    read = _take_out_those_read(book, earlier)
+    for canvas, tab in product(canvases, (*changed, *read)):
+        if canvas.replaces == tab.title and canvas.mark:  # only the new one is to count
+            book.drop_names([canvas.mark], tab.position)
+            book.set_names({REPORT_MARK: f"{quoted(tab.title)}!$A$1"}, tab.position)
+    for each in reversed(earlier):  # from the end, so that removing one moves none that is to come
+        if not each.successor:
+            book.remove_sheet(each.tab.position)
+    places = {each.successor: each.tab.title for each in earlier}
+    taken, titles = [tab.title for tab in book.tabs()], list[str]()
+    for canvas in canvases:
+        titles.append(places.get(canvas) or free_title(canvas.title, taken + titles))
+    graft(book, canvases, titles, stamped=True)
+    if all(tab.state != "visible" for tab in book.tabs()):  # Excel opens no such workbook
+        graft(book, [Canvas("Sheet", has_grid=True)], [free_title("Sheet", taken + titles)])
+    return [*(_CHANGED.format(tab.title) for tab in changed), *(_READ.format(tab.title) for tab in read)]
+
+
+def _earlier(
+    book: Contents, canvases: Sequence[Canvas], sheets: Sequence[Sheet], complete: bool
+) -> tuple[list[_Earlier], list[Tab]]:
+    """Our sheets that are out of date: those that are as they were written, and those that are not."""
+    cells, waiting = (
+        {sheet.name: sheet for sheet in sheets},
+        {digest([each.title]): each for each in canvases},
+    )
+    subjects = {canvas.subject for canvas in canvases}
+    untouched, changed = [], []
+    for tab in book.tabs():
+        names, sheet = book.names(tab.position), cells.get(tab.title)
+        if not sheet or tab.part not in book.package:
             continue
-        if fingerprint != _fingerprint(book, tab):
-            typed_in.append(tab.title)
-        elif subject in subjects:
-            # Of a report and the user's copy of it, take the one with our title, or else the left one.
-            if earlier.get(subject) != free_title(wanted[subjects.index(subject)].title):
-                earlier[subject] = tab.title
-        elif complete and not _is_referred_to(book, tab):
-            book.remove_sheet(tab.position)
-
-    taken = [tab.title for tab in book.tabs()]
-    titles: list[str] = []
-    for each, subject in zip(wanted, subjects, strict=True):
-        titles.append(earlier.pop(subject, "") or free_title(each.title, taken + titles))
-    draft = _DRAFTS.workbook
-    try:
-        graft(book, draft, draw(draft, titles) or {})
-    finally:
-        for sheet in draft.worksheets:
-            draft.remove(sheet)
-    tabs = {tab.title: tab for tab in book.tabs()}
-    for title, subject in zip(titles, subjects, strict=True):
-        book.set_name(STAMP, f'"{subject} {_fingerprint(book, tabs[title])}"', tabs[title].position)
-    return typed_in[::-1]
+        if heir := next((canvas for canvas in canvases if canvas.replaces == tab.title), None):
+            is_untouched = not sheet.formulas and not attachments(book, tab)
+        elif stamp := read_stamp(names):
+            if not complete and stamp.subject not in (digest([subject]) for subject in subjects):
+                continue
+            is_untouched, heir = stamp.fits(book, tab, sheet), waiting.get(stamp.wish)
+        elif first_reports.is_first_report(names):
+            if not complete and not subjects & first_reports.subjects(sheet):
+                continue
+            is_untouched = first_reports.is_untouched(book, tab, sheet)
+        else:
+            continue
+        if is_untouched:
+            untouched.append(_Earlier(tab, sheet, heir))
+        else:
+            changed.append(tab)
+    return untouched, changed
 
 
-def _fingerprint(book: Contents, tab: Tab) -> str:
-    """What is typed into a sheet or attached to it, in a form that saving or sorting does not change."""
-    package, sheet = book.package, book.package.xml(tab.part)
-
-    @cache
-    def shared() -> list[Element]:
-        return package.xml(package.linked(book.part, "sharedStrings") or "").findall("{*}si")
-
-    arrays = [formula.get("ref", "A1") for formula in sheet.iter("{*}f") if formula.get("t") == "array"]
-    computed = {address for area in arrays for row in rows_from_range(area) for address in row}
-    found = [
-        _typed(cell, shared) for cell in sheet.iter("{*}c") if len(cell) and cell.get("r") not in computed
-    ]
-    for link in package.links(tab.part):
-        if link.kind == "drawing" and link.part in package:
-            found += ["shape"] * len(package.xml(link.part))
-        elif link.kind != "printerSettings":
-            found.append(link.kind)  # comments, a table, a pivot table
-    return digest(sorted(filter(None, found)))
-
-
-def _typed(cell: Element, shared: Callable[[], list[Element]]) -> str:
-    first, kind = cell[0], cell.get("t", "n")
-    if first.tag.endswith("}f"):
-        return "formula"
-    if kind == "n":
-        return f"{float(first.text):.6g}" if first.text else ""
-    if kind == "s":
-        first = shared()[int(first.text or "0")]
-    return "".join("".join(map(str, first.itertext())).split())
-
-
-def _is_referred_to(book: Contents, report: Tab) -> bool:
-    """Whether a formula, chart or name of the user's would break if the sheet went."""
-    quoted = report.title.replace("'", "''") + "'!"
-    spellings = {f"{report.title}!", quoted}
-    spellings |= {escape(each, quote=False) for each in spellings}
-    spellings |= {each.replace("'", "&apos;").replace('"', "&quot;") for each in spellings}
-    others = [tab for tab in book.tabs() if tab != report]
-    scopes = [None, *(tab.position for tab in others)]
-    if any(each in text for scope in scopes for text in book.names(scope).values() for each in spellings):
-        return True
-    parts = book.package.reachable(tab.part for tab in others)
-    contents = (book.package.read(part) for part in parts if part in book.package)
-    return any(each.encode() in content for content in contents for each in spellings)
+def _take_out_those_read(book: Contents, earlier: list[_Earlier]) -> list[Tab]:
+    """Leaves the sheets that can go, and at most one for each canvas to replace. Gives the others."""
+    kept: list[Tab] = []
+    while earlier:
+        ours = [each.tab for each in earlier]
+        texts = texts_of(book, [tab for tab in book.tabs() if tab not in ours])
+        read = {each.tab: found for each in earlier if (found := references(each.tab.title, texts))}
+        moving = [
+            each
+            for each in earlier
+            if each.tab in read
+            if not each.successor
+            or not stay_put(read[each.tab], each.sheet.rows, book.names(each.tab.position), each.successor)
+        ]
+        if not moving:
+            # Of two for one canvas, the one that is read has the first claim, and then the left one.
+            ranked = sorted(earlier, key=lambda each: each.tab not in read)
+            heirs = {each.successor: each for each in reversed(ranked)}
+            twins = [each for each in earlier if each.successor and heirs[each.successor] is not each]
+            if not twins:
+                break
+            earlier[:] = [_Earlier(each.tab, each.sheet, None) if each in twins else each for each in earlier]
+        kept += [each.tab for each in moving]  # and what they read counts from now on
+        earlier[:] = [each for each in earlier if each not in moving]
+    return kept

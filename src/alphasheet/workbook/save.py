@@ -17,9 +17,16 @@ from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.writer.excel import ExcelWriter
 
+from alphasheet.workbook.package import parse, serialize
+
 Value = float | str | bool
 Cached = Mapping[str, Mapping[str, Value]]  # sheet title -> "B2" -> what the formula there gives
 
+# Excel's order, which the Open XML SDK insists on. openpyxl has another.
+_FONT_ORDER = (
+    *("b", "i", "strike", "condense", "extend", "outline", "shadow", "u", "vertAlign"),
+    *("sz", "color", "name", "family", "charset", "scheme"),
+)
 _FORMULA_CELL = re.compile(rb'<c r="([A-Z]+\d+)"([^>]*)>(<f[ >][^<]*</f>)<v(?: ?/>|></v>)')
 
 
@@ -36,17 +43,19 @@ def to_bytes(workbook: Workbook, cached: Cached | None = None) -> bytes:
     return stream.getvalue()
 
 
-def start_rows(sheet: Any) -> None:
-    """For a write-only sheet, once it has its widths. Add its rows, then close it."""
-    sheet._writer = WorksheetWriter(sheet, io.BytesIO())
-    sheet._writer.write_top()
-
-
 class _Archive(ZipFile):
     def writestr(self, zinfo_or_arcname: Any, data: Any, *_: Any, **__: Any) -> None:
         entry = ZipInfo(zinfo_or_arcname)  # dated 1980, whatever the clock says
         entry.create_system = 0
-        super().writestr(entry, data, ZIP_DEFLATED)
+        is_styles = entry.filename == "xl/styles.xml"
+        super().writestr(entry, _with_fonts_in_order(data) if is_styles else data, ZIP_DEFLATED)
+
+
+def _with_fonts_in_order(styles: bytes) -> bytes:
+    table = parse(styles)
+    for font in table.iter("{*}font"):
+        font[:] = sorted(font, key=lambda child: _FONT_ORDER.index(child.tag.rpartition("}")[2]))
+    return serialize(table)
 
 
 class _Writer(ExcelWriter):
@@ -57,11 +66,8 @@ class _Writer(ExcelWriter):
         self._archive, self._cached = archive, cached
 
     def write_worksheet(self, ws: Any) -> None:
-        if self.workbook.write_only:
-            writer = ws._writer
-        else:
-            writer = WorksheetWriter(ws, io.BytesIO())
-            writer.write()
+        writer: Any = WorksheetWriter(ws, io.BytesIO())
+        writer.write()
         ws._drawing, ws._rels = SpreadsheetDrawing(), writer._rels
         ws._drawing.charts = ws._charts
         content = writer.read()

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.workbook.contents import Contents
-from alphasheet.workbook.refill import digest
+from alphasheet.workbook.names import named_text, numbered, text_names
+from alphasheet.workbook.stamp import digest
 
 SEAL = "_alphasheet_seal"
 
@@ -22,11 +23,11 @@ class Seal(NamedTuple):
 def seal(book: Contents, owner: str) -> None:
     """Do this after every other change."""
     unseal(book)
-    book.set_name(SEAL, f'"{owner} {_digest(book)}"')
+    book.set_names(text_names(SEAL, f"{owner} {_digest(book)}"))
 
 
 def unseal(book: Contents) -> None:
-    book.drop_names([SEAL])
+    book.drop_names(numbered(book.names(), SEAL))
 
 
 def read_seal(path: Path) -> Seal | None:
@@ -39,7 +40,7 @@ def read_seal(path: Path) -> Seal | None:
         book = Contents(path.read_bytes())
     except (AlphasheetError, OSError):
         return None
-    owner, _, expected = book.names().get(SEAL, "").strip('"').partition(" ")
+    owner, _, expected = named_text(book.names(), SEAL).partition(" ")
     unseal(book)
     return Seal(owner, expected == _digest(book)) if owner else None
 

@@ -39,6 +39,7 @@ def draw_setup(form: Form) -> Canvas:
 class _Drawing:
     def __init__(self, form: Form) -> None:
         self.canvas = canvas = Canvas(form.title, SETUP_MARK, landscape=True, widths=list(_WIDTHS))
+        canvas.replaces = form.replaces
         self.row = 0
         self.facts: dict[int, dict[str, object]] = {}
         self.theirs: set[tuple[int, int]] = set()  # the cells that hold the user's notes
@@ -157,7 +158,6 @@ class _Drawing:
             rows = [row for _, (_, row, _) in run]
             canvas.choices.append((Area(rows[0], j, rows[-1], j), choices))
         canvas.printed = Area(0, 0, self.row - 1, _WHY)
-        canvas.free.append(Area.parse("A:XFD"))
 
 
 def _as_typed(text: str) -> str | float | None:

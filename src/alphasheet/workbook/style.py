@@ -5,6 +5,7 @@ import re
 import textwrap
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, Literal
 from weakref import WeakKeyDictionary
 
@@ -22,7 +23,7 @@ NAVY, BLUE, ORANGE, GREEN, RED = "1F3A5F", "2F6FB0", "C8610B", "1E6B3A", "A8261C
 PALE_BLUE, PALE_YELLOW, PALE_GREEN, PALE_RED = "E4EEF8", "FFF8DC", "E1F2E5", "FBE3E0"
 PALE_GREY, GREY = "F3F5F7", "D9DDE1"
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,15 @@ class Look:
     rotation: int = 0
     border: Literal["under", "box"] | None = None
     locked: bool = True
+    indent: int = 0
 
     def but(self, **changes: Any) -> "Look":
-        return replace(self, **changes)
+        return _changed(self, **changes)
+
+
+@cache
+def _changed(look: Look, **changes: Any) -> Look:
+    return replace(look, **changes)
 
 
 BODY = Look()
@@ -75,7 +82,7 @@ def dress(cell: Any, look: Look) -> None:
     line = Side("thin", color=f"FF{RULE}")
     cell._style = None
     cell.font = Font(FONT, look.size, look.bold, look.italic, color=f"FF{look.color}")
-    cell.alignment = Alignment(look.align, look.valign, look.rotation, look.wrap)
+    cell.alignment = Alignment(look.align, look.valign, look.rotation, look.wrap, indent=look.indent)
     cell.number_format = look.number_format
     cell.protection = Protection(locked=look.locked)
     if look.fill:
@@ -90,7 +97,7 @@ def put(sheet: Worksheet, row: int, column: int, value: Any, look: Look = BODY) 
     """Write a value, counting from 1. Text stays text, even "=1+1" or "#N/A"; NaN leaves the cell empty."""
     cell: Any = sheet.cell(row, column)
     if isinstance(value, str):
-        cell.value = _NOT_XML.sub("\ufffd", value) or None
+        cell.value = NOT_XML.sub("\ufffd", value) or None
         if value:
             cell.data_type = "s"
     elif not (isinstance(value, float) and not math.isfinite(value)):

@@ -1,57 +1,121 @@
-"""Adding the styles of one workbook to the style table of another.
+"""Adding our looks to the style table of a workbook.
 
 Nothing that is there moves, so the old sheets keep their looks. An entry that is there already is used
 again, so the table does not grow when the same sheet is added once more.
 """
 
 from collections.abc import Hashable, Sequence
+from copy import copy
+from functools import cache
 
-from alphasheet.workbook.package import Element, append, section
+from lxml import etree
+
+from alphasheet.workbook.package import Element, append, parse, section
+from alphasheet.workbook.style import FONT, RULE, Look
 
 _ORDER = ("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs", "cellStyles")
-# How many entries at the start of each list have a fixed meaning, such as the style of a cell that has none.
-_RESERVED = {"fonts": 1, "fills": 2, "borders": 1, "cellStyleXfs": 1, "cellXfs": 1}
+_PLAIN = '<xf numFmtId="0" fontId="0" fillId="0" borderId="0"'
+# The entries at the start of each list have a fixed meaning, such as the style of a cell that has none.
+_RESERVED = {
+    "fonts": [f'<font><sz val="11"/><name val="{FONT}"/></font>'],
+    "fills": [f'<fill><patternFill patternType="{kind}"/></fill>' for kind in ("none", "gray125")],
+    "borders": ["<border/>"],
+    "cellStyleXfs": [f"{_PLAIN}/>"],
+    "cellXfs": [f'{_PLAIN} xfId="0"/>'],
+}
+_BUILT_IN_FORMATS = {"General": "0", "0": "1", "0.00": "2", "0%": "9", "@": "49"}
 _FIRST_CUSTOM_FORMAT = 164
+# The width of a digit, in ems. Most other fonts have about Arial's.
+_DIGITS, _ARIAL_DIGIT = {FONT: 0.507, "Carlito": 0.507, "Aptos Narrow": 0.507}, 0.556
 
 
-def merge_styles(target: Element, source: Element, used: Sequence[int]) -> list[int]:
-    """Move these cell styles out of `source` to the end of `target`, and give their positions there."""
-    lists = {name: source.findall(f"{{*}}{name}/*") for name in _ORDER}
-    if target.find("{*}cellStyleXfs/*") is None:
-        _merge(target, "cellStyles", lists["cellStyles"])
+def add_looks(table: Element, looks: Sequence[Look], strict: bool) -> list[int]:
+    """The position of each look among the table's cell styles."""
+    if table.find("{*}cellStyleXfs/*") is None:
+        _merge(table, "cellStyles", ['<cellStyle name="Normal" xfId="0" builtinId="0"/>'])
     for name, reserved in _RESERVED.items():
-        present = target.findall(f"{{*}}{name}/*")
-        _merge(target, name, lists[name][len(present) : reserved])
-    styles = [lists["cellXfs"][at] for at in used]
-    for kind in ("font", "fill", "border"):
-        entries = [lists[f"{kind}s"][int(style.get(f"{kind}Id", "0"))] for style in styles]
-        for style, position in zip(styles, _merge(target, f"{kind}s", entries), strict=True):
-            style.set(f"{kind}Id", str(position))
-    codes = {each.get("numFmtId"): each.get("formatCode", "") for each in lists["numFmts"]}
-    for style in styles:
-        if code := codes.get(style.get("numFmtId")):
-            style.set("numFmtId", _number_format(target, code))
-    return _merge(target, "cellXfs", styles)
+        _merge(table, name, reserved[len(table.findall(f"{{*}}{name}/*")) :])
+    formats = {
+        code: _number_format(table, code) for code in dict.fromkeys(each.number_format for each in looks)
+    }
+    fonts = _merge(table, "fonts", list(map(_font, looks)))
+    fills = _merge(table, "fills", list(map(_fill, looks)))
+    borders = _merge(table, "borders", [_border(look.border, strict) for look in looks])
+    styles = [
+        f'<xf numFmtId="{formats[look.number_format]}" fontId="{font}" fillId="{fill}" borderId="{border}" '
+        'xfId="0" applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" applyAlignment="1"'
+        f"{_placing(look)}</xf>"
+        for look, font, fill, border in zip(looks, fonts, fills, borders, strict=True)
+    ]
+    return _merge(table, "cellXfs", styles)
+
+
+def digit_scale(table: Element) -> float:
+    """Columns are measured in digits of the workbook's first font. This many are as wide as one of ours."""
+    name, size = (table.find(f"{{*}}fonts/{{*}}font[1]/{{*}}{tag}") for tag in ("name", "sz"))
+    if name is None or size is None or not size.get("val", "").replace(".", "", 1).isdecimal():
+        return 1
+    return (
+        11
+        * _DIGITS[FONT]
+        / (max(float(size.get("val", 11)), 1) * _DIGITS.get(name.get("val", ""), _ARIAL_DIGIT))
+    )
+
+
+def _font(look: Look) -> str:
+    emphasis = '<b val="1"/>' * look.bold + '<i val="1"/>' * look.italic
+    return (
+        f'<font>{emphasis}<sz val="{look.size:g}"/><color rgb="FF{look.color}"/><name val="{FONT}"/></font>'
+    )
+
+
+def _fill(look: Look) -> str:
+    if not look.fill:
+        return _RESERVED["fills"][0]
+    return f'<fill><patternFill patternType="solid"><fgColor rgb="FF{look.fill}"/></patternFill></fill>'
+
+
+def _border(kind: str | None, strict: bool) -> str:
+    box = ("start", "end", "top", "bottom") if strict else ("left", "right", "top", "bottom")
+    sides = {None: (), "under": box[3:], "box": box}[kind]
+    lines = "".join(f'<{side} style="thin"><color rgb="FF{RULE}"/></{side}>' for side in sides)
+    return f"<border>{lines}</border>"
+
+
+def _placing(look: Look) -> str:
+    across = f' horizontal="{look.align}"' if look.align else ""
+    alignment = (
+        f'<alignment{across} vertical="{look.valign}" textRotation="{look.rotation}" '
+        f'wrapText="{look.wrap:d}" indent="{look.indent}"/>'
+    )
+    return f">{alignment}" if look.locked else f' applyProtection="1">{alignment}<protection locked="0"/>'
 
 
 def _section(table: Element, name: str) -> Element:
     return section(table, name, after=_ORDER[: _ORDER.index(name)])
 
 
-def _merge(target: Element, name: str, entries: Sequence[Element]) -> list[int]:
+def _merge(target: Element, name: str, entries: Sequence[str]) -> list[int]:
     if not entries:
         return []
     table = _section(target, name)
     present = table.findall("*")
     known = {_identity(entry): position for position, entry in enumerate(present)}
-    positions = {}
-    for entry in dict.fromkeys(entries):
-        positions[entry] = known.setdefault(_identity(entry), len(present))
-        if positions[entry] == len(present):
-            present.append(entry)
-            table.append(entry)
-    table.set("count", str(len(present)))
-    return [positions[entry] for entry in entries]
+    namespace, positions, size = etree.QName(target).namespace, {}, len(present)
+    for xml in dict.fromkeys(entries):
+        entry, identity = _entry(xml, namespace)
+        positions[xml] = known.setdefault(identity, size)
+        if positions[xml] == size:
+            table.append(copy(entry))
+            size += 1
+    table.set("count", str(size))
+    return [positions[xml] for xml in entries]
+
+
+@cache
+def _entry(xml: str, namespace: str) -> tuple[Element, Hashable]:
+    entry = parse(f'<list xmlns="{namespace}">{xml}</list>'.encode())[0]
+    return entry, _identity(entry)
 
 
 def _identity(entry: Element) -> Hashable:
@@ -60,6 +124,8 @@ def _identity(entry: Element) -> Hashable:
 
 def _number_format(target: Element, code: str) -> str:
     """Number formats go by id, not by position. Conditional formats take ids from the same stock."""
+    if code in _BUILT_IN_FORMATS:
+        return _BUILT_IN_FORMATS[code]
     table = _section(target, "numFmts")
     for each in table:
         if each.get("formatCode") == code:

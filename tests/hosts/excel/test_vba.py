@@ -6,9 +6,9 @@ import pytest
 from pyopenvba.interpreter import VBAErrorValue
 from pyopenvba.interpreter._values import error
 
+from alphasheet.formulas.fitting import fitted
 from alphasheet.formulas.table import FUNCTIONS, evaluate
 from alphasheet.hosts.excel.places import dll_name
-from alphasheet.hosts.values import fitted
 from tests.hosts.excel.simulator import to_python
 from tests.hosts.windows import example_arguments, example_scores
 

@@ -18,8 +18,7 @@ from alphasheet.reading.options import Options
 from alphasheet.reading.own_sheets import NOTES_MARK, REPORT_MARK
 from alphasheet.reading.sheets import Sheet
 from alphasheet.report.tables import report_tables
-from alphasheet.workbook.report_sheet import report_workbook
-from alphasheet.workbook.save import to_bytes
+from alphasheet.workbook.report_book import report_bytes
 from alphasheet.workbook.templates import demo, template_bytes
 
 Answer = tuple[str, str]  # the path of a workbook or "", and a message or ""
@@ -63,7 +62,7 @@ def analyse(name: str, values: Any, formulas: Any, selection: str, defined_names
     }
     sheet = Sheet(name, read_rows(values), formulas=typed)
     reports = [report for _, report in report_tables([sheet], Options(range=selection or None))]
-    return _draft("Reliability", to_bytes(report_workbook(reports)))
+    return _draft("Reliability", report_bytes(reports))
 
 
 @_button

@@ -1,7 +1,7 @@
 """A Chart as an SVG picture that takes the width of its place on the page."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle
 from typing import Any
@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 import leather
 
 from alphasheet.report.parts import Axis, Chart, Series, Value
+from alphasheet.report.render.geometry import Box, bar_width, defined_points, overlap
 from alphasheet.wording import one_line, shortened
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Two are kept for the marks.
@@ -19,8 +20,6 @@ _MARKED = {"key": "#009e73", "flagged": "#d55e00"}
 _WIDTH, _HEIGHT, _CATEGORY_HEIGHT, _LINE, _LETTER = 460, 300, 26, 15, 7.5
 _LONGEST_LABEL = 16
 _BAR_SHARE = 0.9  # of the distance between bars
-
-Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Picture:
 
 def draw(chart: Chart) -> Picture | None:
     """None if there is nothing to draw. Categories run down the side, where their names have room."""
-    series = [each for each in chart.series if _points(each)]
+    series = [each for each in chart.series if defined_points(each)]
     if not series:
         return None
     palette = cycle(_COLOURS)
@@ -49,7 +48,10 @@ def draw(chart: Chart) -> Picture | None:
         height = _HEIGHT // 3 + _CATEGORY_HEIGHT * len(names)
     else:
         edges = [
-            x + side * _bar_width(each) / 2 for each in series for x, *_ in _points(each) for side in (-1, 1)
+            x + side * bar_width(each) / 2
+            for each in series
+            for x, *_ in defined_points(each)
+            for side in (-1, 1)
         ]
         x_scale, x_axis = _numeric(chart.x, edges)
         scales, axes = (x_scale, y_scale), (x_axis, y_axis)
@@ -64,23 +66,6 @@ def draw(chart: Chart) -> Picture | None:
     root.append(picture.to_svg_group(_WIDTH, height))
     legend = [(each.name, colour) for each, colour in zip(series, colours, strict=True) if each.name]
     return Picture(chart, tostring(root, encoding="unicode"), legend if len(series) > 1 else ())
-
-
-def _points(series: Series) -> list[tuple[Any, float, float, float, str]]:
-    """x, y, low, high and label of each point that is defined."""
-    blank = [math.nan] * len(series.x)
-    low, high = (series.low, series.high) if len(series.low) else (blank, blank)
-    rows: Iterator[Any] = zip(series.x, series.y, low, high, series.labels or [""] * len(blank), strict=True)
-    return [
-        row for row in rows if math.isfinite(row[1]) and (isinstance(row[0], str) or math.isfinite(row[0]))
-    ]
-
-
-def _bar_width(series: Series) -> float:
-    """Bars on a numeric axis are evenly spaced, as a histogram's are."""
-    if series.kind != "bars":
-        return 0
-    return abs(float(series.x[1]) - float(series.x[0])) if len(series.x) > 1 else 1
 
 
 def _numeric(axis: Axis, values: Sequence[Value]) -> tuple[Any, Any]:
@@ -116,7 +101,7 @@ class _Plot(leather.Shape):  # type: ignore[misc]
                 if not (self.turned and axis is self.chart.x):
                     self._rule(at, label, is_upright)
         for series in self.series:
-            for x, y, _, _, label in _points(series):
+            for x, y, _, _, label in defined_points(series):
                 self._label(*self._at(x, y), shortened(label, _LONGEST_LABEL))
         return self.group
 
@@ -136,11 +121,11 @@ class _Plot(leather.Shape):  # type: ignore[misc]
         self._add("polyline", points=path, fill="none", stroke=colour, **attributes)
 
     def _line(self, series: Series, colour: str) -> None:
-        points = [self._at(x, y) for x, y, *_ in _points(series)]
+        points = [self._at(x, y) for x, y, *_ in defined_points(series)]
         self._path(points, colour, stroke_width=3.5 if series.mark else 2)
 
     def _dots(self, series: Series, colour: str) -> None:
-        for x, y, low, high, _ in _points(series):
+        for x, y, low, high, _ in defined_points(series):
             if math.isfinite(low + high):
                 self._path([self._at(x, low), self._at(x, high)], colour, stroke_width=2)
             left, top = self._at(x, y)
@@ -149,7 +134,7 @@ class _Plot(leather.Shape):  # type: ignore[misc]
     def _bars(self, series: Series, colour: str) -> None:
         """Where several series have bars, each is see-through."""
         opacity = 1 if sum(each.kind == "bars" for each in self.series) == 1 else 0.6
-        for x, y, *_ in _points(series):
+        for x, y, *_ in defined_points(series):
             if self.turned:
                 (start, middle), (end, _), half = (
                     self._at(x, 0),
@@ -158,7 +143,7 @@ class _Plot(leather.Shape):  # type: ignore[misc]
                 )
                 corners = (start, middle - half), (end, middle + half)
             else:
-                half = _BAR_SHARE * _bar_width(series) / 2
+                half = _BAR_SHARE * bar_width(series) / 2
                 corners = self._at(x - half, 0), self._at(x + half, y)
             (left, right), (top, bottom) = map(sorted, zip(*corners, strict=True))
             self._add(
@@ -181,11 +166,7 @@ class _Plot(leather.Shape):  # type: ignore[misc]
         for left in (x + gap, x - gap - width) if text else ():
             for top in (y - _LINE, y):
                 box = (left, top, left + width, top + _LINE)
-                if 0 <= left <= self.width - width and not any(_overlap(box, other) for other in self.taken):
+                if 0 <= left <= self.width - width and not any(overlap(box, other) for other in self.taken):
                     self.taken.append(box)
                     self._add("text", x=left, y=top + _LINE - 3, **{"class": "label"}).text = text
                     return
-
-
-def _overlap(one: Box, other: Box) -> bool:
-    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]

@@ -1,0 +1,170 @@
+"""Sentences, tables and charts as blocks of cells, for a sheet whose columns and rows are all alike.
+
+On such a grid any block can stand beside any other, and the height of a page is known exactly. Text takes
+the room that it needs by merging cells.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from alphasheet.reading.areas import Area
+from alphasheet.report.parts import Chart, Column, Table, Value
+from alphasheet.wording import one_line
+from alphasheet.workbook import looks
+from alphasheet.workbook.canvas import TALLEST_ROW, Placed
+from alphasheet.workbook.measure import DIGIT, LINE, count_lines
+from alphasheet.workbook.plot import CATEGORY_HEIGHT, categories
+from alphasheet.workbook.style import Look
+
+# At our scale, these fit the width of A4 and the height of Letter.
+COLUMNS, COLUMN_WIDTH, PAGE_ROWS, ROW_HEIGHT = 12, 8.5, 57, 13.5
+HALF = COLUMNS // 2
+_CELL = COLUMN_WIDTH * DIGIT
+_NARROWEST = 4  # columns, so that a caption has room
+_WIDEST_NAME, _NARROWEST_TEXT = 4, 3  # columns, for texts that want more
+_AXIS_ROWS = 5
+_MOST_ROWS = 1000
+
+Cell = tuple[object, int, Look]  # a value, how many columns it takes, and its look
+
+
+@dataclass
+class Block:
+    width: int
+    height: int = 0
+    lines: list[tuple[int, list[object], list[Look | None]]] = field(default_factory=list)
+    merged: list[Area] = field(default_factory=list)
+    chart: Placed | None = None
+    key: str = ""  # of its table
+    table: Area | None = None  # with its headings
+    is_shaded: bool = False
+    extra: float = 0  # points by which its first row is higher than the others
+
+    def add(self, cells: Sequence[Cell], n_rows: int | None = None) -> None:
+        """One row of the block, which takes as many of the sheet's as its texts need."""
+        n_rows = n_rows or _rows_for(cells)
+        values: list[object] = []
+        dressed: list[Look | None] = []
+        for value, span, look in cells:
+            if span > 1 or n_rows > 1:
+                self.merged.append(
+                    Area(self.height, len(values), self.height + n_rows - 1, len(values) + span - 1)
+                )
+            values += [value, *[None] * (span - 1)]
+            dressed += [look] * span
+        self.lines.append((self.height, values, dressed))
+        if n_rows > 1 and cells[0][2].border:  # a merged cell has the borders of the cells at its edge
+            self.lines.append((self.height + n_rows - 1, [None] * len(values), dressed))
+        self.height += n_rows
+
+    def say(self, text: str, look: Look) -> None:
+        if text:
+            self.add([(text, self.width, look)])
+
+
+def _rows_for(cells: Sequence[Cell]) -> int:
+    tallest = 0.0
+    for value, span, look in cells:
+        if isinstance(value, str) and value:
+            lines = count_lines(value, span * _CELL - looks.text_room(look), look.size, look.bold)
+            tallest = max(tallest, lines * look.size * LINE)
+    return min(max(1, math.ceil((tallest - 0.5) / ROW_HEIGHT)), PAGE_ROWS // 2)
+
+
+def prose_block(text: str, look: Look, margin: float = 1) -> Block:
+    """Nothing stands beside it, so it is one row of the height that it needs."""
+    lines = count_lines(text, COLUMNS * _CELL - looks.text_room(look), look.size, look.bold)
+    block = Block(COLUMNS, extra=min(lines * look.size * LINE + margin, TALLEST_ROW) - ROW_HEIGHT)
+    block.add([(text, COLUMNS, look)], 1)
+    return block
+
+
+def chart_block(chart: Chart, width: int, rows: int) -> Block:
+    """One with categories takes the rows that they need."""
+    if names := categories(chart):
+        legend = len(chart.series) > 1
+        rows = min(_AXIS_ROWS + legend + math.ceil(len(names) * CATEGORY_HEIGHT / ROW_HEIGHT), PAGE_ROWS - 8)
+    block = Block(width)
+    block.say(one_line(chart.title), looks.HEADING)
+    area = Area(block.height, 0, block.height + rows - 1, width - 1)
+    block.chart = Placed(chart, area, (width * _CELL, rows * ROW_HEIGHT))
+    block.height += rows
+    block.say(one_line(chart.caption), looks.CAPTION.but(indent=1))
+    return block
+
+
+@dataclass
+class _Strip:
+    """A column of a table, with the columns of the sheet that it takes and that it would like."""
+
+    heading: str
+    cells: Sequence[Value]
+    look: Look
+    looks: list[Look]
+    span: int
+    wish: int
+
+
+def table_blocks(table: Table) -> Iterator[Block]:
+    """In pieces that fit a page. Each has the first column and the headings."""
+    first, *others = (_strip(table, column) for column in table.columns)
+    bands: list[list[_Strip]] = [[replace(first)]]
+    for strip in others:
+        if sum(each.span for each in bands[-1]) + strip.span > COLUMNS:
+            bands.append([replace(first)])
+        bands[-1].append(strip)
+    title, caption = one_line(table.title), one_line(table.caption)
+    if len(table) > _MOST_ROWS:
+        caption += f" These are the first {_MOST_ROWS:,} of {len(table):,} rows."
+    for band in bands:
+        _widen(band)
+        block = _headed(table, band, title, caption)
+        for at in range(min(len(table), _MOST_ROWS)):
+            cells = [(strip.cells[at], strip.span, strip.looks[at]) for strip in band]
+            if table.heat and not any(_is_filled(strip.cells[at]) for strip in band[1:]):
+                continue
+            n_rows = _rows_for(cells)
+            if block.height + n_rows > PAGE_ROWS:
+                yield _closed(block)
+                block = _headed(table, band, f"{table.title}, continued", "")
+            block.add(cells, n_rows)
+        yield _closed(block)
+        title, caption = f"{table.title}, continued", ""
+
+
+def _is_filled(value: Value) -> bool:
+    return bool(value) if isinstance(value, str) else not math.isnan(value)
+
+
+def _strip(table: Table, column: Column) -> _Strip:
+    is_first = column is table.columns[0]
+    look = looks.look_of(column, is_first)
+    heading, widest = (max(1, math.ceil(room / _CELL)) for room in looks.room_for(column, look))
+    wish = max(heading, widest)
+    span = wish if column.decimals is not None else min(wish, _WIDEST_NAME if is_first else _NARROWEST_TEXT)
+    dressed = looks.column_looks(table, column, look)
+    return _Strip(one_line(column.heading), looks.cells_of(column), look, dressed, min(span, HALF), wish)
+
+
+def _widen(band: list[_Strip]) -> None:
+    while (width := sum(strip.span for strip in band)) < COLUMNS:
+        neediest = max(band, key=lambda strip: strip.wish / strip.span)
+        if neediest.wish <= neediest.span and width >= _NARROWEST:
+            break
+        neediest.span += 1
+
+
+def _headed(table: Table, band: Sequence[_Strip], title: str, caption: str) -> Block:
+    width = sum(strip.span for strip in band)
+    block = Block(width if width <= HALF + 1 else COLUMNS, key=table.key, is_shaded=table.heat)
+    block.say(title, looks.HEADING)
+    block.say(caption, looks.CAPTION)
+    block.table = Area(block.height, 0, block.height, width - 1)
+    block.add([(strip.heading, strip.span, looks.header_look(strip.look)) for strip in band])
+    return block
+
+
+def _closed(block: Block) -> Block:
+    block.table = block.table and replace(block.table, bottom=block.height - 1)
+    return block

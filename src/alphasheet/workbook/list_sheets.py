@@ -1,0 +1,168 @@
+"""The Items and Students sheets: one list each, with filters, that always starts at the same place."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from alphasheet.reading.areas import Area
+from alphasheet.report.parts import Column, Document, Table, Value
+from alphasheet.wording import one_line, shortened
+from alphasheet.workbook import looks, style
+from alphasheet.workbook.blocks import COLUMN_WIDTH, COLUMNS
+from alphasheet.workbook.canvas import TALLEST_ROW, Canvas
+from alphasheet.workbook.measure import DIGIT, LINE, PADDING, count_lines, text_width, within
+from alphasheet.workbook.style import Look
+
+MOST_ROWS = 100_000
+# In points. A page is the narrower of A4 and Letter, at our scale.
+_PORTRAIT, _LANDSCAPE = COLUMNS * COLUMN_WIDTH * DIGIT, 750
+_NARROWEST, _WIDEST_NAME, _WIDEST_TEXT, _NARROWEST_TEXT = 30, 200, 190, 110
+_ROW, _FILTER_BUTTON = 14.25, 14
+_BAND = looks.HEADING.but(fill=style.PALE_BLUE, wrap=False, size=10, border="box")
+
+
+@dataclass
+class Strip:
+    """A column of the list, with its cells from all the documents."""
+
+    band: str  # the title of its table
+    column: Column
+    look: Look
+    looks: list[Look]
+    width: float = 0
+
+
+def draw_items(canvas: Canvas, documents: Sequence[Document]) -> None:
+    """Row 1 has the title, row 2 the tables' titles and row 3 the headings. The captions come last."""
+    strips = _strips(documents, "items")
+    name = documents[0].name if len(documents) == 1 else ""
+    if not strips:
+        return
+    pages = draw_list(canvas, strips, 2, "items")
+    last = pages[0] - 1
+    room = DIGIT * sum(canvas.widths[: last + 1])
+    title = looks.TITLE.but(wrap=False)
+    canvas.put(0, 0, within(f"Items: {name}" if name else "Items", room / 1.1, title.size), title)
+    canvas.heights[0] = 24
+    for (band, _), run in groupby(
+        enumerate(strips), lambda each: (each[1].band, sum(each[0] >= p for p in pages))
+    ):
+        at = [column for column, _ in run]
+        text = within(band, DIGIT * sum(canvas.widths[at[0] : at[-1] + 1]) - PADDING)
+        canvas.line(1, at[0], [text, *[None] * (len(at) - 1)], [_BAND] * len(at))
+        canvas.merged += [Area(1, at[0], 1, at[-1])] * (len(at) > 1)
+    canvas.repeated_rows = (1, 2)
+    tables = (table for document in documents for _, joined in _joined(document, "items") for table in joined)
+    captions = {table.title: table.caption for table in tables if table.caption}
+    for row, (band, caption) in enumerate(captions.items(), len(canvas.rows) + 1):
+        text, left = one_line(f"{band}: {caption}"), int(len(pages) > 1)  # clear of the repeated column
+        canvas.put(row, left, text, looks.CAPTION)
+        canvas.merged += [Area(row, left, row, last)] * (last > left)
+        canvas.heights[row] = _height(count_lines(text, DIGIT * sum(canvas.widths[left : last + 1])))
+
+
+def draw_students(canvas: Canvas, documents: Sequence[Document]) -> None:
+    """Nothing but the headings, in row 1, and the students, so that it can be saved as CSV and uploaded."""
+    if strips := _strips(documents, "students"):
+        draw_list(canvas, strips, 0, "students")
+
+
+def _joined(document: Document, joins: str) -> Iterator[tuple[str, list[Table]]]:
+    if tables := [table for table in document.tables.values() if table.joins == joins]:
+        yield document.name, sorted(tables, key=lambda table: table.key != joins)  # the main one first
+    else:
+        for part in document.parts:
+            name = " · ".join(filter(None, (document.name, part.name.rpartition(" · ")[2])))
+            yield from _joined(replace(part, name=name), joins)
+
+
+def _strips(documents: Sequence[Document], joins: str) -> list[Strip]:
+    """The tables side by side, and the documents one below the other, named in a column of their own."""
+    lists = [each for document in documents for each in _joined(document, joins)]
+    size = sum(len(tables[0]) for _, tables in lists)
+    strips: dict[tuple[str, ...], Strip] = {}
+    values: dict[tuple[str, ...], list[Value]] = {}
+    top = 0
+    for name, tables in lists:
+        first, n = tables[0], len(tables[0])
+        rows = {at: mark for table in tables for at, mark in table.marks.items() if at[1] is None}
+        columns = [(table, column) for table in tables for column in table.columns[table is not first :]]
+        if len(lists) > 1:
+            columns.insert(1, (first, Column("", "Table", [shortened(name, 60)] * n)))
+        for at, (table, column) in enumerate(columns):
+            key = (table.key, column.key, column.heading) if at else ()
+            if key not in strips:
+                values[key], look = [math.nan] * size, looks.look_of(column, not at)
+                strips[key] = Strip(table.title, replace(column, values=values[key]), look, [look] * size)
+            strip = strips[key]
+            values[key][top : top + n] = looks.cells_of(column)
+            strip.looks[top : top + n] = looks.column_looks(
+                replace(table, marks={**table.marks, **rows}), column, strip.look
+            )
+        top += n
+    bands = list(dict.fromkeys(strip.band for strip in strips.values()))
+    return sorted(strips.values(), key=lambda strip: bands.index(strip.band))
+
+
+def draw_list(canvas: Canvas, strips: Sequence[Strip], top: int, name: str) -> list[int]:
+    """With the headings in row `top`. Gives the column before which each printed page ends."""
+    _fit(strips)
+    headings = [one_line(strip.column.heading) for strip in strips]
+    canvas.line(top, 0, headings, [looks.header_look(strip.look).but(valign="top") for strip in strips])
+    lines = max(
+        count_lines(text, strip.width + PADDING - looks.text_room(strip.look), bold=True)
+        for text, strip in zip(headings, strips, strict=True)
+    )
+    canvas.heights[top] = min(_height(lines) + _FILTER_BUTTON, TALLEST_ROW)
+    columns = [strip.column.cells()[:MOST_ROWS] for strip in strips]
+    canvas.rows += map(list, zip(*columns, strict=True))
+    canvas.looks += map(list, zip(*(strip.looks[:MOST_ROWS] for strip in strips), strict=True))
+    for strip, cells in zip(strips, columns, strict=True):
+        room = strip.width - looks.text_room(strip.look)
+        for row, cell in enumerate(cells if strip.column.decimals is None else (), top + 1):
+            if isinstance(cell, str) and 11 * len(cell) > room and (lines := count_lines(cell, room)) > 1:
+                canvas.heights[row] = max(canvas.heights.get(row, 0), _height(lines))
+    canvas.filtered = canvas.names[name] = Area(top, 0, len(canvas.rows) - 1, len(strips) - 1)
+    if (size := len(strips[0].looks)) > MOST_ROWS:
+        note = f"These are the first {MOST_ROWS:,} of {size:,} rows. alphasheet report --students lists all."
+        canvas.put(len(canvas.rows) + 1, 0, note, looks.CAPTION.but(wrap=False))
+    canvas.widths, canvas.row_height = [strip.width / DIGIT for strip in strips], _ROW
+    canvas.landscape = sum(strip.width for strip in strips) > _PORTRAIT
+    canvas.frozen, canvas.repeated_rows = (top + 1, 1), (top, top)
+    canvas.column_starts = _page_starts(strips)
+    canvas.repeated_columns = int(bool(canvas.column_starts))
+    return [*canvas.column_starts, len(strips)]
+
+
+def _fit(strips: Sequence[Strip]) -> None:
+    """Texts wrap more if the list then takes one page across."""
+    for strip in strips:
+        heading, widest = looks.room_for(strip.column, strip.look)
+        if strip.column.decimals is None:
+            widest = min(widest, _WIDEST_NAME if strip is strips[0] else _WIDEST_TEXT)
+        in_two_lines = text_width(strip.column.heading, bold=True) * 0.6 + PADDING
+        strip.width = max(min(max(heading, in_two_lines), _WIDEST_TEXT), widest, _NARROWEST)
+    spare = [max(strip.width - _NARROWEST_TEXT, 0) * (strip.column.decimals is None) for strip in strips]
+    if 0 < (excess := sum(strip.width for strip in strips) - _LANDSCAPE) < sum(spare):
+        for strip, share in zip(strips, spare, strict=True):
+            strip.width -= share * (excess + 0.01) / sum(spare)
+
+
+def _page_starts(strips: Sequence[Strip]) -> list[int]:
+    """A table stays on one page if it can."""
+    starts, used = [], 0.0
+    for at, strip in enumerate(strips):
+        needed = strip.width
+        if at > 1 and strip.band != strips[at - 1].band:
+            whole = sum(each.width for each in strips if each.band == strip.band)
+            needed = whole if strips[0].width + whole <= _LANDSCAPE else needed
+        if used + needed > _LANDSCAPE:
+            starts.append(at)
+            used = strips[0].width
+        used += strip.width
+    return starts
+
+
+def _height(lines: int) -> float:
+    return min(lines * looks.TEXT.size * LINE + 2.5, TALLEST_ROW)

@@ -1,0 +1,131 @@
+"""The Summary and Details sheets, which are read like pages."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from alphasheet.findings import Finding, Severity
+from alphasheet.report.parts import Column, Document, Table
+from alphasheet.wording import one_line, shortened
+from alphasheet.workbook import looks, style
+from alphasheet.workbook.blocks import prose_block, table_blocks
+from alphasheet.workbook.canvas import Canvas
+from alphasheet.workbook.pages import Pages, Part, shelve
+
+_LONGEST_TITLE = 120
+_CHART_ROWS = (16, 13, 11)  # lower if the page is full
+_MOST_PARTS = 12  # further ones get a line each
+_FINDING = looks.PROSE.but(size=11, valign="center", indent=1)
+_TINTS = {
+    Severity.QUESTION: style.PALE_RED,
+    Severity.FAULT: style.PALE_RED,
+    Severity.VERDICT: style.PALE_BLUE,
+}
+
+
+def draw_summary(canvas: Canvas, documents: Sequence[Document]) -> list[list[Part]]:
+    """A page for each document. Gives, for each, what its page had no room for."""
+    pages, left_over = Pages(canvas), []
+    for document in _each_on_a_new_page(pages, documents):
+        _heading(pages, document.name or "Summary", document.size)
+        _findings(pages, document.summary)
+        for chart_rows in _CHART_ROWS:
+            shelves, rest = shelve(_parts(document, on_summary=True), chart_rows, pages.room - 2)
+            if not rest:
+                break
+        pages.add_shelves(shelves)
+        if rest:
+            titles = "; ".join(dict.fromkeys(one_line(part.title) for part in rest))
+            pages.add(
+                prose_block(f"In the Details sheet: {shortened(titles, 100)}.", looks.CAPTION), gap=True
+            )
+        left_over.append(rest)
+    return left_over
+
+
+def draw_details(canvas: Canvas, documents: Sequence[Document], left_over: Sequence[Sequence[Part]]) -> None:
+    pages = Pages(canvas)
+    for document, rest in zip(_each_on_a_new_page(pages, documents), left_over, strict=True):
+        _heading(pages, f"Details: {document.name}" if document.name else "Details", document.size)
+        _details(pages, document, rest)
+        for part in document.parts[:_MOST_PARTS]:
+            pages.start_report()
+            _heading(pages, part.name, part.size)
+            _findings(pages, part.summary)
+            _details(pages, part, list(_parts(part, on_summary=True)))
+        further = (f"{part.heading}. {_verdict(part)}" for part in document.parts[_MOST_PARTS:])
+        _list(pages, "Further groups", further)
+    explained = {
+        f"{table.title}: {table.caption}": None
+        for document in documents
+        for table in document.tables.values()
+        if table.joins == "students" and table.caption
+    }
+    _list(pages, "How to read the Students sheet", explained)
+
+
+def _each_on_a_new_page(pages: Pages, documents: Sequence[Document]) -> Iterator[Document]:
+    """Several start with a list of them all, from which a click leads to each."""
+    cells = _contents(pages, documents) if len(documents) > 1 else []
+    for at, document in enumerate(documents):
+        pages.start_report()
+        if at < len(cells):
+            pages.canvas.links[cells[at]] = pages.row
+        yield document
+
+
+def _contents(pages: Pages, documents: Sequence[Document]) -> list[tuple[int, int]]:
+    columns = (
+        Column("name", "Table", [shortened(each.name, 60) for each in documents]),
+        Column("size", "Size", [each.size for each in documents]),
+        Column("verdict", "Verdict", list(map(_verdict, documents))),
+    )
+    _heading(pages, pages.canvas.title, "Each table has a page of its own below. Click its name to go there.")
+    cells = []
+    for block in table_blocks(Table("tables", "Tables", "", columns)):
+        pages.add(block, gap=True)
+        top = pages.row - block.height
+        cells += [(top + row, 0) for row, values, _ in block.lines if values[0] is not None][2:]
+    for row, column in cells:
+        pages.canvas.looks[row][column] = looks.LINK
+    return cells
+
+
+def _verdict(document: Document) -> str:
+    verdicts = [finding for finding in document.summary if finding.severity == Severity.VERDICT]
+    return next((finding.text.partition("\n")[0] for finding in verdicts or document.summary), "")
+
+
+def _heading(pages: Pages, title: str, below: str) -> None:
+    pages.add(prose_block(shortened(title, _LONGEST_TITLE), looks.TITLE), prose_block(below, looks.CAPTION))
+
+
+def _findings(pages: Pages, findings: Sequence[Finding]) -> None:
+    verdict = next((finding for finding in findings if finding.severity == Severity.VERDICT), None)
+    for at, finding in enumerate(findings):
+        text = finding.worded("sheet") if finding.remedies else finding.text
+        look = _FINDING.but(
+            fill=_TINTS.get(finding.severity, style.PALE_GREY),
+            bold=finding is verdict and "\n" not in text,
+            border="under",
+        )
+        pages.add(prose_block(text, look, margin=6), gap=not at)
+
+
+def _parts(document: Document, *, on_summary: bool) -> Iterator[Part]:
+    for section in document.sections:
+        tables = (table for table in section.tables if len(table) and not table.joins)
+        charts = (chart for chart in section.charts if any(len(series.x) for series in chart.series))
+        parts: list[Part] = [*tables, *charts]
+        yield from (part for part in parts if (part.place == "summary") == on_summary)
+
+
+def _details(pages: Pages, document: Document, from_summary: Sequence[Part]) -> None:
+    pages.add_shelves(shelve([*from_summary, *_parts(document, on_summary=False)], _CHART_ROWS[0])[0])
+    _list(pages, "Notes", (note.worded("sheet") for note in document.notes))
+
+
+def _list(pages: Pages, title: str, texts: Iterable[str]) -> None:
+    blocks = [prose_block(f"• {one_line(text)}", looks.PROSE) for text in texts]
+    if blocks:
+        pages.add(prose_block(title, looks.HEADING), blocks[0], gap=True)
+    for block in blocks[1:]:
+        pages.add(block)

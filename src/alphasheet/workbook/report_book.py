@@ -1,0 +1,104 @@
+"""The sheets of a workbook's report: Summary, Items, Students and Details.
+
+However many tables there are, they share these sheets. Only a table that pools the others, and those of
+hidden sheets, have a set of their own.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from alphasheet.reading.own_sheets import REPORT_MARK
+from alphasheet.reading.sheets import Sheet
+from alphasheet.report.model import Report
+from alphasheet.report.parts import Document
+from alphasheet.workbook import style
+from alphasheet.workbook.canvas import Canvas, State, state_of
+from alphasheet.workbook.contents import Contents
+from alphasheet.workbook.list_sheets import draw_items, draw_students
+from alphasheet.workbook.page_sheets import draw_details, draw_summary
+from alphasheet.workbook.plain_labels import plain
+from alphasheet.workbook.refill import put_sheets
+
+_STATES: tuple[State, ...] = ("visible", "hidden", "veryHidden")
+_ENDINGS = {"visible": "", "hidden": " (hidden)", "veryHidden": " (very hidden)"}
+
+# Writes a report's formulas on the canvas, and gives its document with the cells that follow them.
+Follow = Callable[[Report, Document, Canvas], Document]
+
+
+def report_sheets(
+    reports: Sequence[Report], sheets: Sequence[Sheet] = (), follow: Follow | None = None
+) -> list[Canvas]:
+    """`sheets` are those that were read. A report is as well hidden as its scores are."""
+    states = {sheet.name: state_of(sheet) for sheet in sheets}
+    pooled = [report for report in reports if report.sheet is None and any(each.sheet for each in reports)]
+    of_all = max((states.get(report.sheet, "visible") for report in reports), key=_STATES.index)
+    sets: dict[tuple[State, bool], list[Report]] = {}
+    for report in sorted(reports, key=lambda report: report not in pooled):
+        sets.setdefault((states.get(report.sheet, of_all), bool(pooled) and report not in pooled), []).append(
+            report
+        )
+    return [
+        canvas
+        for (state, is_further), members in sets.items()
+        for canvas in _set(members, state, is_further, follow)
+    ]
+
+
+def report_bytes(reports: Sequence[Report]) -> bytes:
+    """A workbook of nothing but the report."""
+    book = Contents.new()
+    put_sheets(book, report_sheets(reports))
+    return book.package.to_bytes()
+
+
+def _set(reports: Sequence[Report], state: State, is_further: bool, follow: Follow | None) -> list[Canvas]:
+    ending = " by sheet" * is_further + _ENDINGS[state]
+    subject = "/".join(sorted({report.sheet or "" for report in reports}))
+    colour = style.MUTED if is_further else style.NAVY
+    titles = ("Summary", "Items", reports[0].person.capitalize() + "s", "Details", "Formulas")
+    summary, items, students, details, formulas = canvases = [
+        Canvas(title + ending, REPORT_MARK, subject, state=state, tab_color=colour) for title in titles
+    ]
+    documents = _documents(reports)
+    if follow:
+        documents = [follow(*each, formulas) for each in zip(reports, documents, strict=True)]
+    anonymous = documents
+    if _may_be_one_for_each_person(reports):
+        anonymous = [
+            replace(each, name=plain(each.name, f"Table {at}")) for at, each in enumerate(documents, 1)
+        ]
+        documents = [
+            each if each.name == other.name else replace(each, name=f"{other.name} · {each.name}")
+            for each, other in zip(documents, anonymous, strict=True)
+        ]
+    draw_details(details, documents, draw_summary(summary, anonymous))
+    draw_items(items, documents)
+    draw_students(students, documents)
+    for canvas in canvases if follow else ():
+        canvas.take_formulas()
+    return [canvas for canvas in canvases if canvas.rows]
+
+
+def _documents(reports: Sequence[Report]) -> list[Document]:
+    """Several are named by what tells them apart."""
+    if len(reports) == 1:
+        return [reports[0].document]
+    tables_on = Counter(report.sheet for report in reports)
+    documents = []
+    for at, report in enumerate(reports, 1):
+        sheet = report.sheet if len(tables_on) > 1 else None
+        title = (report.title or f"Table {at}") if tables_on[report.sheet] > 1 else None
+        documents.append(replace(report.document, name=" · ".join(filter(None, (sheet, title)))))
+    return documents
+
+
+def _may_be_one_for_each_person(reports: Sequence[Report]) -> bool:
+    """Classes have other rows, and scales other items. Tables that share both differ in whose they are."""
+    labels = [({item.name for item in each.items}, set(each.students.names)) for each in reports]
+    return any(
+        items == other_items and not rows.isdisjoint(other_rows)
+        for (items, rows), (other_items, other_rows) in combinations(labels, 2)
+    )

@@ -1,0 +1,52 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from alphasheet.report.parts import Axis, Chart, Series
+from alphasheet.workbook.plot import Plot
+
+
+def plot(*series, x=None, y=None):
+    return Plot(Chart("", "", "", x or Axis("x"), y or Axis("y"), series), 270, 200)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_labels_do_not_collide_however_long_and_close(seed):
+    rng = np.random.default_rng(seed)
+    labels = [f"{at}. Which of the following statements about photosynthesis is correct?" for at in range(30)]
+    drawn = plot(
+        Series("", "points", rng.normal(0.5, 0.1, 30), rng.normal(0.5, 0.1, 30), labels=labels),
+        x=Axis("", 0, 1),
+        y=Axis("", 0, 1),
+    )
+    (left, top, right, bottom), (trace,) = drawn.inner, drawn.traces
+    middles = []
+    for at, (text, side) in trace.labels.items():
+        (x, y), width = trace.points[at], 4 * len(text)  # no more than such a text takes
+        across, up = {"r": (7 + width / 2, 0), "l": (-7 - width / 2, 0), "t": (0, 12), "b": (0, -12)}[side]
+        middles.append((x * (right - left) + across, y * (bottom - top) + up, width))
+    assert len(middles) >= 2
+    for (x, y, width), (u, v, other) in itertools.combinations(middles, 2):
+        assert abs(x - u) >= (width + other) / 2 or abs(y - v) >= 11
+
+
+def test_bars_stand_on_zero_without_touching_and_the_range_holds_a_line_of_reference():
+    drawn = plot(Series("", "bars", [2.5, 7.5, 12.5], [3, 9, 4]), x=Axis("", lines=((20, "Pass"),)))
+    bars, rule = drawn.traces
+    assert (drawn.across.low, drawn.across.high, drawn.up.low) == (0, 20, 0)
+    assert bars.points[3:5] == [(7.5, 9), (7.5, 0)]
+    assert 0.5 < bars.stroke / ((drawn.inner[2] - drawn.inner[0]) / 4) < 1
+    assert [text for text, _ in rule.labels.values()] == ["Pass"]
+
+
+def test_categories_run_down_the_side_with_their_intervals():
+    dots, intervals, names = plot(Series("", "points", ["9A", "9B"], [5, 7], [4, 6], [6, 9])).traces
+    assert (dots.points, intervals.points[3:5]) == ([(5, 2), (7, 1)], [(6, 1), (9, 1)])
+    assert names.labels == {0: ("9A", "l"), 1: ("9B", "l")}
+
+
+@pytest.mark.parametrize("values", [[np.nan, np.nan], [3, 3], [1e-30, 2e-30], [-1e15, np.inf]])
+def test_any_values_give_a_range(values):
+    drawn = plot(Series("", "points", [1, 1], values))
+    assert drawn.up.low < drawn.up.high and drawn.across.low < drawn.across.high
