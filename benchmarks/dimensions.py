@@ -18,6 +18,11 @@ def _steep(k):
     return Bank("right/wrong", np.full(k, 0.8), np.linspace(-1.8, 1.8, k))
 
 
+def _guessed(n, k):
+    """Those who do not know an answer guess among four."""
+    return lambda rng: np.maximum(_steep(k).scores(n, rng), rng.random((n, k)) < 0.25)
+
+
 def _test(n, k, loading=0.6, kind="right/wrong"):
     return lambda rng: Bank.of(kind, k, loading).scores(n, rng)
 
@@ -31,6 +36,9 @@ ONE_ABILITY = {
     "30 × 20, very easy to very hard": lambda rng: _steep(20).scores(30, rng),
     "150 × 30, very easy to very hard": lambda rng: _steep(30).scores(150, rng),
     "2,000 × 60, very easy to very hard": lambda rng: _steep(60).scores(2000, rng),
+    "30 × 20, the same with guessing": _guessed(30, 20),
+    "140 × 30, the same with guessing": _guessed(140, 30),
+    "2,000 × 40, the same with guessing": _guessed(2000, 40),
     "60 × 24 in four booklets": lambda rng: in_ring(_test(60, 24)(rng), 4),
     "600 × 60 in six booklets": lambda rng: in_ring(_test(600, 60)(rng), 6),
     "130 × 50, 80% blank": lambda rng: with_blanks(_test(130, 50)(rng), 0.2, rng),

@@ -99,6 +99,16 @@ def test_stated_scales_that_are_opposites_are_not_added_up():
     assert not finding(found, "reversed-wording")
 
 
+def test_a_factor_of_negative_wording_is_one_scale_once_it_is_reversed():
+    x = questionnaire(300, 2, 5, 0.4, np.random.default_rng(0))
+    x[:, 1::2] = 6 - x[:, 1::2]
+    (remedy,) = finding(report(scores_of(x)), "opposite-parts").remedies
+    assert remedy.values == NAMES[1:10:2]
+    after = report(scores_of(x), reverse=remedy.values)
+    assert finding(after, "reliability")
+    assert [len(scale.items) for scale in after.scales] == [10]
+
+
 def test_parts_without_a_name_of_their_own_are_told_by_their_items():
     found = report(scores_of(three(), names=[f"Q{j}" for j in range(1, 16)]))
     assert "Part 2 (Q2, Q5, Q8, Q11 and Q14)" in finding(found, "dimensions").text

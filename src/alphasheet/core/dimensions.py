@@ -20,7 +20,9 @@ from alphasheet.core.sample import Sample
 from alphasheet.errors import UndefinedError
 
 FEWEST_ITEMS = 3  # that identify a factor
-SAME_THING = 0.5**0.5  # the correlation of parts that share over half of their true variance
+_SAME_THING = 0.5**0.5  # the correlation of parts that share over half of their true variance
+# Lucky guesses weaken the tetrachoric correlations between easy and hard items, so theirs is lower.
+_SAME_ABILITY = 0.6
 _RANDOM_TABLES = 20  # as in psych
 _BEYOND_CHANCE = 2.6  # standard deviations of so many tables, which another passes one time in a hundred
 _NEARLY_EVERYONE = 0.9
@@ -46,7 +48,9 @@ def find_dimensions(observed: Estimates) -> Dimensions:
         factor_of = np.abs(pattern).argmax(axis=1)
         groups = [np.flatnonzero(factor_of == factor) for factor in range(pattern.shape[1])]
         signs = np.sign(pattern[np.arange(sample.k), factor_of])
-        if min(map(len, groups)) >= FEWEST_ITEMS and all(abs(contrast.between(groups, signs)) < SAME_THING):
+        if min(map(len, groups)) >= FEWEST_ITEMS and all(
+            abs(contrast.between(groups, signs)) < contrast.same
+        ):
             break
     groups.sort(key=lambda group: group[0])
     pattern = pattern[:, [factor_of[group[0]] for group in groups]]
@@ -102,6 +106,13 @@ class Contrast:
 
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
+
+    @cached_property
+    def same(self) -> float:
+        """The least correlation at which two groups are one thing."""
+        values = self.sample.values
+        lowest, highest = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
+        return _SAME_THING if ((values > lowest) & (values < highest)).any() else _SAME_ABILITY
 
     @cached_property
     def _correlations(self) -> Floats:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from alphasheet.arrays import Ints
-from alphasheet.core.dimensions import SAME_THING, Contrast, Dimensions, find_dimensions
+from alphasheet.core.dimensions import Contrast, Dimensions, find_dimensions
 from alphasheet.errors import UndefinedError
 from alphasheet.reading.keying import reverse_items
 from alphasheet.report.analysis import Analysis, once
@@ -50,6 +50,12 @@ def dimension_columns(analysis: Analysis) -> list[Ints]:
     return [analysis.observed.sample.items[group] for group in dimensions(analysis).groups]
 
 
+def _divided(analysis: Analysis) -> bool:
+    """Negative wording makes a factor of its own. Whoever reverses just its items means one scale."""
+    groups = [set(analysis.names(columns)) for columns in dimension_columns(analysis)]
+    return len(groups) > 2 or (len(groups) == 2 and analysis.scores.reversed not in groups)
+
+
 def _stem(names: Iterable[str]) -> str:
     """What they all have before their number, as "Anx" in "Anx_1"; "" if they differ."""
     stem, *others = {re.split(r"[\W_]*\d", name, maxsplit=1)[0] for name in names}
@@ -85,8 +91,9 @@ def scales(analysis: Analysis) -> tuple[Scale, ...]:
         return ()
     if stated := _scales_of(analysis, stated_columns(analysis)):
         return stated
-    if len(found := dimension_columns(analysis)) > 1:
-        return _scales_of(analysis, dict(zip(dimension_names(analysis), found, strict=True)))
+    if _divided(analysis):
+        found = zip(dimension_names(analysis), dimension_columns(analysis), strict=True)
+        return _scales_of(analysis, dict(found))
     if analysis.scores.kind != "questionnaire":
         return ()
     name = next(iter(analysis.scores.scales)) if len(analysis.scores.scales) == 1 else "All items"
@@ -114,7 +121,7 @@ def several(analysis: Analysis) -> bool:
     """
     if not can_be_divided(analysis):
         return False
-    if len(dimensions(analysis).groups) > 1:
+    if _divided(analysis):
         return bool(scales(analysis))
     if analysis.scores.kind != "questionnaire" or len(scales(analysis)) < 2:
         return False
@@ -122,4 +129,5 @@ def several(analysis: Analysis) -> bool:
     signs = np.ones(len(analysis.used))
     for group, scale in zip(groups, scales(analysis), strict=True):
         signs[group] = scale.analysis.observed.directions
-    return not (Contrast(analysis.observed.sample).between(groups, signs) >= SAME_THING).all()
+    contrast = Contrast(analysis.observed.sample)
+    return not (contrast.between(groups, signs) >= contrast.same).all()

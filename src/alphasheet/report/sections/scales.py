@@ -76,6 +76,17 @@ def _verdict(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Iterator[Fi
     yield Finding("scales", f"{lead} {_graded(figures)}.", Severity.VERDICT)
     if against:
         yield _reversal(analysis, figures, against)
+    elif not stated and len(figures) == 2 and not analysis.scores.reversed:
+        yield from _opposites(analysis, figures)
+
+
+def _opposites(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Iterator[Finding]:
+    """Two parts that pull against each other may be one scale, half of it worded negatively."""
+    larger, smaller = sorted(figures, key=lambda scale: -len(scale.items))
+    if analysis.scores.kind == "questionnaire" and (r := correlations(figures)[0, 1]) < 0:
+        text = f"{smaller.name} runs opposite to {larger.name} (they correlate at {shown(r)})."
+        remedy = Remedy("If they are one scale, worded both ways", "reverse", smaller.items)
+        yield Finding("opposite-parts", text, Severity.ADVICE, smaller.items, (remedy,))
 
 
 def _graded(figures: Sequence[ScaleFigures]) -> str:
