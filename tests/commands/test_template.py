@@ -9,7 +9,7 @@ from alphasheet.cli import main
 def test_the_options_set_the_size(tmp_path):
     out = tmp_path / "new" / "Quiz 1.xlsx"
     assert main(["template", "gradebook", str(out), "--items", "3", "--students", "7"]) == 0
-    assert openpyxl.load_workbook(out)["Scores"].dimensions == "A1:D8"
+    assert openpyxl.load_workbook(out)["Scores"].dimensions == "A1:E11"
 
 
 def test_a_file_is_replaced_only_on_request(tmp_path, capsys):

@@ -11,7 +11,7 @@ from alphasheet.core.estimates import Estimates
 from alphasheet.core.sample import Sample
 from tests.tables import alpha_or_nan
 
-FIRST_ITEM_ROW = 14
+FIRST_ITEM_ROW = 15
 
 
 def class_scores(students, items, seed, levels=5):
@@ -20,12 +20,12 @@ def class_scores(students, items, seed, levels=5):
     return np.clip(np.round(latent + (levels - 1) / 2), 0, levels - 1)
 
 
-def fill(template, target, scores, left=2, cells=None):
+def fill(template, target, scores, top=5, cells=None):
     """Through openpyxl, which drops every stored value. `cells` are further entries by address."""
     book = openpyxl.load_workbook(template)
     for (i, j), score in np.ndenumerate(scores):
         if not math.isnan(score):
-            book["Scores"].cell(2 + i, left + j, score)
+            book["Scores"].cell(top + i, 3 + j, score)
     for address, entry in (cells or {}).items():
         book["Scores"][address] = entry
     book.save(target)
@@ -44,8 +44,10 @@ def assert_agrees_with_core(results, scores):
     """`results` holds the values of a Results sheet."""
     k = scores.shape[1]
     columns = [column[~np.isnan(column)] for column in scores.T]
-    assert results.get("B4", math.nan) == close(alpha_or_nan(scores))
-    assert figures(results, "B", k) == [len(column) for column in columns]
+    assert results.get("B6", math.nan) == close(alpha_or_nan(scores))
+    last = max(j for j, column in enumerate(columns) if len(column))
+    counts = [len(column) if j <= last else math.nan for j, column in enumerate(columns)]
+    assert figures(results, "B", k) == close(counts)
     assert figures(results, "C", k) == close(
         [column.mean() if len(column) else math.nan for column in columns]
     )
@@ -54,10 +56,10 @@ def assert_agrees_with_core(results, scores):
     try:
         sample = Sample.of(scores, list(map(str, range(k))))
     except AlphasheetError:
-        assert "B7" not in results
+        assert "B8" not in results
     else:
         estimates = Estimates(sample)
-        assert [results[f"B{row}"] for row in (6, 7, 8, 9)] == close(
+        assert [results[f"B{row}"] for row in (7, 8, 9, 10)] == close(
             [estimates.mean_correlation, len(sample.rows), sample.k, sample.given.sum(axis=1).mean()]
         )
         item_rest[sample.items] = estimates.item_rest()

@@ -8,7 +8,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from alphasheet import sparse_alpha
+from alphasheet import cronbach_alpha, sparse_alpha
 from alphasheet.cli import main
 from alphasheet.workbook import style
 from alphasheet.workbook.templates import template_bytes, write_template
@@ -52,8 +52,8 @@ def folder(tmp_path_factory, scores):
     empty = write_template("booklets", folder / "empty.xlsx", **SIZES)
     zeros = scores.copy()
     zeros[4] = np.nan_to_num(zeros[4])
-    fill(empty, folder / "filled.xlsx", scores, left=3)
-    fill(empty, folder / "zeros.xlsx", zeros, left=3)
+    fill(empty, folder / "filled.xlsx", scores, top=2)
+    fill(empty, folder / "zeros.xlsx", zeros, top=2)
     libreoffice.recalculate(sorted(folder.glob("*.xlsx")), folder)
     return folder
 
@@ -106,12 +106,13 @@ def test_filled_in_it_agrees_with_the_core(folder, scores):
     assert_agrees_with_core(libreoffice.values(folder / "recalculated" / "filled.xlsx")["Results"], scores)
 
 
-def test_the_verdict_also_gives_the_reliability_of_a_booklet(folder, scores):
-    verdict = libreoffice.values(folder / "recalculated" / "filled.xlsx")["Results"]["A2"]
-    length, alpha = np.isfinite(scores).sum(axis=1).mean(), sparse_alpha(scores)
+def test_the_headline_is_the_reliability_of_a_booklet(folder, scores):
+    results = libreoffice.values(folder / "recalculated" / "filled.xlsx")["Results"]
+    length, alpha = np.isfinite(scores).sum(axis=1).mean(), cronbach_alpha(scores)
     share = length / scores.shape[1]
-    as_taken = share * alpha / (1 + (share - 1) * alpha)
-    assert verdict.endswith(f"{length:.1f} of them on average, and at that length it is {as_taken:.2f}.")
+    # They differ in what they take for a pair of items that nobody had together.
+    assert results["B4"] == pytest.approx(share * alpha / (1 + (share - 1) * alpha), abs=0.005)
+    assert results["A2"].endswith(f"for the {length:.1f} items that a student had on average.")
 
 
 def test_a_zero_in_a_grey_cell_gives_words_and_no_figure(folder):

@@ -2,12 +2,13 @@
 
 import json
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pytest
 
-from alphasheet import analyze, sparse_alpha
+from alphasheet import analyze, cronbach_alpha, sparse_alpha
 from alphasheet.cli import main
 from alphasheet.workbook.templates import write_template
 from tests import libreoffice
@@ -69,31 +70,52 @@ SCORES = {
     **{f"thin{seed}": thin(seed) for seed in range(8)},
 }
 AS_TEXT = {
-    "B2": "3",
-    "B3": " 2,5 ",
-    "B4": "1.50",
-    "B5": True,
-    "B6": "ABS",
-    "B7": "-",
-    "B8": "#N/A",
-    "B9": " ",
+    "C5": "3",
+    "C6": " 2,5 ",
+    "C7": "1.50",
+    "C8": True,
+    "C9": "ABS",
+    "C10": "-",
+    "C11": "#N/A",
+    "C12": " ",
 }
 AS_NUMBERS = changed((at[:8, 0], [3, 2.5, 1.5, 1, *[np.nan] * 4]))
 MISREAD = {
-    "word": ({"D5": "seven"}, "Cell D5 "),
-    "wildcard": ({"D5": "*"}, "Cell D5 "),
-    "date": ({"C3": date(2026, 3, 4)}, "Cell C3 "),
-    "date_as_text": ({"C3": "2026-03-04"}, "Cell C3 "),
-    "thousands": ({"C3": "1,250"}, "Cell C3 "),
-    "error": ({"G17": "=1/0"}, "Cell G17 "),
-    "below": ({"B18": 3}, "outside B2:G17"),
-    "beside": ({"H2": 3}, "outside B2:G17"),
-    "scores_as_names": ({f"A{row}": row % 3 for row in range(2, 18)}, "Column A"),
+    "word": ({"E8": "seven"}, "Cell E8 "),
+    "wildcard": ({"E8": "*"}, "Cell E8 "),
+    "date": ({"D6": date(2026, 3, 4)}, "Cell D6 "),
+    "date_as_text": ({"D6": "2026-03-04"}, "Cell D6 "),
+    "thousands": ({"D6": "1,250"}, "Cell D6 "),
+    "error": ({"H20": "=1/0"}, "Cell H20 "),
+    "below": ({"C21": 3}, "outside C5:H20"),
+    "beside": ({"I5": 3}, "outside C5:H20"),
+    "scores_as_names": ({f"A{row}": row % 3 for row in range(5, 21)}, "Column A"),
+    "above_maximum": ({"D3": 4, "D9": 44}, "Cell D9 of the Scores sheet is above"),
+    "maximum": ({"D3": "ten"}, "The maximum of Q2"),
+    "answer": ({"D4": "B", "D9": "Paris"}, "Cell D9 "),
     "total": (
-        {"G1": "Sum"} | {f"G{row}": f"=SUM(B{row}:F{row})" for row in range(2, 18)},
+        {"H2": "Sum"} | {f"H{row}": f"=SUM(C{row}:G{row})" for row in range(5, 21)},
         "Sum is the total",
     ),
 }
+
+
+# Three students sat it in part: one left a blank, one was excused from an item, and one was absent.
+GAPS = changed((at[0, 1], np.nan), (at[1, 2], np.nan), (at[2], np.nan), (at[:, 5], np.nan))
+STATED = {"E6": "EX", "C7": "abs"} | {f"{column}3": 5 for column in "CDEFG"}
+SWITCH = ("skipped", "not given", "not said")
+LETTERS = np.array(list("ABCD"))[np.minimum(class_scores(STUDENTS, 4, seed=4), 3).astype(int)]
+KEYED = {"C4": "c", "D4": "C / D", "E4": "D", "F4": "C", "F3": 2, "G3": 4, "H3": 4, "B5": "7a"} | {
+    f"{column}{5 + i}": letter.lower() if i % 2 else letter
+    for i, row in enumerate(LETTERS.tolist())
+    for column, letter in zip("CDEF", row, strict=True)
+    if (column, i) != ("C", 0)
+}
+MARKED = np.column_stack([np.isin(LETTERS[:, j], list(key)) for j, key in enumerate(["C", "CD", "D", "C"])])
+MARKED = np.column_stack([MARKED * [1, 1, 1, 2], FULL[:, 4:]])
+MARKED[0, 0] = 0
+LARGE = class_scores(120, 12, seed=5)
+LARGE[:, 3], LARGE[:, 7] = 4 - LARGE[:, 3], np.random.default_rng(0).integers(0, 5, 120)
 
 
 @pytest.fixture(scope="module")
@@ -105,6 +127,10 @@ def folder(tmp_path_factory):
     fill(empty, folder / "text.xlsx", FULL, cells=AS_TEXT)
     for name, (cells, _) in MISREAD.items():
         fill(empty, folder / f"{name}.xlsx", FULL, cells=cells)
+    for meaning in SWITCH:
+        fill(empty, folder / f"{meaning}.xlsx", GAPS, cells=STATED | {"B1": meaning})
+    fill(empty, folder / "keyed.xlsx", changed((at[:, :4], np.nan)), cells=KEYED)
+    fill(Path(__file__).parents[3] / "templates" / "gradebook.xlsx", folder / "shipped.xlsx", LARGE)
     libreoffice.recalculate(sorted(folder.glob("*.xlsx")), folder)
     return folder
 
@@ -142,7 +168,7 @@ def test_an_entry_that_would_be_misread_gives_words_and_no_figure(folder, name):
     [
         (
             "full",
-            f"Sparse alpha is {sparse_alpha(FULL):.2f}, which is poor. It rests on 16 students",
+            f"Reliability is {cronbach_alpha(FULL):.2f}, which is poor. It rests on 16 students",
             0,
             None,
         ),
@@ -151,7 +177,7 @@ def test_an_entry_that_would_be_misread_gives_words_and_no_figure(folder, name):
         ("unused", "5 items", 0, "No scores"),
         ("unlinked", "No students link Q4 with Q1", 3, "Not linked to Q1"),
         ("negative", "which is below zero", 2, "Runs against the rest"),
-        ("fixed_total", "Alpha is undefined", 0, "Runs against the rest"),
+        ("fixed_total", "Reliability is undefined", 0, "Runs against the rest"),
     ],
 )
 def test_it_says_in_words_what_is_the_matter(folder, name, verdict, item, remark):
@@ -160,15 +186,47 @@ def test_it_says_in_words_what_is_the_matter(folder, name, verdict, item, remark
     assert shown.get(f"H{FIRST_ITEM_ROW + item}") == remark
 
 
-@pytest.mark.xfail(reason="the template has yet to judge its items against chance, as the report does")
-@pytest.mark.parametrize("name", ["full", "half", "constant", "reversed", "ratings", "below_zero"])
-def test_difficulty_remarks_and_reliability_as_taken_are_those_of_the_report(folder, name):
-    shown, report = results(folder, name), analyze(SCORES[name], n_resamples=50)
-    assert figures(shown, "E", ITEMS) == close([item.difficulty for item in report.items])
-    assert [shown.get(f"H{FIRST_ITEM_ROW + j}", "") for j in range(ITEMS)] == [
-        item.flag for item in report.items
-    ]
-    assert shown["B5"] == close(report.reliability_as_taken)
+@pytest.mark.parametrize("name", ["full", "half", "reversed", "shipped"])
+def test_difficulty_and_remarks_are_those_of_the_report(folder, name):
+    scores = SCORES.get(name, LARGE)
+    shown, report = results(folder, name), analyze(scores, n_resamples=50)
+    assert figures(shown, "E", len(report.items)) == close([item.difficulty for item in report.items])
+    remarks = [shown.get(f"H{FIRST_ITEM_ROW + j}", "") for j in range(len(report.items))]
+    assert remarks == [item.flag for item in report.items]
+
+
+def test_the_shipped_file_takes_fewer_items_and_students_than_it_has_room_for(folder):
+    shown = results(folder, "shipped")
+    assert_agrees_with_core(shown, LARGE)
+    assert shown["B4"] == close(cronbach_alpha(LARGE))
+    assert "It is Cronbach's alpha of the points." in shown["A2"]
+    assert [cell for cell in shown if cell[0] == "H" and int(cell[1:]) >= FIRST_ITEM_ROW] == ["H18", "H22"]
+    assert f"A{FIRST_ITEM_ROW + 12}" not in shown
+
+
+@pytest.mark.parametrize(("meaning", "out_of"), [("skipped", 25), ("not given", 20), ("not said", 25)])
+def test_the_switch_says_what_a_blank_means(folder, meaning, out_of):
+    counted = GAPS.copy()
+    counted[0, 1] = 0 if meaning == "skipped" else np.nan
+    shown = results(folder, meaning)
+    assert_agrees_with_core(shown, counted)
+    assert ("what a blank means" in shown["A2"]) == (meaning == "not said")
+    totals = libreoffice.values(folder / "recalculated" / f"{meaning}.xlsx")["Totals"]
+    first, second = np.nansum(GAPS[:2], axis=1)
+    assert [totals[cell] for cell in ("C4", "D4", "E4")] == close([first, out_of, first / out_of])
+    assert [totals[cell] for cell in ("C5", "D5")] == [second, 20]
+    assert "C6" not in totals
+
+
+def test_letters_are_marked_by_the_key_and_unequal_points_get_the_feldt_raju_coefficient(folder):
+    shown = results(folder, "keyed")
+    assert_agrees_with_core(shown, MARKED)
+    covariances = np.cov(MARKED.T)
+    shares = covariances.sum(axis=0) / covariances.sum()
+    assert shown["B4"] == close((1 - covariances.trace() / covariances.sum()) / (1 - shares @ shares))
+    assert "Feldt-Raju" in shown["A2"]
+    totals = libreoffice.values(folder / "recalculated" / "keyed.xlsx")["Totals"]
+    assert [totals[f"{column}4"] for column in "ABCD"] == ["Student 1", "7a", MARKED[0].sum(), 13]
 
 
 @pytest.mark.parametrize("saved_by", [".", "recalculated"])

@@ -64,7 +64,7 @@ def test_a_roster_that_cannot_be_used_says_why(roster, text, students, message):
 def test_names_stay_text(tmp_path, roster, kind):
     names = ["=1+1", "007", "#N/A", "@home", "+1", "1e5", "Zoë", "TRUE", "3/4", "-"]
     path = write_template(kind, tmp_path / "out.xlsx", items=5, roster=roster("\n".join(names)))
-    cells = openpyxl.load_workbook(path)["Scores"]["A"][1:]
+    cells = openpyxl.load_workbook(path)["Scores"]["A"][-len(names) :]
     assert [(cell.value, cell.data_type) for cell in cells] == [(name, "s") for name in names]
 
 

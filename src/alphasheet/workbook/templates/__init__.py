@@ -22,14 +22,14 @@ TEMPLATES = {
     "demo": Template("a lesson on both methods, with a self-check of the add-in", {}),
     "gradebook": Template(
         "an empty gradebook that shows its reliability as you type, with no add-in",
-        {"items": 20, "students": None, "roster": None},
+        {"items": 50, "students": None, "roster": None},
     ),
     "booklets": Template(
         "a plan that gives each student only part of the items, with a sheet for the scores",
         {"items": 30, "sets": 5, "pairing": "ring", "seed": 0, "students": None, "roster": None},
     ),
 }
-DEFAULT_STUDENTS = {"gradebook": 40, "booklets": 100}  # without a roster
+DEFAULT_STUDENTS = {"gradebook": 150, "booklets": 100}  # without a roster
 
 
 def template_bytes(kind: str, **options: Any) -> bytes:

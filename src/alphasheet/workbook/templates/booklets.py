@@ -11,7 +11,7 @@ from alphasheet.errors import AlphasheetError
 from alphasheet.limits import MAX_ITEMS
 from alphasheet.workbook import style
 from alphasheet.workbook.templates import DEFAULT_STUDENTS, results
-from alphasheet.workbook.templates.entry import BLANKS_ADVICE, NAME, Entry, add_entry, check_count
+from alphasheet.workbook.templates.entry import NAME, Entry, add_entry, check_count
 from alphasheet.workbook.templates.page import Book, Page, area, at, relative
 from alphasheet.workbook.templates.plan import (
     LETTERS,
@@ -22,6 +22,7 @@ from alphasheet.workbook.templates.plan import (
     write_rules,
 )
 from alphasheet.workbook.templates.roster import student_names
+from alphasheet.workbook.templates.workings import add_workings
 
 MOST_CELLS = 500_000
 _AGREEMENT = {"Weak": 0.1, "Typical quiz": 0.2, "Good": 0.3, "Rating scale": 0.5}
@@ -56,6 +57,7 @@ def build(
     live = items <= results.MOST_ITEMS and items * len(names) <= results.MOST_CELLS
     if live:
         results.add_results(book, entry)
+        add_workings(book, entry)
     _deal(entry, plan, dealt)
     _write_plan_page(page, entry, plan, dealt, seed, live)
     return book
@@ -101,7 +103,11 @@ def _write_plan_page(page: Page, entry: Entry, plan: BookletPlan, dealt: Ints, s
         f"The Scores sheet gives each student's booklet, dealt at random (seed {seed}). Do not swap "
         "booklets by ability. If a student took another, change it there.",
     )
-    page.entry("3. Type", f"Type the scores into the yellow cells. {BLANKS_ADVICE}")
+    page.entry(
+        "3. Type",
+        "Type the scores into the yellow cells. Leave a cell empty, or type abs or EX, if the student was "
+        "not given the item. An empty cell is never a zero: type 0 for a wrong or skipped answer.",
+    )
     shown = "The Results sheet follows as you type" if live else "This plan is too large for live results"
     page.entry(
         "4. Read",

@@ -1,4 +1,4 @@
-"""The sheet that scores are typed into: a header row and a row per student, and nothing else."""
+"""The sheet that scores are typed into. It holds no formula, so it can be sorted, cut and pasted into."""
 
 import numbers
 from collections.abc import Sequence
@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from alphasheet.errors import AlphasheetError
 from alphasheet.workbook import style
 from alphasheet.workbook.style import Look
-from alphasheet.workbook.templates.page import Book, Page, area, at, relative
+from alphasheet.workbook.templates.page import Book, Page, area
 
 NAME = style.INPUT.but(align="left", number_format="@")
-BLANKS_ADVICE = (
-    "Leave a cell empty, or type abs or EX, if the student was not given the item. An empty cell is never "
-    "a zero: type 0 for a wrong or skipped answer."
-)
+# The gradebook's rows above the students, and what its switch can say.
+SWITCH_ROW, MAXIMUM_ROW, KEY_ROW = 1, 3, 4
+NOT_SAID, SKIPPED, NOT_GIVEN = "not said", "skipped", "not given"
+_ITEMS_ON_A_PAGE = 20  # in landscape, at 9 points
+_LEFT = 3  # the column of the first item, after the name and the class or booklet
 
 
 def check_count(count: object, what: str, least: int, most: int, advice: str = "") -> None:
@@ -30,7 +31,7 @@ def item_name(j: int) -> str:
 
 def pages_wide(items: int) -> int:
     """How many printed pages a table with a narrow column per item is spread over."""
-    return -(-items // 30)
+    return -(-items // _ITEMS_ON_A_PAGE)
 
 
 @dataclass(frozen=True)
@@ -38,32 +39,36 @@ class Entry:
     page: Page
     students: int
     items: int
-    left: int  # the column of the first item
     sets: str  # with booklets, the letter of each item's set
+    header: int  # the row of the items' names
+    top: int  # the row of the first student
+    left: int = _LEFT
 
     @property
     def grid(self) -> str:
-        return area(2, self.left, self.students, self.items)
-
-    @property
-    def first(self) -> str:
-        """The first score cell, as a conditional format refers to it."""
-        return relative(at(2, self.left))
+        return area(self.top, self.left, self.students, self.items)
 
     def dress(self, student: int, items: range, look: Look) -> None:
-        self.page.put_row(2 + student, self.left + items.start, [None] * len(items), look)
+        self.page.put_row(self.top + student, self.left + items.start, [None] * len(items), look)
 
 
 def add_entry(book: Book, names: Sequence[str], items: int, sets: str = "") -> Entry:
-    """The header and the names. The caller dresses the grid."""
-    extra = ["Booklet"] if sets else []
+    """The header and the names, for booklets if there are `sets`. The caller dresses the grid."""
     name_width = min(40, max(18, *(len(name) + 2 for name in names)))
-    widths = [name_width, *[9] * len(extra), *[6] * items]
-    page = Page(book, "Scores", widths, scores=True, landscape=True, pages_wide=pages_wide(items))
-    page.header(["Student", *extra, *map(item_name, range(items))])
-    page.sheet.row_dimensions[1].height = None  # so that it grows with a longer name
-    for row, name in enumerate(names, 2):
+    page = Page(
+        book,
+        "Scores",
+        [name_width, 11, *[6] * items],
+        scores=True,
+        landscape=True,
+        pages_wide=pages_wide(items),
+    )
+    header, top = (1, 2) if sets else (SWITCH_ROW + 1, KEY_ROW + 1)
+    page.row = header
+    page.header(["Student", "Booklet" if sets else "Class", *map(item_name, range(items))])
+    page.sheet.row_dimensions[header].height = None  # so that it grows with a longer name
+    for row, name in enumerate(names, top):
         page.put(row, 1, name, NAME)
-    entry = Entry(page, len(names), items, 2 + len(extra), sets)
-    page.freeze(2, entry.left)
-    return entry
+    page.freeze(top, _LEFT)
+    page.sheet.print_title_rows = f"{header}:{header}"
+    return Entry(page, len(names), items, sets, header, top)

@@ -1,5 +1,6 @@
 """The statistics of `core/` as spreadsheet formulas, which work in Excel 2016 and LibreOffice 7.4 alike."""
 
+from alphasheet.core.advice import FALSE_ALARMS, SOUND_SPREAD
 from alphasheet.workbook.save import Value
 from alphasheet.workbook.templates.page import spearman_brown
 
@@ -10,14 +11,34 @@ _DATES = (36526, 73050)  # 2000 to 2099: what a spreadsheet makes of an entry li
 Step = tuple[str, str, Value, str]
 
 # A row of the Workings sheet each, with a column per item. In a formula, {Name} is the item's own cell in
-# that row, and {scores}, {r}, {links}, {c_row} and {c_column} are its part of a block.
+# that row, and {read}, {scores}, {r}, {links}, {c_row} and {c_column} are its part of a block.
 STEPS: tuple[Step, ...] = (
     ("Names", "Item", "", 'IFERROR(IF({header}="","(no name)",{header}),"(no name)")'),
-    ("Strays", "First entry that is no score", "", 'IFERROR(ADDRESS(1+MATCH("x",{scores},0),{typed},4),"")'),
+    ("Maxima", "Maximum, as stated", "", "{maximum}"),
+    ("Keys", "Key", "", "{key}"),
+    (
+        "Strays",
+        "First entry that is no score",
+        "",
+        'IFERROR(ADDRESS({above}+MATCH("x",{scores},0),{typed},4),"")',
+    ),
+    ("Entries", "Scores that were typed", 0, "COUNT({read})"),
     ("Counts", "Scores", 0, "COUNT({scores})"),
     ("Means", "Mean", "", 'IF({Counts}>0,AVERAGE({scores}),"")'),
     ("Lowest", "Lowest score", 0, "MIN({scores})"),
     ("Highest", "Highest score", 0, "MAX({scores})"),
+    (
+        "Tops",
+        "What it is out of",
+        0,
+        'IF({Counts}=0,0,IF(ISNUMBER({Maxima}),{Maxima},IF({Keys}<>"",1,{Highest})))',
+    ),
+    (
+        "Excesses",
+        "Score above the maximum",
+        "",
+        'IF(AND({Counts}>0,{Highest}>{Tops}),ADDRESS({above}+MATCH({Highest},{scores},0),{typed},4),"")',
+    ),
     ("Spreads", "Standard deviation", "", 'IF({Counts}<2,"",IF({Highest}>{Lowest},STDEV({scores}),0))'),
     (
         "Totals",
@@ -28,10 +49,9 @@ STEPS: tuple[Step, ...] = (
     ),
     (
         "Difficulties",
-        "Mean as a share of the highest",
+        "Mean as a share of the maximum",
         "",
-        "IF(AND({Counts}>0,{Lowest}>=0),"
-        '{Means}/IF(MAX(RatingTop,{Highest})>0,MAX(RatingTop,{Highest}),1),"")',
+        'IF({Counts}=0,"",({Means}-MIN({Lowest},0))/IF({Tops}>MIN({Lowest},0),{Tops}-MIN({Lowest},0),1))',
     ),
     ("Partners", "Correlations", 0, "COUNT({r})"),
     ("MeanRs", "Their mean", "", 'IF({Partners}>0,AVERAGE({r}),"")'),
@@ -84,6 +104,29 @@ STEPS: tuple[Step, ...] = (
         "IF(N({RestVariances})>1E-12*SUMSQ(Spreads),"
         '(SUM({c_row})-{Spreads}^2)/{Spreads}/SQRT({RestVariances}),"")',
     ),
+    (
+        "Shares",
+        "Its share of the total's variance",
+        "",
+        'IF(N(TotalVariance)>0,SUM({c_row})/TotalVariance,"")',
+    ),
+    (
+        # This and the next two follow `core.advice`, which has the reasons.
+        "Ceilings",
+        "Most that it could correlate",
+        "",
+        'IF({ItemRests}="","",MIN(1,SUM(IFERROR((SMALL({scores},Ranks+1)-SMALL({scores},Ranks))'
+        "*NORMDIST(NORMSINV(Ranks/{Counts}),0,1,FALSE),0))/STDEVP({scores})))",
+    ),
+    ("Agreements", "Item-rest as a share of that", "", 'IF({ItemRests}="","",{ItemRests}/{Ceilings})'),
+    (
+        "Floors",
+        "Least item-rest within chance",
+        "",
+        'IF(OR({ItemRests}="",{Counts}<4),"",TANH(MEDIAN(0,'
+        "ATANH(Typical*{Ceilings})-CriticalZ/SQRT({Counts}-3),ATANH(Typical*{Ceilings})"
+        f"-CriticalZ*SQRT(1/({{Counts}}-3)+({SOUND_SPREAD}*Typical*{{Ceilings}})^2))))",
+    ),
 )
 
 # What stands in the way of an alpha, each with the sentence that says so.
@@ -91,6 +134,13 @@ MISREADINGS = {
     "Every entry is a score": (
         'IFERROR("Cell "&INDEX(Strays,MATCH(TRUE,Strays<>"",0))&" of the Scores sheet holds text, a date or '
         'an error that cannot be read as a score. Type a plain number, or leave the cell empty.","")'
+    ),
+    "Every maximum is a number": (
+        'IFERROR("The maximum of "&INDEX(Names,MATCH("x",Maxima,0))&" is not a number. Correct it.","")'
+    ),
+    "No score is above its maximum": (
+        'IFERROR("Cell "&INDEX(Excesses,MATCH(TRUE,Excesses<>"",0))&" of the Scores sheet is above the '
+        'maximum of its item. Correct it, or raise the maximum.","")'
     ),
     "Nothing is outside the grid": (
         'IF({outside}>0,"The Scores sheet has scores or other numbers outside {grid}, the cells that are '
@@ -136,15 +186,25 @@ OVERALL: tuple[Step, ...] = (
     ("Misread", "Checks that mean a misreading", 0, 'SUM(--({misreadings}<>""))'),
     ("ItemsUsed", "Items with a correlation", 0, "SUM(--(Partners>0))"),
     ("FirstUsed", "The first of them", 0, "IFERROR(MATCH(TRUE,Partners>0,0),0)"),
+    ("LastUsed", "The last item with an entry", 0, 'MAX(Places*((Counts>0)+(Strays<>"")>0))'),
+    ("BlankMeans", "What a blank means", "{blanks}", "{switch}"),
+    ("TotalVariance", "Variance of the total", 0, "SUM(Covariances)"),
     (
-        # As in `report.keying.item_scales`: whole numbers up to 10, none of them 0, on items that are alike.
-        "RatingTop",
-        "Top of the rating scale, if it is one",
+        "Unequal",
+        "Whether points differ enough to lower alpha",
         0,
-        ""
-        "IF(AND(MIN(Cleaned)<>0,MIN(Cleaned)>=-10,MAX(Cleaned)<=10,"
-        "SUM(IF(ISNUMBER(Cleaned),MOD(Cleaned,1),0))=0,"
-        "2*SUM((Counts>0)*(Highest>=MAX(Cleaned)-1))>=SUM(--(Counts>0))),MAX(Cleaned),0)",
+        # As in `core.scoring.measurement`: one item has twice another's range, and that costs alpha 1%.
+        "IF(ItemsUsed<2,0,IF(AND(MAX({ranges})>=2*MIN({ranges}),"
+        "1-SUMSQ({ranges})/SUM({ranges})^2<0.99*(1-1/ItemsUsed)),1,0))".replace(
+            "{ranges}", 'IF(Partners>0,Tops-IF(Lowest<0,Lowest,0),"")'
+        ),
+    ),
+    ("Typical", "The typical item's agreement", 0, "IFERROR(MEDIAN(0,MEDIAN(Agreements),0.99),0)"),
+    (
+        "CriticalZ",
+        "Standard errors beyond chance",
+        0,
+        f"IF(ItemsUsed=0,0,-NORMSINV({FALSE_ALARMS}/ItemsUsed))",
     ),
 )
 
@@ -161,11 +221,12 @@ def correlation(x: str, y: str) -> str:
     return f'IFERROR(IF(Misread>0,"",IF(MOD(ROUND({r},3),1)<>0,{r},{checked})),"")'
 
 
-def read_cell(cell: str) -> str:
+def read_cell(cell: str, key: str = "", points: str = "") -> str:
     """The rule for what a cell means: its score, "" when it is missing, or "x".
 
     Text is a number only if that number, written out, is the same text, because NUMBERVALUE also takes
-    dates. It may have two decimals: "1,250" could be either of two numbers.
+    dates. It may have two decimals: "1,250" could be either of two numbers. Where there is a `key`, an
+    entry that is not a missing mark must be one letter or digit, and earns the `points` if the key has it.
     """
     digits = f'SUBSTITUTE(TRIM({cell}),",",".")'
     number = f'_xlfn.NUMBERVALUE({digits},".",",")'
@@ -174,4 +235,9 @@ def read_cell(cell: str) -> str:
     text = f'IFERROR(IF({mark},"",IF(SUMPRODUCT(--({written}={digits}))>0,{number},"x")),"x")'
     unlikely = f"OR(MEDIAN({_DATES[0]},{cell},{_DATES[1]})={cell},ABS({cell})>1E+15)"
     other = f'IF(ISNA({cell}),"",IF(ISLOGICAL({cell}),{cell}+0,{text}))'
-    return f'IF(ISBLANK({cell}),"",IF(ISNUMBER({cell}),IF({unlikely},"x",{cell}+0),{other}))'
+    score = f'IF(ISNUMBER({cell}),IF({unlikely},"x",{cell}+0),{other})'
+    if key:
+        earned = f'ISNUMBER(FIND("/"&UPPER(TRIM({cell}))&"/",{key}))*IF(ISNUMBER({points}),{points},1)'
+        answer = f'IF(ISNA({cell}),"",IFERROR(IF({mark},"",IF(LEN(TRIM({cell}))=1,{earned},"x")),"x"))'
+        score = f'IF({key}="",{score},{answer})'
+    return f'IF(ISBLANK({cell}),"",{score})'

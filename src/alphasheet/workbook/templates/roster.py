@@ -43,7 +43,9 @@ def read_roster(path: Path) -> list[str]:
     for sheet in sheets:
         rows = [cells for row in sheet.rows if any(cells := [label(cell) for cell in row])]
         if not sheet.hidden and not sheet.mark and (names := _names(rows, path)):
-            return list(filter(_is_student, names))
+            # The gradebook template has its key under its maxima. Anywhere else, Key is someone's name.
+            skip = 2 if names[:2] == ["Maximum", "Key"] else 0
+            return list(filter(_is_student, names[skip:]))
     raise AlphasheetError(f"{path} lists no students. Give a file with one name in each row.")
 
 

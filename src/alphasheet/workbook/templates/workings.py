@@ -11,7 +11,17 @@ from openpyxl.styles import Color
 from alphasheet.reading.cells import MISSING_MARKS
 from alphasheet.workbook import style
 from alphasheet.workbook.save import Value
-from alphasheet.workbook.templates.entry import Entry, item_name, pages_wide
+from alphasheet.workbook.templates.entry import (
+    KEY_ROW,
+    MAXIMUM_ROW,
+    NOT_GIVEN,
+    NOT_SAID,
+    SKIPPED,
+    SWITCH_ROW,
+    Entry,
+    item_name,
+    pages_wide,
+)
 from alphasheet.workbook.templates.formulas import (
     BOOKLET_MISREADINGS,
     MISREADINGS,
@@ -55,7 +65,11 @@ def add_workings(book: Book, entry: Entry) -> None:
     links = _start_block(
         page, "Links (above zero where students connect two items, directly or through others)", k, k
     )
-    cleaned = _start_block(page, "The scores as read (x is an entry that is no score)", entry.students, k)
+    read = cleaned = _start_block(
+        page, "The scores as read (x is an entry that is no score)", entry.students, k
+    )
+    if not entry.sets:
+        cleaned = _start_block(page, "The scores as counted (a skipped item is 0)", entry.students, k)
     scores = [area(cleaned, _LEFT + j, entry.students) for j in range(k)]
     rows = _write_correlations(matrix, [page.ref(column) for column in scores])
     own = [{name: at(steps + i, _LEFT + j) for i, (name, *_) in enumerate(STEPS)} for j in range(k)]
@@ -64,7 +78,9 @@ def add_workings(book: Book, entry: Entry) -> None:
         page.name(name, area(steps + i, _LEFT, columns=k))
         for j in range(k):
             text = formula.format(
-                header=f"INDEX(Typed,1,{entry.left + j})",
+                **_as_stated(entry, entry.left + j),
+                above=entry.top - 1,
+                read=area(read, _LEFT + j, entry.students),
                 typed=entry.left + j,
                 place=j + 1,
                 scores=scores[j],
@@ -75,16 +91,32 @@ def add_workings(book: Book, entry: Entry) -> None:
                 **own[j],
             )
             look = _CELL if empty == "" and name != "Names" else _CELL.but(number_format="General")
-            page.formula(steps + i, _LEFT + j, text, item_name(j) if name == "Names" else empty, look)
+            array = own[j][name] if "Ranks" in formula else ""
+            page.formula(
+                steps + i, _LEFT + j, text, item_name(j) if name == "Names" else empty, look, array=array
+            )
     _write_covariances(page, covariances, scores, own)
     _write_links(page, links, k)
-    _write_cleaned(page, cleaned, entry)
+    _write_scores(page, read, cleaned, entry, own)
     page.heading("Marks that mean no score, in any case")
     page.name("Marks", area(page.row, 1, len(MISSING_MARKS)))
     for row, mark in enumerate(sorted(MISSING_MARKS), page.row):
         page.put(row, 1, mark, style.LABEL)
     page.sheet.print_area = area(1, 1, steps + len(STEPS) - 1, 3 + max(k, 12))
     page.protect()
+    stray = f'INDEX(Cleaned,ROW()-{entry.top - 1},COLUMN()-{entry.left - 1})="x"'
+    entry.page.highlight(entry.grid, stray, style.PALE_RED, style.RED)
+
+
+def _as_stated(entry: Entry, column: int) -> dict[str, str]:
+    """Formulas for what stands above an item's scores. A key is written as /A/C/, to be searched."""
+    header, maximum, key = (f"INDEX(Typed,{row},{column})" for row in (entry.header, MAXIMUM_ROW, KEY_ROW))
+    letters = f'IFERROR(IF(TRIM({key})="","","/"&UPPER(SUBSTITUTE({key}," ",""))&"/"),"")'
+    return {
+        "header": header,
+        "maximum": '""' if entry.sets else read_cell(maximum),
+        "key": '""' if entry.sets else letters,
+    }
 
 
 def _start_block(page: Page, heading: str, rows: int, k: int) -> int:
@@ -99,17 +131,22 @@ def _write_checks(page: Page, entry: Entry) -> None:
     def typed(top: int, left: int, bottom: int, right: int) -> str:
         return f"INDEX(Typed,{top},{left}):INDEX(Typed,{bottom},{right})"
 
-    bottom, right = entry.students + 1, entry.left + entry.items - 1
+    top, bottom, right = entry.top, entry.top + entry.students - 1, entry.left + entry.items - 1
     below = typed(bottom + 1, entry.left, _LAST_ROW, right)
-    around, grid = typed(2, 2, bottom, _FAR_COLUMN), typed(2, entry.left, bottom, right)
+    around, grid = typed(top, entry.left, bottom, _FAR_COLUMN), typed(top, entry.left, bottom, right)
     misreadings = MISREADINGS | (BOOKLET_MISREADINGS if entry.sets else {})
     checks = misreadings | SHORTFALLS
+    said = f"LOWER(TRIM(INDEX(Typed,{SWITCH_ROW},2)))"
+    by_default = f'IF(SUM(--(Keys<>""))>0,"{SKIPPED}","{NOT_SAID}")'
+    switch = f'IF(OR({said}="{SKIPPED}",{said}="{NOT_GIVEN}"),{said},{by_default})'
     places = {
-        "booklets": typed(2, 2, bottom, 2),
+        "switch": f'"{NOT_GIVEN}"' if entry.sets else switch,
+        "blanks": NOT_GIVEN if entry.sets else NOT_SAID,
+        "booklets": typed(top, 2, bottom, 2),
         "sets": "{" + ",".join(f'"{letter}"' for letter in entry.sets) + "}",
         "outside": f"COUNTA({below})+COUNT({around})-COUNT({grid})",
         "grid": relative(entry.grid),
-        "names": typed(2, 1, bottom, 1),
+        "names": typed(top, 1, bottom, 1),
         "checks": area(page.row + 1, _LEFT, len(checks)),
         "misreadings": area(page.row + 1, _LEFT, len(misreadings)),
     }
@@ -125,7 +162,7 @@ def _write_checks(page: Page, entry: Entry) -> None:
         write(label, formula, NO_SCORES if NO_SCORES in formula else "")
     page.heading("The test as a whole")
     for name, label, empty, formula in OVERALL:
-        page.name(name, write(label, formula, empty))
+        page.name(name, write(label, formula, empty.format(**places) if isinstance(empty, str) else empty))
 
 
 def _write_correlations(page: Page, scores: list[str]) -> list[str]:
@@ -172,16 +209,33 @@ def _write_links(page: Page, top: int, k: int) -> None:
     page.formula(top, _LEFT, formula, 1 / _LEAK, _CELL, array=cells)
 
 
-def _write_cleaned(page: Page, top: int, entry: Entry) -> None:
-    k, look = entry.items, _CELL.but(number_format="General")
-    page.name("Cleaned", area(top, _LEFT, entry.students, k))
-    page.name("Answered", area(top, 2, entry.students))
-    page.name("HalfTotals", area(top, 3, entry.students))
-    page.put_row(top - 1, 1, ["Row of Scores", "In use", "Total / 2"], style.HEADER)
-    for i in range(entry.students):
-        row = area(top + i, _LEFT, columns=k)
-        page.put(top + i, 1, i + 2, look)
-        page.formula(top + i, 2, f"SUMPRODUCT(ISNUMBER({row})*(Partners>0))", 0, look)
-        page.formula(top + i, 3, f"SUM({row})/2", 0, look)
-        for j in range(k):
-            page.formula(top + i, _LEFT + j, read_cell(f"INDEX(Typed,{i + 2},{entry.left + j})"), "", look)
+def _write_scores(page: Page, read: int, counted: int, entry: Entry, own: list[dict[str, str]]) -> None:
+    """In booklets a blank was never given, so one block serves for both."""
+    k, n, look = entry.items, entry.students, _CELL.but(number_format="General")
+    page.name("Cleaned", area(counted, _LEFT, n, k))
+    page.put_row(counted - 1, 1, ["Student", "In use", "Total / 2"], style.HEADER)
+    for column, name in enumerate(("Ranks", "Answered", "HalfTotals"), 1):
+        page.name(name, area(counted, column, n))
+    if read != counted:
+        page.put_row(read - 1, 1, ["Open blanks", "Scores", "Out of"], style.HEADER)
+        page.name("OpenBlanks", area(read, 1, n))
+        page.name("Possible", area(read, 3, n))
+    for i in range(n):
+        row = area(counted + i, _LEFT, columns=k)
+        typed = [f"INDEX(Typed,{entry.top + i},{entry.left + j})" for j in range(k)]
+        page.put(counted + i, 1, i + 1, look)
+        page.formula(counted + i, 2, f"SUMPRODUCT(ISNUMBER({row})*(Partners>0))", 0, look)
+        page.formula(counted + i, 3, f"SUM({row})/2", 0, look)
+        for j, cell in enumerate(typed):
+            marking = () if entry.sets else (own[j]["Keys"], own[j]["Maxima"])
+            page.formula(read + i, _LEFT + j, read_cell(cell, *marking), "", look)
+        if read == counted:
+            continue
+        # A student or an item with no score at all has not skipped anything.
+        entries = page.formula(read + i, 2, f"COUNT({area(read + i, _LEFT, columns=k)})", 0, look)
+        for j, cell in enumerate(typed):
+            skipped = f'AND(BlankMeans="{SKIPPED}",ISBLANK({cell}),{entries}>0,{own[j]["Entries"]}>0)'
+            page.formula(counted + i, _LEFT + j, f"IF({skipped},0,{at(read + i, _LEFT + j)})", "", look)
+        still_open = f'(BlankMeans="{NOT_SAID}")*({entries}>0)*ISBLANK({typed[0]}:{typed[-1]})'
+        page.formula(read + i, 1, f"SUMPRODUCT({still_open}*(Counts>0))", 0, look)
+        page.formula(read + i, 3, f"SUMPRODUCT((ISNUMBER({row})+{still_open})*Tops)", 0, look)
