@@ -37,6 +37,7 @@ ONE_ABILITY = {
     "150 × 30, very easy to very hard": lambda rng: _steep(30).scores(150, rng),
     "2,000 × 60, very easy to very hard": lambda rng: _steep(60).scores(2000, rng),
     "30 × 20, the same with guessing": _guessed(30, 20),
+    "60 × 30, the same with guessing": _guessed(60, 30),
     "140 × 30, the same with guessing": _guessed(140, 30),
     "2,000 × 40, the same with guessing": _guessed(2000, 40),
     "60 × 24 in four booklets": lambda rng: in_ring(_test(60, 24)(rng), 4),
@@ -49,6 +50,7 @@ SEVERAL = {
     "unrelated": (0.0, lambda x, rng: x),
     "correlated 0.3": (0.3, lambda x, rng: x),
     "correlated 0.5": (0.5, lambda x, rng: x),
+    "correlated 0.3, cut to right/wrong": (0.3, lambda x, rng: 1.0 * (x > 3)),
     "correlated 0.3, 20% blank": (0.3, lambda x, rng: with_blanks(x, 0.8, rng)),
     "correlated 0.3, in three booklets": (0.3, lambda x, rng: in_ring(x, 3)),
 }

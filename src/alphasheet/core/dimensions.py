@@ -4,6 +4,7 @@ Horn's (1965) parallel analysis gives the most that there can be. Each item then
 it loads most after an oblique rotation, and factors are given up until every one is a scale of its own.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,8 +22,6 @@ from alphasheet.errors import UndefinedError
 
 FEWEST_ITEMS = 3  # that identify a factor
 _SAME_THING = 0.5**0.5  # the correlation of parts that share over half of their true variance
-# Lucky guesses weaken the tetrachoric correlations between easy and hard items, so theirs is lower.
-_SAME_ABILITY = 0.6
 _RANDOM_TABLES = 20  # as in psych
 _BEYOND_CHANCE = 2.6  # standard deviations of so many tables, which another passes one time in a hundred
 _NEARLY_EVERYONE = 0.9
@@ -109,10 +108,16 @@ class Contrast:
 
     @cached_property
     def same(self) -> float:
-        """The least correlation at which two groups are one thing."""
+        """The least correlation at which two groups are one thing.
+
+        Tetrachoric correlations are noisy, and guessing weakens them, so right/wrong items must fall short of
+        it by two of their standard errors, each at least π/(2√n).
+        """
         values = self.sample.values
         lowest, highest = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
-        return _SAME_THING if ((values > lowest) & (values < highest)).any() else _SAME_ABILITY
+        if ((values > lowest) & (values < highest)).any():
+            return _SAME_THING
+        return _SAME_THING - math.pi / math.sqrt(len(values))
 
     @cached_property
     def _correlations(self) -> Floats:
