@@ -164,8 +164,13 @@ def test_calc_with_the_add_in_computes_the_stored_values(tmp_path):
 
 
 @needs_libreoffice
-def test_a_live_report_is_replaced_after_libreoffice_saved_it(tmp_path):
-    (saved,) = convert([live(tmp_path, "a.xlsx", table())], tmp_path / "saved")
-    fill([saved], tmp_path / "out", in_place=True)
-    assert titles(saved) == ["Marks", *OURS]
-    assert figures(saved) == pytest.approx([alpha_of(table())])
+def test_reports_are_replaced_after_libreoffice_saved_them(tmp_path):
+    several = (
+        fill([write(tmp_path / "b.xlsx", table(), Other=table(1, 9, 14))], tmp_path / "out")
+        .outcomes[0]
+        .output
+    )
+    saved = convert([live(tmp_path, "a.xlsx", table()), several], tmp_path / "saved")
+    assert [outcome.notes for outcome in fill(saved, tmp_path / "out", in_place=True).outcomes] == [(), ()]
+    assert list(map(titles, saved)) == [["Marks", *OURS], ["Marks", "Other", *OURS]]
+    assert figures(saved[0]) == pytest.approx([alpha_of(table())])

@@ -54,6 +54,7 @@ def test_sorting_and_resizing_are_no_change():
         sheet = workbook["Reliability"]
         for upper, lower in zip(sheet[2], sheet[3], strict=True):
             upper.value, lower.value = lower.value, upper.value
+            upper._style, lower._style = lower._style, upper._style
         sheet.column_dimensions["A"].width = 40
 
     assert figures(filled(resaved(filled(theirs()), sort), figure=0.5)) == {"Marks": 1, "Reliability": 0.5}
@@ -83,8 +84,23 @@ def test_a_report_is_replaced_after_libreoffice_saved_it_and_styles_do_not_pile_
         lambda sheet: setattr(sheet["B2"], "font", Font(strike=True)),
         lambda sheet: sheet.cell(2, 2, "Q 1"),
         lambda sheet: sheet._charts.clear(),
+        lambda sheet: setattr(sheet["H9"], "fill", solid("FFFF00")),
+        lambda sheet: setattr(sheet["A2"], "number_format", "0%"),
+        lambda sheet: sheet.defined_names.add(DefinedName("mine", attr_text="Reliability!$A$2")),
     ],
-    ids=["text", "formula", "overwritten", "comment", "highlighted", "struck out", "spaced", "chart deleted"],
+    ids=[
+        "text",
+        "formula",
+        "overwritten",
+        "comment",
+        "highlighted",
+        "struck out",
+        "spaced",
+        "chart deleted",
+        "empty cell coloured",
+        "number format",
+        "name",
+    ],
 )
 def test_a_report_that_was_typed_into_is_kept(change):
     typed = resaved(filled(theirs()), lambda workbook: change(workbook["Reliability"]))

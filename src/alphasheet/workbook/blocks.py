@@ -21,7 +21,7 @@ from alphasheet.workbook.style import Look
 COLUMNS, COLUMN_WIDTH, PAGE_ROWS, ROW_HEIGHT = 12, 8.5, 57, 13.5
 HALF = COLUMNS // 2
 _CELL = COLUMN_WIDTH * DIGIT
-_NARROWEST = 4  # columns, so that a caption has room
+_NARROWEST = 5  # columns, so that a caption has room
 _WIDEST_NAME, _NARROWEST_TEXT = 4, 3  # columns, for texts that want more
 _AXIS_ROWS = 5
 _MOST_ROWS = 1000
@@ -86,7 +86,7 @@ def chart_block(chart: Chart, width: int, rows: int) -> Block:
         legend = len(chart.series) > 1
         rows = min(_AXIS_ROWS + legend + math.ceil(len(names) * CATEGORY_HEIGHT / ROW_HEIGHT), PAGE_ROWS - 8)
     block = Block(width)
-    block.say(one_line(chart.title), looks.HEADING)
+    block.say(one_line(chart.title), looks.HEADING.but(indent=1))
     area = Area(block.height, 0, block.height + rows - 1, width - 1)
     block.chart = Placed(chart, area, (width * _CELL, rows * ROW_HEIGHT))
     block.height += rows
@@ -109,6 +109,7 @@ class _Strip:
 def table_blocks(table: Table) -> Iterator[Block]:
     """In pieces that fit a page. Each has the first column and the headings."""
     first, *others = (_strip(table, column) for column in table.columns)
+    others = [strip for strip in others if not table.heat or any(map(_is_filled, strip.cells))]
     bands: list[list[_Strip]] = [[replace(first)]]
     for strip in others:
         if sum(each.span for each in bands[-1]) + strip.span > COLUMNS:

@@ -119,3 +119,10 @@ def stored_text(text: str) -> str:
 def stored_number(number: float) -> str:
     """With the 15 digits that spreadsheets keep, so that saving does not change it. Empty for NaN."""
     return f"{number:z.15g}" if math.isfinite(number) else ""
+
+
+def stored(value: object) -> str:
+    """In a form that no program's saving changes."""
+    if isinstance(value, float | int):
+        return stored_number(value)
+    return "" if value is None else " ".join(stored_text(str(value)).split())

@@ -11,7 +11,7 @@ from alphasheet.workbook.contents import RELATIONSHIPS
 from alphasheet.workbook.measure import within
 from alphasheet.workbook.plot import TYPE_SIZE, Plot, Scale, Trace
 from alphasheet.workbook.sheet_xml import xml_text
-from alphasheet.workbook.style import FONT, GREY, INK, MUTED
+from alphasheet.workbook.style import BODY, FONT, GREY, INK, MUTED
 from alphasheet.workbook.titles import absolute
 
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006"
@@ -35,7 +35,7 @@ def with_chart_data(canvas: Canvas) -> tuple[Canvas, list[tuple[Plot, list[Area]
         for trace in plot.traces:
             cells.append(Area(top, left, top + len(trace.points) - 1, left + 1))
             for point in trace.points:
-                canvas.line(top, left, map(float, point), ())
+                canvas.line(top, left, map(float, point), (BODY, BODY))
                 top += 1
         plots.append((plot, cells))
     return canvas, plots

@@ -37,12 +37,15 @@ def graft(
             "The workbook is digitally signed, and a new sheet would break the signature. "
             "Fill a copy that is not signed."
         )
-    styles, digit = _add_styles(book, canvases)
     present = {tab.title: tab for tab in book.tabs()}
     title_of = {canvas.title: title for canvas, title in zip(canvases, titles, strict=True)}
-    for wished, title in zip(canvases, titles, strict=True):
-        canvas, plots = with_chart_data(_titled(wished, title, title_of))
-        code_name = None  # it ties a sheet to its macros
+    drawn = [
+        with_chart_data(_titled(canvas, title, title_of))
+        for canvas, title in zip(canvases, titles, strict=True)
+    ]
+    styles, digit = _add_styles(book, [canvas for canvas, _ in drawn])
+    for wished, (canvas, plots) in zip(canvases, drawn, strict=True):
+        title, code_name = canvas.title, None  # a code name ties a sheet to its macros
         if old := present.get(title):
             position, properties = old.position, book.package.xml(old.part).find("{*}sheetPr")
             code_name = None if properties is None else properties.get("codeName")

@@ -18,6 +18,7 @@ MOST_ROWS = 100_000
 # In points. A page is the narrower of A4 and Letter, at our scale.
 _PORTRAIT, _LANDSCAPE = COLUMNS * COLUMN_WIDTH * DIGIT, 750
 _NARROWEST, _WIDEST_NAME, _WIDEST_TEXT, _NARROWEST_TEXT = 30, 200, 190, 110
+_AIR = 9  # that a column gets where the page has room
 _ROW, _FILTER_BUTTON = 14.25, 14
 _BAND = looks.HEADING.but(fill=style.PALE_BLUE, wrap=False, size=10, border="box")
 
@@ -136,17 +137,24 @@ def draw_list(canvas: Canvas, strips: Sequence[Strip], top: int, name: str) -> l
 
 
 def _fit(strips: Sequence[Strip]) -> None:
-    """Texts wrap more if the list then takes one page across."""
+    """Texts wrap more, if the list then takes one page across."""
     for strip in strips:
         heading, widest = looks.room_for(strip.column, strip.look)
         if strip.column.decimals is None:
             widest = min(widest, _WIDEST_NAME if strip is strips[0] else _WIDEST_TEXT)
+            if hasattr(strip.column.values[0], "formula"):  # it may come to say more
+                widest = _WIDEST_TEXT
         in_two_lines = text_width(strip.column.heading, bold=True) * 0.6 + PADDING
         strip.width = max(min(max(heading, in_two_lines), _WIDEST_TEXT), widest, _NARROWEST)
     spare = [max(strip.width - _NARROWEST_TEXT, 0) * (strip.column.decimals is None) for strip in strips]
-    if 0 < (excess := sum(strip.width for strip in strips) - _LANDSCAPE) < sum(spare):
+    width = sum(strip.width for strip in strips)
+    if 0 < (excess := width - _LANDSCAPE) < sum(spare):
         for strip, share in zip(strips, spare, strict=True):
             strip.width -= share * (excess + 0.01) / sum(spare)
+    elif excess < 0:
+        slack = (_PORTRAIT if width <= _PORTRAIT else _LANDSCAPE) - width - 0.01
+        for strip in strips:
+            strip.width += min(slack / len(strips), _AIR)
 
 
 def _page_starts(strips: Sequence[Strip]) -> list[int]:

@@ -29,6 +29,9 @@ from alphasheet.workbook.live_formulas import Array, FormulaSheet
 from alphasheet.workbook.live_source import cells_of
 
 AS_FILLED = "*"
+_NONE_FOLLOW = (
+    f"No formula can follow scores from several places; what has a {AS_FILLED} is as it was filled."
+)
 _MOST_IN_A_MATRIX = 60  # items
 _SPARE_LINES = 3  # for sentences that a change of the scores may add
 _MOST_LINES = 40  # more would make too long a formula
@@ -44,12 +47,13 @@ class Follower:
         self._plan = Resampling(options.n_resamples, options.confidence, options.seed)
 
     def __call__(self, report: Report, document: Document, canvas: Canvas) -> Document:
+        if report.sheet not in self._homes:  # it pools sheets
+            return _as_filled(replace(document, size=f"{document.size}. {_NONE_FOLLOW}"))
         table = self._tables[report]
         home = self._homes.get(table.sheet)
         sheet = FormulaSheet(canvas, document.name, table.scores.as_marked(), home, table.area)
         turned = ",".join(str(at) for at, item in enumerate(report.items, 1) if item.reversed)
         reverse = [turned] if turned else []
-        matrix = None
         if not turned:  # these functions take the scores as they stand
             plan = self._plan
             for function in ("SPARSE_ALPHA", "EIGEN_RATIO"):
@@ -58,9 +62,10 @@ class Follower:
                     sheet.call(
                         f"{function}_CI", [plan.n_resamples, round((1 - plan.confidence) / 2, 12), plan.seed]
                     )
-            matrix = sheet.call("SPARSE_CORREL") if len(report.items) <= _MOST_IN_A_MATRIX else None
         summary, items = sheet.call("RELIABILITY", reverse), sheet.call("ITEM_ANALYSIS", reverse)
         students = _by_student(sheet, sheet.call("STUDENT_SCORES", reverse), report, home)
+        said, codes = _sentences(sheet, summary, document, turned)
+        matrix = None if turned or len(report.items) > _MOST_IN_A_MATRIX else sheet.call("SPARSE_CORREL")
 
         def find(table: Table, row: int, column: Column) -> tuple[str, Value] | None:
             if table.joins == "students":
@@ -75,10 +80,16 @@ class Follower:
                 return _cell(matrix, *at) if max(at) < len(matrix.grid) else None
             return _by_label(summary, table.columns[0].values[row], column.heading)
 
-        said, codes = _sentences(sheet, summary, document, turned)
         sections = [Section(findings=said), *(_section(each, find, codes) for each in document.sections)]
         size = f"{document.size}. Formulas follow {sheet.source}; what has a {AS_FILLED} is as it was filled."
-        return replace(document, size=size, sections=tuple(sections))
+        return replace(
+            document, size=size, sections=tuple(sections), parts=tuple(map(_as_filled, document.parts))
+        )
+
+
+def _as_filled(document: Document) -> Document:
+    sections = tuple(_section(each, lambda *_: None, set()) for each in document.sections)
+    return replace(document, sections=sections, parts=tuple(map(_as_filled, document.parts)))
 
 
 def _section(section: Section, find: Finder, codes: set[str]) -> Section:
@@ -96,12 +107,13 @@ def _table(table: Table, find: Finder) -> Table:
     live = [_column(table, column, find) for column in others]
     if not any(live) and not table.joins:
         return replace(table, title=f"{table.title} {AS_FILLED}")
-    columns = (
+    columns = [
         found
         or (column if column.decimals is None else replace(column, heading=f"{column.heading} {AS_FILLED}"))
         for column, found in zip(others, live, strict=True)
-    )
-    return replace(table, columns=(first, *columns))
+    ]
+    legend = f" {AS_FILLED} As it was filled." * any(each.heading.endswith(AS_FILLED) for each in columns)
+    return replace(table, caption=table.caption + legend, columns=(first, *columns))
 
 
 def _column(table: Table, column: Column, find: Finder) -> Column | None:
@@ -110,7 +122,9 @@ def _column(table: Table, column: Column, find: Finder) -> Column | None:
     for row, value in enumerate(column.cells()):
         found = find(table, row, column)
         if found and _agree(found[1], value):
-            cells.append(followed(value, found[0]))
+            # LibreOffice computes a cell that is stored as empty, even without the add-in.
+            is_bare = found[1] == "" and not found[0].startswith("IFERROR")
+            cells.append(followed(value, f'IFERROR({found[0]},"")' if is_bare else found[0]))
         elif _agree("", value):
             cells.append(value)
         else:

@@ -7,7 +7,7 @@ from alphasheet.wording import shortened
 DIGIT = 5.25  # points in a unit of column width, which is 7 pixels
 PADDING = 5  # points of a cell's width that hold no text
 LINE = 1.25  # the height of a line of Calibri, in ems
-_HINTING = 1.06  # on a screen, letters are rounded up to whole pixels
+_HINTING = 1.05  # on a screen, letters are rounded up to whole pixels
 _BOLD = 1.04
 # Calibri's widths in ems, by class.
 _WIDTHS = {
@@ -16,6 +16,7 @@ _WIDTHS = {
         (" ijlI.,:;'’", 0.24),
         ("frtJ()[]-!", 0.33),
         ('szcL"/', 0.41),
+        ("agkvxyEFSTYZ?", 0.465),
         ("ABCDGHKNOQRUVX&", 0.62),
         ("mwMW%@…", 0.8),
     )

@@ -119,8 +119,13 @@ def _parts(document: Document, *, on_summary: bool) -> Iterator[Part]:
 
 
 def _details(pages: Pages, document: Document, from_summary: Sequence[Part]) -> None:
-    pages.add_shelves(shelve([*from_summary, *_parts(document, on_summary=False)], _CHART_ROWS[0])[0])
+    """A matrix is long, and few read it, so it comes last."""
+    parts = [*from_summary, *_parts(document, on_summary=False)]
+    matrices = [part for part in parts if isinstance(part, Table) and part.heat]
+    others = (part for part in parts if not (isinstance(part, Table) and part.heat))
+    pages.add_shelves(shelve(others, _CHART_ROWS[0])[0])
     _list(pages, "Notes", (note.worded("sheet") for note in document.notes))
+    pages.add_shelves(shelve(matrices, 0)[0])
 
 
 def _list(pages: Pages, title: str, texts: Iterable[str]) -> None:

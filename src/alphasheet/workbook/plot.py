@@ -77,6 +77,9 @@ class Plot:
 
         heights = [y for _, points in drawn for point in points for y in point[1:4]]
         heights += [0] * any(each.kind == "bars" for each, _ in drawn)
+        if any(any(each.labels) for each, _ in drawn) and chart.y.low is None:  # room for the lowest label
+            lowest, highest = (end(filter(math.isfinite, heights)) for end in (min, max))
+            heights.append(lowest - (lowest != 0) * (highest - lowest) * TYPE_SIZE / self._height)
         if names:
             self.across = _scale(chart.y, heights, self._width / _TICKS[0])
             self.up = Scale(Axis(""), 0.5, len(names) + 0.5, 0)

@@ -23,7 +23,7 @@ _RESERVED = {
     "cellStyleXfs": [f"{_PLAIN}/>"],
     "cellXfs": [f'{_PLAIN} xfId="0"/>'],
 }
-_BUILT_IN_FORMATS = {"General": "0", "0": "1", "0.00": "2", "0%": "9", "@": "49"}
+BUILT_IN_FORMATS = {"General": "0", "0": "1", "0.00": "2", "0%": "9", "0.00%": "10", "@": "49"}
 _FIRST_CUSTOM_FORMAT = 164
 # The width of a digit, in ems. Most other fonts have about Arial's.
 _DIGITS, _ARIAL_DIGIT = {FONT: 0.507, "Carlito": 0.507, "Aptos Narrow": 0.507}, 0.556
@@ -124,8 +124,8 @@ def _identity(entry: Element) -> Hashable:
 
 def _number_format(target: Element, code: str) -> str:
     """Number formats go by id, not by position. Conditional formats take ids from the same stock."""
-    if code in _BUILT_IN_FORMATS:
-        return _BUILT_IN_FORMATS[code]
+    if code in BUILT_IN_FORMATS:
+        return BUILT_IN_FORMATS[code]
     table = _section(target, "numFmts")
     for each in table:
         if each.get("formatCode") == code:
