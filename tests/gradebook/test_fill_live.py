@@ -82,7 +82,7 @@ def test_it_shows_the_figures_of_the_plain_report_and_marks_those_that_do_not_fo
     plain = fill([tmp_path / "a.xlsx"], tmp_path / "plain").outcomes[0].output
     for title in ("Items", "Students"):
         shown = {
-            at: cell.removesuffix(" *") if isinstance(cell, str) else cell
+            at: cell.partition(" *")[0] if isinstance(cell, str) else cell
             for at, cell in values(path)[title].items()
         }
         assert shown == pytest.approx(values(plain)[title])
