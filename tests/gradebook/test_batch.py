@@ -247,6 +247,7 @@ def test_names_are_taken_out_of_a_message_quoted_or_not():
     sheets = [Sheet(None, [["Li", "ann@example.org", "李明", "20417", "3", "a"]])]
     message = 'Li, ann@example.org, 李明 and 20417 have a "cut off na…" in row 3. Lists'
     assert without_names(message, sheets) == '…, …, … and … have a "…" in row 3. Lists'
+    assert without_names("Ann Lee on Bo Day", [Sheet("Bo Day", [["Lee, Ann"]])]) == "… … on …"
 
 
 def test_a_full_disk_leaves_no_part_of_a_file(term, out, monkeypatch):

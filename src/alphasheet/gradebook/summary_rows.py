@@ -12,6 +12,7 @@ from alphasheet.workbook.batch_summary import SummaryRow
 from alphasheet.workbook.plain_labels import is_plain, plain
 
 _MOST_FLAGS = 20
+_MOST_WORDS_IN_A_NAME = 4
 _TOO_SHORT_FOR_A_NAME = re.compile(r".?|[a-z]{2}|\d{2,3}")
 
 
@@ -53,6 +54,9 @@ def without_names(message: str, sheets: Sequence[Sheet]) -> str:
     texts = {cell.strip() for sheet in sheets for row in sheet.rows for cell in row if isinstance(cell, str)}
     texts |= {" ".join(text.split()) for text in texts}
     texts |= {sheet.name for sheet in sheets if sheet.name and not is_plain(sheet.name)}
+    # A message may have put a name together from parts of cells, or have cut it short.
+    words = (re.findall(r"\w+", text) for text in texts if len(text.split()) <= _MOST_WORDS_IN_A_NAME)
+    texts |= {word for each in words for word in each if not word.islower() and not is_plain(word)}
     names = [text for text in texts if text in message and not _TOO_SHORT_FOR_A_NAME.fullmatch(text)]
     for name in sorted(names, key=len, reverse=True):
         message = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "…", message)
