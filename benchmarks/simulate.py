@@ -82,3 +82,23 @@ def routed(scores, paths):
     sets = np.arange(k) * (paths + 1) // k
     ranks = scores[:, sets == 0].sum(axis=1).argsort(kind="stable").argsort()
     return np.where((sets == 0) | (sets == 1 + ranks[:, None] * paths // n), scores, np.nan)
+
+
+def drawn(scores, length, rng):
+    """Each student keeps `length` items, drawn at random."""
+    return np.where(rng.random(scores.shape).argsort(axis=1) < length, scores, np.nan)
+
+
+def item_by_item(bank, scores, length, rng):
+    """Each right/wrong item is one of the three that say most about the student, going by those before."""
+    (n, k), students = scores.shape, np.arange(len(scores))
+    nodes = np.linspace(-4, 4, 41)
+    slopes = 1.7 * bank.loadings / np.sqrt(1 - bank.loadings**2)
+    right = 1 / (1 + np.exp(-slopes[:, None] * (nodes - (bank.difficulties / bank.loadings)[:, None])))
+    weights, given = np.tile(np.exp(-(nodes**2) / 2), (n, 1)), np.zeros((n, k), bool)
+    for _ in range(length):
+        information = weights @ (slopes[:, None] ** 2 * right * (1 - right)).T
+        item = np.where(given, 0, -information).argsort(axis=1)[students, rng.integers(3, size=n)]
+        given[students, item] = True
+        weights *= np.where(scores[students, item, None] == 1, right[item], 1 - right[item])
+    return np.where(given, scores, np.nan)

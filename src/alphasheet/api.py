@@ -9,15 +9,16 @@ from alphasheet.core import alpha
 from alphasheet.core.booklets import plan_booklets
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.coefficients import ALL_COEFFICIENTS
-from alphasheet.core.estimates import Estimates, Statistic, best_estimates
+from alphasheet.core.estimates import Estimates, Statistic
 from alphasheet.core.interval import Interval
 from alphasheet.core.pairwise import pairwise
-from alphasheet.core.sample import Sample
+from alphasheet.core.sample import FEWEST_LINKING, Sample
 from alphasheet.errors import AlphasheetError, UndefinedError
 from alphasheet.reading.keying import reverse_items
 from alphasheet.reading.ranges import as_scores
 from alphasheet.report import build
 from alphasheet.report.analysis import Analysis, Request
+from alphasheet.report.measured import measurement
 from alphasheet.report.model import Report
 from alphasheet.report.partition import dimension_columns
 from alphasheet.report.sections.items import items
@@ -42,6 +43,7 @@ __all__ = [
     "omega",
     "ordinal_alpha",
     "plan_booklets",
+    "reliability",
     "sparse_alpha",
     "sparse_alpha_ci",
     "sparse_correlations",
@@ -51,9 +53,9 @@ __all__ = [
 ]
 
 
-def _estimates(data: object) -> Estimates:
+def _estimates(data: object, by_model: bool = False) -> Estimates:
     scores = as_scores(data)
-    return Estimates(Sample.of(scores.values, scores.items))
+    return Estimates(Sample.of(scores.values, scores.items, linking=FEWEST_LINKING if by_model else None))
 
 
 def analysis_of(
@@ -73,7 +75,7 @@ def coefficient(name: str) -> Callable[[object], float]:
     entry = ALL_COEFFICIENTS[name]
 
     def compute(data: object) -> float:
-        return entry.compute(_estimates(data))
+        return entry.compute(_estimates(data, entry.by_model))
 
     compute.__name__ = compute.__qualname__ = name
     compute.__doc__ = f"{entry.help}\n\n{entry.source}"
@@ -122,11 +124,23 @@ def spearman_brown(reliability: float, factor: float) -> float:
     return stepped
 
 
+def reliability(data: object, reverse: str | Iterable[object] = (), confidence: float = 0.95) -> Interval:
+    """The reliability of the score that each student is given: the headline of the report.
+
+    On a complete test it is Cronbach's alpha, or omega where the points are unequal. Where students had
+    different items, it comes from a model.
+
+    >>> round(reliability([[1, 2, 1], [2, 1, 3], [3, 4, 2], [4, 3, 5], [5, 5, 4]]).estimate, 3)
+    0.838
+    """
+    return measurement(analysis_of(data, reverse)).interval(Resampling(confidence=confidence).confidence)
+
+
 def items_needed(data: object, target: float) -> int:
-    """How many items like these a test needs to reach the `target` reliability."""
+    """How many items like these each student must answer to reach the `target` reliability."""
     if not 0 < target < 1:
         raise AlphasheetError(f"The target must be between 0 and 1, such as 0.8, not {target:g}.")
-    return alpha.items_needed(best_estimates(_estimates(data)).mean_correlation, target)
+    return measurement(analysis_of(data)).items_needed(target)
 
 
 def analyze(
@@ -162,9 +176,8 @@ def item_analysis(data: object, reverse: str | Iterable[object] = ()) -> "pd.Dat
 
 
 def student_scores(data: object, reverse: str | Iterable[object] = ()) -> "pd.DataFrame":
-    """A row per student who has a score: items answered, capability, and a fair total with its 95% band."""
+    """A row per student who has a score: the points earned, and a fair score with its 95% band."""
     import pandas as pd
 
     students = scored(analysis_of(data, reverse))
-    columns = {name: getattr(students, name) for name in ("answered", "capability", "score", "low", "high")}
-    return pd.DataFrame(columns, pd.Index(list(students.names), name="name"))
+    return pd.DataFrame(students.figures(), pd.Index(list(students.names), name="name"))

@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
-from scipy import optimize, special, stats
+from scipy import optimize, stats
 
 import alphasheet as al
 from alphasheet.core import em
 from alphasheet.core.estimates import Estimates
 from alphasheet.core.sample import Sample
-from benchmarks import adaptive
-from benchmarks.simulate import KINDS, Bank, adaptive_bank, routed, with_blanks
+from benchmarks.simulate import KINDS, Bank, adaptive_bank, in_ring, routed, with_blanks
 from tests.tables import A, B, C, table
 
 
@@ -28,26 +27,6 @@ def test_omega_is_where_a_general_optimizer_puts_the_likelihood():
     assert al.omega(x) == pytest.approx(
         loadings.sum() ** 2 / (loadings.sum() ** 2 + np.exp(logs).sum()), abs=1e-5
     )
-
-
-def test_the_logistic_fit_is_where_a_general_optimizer_puts_it():
-    rng = np.random.default_rng(2)
-    x = with_blanks(Bank.of("right/wrong", 5).scores(300, rng), 0.8, rng)
-    nodes, weights = special.roots_hermitenorm(30)
-
-    def deviance(parameters):
-        intercepts, slopes = parameters.reshape(2, 5)
-        right = special.expit(intercepts + np.outer(nodes, slopes))
-        chances = np.nanprod(x[:, None] * right + (1 - x[:, None]) * (1 - right), axis=2) @ weights
-        common = (slopes.sum() + 1.5 / 4) / 5.25
-        prior = 99 * stats.norm.pdf(slopes, common, 0.5) + stats.norm.pdf(slopes, -common, 0.5)
-        return (
-            -2 * np.log([*chances, *prior, stats.norm.pdf(common, 1.5, 1)]).sum()
-            + intercepts @ intercepts / 25
-        )
-
-    expected = optimize.minimize(deviance, np.repeat([0.0, 1.0], 5)).x.reshape(2, 5)
-    np.testing.assert_allclose(Estimates(Sample.of(x, "abcde")).logistic.parameters, expected, atol=2e-3)
 
 
 def test_a_uniqueness_at_zero_is_fitted_and_named():
@@ -126,9 +105,10 @@ def test_reversed_right_wrong_items_are_found_in_an_adaptive_test():
     assert al.analyze(x, n_resamples=2).against == ("Item 1", "Item 2", "Item 9")
 
 
-def test_random_booklets_stay_pairwise():
-    row, met = adaptive.booklets("rating", (100, 20, 5), 30)
-    assert met, row
+def test_random_booklets_are_not_taken_for_adaptive():
+    bank, rng = Bank.of("rating", 20), np.random.default_rng(0)
+    classes = [in_ring(bank.scores(100, rng), 5) for _ in range(90)]
+    assert np.mean([Estimates(Sample.of(x, "?" * 20)).adaptive for x in classes]) <= 0.05
 
 
 @pytest.mark.parametrize("kind", KINDS)

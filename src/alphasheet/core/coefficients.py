@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from alphasheet.core import scale_coefficients
-from alphasheet.core.estimates import Estimates, ModelEstimates, Statistic
+from alphasheet.core.estimates import Estimates, Statistic, best_estimates, modelled
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Coefficient:
     compute: Callable[[Estimates], float]
     resampled: Statistic | None = None  # what its interval resamples, if it has one
     follows_model: bool = False  # whether the report on an adaptive test takes it from the model
+    by_model: bool = False  # whether a model gives it, which links items whenever students do
     by_scale: bool = False  # whether the report gives it for each scale, and not for the whole
 
 
@@ -26,9 +27,9 @@ _TABLE = (
         "sparse_alpha",
         "SPARSE_ALPHA",
         "Sparse alpha",
-        "Alpha from each pair's correlation",
-        "The reliability of a test whose scores may have gaps (Lopez's sparse alpha). "
-        "0.7 is acceptable, 0.8 good.",
+        "Of all items, from each pair's correlation",
+        "Lopez's sparse alpha: how reliable the total of all the items would be, had everyone answered them "
+        "all. For the reliability of the scores that students got, use TEST_RELIABILITY.",
         "Lopez's (2007) k·r / (1 + (k − 1)·r), where r is the mean of the pairwise correlations. "
         "In R: `psych::alpha(x)$total$std.alpha`.",
         Estimates.alpha,
@@ -40,7 +41,7 @@ _TABLE = (
         "Eigen ratio",
         "Share that one capability explains",
         "The share of the differences between students that one capability explains "
-        "(Marinoiu's eigen ratio). For an adaptive test, use RELIABILITY.",
+        "(Marinoiu's eigen ratio). It is no reliability: for that, use TEST_RELIABILITY.",
         "Marinoiu's (2005) ratio: the covariance matrix's largest eigenvalue over its trace. "
         "In R, on complete data: `eigen(cov(x))$values[1] / sum(diag(cov(x)))`.",
         Estimates.eigen_ratio,
@@ -53,7 +54,7 @@ _TABLE = (
         "Cronbach's alpha",
         "Alpha of the raw points",
         "Cronbach's alpha of the raw points (KR-20 on right/wrong items), without "
-        "dropping students who have gaps. For an adaptive test, use RELIABILITY.",
+        "dropping students who have gaps. With many gaps or unequal points, use TEST_RELIABILITY.",
         "From pairwise covariances. In R: psych's `raw_alpha`.",
         Estimates.raw_alpha,
         follows_model=True,
@@ -62,20 +63,25 @@ _TABLE = (
         "ml_alpha",
         "ML_ALPHA",
         "ML alpha",
-        "Alpha from the one-factor model",
-        "Alpha for adaptive tests, where earlier scores decide who gets which item. From a one-factor model.",
+        "Of all items, from a model",
+        "The alpha of all the items of an adaptive test, where earlier scores decide who gets which. From a "
+        "model. For the reliability of the scores that students got, use TEST_RELIABILITY.",
         "Standardized alpha of the correlations that a one-factor model implies, fitted to all observed "
-        'scores by maximum likelihood. In R: lavaan with `missing = "fiml"`.',
-        lambda estimates: ModelEstimates(estimates).alpha(),
+        'scores by maximum likelihood. In R: lavaan with `missing = "fiml"`. On an adaptive test of items '
+        "with few categories, the model is the graded response one.",
+        lambda estimates: modelled(estimates).alpha(),
+        by_model=True,
     ),
     Coefficient(
         "omega",
         "MCDONALD_OMEGA",
         "McDonald's omega",
         "Allows for items of unequal quality",
-        "McDonald's omega: a reliability that allows for items of unequal quality. From a one-factor model.",
+        "McDonald's omega: a reliability that allows for items of unequal quality, of the total over all "
+        "items. For the reliability of the scores that students got, use TEST_RELIABILITY.",
         "(Σ loadings)² / ((Σ loadings)² + Σ uniquenesses), from the fit of `ml_alpha`.",
-        Estimates.omega,
+        lambda estimates: best_estimates(estimates).omega(),
+        by_model=True,
     ),
     Coefficient(
         "ordinal_alpha",

@@ -14,7 +14,9 @@ from alphasheet.core.design import is_adaptive
 from alphasheet.core.eigen import first_component, variance_shares
 from alphasheet.core.factor import OneFactor, RefittedScores, fit_one_factor
 from alphasheet.core.interval import ALPHA_SCALE, RATIO_SCALE, Interval, interval, lowered_for_thin_pairs
-from alphasheet.core.logistic import Logistic, MovedFit, fit_logistic
+from alphasheet.core.irt.answers import suits_item_response
+from alphasheet.core.irt.fit import Fit, fit_item_response
+from alphasheet.core.irt.implied import Implied, Respread
 from alphasheet.core.pairwise import completed, mean_correlation
 from alphasheet.core.resamples import Batch, CompleteScores, ScoresWithBlanks
 from alphasheet.core.sample import Sample
@@ -55,8 +57,13 @@ class Estimates:
         return fit_one_factor(self.sample)
 
     @cached_property
-    def logistic(self) -> Logistic | None:
-        return fit_logistic(self.sample, self.directions)
+    def item_response(self) -> Fit:
+        """The pooled graded model of the sample's scores."""
+        return fit_item_response(self.sample.values)
+
+    @cached_property
+    def adaptive(self) -> bool:
+        return not self.sample.complete and is_adaptive(self.sample, self.directions)
 
     @cached_property
     def mean_correlation(self) -> float:
@@ -94,16 +101,6 @@ class Estimates:
     def item_rest(self) -> Floats:
         """A pair never seen together takes the item's own mean correlation, so that a bad item stays bad."""
         return items.item_rest(self._raw_covariances(np.nanmean(self.correlations, axis=1, keepdims=True)))
-
-    def error_of_total(self) -> float:
-        """The standard error of measurement of the total over all items: √((1 − r)·Σ item variances).
-
-        With equal items that is the usual SD·√(1 − alpha). Where one item carries most of the points, the
-        usual formula would let the many small items vouch for it.
-        """
-        if self.mean_correlation <= 0:
-            return np.nan
-        return float(np.sqrt(max(1 - self.mean_correlation, 0) * self.covariances.trace()) * self.sds.max())
 
     def replicates(self, plan: Resampling, statistic: Statistic) -> Floats:
         """Alpha in each resample; and for the eigen ratio, that in a second row."""
@@ -167,19 +164,28 @@ class ModelEstimates(Estimates):
         return RefittedScores(z, given, self.sample.pairs.sds[columns], self.fit.parameters[:, columns])
 
 
-class RightWrongEstimates(ModelEstimates):
-    """From what the logistic model implies, for an adaptive test of right/wrong items."""
+class ItemResponseEstimates(ModelEstimates):
+    """From what the graded model implies. A straight line overshoots for students who did not get an item."""
 
-    def __init__(self, observed: Estimates, logistic: Logistic) -> None:
-        self.sample, self._model = observed.sample, logistic
-        self.means, self.sds, self.correlations = logistic.moments()
+    def __init__(self, observed: Estimates) -> None:
+        self.sample, self.item_response = observed.sample, observed.item_response
+        self._implied = implied = Implied(self.item_response)
+        self.means, self.sds, self.correlations = implied.means, implied.sds, implied.correlations
+
+    def omega(self) -> float:
+        return self._implied.omega
 
     def _resampler(self, z: Floats, rows: Ints, columns: Ints) -> Resampler:
-        return MovedFit(self._model, rows, columns)
+        return Respread(self.item_response, rows, columns)
+
+
+def modelled(observed: Estimates) -> ModelEstimates:
+    """From the normal one-factor model, unless the test is adaptive and its items have few categories."""
+    if observed.adaptive and observed.sample.k > 2 and suits_item_response(observed.sample.values):
+        return ItemResponseEstimates(observed)
+    return ModelEstimates(observed)
 
 
 def best_estimates(observed: Estimates) -> Estimates:
     """A model's estimates for an adaptive test, and the pairwise ones otherwise."""
-    if observed.sample.complete or not is_adaptive(observed.sample, observed.directions):
-        return observed
-    return RightWrongEstimates(observed, observed.logistic) if observed.logistic else ModelEstimates(observed)
+    return modelled(observed) if observed.adaptive else observed

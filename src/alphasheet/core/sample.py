@@ -12,6 +12,8 @@ from alphasheet.core.pairwise import Pairwise, blanks_to_zero, pairwise
 from alphasheet.errors import UndefinedError
 from alphasheet.wording import listed
 
+FEWEST_LINKING = 3  # students. One or two who sat both of two tests do not make them one.
+
 
 class UnlinkedError(UndefinedError):
     """The items fall into groups with no correlation between them. `groups` holds their columns."""
@@ -30,7 +32,10 @@ class Sample:
     pairs: Pairwise  # of those columns
 
     @classmethod
-    def of(cls, values: Floats, names: Sequence[str], pairs: Pairwise | None = None) -> "Sample":
+    def of(
+        cls, values: Floats, names: Sequence[str], pairs: Pairwise | None = None, linking: int | None = None
+    ) -> "Sample":
+        """For a model, `linking` students in common link two items that have no correlation."""
         pairs = pairs or pairwise(values)
         k = values.shape[1]
         linked = pairs.correlations == pairs.correlations
@@ -39,6 +44,10 @@ class Sample:
         groups = linked_groups(linked)
         if not groups:
             raise UndefinedError(_why_no_correlation(pairs, names))
+        if len(groups) > 1 and linking:
+            in_use = np.concatenate(groups)
+            joined = linked_groups(linked | (pairs.counts >= linking))
+            groups = [both for group in joined if len(both := np.intersect1d(group, in_use))]
         if len(groups) > 1:
             named = listed((f"({listed((names[j] for j in group), 4)})" for group in groups), 5)
             who = "too few" if len(linked_groups(pairs.counts > 0)) == 1 else "no"

@@ -107,7 +107,7 @@ def _beside_the_range(cells: Range, reverse: str, columns: slice) -> Grid:
 
 
 def capability(cells: Range, reverse: str) -> Grid:
-    return _beside_the_range(cells, reverse, slice(-1, None))
+    return _beside_the_range(cells, reverse, slice(5, 6))
 
 
 def student_scores(cells: Range, reverse: str) -> Grid:

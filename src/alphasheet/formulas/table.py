@@ -12,6 +12,7 @@ from alphasheet.formulas import answers
 from alphasheet.formulas.function import Argument, CellError, Function, Grid
 from alphasheet.reading.cells import CellRule, is_error_value, label
 from alphasheet.reading.ranges import Range
+from alphasheet.report.measured import measurement
 
 _RANGE = Argument(
     "range",
@@ -55,6 +56,15 @@ def _of_coefficient(entry: Coefficient) -> Iterator[Function]:
 
 
 _TABLE = (
+    Function(
+        "TEST_RELIABILITY",
+        "The reliability of the score that each student is given, with gaps or without: the figure to quote. "
+        "0.7 is acceptable, 0.8 good. RELIABILITY says how sure it is.",
+        (_RANGE, _REVERSE),
+        "number",
+        "=TEST_RELIABILITY(A1:C20)",
+        lambda cells, reverse: measurement(api.analysis_of(cells, reverse)).reliability,
+    ),
     *(function for entry in ALL_COEFFICIENTS.values() for function in _of_coefficient(entry)),
     Function(
         "RELIABILITY",
@@ -85,7 +95,7 @@ _TABLE = (
     ),
     Function(
         "ITEMS_NEEDED",
-        "How many items like these a test needs to reach a target reliability.",
+        "How many items like these each student must answer to reach a target reliability.",
         (_RANGE, Argument("target", "number", "The reliability to reach, between 0 and 1, such as 0.8.")),
         "number",
         "=ITEMS_NEEDED(A1:C20,0.8)",
@@ -113,7 +123,8 @@ _TABLE = (
     ),
     Function(
         "STUDENT_SCORES",
-        "For each student: items answered, a fair total over all items, its 95% band, and capability. "
+        "For each student: items answered, a fair score over all items, its 95% band, capability, points "
+        "earned, marks sat for and the fair mark out of those. "
         "Enter it beside the first row of the range, and its rows line up.",
         (_RANGE, _REVERSE),
         "table",

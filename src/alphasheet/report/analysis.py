@@ -13,7 +13,7 @@ from alphasheet.core.advice import Judgement, judge
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.estimates import Estimates, best_estimates
 from alphasheet.core.pairwise import pairwise
-from alphasheet.core.sample import Sample, UnlinkedError
+from alphasheet.core.sample import FEWEST_LINKING, Sample, UnlinkedError
 from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding
 from alphasheet.reading.keying import item_scales
@@ -43,8 +43,9 @@ class Analysis:
         self.parts: list[tuple[Ints, Analysis]] = []
         self.pooled: Analysis | None = None  # several classes together, which then judge this one's items
         self.unlinked: UnlinkedError | None = None
+        self.linking = 1 if scores.kind == "markers" else FEWEST_LINKING
         try:
-            self._observed = Estimates(Sample.of(self.scores.values, scores.items, self.pairs))
+            self._observed = Estimates(Sample.of(self.scores.values, scores.items, self.pairs, self.linking))
         except UnlinkedError as error:
             self.unlinked = error
             self.parts = [(at, Analysis(scores.take_items(at), request)) for at in error.groups]

@@ -40,10 +40,11 @@ class Report:
     sections: tuple[Section, ...]
     groups: tuple["Report", ...]
 
-    method: str = "pairwise"
+    method: str = ""  # of the reliability
+    verdict: str = ""  # its grade in a word, where it can be trusted and the items measure one thing
     reliability: Interval = field(default_factory=Interval)
-    reliability_as_taken: float = math.nan  # at `mean_answered` items
-    sem: float = math.nan  # the standard error of measurement of a student's score, at that length
+    reliability_as_taken: float = math.nan  # the same as its estimate
+    sem: float = math.nan  # the standard error of measurement of a student's score
     mean_total: float = math.nan
 
     coefficients: Mapping[str, float | Interval] = field(default_factory=dict)

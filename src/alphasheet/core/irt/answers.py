@@ -10,24 +10,40 @@ from alphasheet.arrays import Floats, Ints
 from alphasheet.core.irt.indicators import Block, blocks
 from alphasheet.errors import UndefinedError
 
-MOST_CATEGORIES = 12  # a mark out of 10 keeps its own; finer scores are grouped, which loses about 1%
+_MOST_CATEGORIES = 12  # a mark out of 10 keeps its own; finer scores are grouped, which loses about 1%
+_ANSWERS_PER_CATEGORY = 10  # the usual rule for a stable threshold (Linacre 2002)
+_FEW_ITEMS = 0.2
+_ROWS_SAMPLED = 2000  # answers to the usual item, which show how many categories it has
 _SINGLE_PRECISION_FROM = 20_000  # answers. Its error of 1e-6 is far inside the fit's tolerance.
 _NEGLIGIBLE = -40.0  # a log of a relative weight; smaller ones would underflow, which is slow
+
+
+def suits_item_response(values: Floats) -> bool:
+    """Whether the usual item is right or wrong, or has few categories and enough answers in each."""
+    answered = np.count_nonzero(values == values, axis=0)
+    ordered = np.sort(values[:: max(int(np.median(answered)) // _ROWS_SAMPLED, 1)], axis=0)
+    sizes = 1 + np.count_nonzero(ordered[1:] > ordered[:-1], axis=0)
+    usual = np.median(sizes[sizes > 1]) if (sizes > 1).any() else np.inf
+    # Among a handful of answers any item has few categories, so two must be all that most of them have.
+    two_valued = usual <= 2 and (
+        np.median(answered) >= _ANSWERS_PER_CATEGORY or np.mean(sizes > 2) < _FEW_ITEMS
+    )
+    return bool(two_valued or usual <= min(_MOST_CATEGORIES, np.median(answered) / _ANSWERS_PER_CATEGORY))
 
 
 def _grouped(scores: Floats) -> tuple[Ints, Floats]:
     """One item's category for each score, and each category's mean score."""
     _, codes, counts = np.unique(scores, return_inverse=True, return_counts=True)
-    if len(counts) > MOST_CATEGORIES:
+    if len(counts) > _MOST_CATEGORIES:
         ranks = (counts.cumsum() - counts / 2) / len(scores)
-        codes = np.unique((ranks * MOST_CATEGORIES).astype(np.intp), return_inverse=True)[1][codes]
+        codes = np.unique((ranks * _MOST_CATEGORIES).astype(np.intp), return_inverse=True)[1][codes]
     return codes, np.bincount(codes, scores) / np.bincount(codes)
 
 
 def _categories(scores: Floats, item: Ints, k: int, keep_constant: bool) -> tuple[Ints, Floats]:
     """Each score's category, from 0; and the categories' scores (categories × items), NaN past the last."""
-    levels, points = np.unique(scores), np.full((MOST_CATEGORIES, k), np.nan)
-    if len(levels) > MOST_CATEGORIES:
+    levels, points = np.unique(scores), np.full((_MOST_CATEGORIES, k), np.nan)
+    if len(levels) > _MOST_CATEGORIES:
         codes = np.zeros(len(scores), np.intp)
         by_item = np.split(item.argsort(kind="stable"), np.bincount(item, minlength=k).cumsum()[:-1])
         for j, at in enumerate(by_item):

@@ -1,15 +1,17 @@
 """How well a fit is known: its parameters' standard errors, and the information along the scale."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from alphasheet.arrays import Floats
 from alphasheet.core.irt.families import FAMILIES
-from alphasheet.core.irt.fit import Expectation, Fit
+from alphasheet.core.irt.fit import Expectation, Fit, converged
 
 _MOST_JOINT_PARAMETERS = 1500  # inverting more takes seconds, and among so many items each matters little
 _CELLS_AT_ONCE = 2**21
+_TILT = 0.5  # over √n: moves a well-known SD by about half its standard error
 
 
 def item_information(fit: Fit, abilities: Floats) -> Floats:
@@ -74,3 +76,29 @@ def covariances(fit: Fit) -> Floats:
         found[:, 0, 0] = 0
     found[(found.diagonal(axis1=1, axis2=2) < 0).any(axis=1)] = math.nan
     return np.asarray(found)
+
+
+@dataclass(frozen=True)
+class SpreadError:
+    """Standard errors that come of not knowing how far apart the students are."""
+
+    of_spread: float  # of the log of the SD of ability
+    of_reliability: float  # of log(1 − reliability)
+
+
+def spread_error(fit: Fit) -> SpreadError:
+    """From the curvature of the profile likelihood, which a second, tilted, fit shows.
+
+    In an adaptive test everyone gets about half right, and this is far larger than the class size suggests.
+    """
+    n = fit.answers.n
+    tilted = converged(fit, _TILT / math.sqrt(n))
+    # The log-likelihood's gradient by the log of the SD is n·(the posteriors' second moment − 1).
+    before, after = (np.mean(each.errors**2) + each.abilities.var() for each in (fit, tilted))
+    spread = math.log(np.abs(tilted.slopes).sum() / np.abs(fit.slopes).sum())
+    if spread * (before - after) <= 0:
+        return SpreadError(math.inf, math.inf)
+    error = math.sqrt(spread / (n * (before - after)))
+    return SpreadError(
+        error, error * abs(math.log(np.mean(tilted.errors**2) / np.mean(fit.errors**2)) / spread)
+    )

@@ -1,25 +1,23 @@
-"""How reliable the test is, and how sure that is."""
+"""How reliable the scores that students are given are, how that was found, and how sure it is."""
 
 import math
-import statistics
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
-from alphasheet.core.alpha import step_up
 from alphasheet.core.coefficients import COEFFICIENTS
 from alphasheet.core.interval import Interval
+from alphasheet.core.scoring.measurement import Method
 from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding, Severity
+from alphasheet.report import measured
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Section
 from alphasheet.report.sections import coefficients
-from alphasheet.report.sections.design import design
-from alphasheet.wording import counted, listed, named, percent, shown
+from alphasheet.report.sections.advice import advice
+from alphasheet.wording import counted, listed, percent, shown
 
-# The least reliability for each grade, and what a test of that grade is fit for.
+# The least reliability for each grade, and what scores of that grade are fit for.
 _GRADES = (
     (0.9, "excellent", "The scores are precise enough for important decisions about single students."),
     (0.8, "good", "The scores rank students dependably."),
@@ -28,54 +26,99 @@ _GRADES = (
     (0.0, "poor", "Much of the difference between students' scores is chance."),
     (-math.inf, "below zero", "The items contradict each other, so their total means little."),
 )
-_WIDE = 0.3
-_TOO_FEW_PER_PAIR = 5
-_CLEAR_GAP = 0.05  # between two reliabilities
+_ACCEPTABLE = 0.7
+_NEXT_TO_NONE, _MOSTLY_CHANCE = 0.2, 0.5  # lower limits that rule out a verdict, and a firm one
+# Each method's name, and why it is used.
+_METHODS: dict[Method, tuple[str, str]] = {
+    "alpha": ("Cronbach's alpha", "Cronbach's alpha of the points, as Moodle and SPSS give it"),
+    "omega": (
+        "McDonald's omega",
+        "McDonald's omega, since alpha is too low where items carry unequal points",
+    ),
+    "item response": (
+        "item response model",
+        "from an item response model, since students had different items",
+    ),
+    "one factor": ("one-factor model", "from a one-factor model, since students had different items"),
+    "additive": ("additive model", "from a model of each student's level and each item's difficulty"),
+}
 
 
 def grade(reliability: float) -> tuple[str, str]:
-    """A word for this reliability as it is shown, to two decimals, and what such a test is fit for."""
+    """A word for this reliability as it is shown, to two decimals, and what such scores are fit for."""
     return next((word, use) for least, word, use in _GRADES if round(reliability, 2) >= least)
 
 
 @once
+def _found(analysis: Analysis) -> Interval | UndefinedError:
+    try:
+        return measured.measurement(analysis).interval(analysis.request.resampling.confidence)
+    except UndefinedError as error:
+        return error
+
+
 def reliability(analysis: Analysis) -> Interval:
-    return coefficients.interval(analysis, analysis.best, "alpha")
+    """The headline, which is NaN where it is undefined."""
+    found = _found(analysis)
+    return (
+        found if isinstance(found, Interval) else Interval(confidence=analysis.request.resampling.confidence)
+    )
 
 
-def as_taken(analysis: Analysis) -> float:
-    if math.isnan(reliability(analysis).estimate):
-        return math.nan
-    return float(step_up(analysis.best.mean_correlation, _length(analysis)))
+@once
+def doubt(analysis: Analysis) -> str:
+    """Why the headline cannot be trusted; "" if it can."""
+    result, people = reliability(analysis), f"{analysis.person}s"
+    if isinstance(found := _found(analysis), UndefinedError):
+        return str(found)
+    opening = f"Reliability comes out at {shown(result.estimate)}, but there is no verdict:"
+    if math.isnan(result.low):
+        return f"{opening} there is too little to say how sure that is."
+    if result.low < _NEXT_TO_NONE and result.high >= _ACCEPTABLE:
+        return f"{opening} with so few {people} it could as well be poor or acceptable. Pool several classes."
+    return ""
 
 
-def _length(analysis: Analysis) -> float:
-    sample = analysis.best.sample
-    return float(sample.pairs.counts.trace() / len(sample.rows))
+def verdict(analysis: Analysis) -> str:
+    """The headline's grade; "" where it cannot be trusted, or the items measure several things."""
+    return "" if doubt(analysis) or several(analysis) else grade(reliability(analysis).estimate)[0]
+
+
+def awaits_correction(analysis: Analysis) -> bool:
+    return any(finding.severity == Severity.FAULT for finding in advice(analysis))
 
 
 def section(analysis: Analysis) -> Section:
-    result, best, found = reliability(analysis), analysis.best, coefficients.values(analysis)
-    sem = best.error_of_total() * math.sqrt(best.sample.k / _length(analysis))
-    mean_total = float(np.nansum(analysis.pairs.means) + (best.means - analysis.observed.means).sum())
-    source = "one-factor model" if best.method == "ml" else "sparse alpha"
+    result, found = reliability(analysis), coefficients.values(analysis)
+    method, sem, mean_total, source = "", math.nan, math.nan, "Undefined here"
+    if not math.isnan(result.estimate):
+        measurement, unit = measured.measurement(analysis), measured.unit(analysis)
+        method, sem, mean_total = (
+            measurement.method,
+            measurement.error / unit,
+            measurement.totals.mean() / unit,
+        )
+        role = "The figure to quote" if verdict(analysis) else "Not one to quote"
+        source = f"{role} ({_METHODS[measurement.method][0]})"
     rows = [
-        ("Reliability", result, f"The figure to quote ({source})"),
+        ("Reliability", result, source),
         *((each.title, found[name], each.meaning) for name, each in COEFFICIENTS.items()),
-        ("Mean correlation", best.mean_correlation, "How well two items agree"),
-        ("Reliability as taken", as_taken(analysis), f"At {analysis.mean_answered:.3g} items a student"),
+        ("Mean correlation", analysis.best.mean_correlation, "How well two items agree"),
+        ("Reliability as taken", result.estimate, f"The same, at {analysis.mean_answered:.3g} items each"),
         ("Mean total", mean_total, "Over all items, in points"),
         ("Error of measurement", sem, "Typical error of a score, in points"),
     ]
     table = coefficients.figures_table("figures", "Figures", result.confidence, rows)
     fields = {
-        "method": best.method,
+        "method": method,
+        "verdict": verdict(analysis),
         "reliability": result,
-        "reliability_as_taken": as_taken(analysis),
+        "reliability_as_taken": result.estimate,
         "sem": sem,
-        "mean_total": mean_total,
+        "mean_total": float(mean_total),
     }
-    return Section(fields, tuple(_verdict(analysis)), (replace(table, marks={(0, None): "key"}),))
+    marked = replace(table, marks={(0, None): "key"}) if verdict(analysis) else table
+    return Section(fields, (*_findings(analysis), *_notes(analysis)), (marked,))
 
 
 def of_unlinked(analysis: Analysis) -> Section:
@@ -90,66 +133,60 @@ def of_unlinked(analysis: Analysis) -> Section:
     )
 
 
-def _verdict(analysis: Analysis) -> Iterator[Finding]:
-    if several(analysis):  # each scale has its own
+def _findings(analysis: Analysis) -> Iterator[Finding]:
+    if several(analysis):
         return
-    try:
-        analysis.best.alpha()
-    except UndefinedError as error:
-        yield Finding("no-verdict", str(error), Severity.VERDICT)
-        return
-    yield from (Finding("reliability", text, Severity.VERDICT) for text in _how_reliable(analysis))
-    yield Finding("precision", _how_sure(analysis), Severity.VERDICT)
+    if why := doubt(analysis):
+        yield Finding("no-verdict", why, Severity.VERDICT)
+    else:
+        yield Finding("reliability", _how_reliable(analysis), Severity.VERDICT)
+    if not math.isnan(reliability(analysis).low):
+        yield Finding("precision", f"{_how_sure(analysis)} {_how_found(analysis)}", Severity.VERDICT)
+
+
+def _how_reliable(analysis: Analysis) -> str:
+    """It says what the scores are fit for only when nothing else in the summary speaks against that."""
+    result = reliability(analysis)
+    word, use = grade(result.estimate)
+    if awaits_correction(analysis):
+        return f"As the scores stand, reliability is {shown(result.estimate)}, which is {word}."
+    if result.low < _MOSTLY_CHANCE and result.estimate >= _ACCEPTABLE:
+        use = "Take that as a first impression."
+    elif analysis.scores.kind == "questionnaire":
+        use = ""
+    elif result.estimate >= _ACCEPTABLE and (analysis.judgement.against | analysis.judgement.weak).any():
+        use = "That is for the total, although some items do not help it."
+    return f"Reliability is {shown(result.estimate)}, which is {word}. {use}".strip()
+
+
+def _how_sure(analysis: Analysis) -> str:
+    result = reliability(analysis)
+    span = f"between {shown(result.low)} and" if result.low >= 0 else "anywhere up to"
+    return (
+        f"With {counted(result.n_cases, analysis.person)}, the true figure is likely to lie {span} "
+        f"{shown(result.high)} ({percent(result.confidence)} interval)."
+    )
+
+
+def _how_found(analysis: Analysis) -> str:
+    found = measured.measurement(analysis)
+    how = _METHODS[found.method][1].replace("student", analysis.person)
+    if analysis.scores.kind == "markers":
+        how = how if found.classical else "from a model of each student's level and each marker's severity"
+        return f"It is that of the adjusted mark: {how}."
+    if found.paper.complete:
+        return f"It is {how}."
+    length = (
+        f"for the {found.paper.length:.3g} items of {len(found.paper.counts):,} that each answered on average"
+    )
+    return f"It is {_METHODS[found.method][0] if found.classical else how}, {length}."
+
+
+def _notes(analysis: Analysis) -> Iterator[Finding]:
     if analysis.best.method == "ml":
         pairwise_alpha = coefficients.values(analysis)["sparse_alpha"].estimate
         yield Finding(
             "adaptive",
-            "Which items a student got depended on their other scores, as in an adaptive test. That distorts "
-            f"the sparse alpha ({shown(pairwise_alpha)} here), so the reliability and the other figures come "
-            "from a one-factor model, fitted by maximum likelihood.",
+            f"Stronger and weaker {analysis.person}s had different items. That distorts the sparse alpha "
+            f"({shown(pairwise_alpha)} here), so the correlations and the item figures come from a model.",
         )
-
-
-def _how_reliable(analysis: Analysis) -> Iterator[str]:
-    result = reliability(analysis)
-    word, taken = grade(result.estimate)[0], as_taken(analysis)
-    use = grade(taken)[1] if result.low >= 0.5 or taken < 0.7 else "Take that as a first impression."
-    sds = dict(zip(analysis.names(analysis.used), analysis.pairs.sds[analysis.used].tolist(), strict=True))
-    usual = statistics.median_low(sds.values())
-    heavy = [name for name, sd in sds.items() if sd > 3 * usual]
-    found = coefficients.values(analysis)
-    of_points = found["cronbach_alpha" if math.isnan(found["omega"]) else "omega"]
-    if heavy and of_points < result.estimate - _CLEAR_GAP:
-        use = (
-            f"That is with all items weighing the same. The total of points rests mostly on {named(heavy)}, "
-            f"and reaches only {shown(of_points)}."
-        )
-    if analysis.mean_answered >= 0.9 * len(analysis.used):
-        yield f"Reliability is {shown(result.estimate)}, which is {word}. {use}"
-    else:
-        yield (
-            f"Reliability is {shown(result.estimate)} for all {len(analysis.used):,} items "
-            f"together, which is {word}."
-        )
-        yield (
-            f"Students answered {analysis.mean_answered:.3g} of them on average, and at that length it is "
-            f"{shown(taken)}. {use}"
-        )
-
-
-def _how_sure(analysis: Analysis) -> str:
-    result, per_pair = reliability(analysis), design(analysis).median_per_pair
-    size = f"With {counted(len(analysis.rows), 'student')} and {counted(len(analysis.used), 'item')}"
-    if math.isnan(result.low):
-        return f"{size}, there is too little to say how sure that is."
-    span = f"between {shown(result.low)} and" if result.low >= 0 else "anywhere up to"
-    level = percent(result.confidence)
-    sentence = f"{size}, the true figure is likely to lie {span} {shown(result.high)} ({level} interval)."
-    if per_pair < min(_TOO_FEW_PER_PAIR, len(analysis.rows) / 2):
-        return (
-            f"{sentence} But most pairs of items share only {per_pair} students or so, too "
-            "few to trust these ranges."
-        )
-    return sentence + " That is a wide range, and more students would narrow it." * (
-        result.high - result.low > _WIDE
-    )

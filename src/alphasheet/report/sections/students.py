@@ -1,42 +1,129 @@
-"""Each student's score, with its band."""
+"""Each student's points, their fair score, and its band."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from statistics import NormalDist
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from alphasheet.arrays import Floats, Ints
-from alphasheet.core.students import student_scores
 from alphasheet.errors import UndefinedError
+from alphasheet.findings import Finding
+from alphasheet.report import measured
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.parts import Column, Section, Table
 from alphasheet.report.render.json import Records
+from alphasheet.wording import named, percent
+
+_DRAW_THAT_MATTERS = 0.025  # of the marks sat for: half a mark in twenty
+_ESTIMATED = ("capability", "score", "low", "high", "error", "true_mean", "true_sd")
 
 
 @dataclass(frozen=True, eq=False)
 class Students(Records):
-    """An entry for each student who has a score."""
+    """An entry for each student who has a score. From markers, points and scores are mean marks."""
 
     rows: Ints  # where each is in the scores
     names: Sequence[str]
     answered: Ints
+    points: Floats  # earned
+    possible: Floats  # the marks that they sat for
+    out_of: float  # the marks of all items
+    topics: Mapping[str, tuple[Floats, Floats]]  # the points earned and possible in each
     capability: Floats
-    score: Floats  # the total over all items, with each blank predicted from the student's other scores
+    score: Floats  # the points, and what is expected on the items that they were not given
     low: Floats
     high: Floats
+    error: Floats  # the standard error of the score
+    true_mean: Floats  # of their true score, given their answers and the class
+    true_sd: Floats
+
+    def as_sat(self, scores: Floats) -> Floats:
+        """Scores over all items, as marks out of those that each student sat for."""
+        return scores * (self.possible / self.out_of if self.out_of > 0 else np.nan)
+
+    @property
+    def fair(self) -> Floats:
+        return np.where(self.possible == self.out_of, self.score, self.as_sat(self.score))
+
+    @property
+    def draws(self) -> list[str]:
+        """Whether each student's items were harder or easier than the whole, by enough to matter."""
+        gains, least = self.fair - self.points, _DRAW_THAT_MATTERS * self.possible
+        return list(np.select([gains > least, gains < -least], ["hard", "easy"], "").tolist())
+
+    def figures(self) -> dict[str, Any]:
+        names = ("answered", "capability", "score", "low", "high", "points", "possible", "fair", "error")
+        return {name: getattr(self, name) for name in names}
 
     def columns(self) -> Mapping[str, Any]:
-        figures = ("answered", "capability", "score", "low", "high")
-        return {"name": list(self.names)} | {name: getattr(self, name) for name in figures}
+        by_topic = zip(*(points.tolist() for points, _ in self.topics.values()), strict=True)
+        topics = {"topics": [dict(zip(self.topics, each, strict=True)) for each in by_topic]}
+        return {"name": list(self.names)} | self.figures() | (topics if self.topics else {})
+
+
+@once
+def _earned(analysis: Analysis) -> Students:
+    """The facts, with every estimate blank."""
+    scores, rows, given = analysis.scores, analysis.rows, analysis.given[analysis.rows]
+    values = scores.values if len(rows) == len(scores.values) else scores.values[rows]
+    sat = given if scores.unexplained is None else given | scores.unexplained[rows]
+    marks = np.zeros(len(scores.items))
+    marks[measured.columns(analysis)] = measured.maxima(analysis)[measured.columns(analysis)]
+
+    def totals(at: slice | list[int]) -> tuple[Floats, Floats]:
+        had = sat[:, at]
+        possible = np.where(had[:, marks[at] != 0].all(axis=1), marks[at].sum(), had @ marks[at])
+        return values[:, at].sum(axis=1, where=given[:, at]), possible
+
+    answered, out_of, (points, possible) = given.sum(axis=1), float(marks.sum()), totals(slice(None))
+    if scores.kind == "markers":
+        points, out_of, possible = points / answered, marks.max(), np.full(len(rows), marks.max())
+    column_of = {name: j for j, name in enumerate(scores.items)}
+    topics = {
+        topic: totals([column_of[item] for item in items if item in column_of])
+        for topic, items in scores.scales.items()
+        if scores.kind == "test" and len(scores.scales) > 1
+    }
+    names = scores.cases if len(rows) == len(scores.cases) else [scores.cases[i] for i in rows.tolist()]
+    blanks = np.full((len(_ESTIMATED), len(rows)), np.nan)
+    return Students(rows, names, answered, points, possible, out_of, topics, *blanks)
 
 
 def scored(analysis: Analysis) -> Students:
     """Fails where the report would leave the scores blank."""
-    figures = np.full((4, len(analysis.given)), np.nan)
-    figures[:, analysis.best.sample.rows] = _figures(analysis)
-    return _students(analysis, figures)
+    found, earned = measured.measurement(analysis), _earned(analysis)
+    paper, rows, at = found.paper, measured.rows(analysis), measured.columns(analysis)
+    among, unexplained = earned.rows.searchsorted(rows), analysis.scores.unexplained
+    weights = np.zeros(len(analysis.scores.items))
+    weights[analysis.used] = analysis.best.component
+    capability = np.nan_to_num(paper.values) @ weights[at] + found.expected(~paper.given, weights[at])
+    totals = found.totals / measured.unit(analysis)
+    if analysis.scores.kind == "markers":
+        score = totals
+    elif unexplained is None:
+        score = earned.points[among] + found.predicted
+    else:
+        score = earned.points[among] + found.expected(~paper.given & ~unexplained[np.ix_(rows, at)])
+    # A bonus moves the band with the score, and so does a blank that earns nothing.
+    band = found.band(analysis.request.resampling.confidence)
+    low, high, true_mean = (
+        each / measured.unit(analysis) + score - totals for each in (band.low, band.high, band.true_mean)
+    )
+    floor = min(paper.lowest.sum(), 0)
+    errors = np.array([band.error, band.true_sd]) / measured.unit(analysis)
+    figures = np.full((len(_ESTIMATED), len(earned.rows)), np.nan)
+    figures[:, among] = (
+        capability,
+        score,
+        low.clip(floor, score),
+        high.clip(score),
+        errors[0],
+        true_mean,
+        errors[1],
+    )
+    estimates: dict[str, Any] = dict(zip(_ESTIMATED, figures, strict=True))
+    return replace(earned, **estimates)
 
 
 @once
@@ -46,43 +133,16 @@ def students(analysis: Analysis) -> Students:
     except UndefinedError as error:
         if not analysis.parts:
             analysis.undefined(str(error))
-        return _students(analysis, np.full((4, len(analysis.given)), np.nan))
-
-
-def _students(analysis: Analysis, figures: Floats) -> Students:
-    rows, cases = analysis.rows, analysis.scores.cases
-    names = cases if len(rows) == len(cases) else [cases[i] for i in rows.tolist()]
-    return Students(rows, names, analysis.given.sum(axis=1)[rows], *figures[:, rows])
-
-
-def _figures(analysis: Analysis) -> list[Floats]:
-    """Capability, score, low and high for each of the sample's cases."""
-    sample = analysis.observed.sample
-    capability, score, spread = student_scores(analysis.observed, analysis.best.component)
-    # An item that is not in use still carries points: its own, or else its mean.
-    answered = analysis.pairs.counts.diagonal() > 0
-    others = np.setdiff1d(np.flatnonzero(answered), sample.items)
-    extra = analysis.scores.values[np.ix_(sample.rows, others)]
-    score = score + np.where(np.isnan(extra), analysis.pairs.means[others], extra).sum(axis=1)
-    margin = (
-        NormalDist().inv_cdf(0.5 + analysis.request.resampling.confidence / 2)
-        * analysis.best.error_of_total()
-        * spread
-    )
-    values = analysis.scores.values
-    least = np.fmin(np.fmin.reduce(values, axis=0), 0)[answered].sum()
-    most = np.fmax(np.fmax.reduce(values, axis=0), analysis.maxima)[answered].sum()
-    score = np.clip(score, least, most)
-    return [capability, score, np.maximum(score - margin, least), np.minimum(score + margin, most)]
+        return _earned(analysis)
 
 
 def students_table(found: Students) -> Table:
+    """As STUDENT_SCORES gives it, whose columns keep their places."""
     return Table(
         "students",
         "Students",
-        "Score is the total over all items, with each blank predicted from the student's other answers, so "
-        "that an easy booklet gives no advantage. Low and high are its error band. Capability weighs each "
-        "item by how much it says about what the test measures.",
+        "Score is the points, plus what is expected on items that the student was not given. The fair mark "
+        "is that score out of the marks sat for.",
         (
             Column("name", "Student", found.names),
             Column("answered", "Answered", found.answered, 0),
@@ -90,12 +150,72 @@ def students_table(found: Students) -> Table:
             Column("low", "Low", found.low, 1),
             Column("high", "High", found.high, 1),
             Column("capability", "Capability", found.capability, 2),
+            Column("points", "Points", found.points, _decimals(found.points)),
+            Column("possible", "Out of", found.possible, _decimals(found.possible)),
+            Column("fair", "Fair mark", found.fair, 1),
         ),
         "students",
         joins="students",
     )
 
 
+def _decimals(marks: Floats) -> int:
+    return next((places for places in (0, 1) if np.allclose(marks, marks.round(places), rtol=0)), 2)
+
+
+def _table(analysis: Analysis) -> Table:
+    """Points come first, and a fair score only where it differs from them."""
+    found, kind = students(analysis), analysis.scores.kind
+    whole = students_table(found)
+    column = {each.key: each for each in whole.columns}
+    column["draw"] = Column("draw", "Draw", found.draws)
+    band = f"Low and high hold the true score, {percent(analysis.request.resampling.confidence)} of the time."
+    differs = bool((found.possible != found.out_of).any())
+    if kind == "markers":
+        keys, headings = "points score low high", {"points": "Mean mark", "score": "Adjusted mark"}
+        caption = "The adjusted mark allows for how strict each student's markers were."
+    elif kind == "questionnaire":
+        keys, headings = "answered score low high", {"score": "Total"}
+        caption = "In the total, a blank counts as what the other answers suggest."
+    elif differs:
+        keys = "points possible draw fair score low high answered"
+        headings = {"score": f"Score of {found.out_of:g}"}
+        caption = (
+            "Points are as earned. The score adds what is expected on the items that a student was not "
+            "given, and the fair mark is that score out of the marks sat for."
+        )
+    else:
+        keys, headings = "points possible low high answered", {}
+        caption = "Points are as earned."
+    background = [
+        Column(f"{each.role}_{i}", each.name, [each.labels[row] for row in found.rows.tolist()])
+        for i, each in enumerate(analysis.scores.background)
+        if each.role != "other"
+    ]
+    topics = [
+        Column(f"topic_{i}", topic, points / np.where(possible > 0, possible, np.nan), 0, as_percent=True)
+        for i, (topic, (points, possible)) in enumerate(found.topics.items())
+    ]
+    figures = [replace(column[key], heading=headings.get(key, column[key].heading)) for key in keys.split()]
+    person = analysis.person.capitalize()
+    name, capability = (
+        replace(column["name"], heading=person),
+        [] if kind == "markers" else [column["capability"]],
+    )
+    return replace(
+        whole,
+        title=f"{person}s",
+        caption=f"{caption} {band}",
+        columns=(name, *background, *figures, *topics, *capability),
+    )
+
+
+def _notes(analysis: Analysis) -> Iterator[Finding]:
+    if extra := analysis.names(np.flatnonzero(measured.bonus(analysis))):
+        text = f"Taken as a bonus, which counts only for those who have it: {named(extra)}."
+        yield Finding("bonus", text, items=extra)
+
+
 def section(analysis: Analysis) -> Section:
-    found = students(analysis)
-    return Section({"students": found}, tables=() if analysis.parts else (students_table(found),))
+    tables = () if analysis.parts else (_table(analysis),)
+    return Section({"students": students(analysis)}, tuple(_notes(analysis)), tables)

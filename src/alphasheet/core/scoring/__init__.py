@@ -1,0 +1,1 @@
+"""The score that each student is given, its band, and its reliability."""
