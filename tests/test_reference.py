@@ -35,7 +35,7 @@ def test_closed_forms_equal_r(case):
 def test_the_report_equals_r(case):
     data, r = case
     report = al.analyze(data, n_resamples=50)
-    assert (report.n_cases, report.n_items, report.method) == (r["n_cases"], r["n_items"], "pairwise")
+    assert (report.n_cases, report.n_items) == (r["n_cases"], r["n_items"])
     assert report.design.n_pairs_used == r["n_pairs_defined"]
     assert report.mean_correlation == exactly(r["mean_r"])
     pairs = {"n": "item_n", "mean": "item_mean", "sd": "item_sd", "item_rest": "r_drop_psych"}
@@ -45,7 +45,7 @@ def test_the_report_equals_r(case):
     assert list(report.against) == list(np.atleast_1d(r.get("reversed", [])))
     if report.against:
         assert report.alpha_if_reversed == exactly(r["keyed_sparse_alpha"])
-        assert al.analyze(data, reverse=report.against).reliability.estimate == exactly(
+        assert al.analyze(data, reverse=report.against).sparse_alpha.estimate == exactly(
             r["keyed_sparse_alpha"]
         )
 

@@ -3,8 +3,9 @@ import pytest
 from scipy import optimize, stats
 
 import alphasheet as al
-from alphasheet.core import em
-from alphasheet.core.estimates import Estimates
+from alphasheet.core import factor
+from alphasheet.core.estimates import Estimates, best_estimates
+from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.sample import Sample
 from benchmarks.simulate import KINDS, Bank, adaptive_bank, in_ring, routed, with_blanks
 from tests.tables import A, B, C, table
@@ -52,13 +53,13 @@ def test_two_items_have_an_ml_alpha_but_no_omega():
 
 
 def test_a_fit_that_does_not_converge_says_so_and_stops_nothing_else(monkeypatch):
-    monkeypatch.setattr(em, "_MOST_CYCLES", 1)
+    monkeypatch.setattr(factor, "maximize", lambda _, start, *__: np.full((*start.shape, 1), np.nan))
     x = table("1 2 3 4 5 .", "2 1 4 3 . 5", ". 2 2 5 4 4")
     with pytest.raises(al.AlphasheetError, match="did not converge"):
         al.ml_alpha(x)
     report = al.analyze(x)
     assert np.isnan(report.omega)
-    assert report.reliability.estimate == pytest.approx(0.803929, abs=1e-6)
+    assert report.sparse_alpha.estimate == pytest.approx(0.803929, abs=1e-6)
     assert np.isfinite(report.students.score).all()
 
 
@@ -67,9 +68,9 @@ def test_a_fit_that_does_not_converge_says_so_and_stops_nothing_else(monkeypatch
 def test_every_figure_of_an_adaptive_test_is_near_the_complete_one(kind, k, paths):
     x = adaptive_bank(kind, k, paths, 0.7).scores(6000, np.random.default_rng(0))
     whole, report = al.analyze(x, n_resamples=20), al.analyze(routed(x, paths), n_resamples=20)
-    assert report.method == "ml"
-    assert report.sparse_alpha.estimate < whole.reliability.estimate - 0.05
-    assert report.reliability.estimate == pytest.approx(whole.reliability.estimate, abs=0.03)
+    assert "adaptive" in {finding.code for finding in report.findings}
+    assert report.sparse_alpha.estimate < whole.sparse_alpha.estimate - 0.05
+    assert (report.ml_alpha, report.omega) == pytest.approx((whole.sparse_alpha.estimate, whole.omega), abs=0.03)
     assert report.eigen_ratio.estimate == pytest.approx(whole.eigen_ratio.estimate, abs=0.04)
     bounded = () if kind == "continuous" else ("difficulty",)  # a share needs ends that do not move
     for figure in ("item_rest", "alpha_if_dropped", *bounded):
@@ -79,7 +80,8 @@ def test_every_figure_of_an_adaptive_test_is_near_the_complete_one(kind, k, path
 
 def test_the_interval_of_a_right_wrong_adaptive_test_has_the_true_spread():
     bank, rng = adaptive_bank("right/wrong", 15, 2, 0.7), np.random.default_rng(0)
-    results = [al.analyze(routed(bank.scores(800, rng), 2), n_resamples=200).reliability for _ in range(150)]
+    samples = [Sample.of(routed(bank.scores(800, rng), 2), "?" * 15) for _ in range(100)]
+    results = [best_estimates(Estimates(each)).interval("alpha", Resampling(200)) for each in samples]
     assert np.mean([r.se for r in results]) == pytest.approx(np.std([r.estimate for r in results]), rel=0.2)
 
 
@@ -87,14 +89,15 @@ def test_a_reversed_routing_item_does_not_hide_the_routing():
     x = routed(adaptive_bank("rating", 12, 2, 0.7).scores(500, np.random.default_rng(0)), 2)
     x[:, :2] = 6 - x[:, :2]
     report = al.analyze(x, n_resamples=20)
-    assert (report.method, report.against) == ("ml", ("Item 1", "Item 2"))
+    assert report.against == ("Item 1", "Item 2")
+    assert "adaptive" in {finding.code for finding in report.findings}
 
 
-def test_a_small_adaptive_class_gets_a_fair_headline():
+def test_a_small_adaptive_class_gets_a_fair_ml_alpha():
     bank, rng = adaptive_bank("right/wrong", 15, 2, 0.7), np.random.default_rng(0)
     classes = [bank.scores(60, rng) for _ in range(40)]
     errors = [
-        al.analyze(routed(x, 2), n_resamples=2).reliability.estimate - al.sparse_alpha(x) for x in classes
+        al.ml_alpha(routed(x, 2)) - al.sparse_alpha(x) for x in classes
     ]
     assert abs(np.mean(errors)) < 0.03
 
@@ -128,4 +131,5 @@ def test_the_error_band_holds_the_true_score():
     abilities = rng.standard_normal(3000)
     students = al.student_scores(with_blanks(bank.answers(abilities, rng), 0.6, rng))
     true = abilities * bank.loadings.sum() - bank.difficulties.sum()
-    assert np.mean((students["low"] <= true) & (true <= students["high"])) == pytest.approx(0.95, abs=0.02)
+    assert 0.95 <= np.mean((students["low"] <= true) & (true <= students["high"])) < 0.98
+    assert np.std((students["score"] - true) / students["error"]) == pytest.approx(1, abs=0.05)

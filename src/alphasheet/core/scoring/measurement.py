@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
@@ -17,6 +18,7 @@ from alphasheet.core.irt.precision import spread_error
 from alphasheet.core.scoring import curves
 from alphasheet.core.scoring.paper import Paper
 from alphasheet.core.scoring.totals import Band, Equating, band_by_model, band_by_points
+from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
 from alphasheet.errors import UndefinedError
 
 Method = Literal["alpha", "omega", "item response", "one factor", "additive"]
@@ -74,14 +76,10 @@ class Measurement:
     def _equating(self) -> Equating:
         return Equating(self.paper, self._curves)
 
-    @cached_property
-    def _places(self) -> Floats:
-        return self._equating.places()
-
     def expected(self, blanks: Bools, weights: Floats | float = 1.0) -> Floats:
         """For each student, the weighted sum of what is expected of them on these blanks."""
         return (
-            self._equating.expected(self._places, blanks, weights) if blanks.any() else np.zeros(len(blanks))
+            self._equating.expected(blanks, weights) if blanks.any() else np.zeros(len(blanks))
         )
 
     @cached_property
@@ -96,13 +94,15 @@ class Measurement:
     def _headline(self) -> tuple[Method, float]:
         if not self.classical:
             return self._curves.method, self._curves.reliability(self.totals)
-        found: tuple[Method, float] | None = None
         if self._unequal_points:
             with suppress(UndefinedError):
-                found = "omega", self.observed.omega()
-        method, whole = found or ("alpha", self.observed.raw_alpha())
+                return "omega", self._as_taken(self.observed.omega())
+        return "alpha", self._as_taken(self.observed.raw_alpha())
+
+    def _as_taken(self, whole: float) -> float:
+        """A reliability of all the items, at the length that students answered."""
         share = self.paper.length / len(self.paper.counts)
-        return method, whole if self.paper.complete or whole < 0 else float(alpha.step_up(whole, share))
+        return float(alpha.step_up(whole, share)) if share < 1 and whole > 0 else whole
 
     @property
     def method(self) -> Method:
@@ -124,25 +124,29 @@ class Measurement:
         return alpha.items_needed(float(of_one), target)
 
     def _log_error(self) -> float:
-        """The standard error of log(1 − reliability), the log of a ratio of two variances (Bonett 2002)."""
+        """A model's standard error of log(1 − reliability), the log of a ratio of variances (Bonett 2002)."""
         n, paper, deviations = len(self.totals), self.paper, self.totals - self.totals.mean()
         if n < 3 or not deviations.any():
             return math.inf
         parts = _effective_number(self.observed.sds**2) * paper.length / len(paper.counts)
         kurtosis = n / _effective_number(alpha.relative(abs(deviations)) ** 2)
         error = math.sqrt((max(kurtosis - 1, 2) + 2 / max(parts - 1, _LEAST_FREEDOM)) / (n - 1))
-        if self.classical or not self.observed.adaptive:
+        if not self.observed.adaptive:
             return error
         # Where the items follow the answers, how far apart the students are is in doubt as well.
         by_items = self.method == "item response"
         return math.hypot(error, spread_error(self._item_response).of_reliability if by_items else error)
 
     def interval(self, confidence: float) -> Interval:
+        if self.classical:
+            whole = (omega_interval if self.method == "omega" else raw_alpha_interval)(self.observed, confidence)
+            low, high = self._as_taken(whole.low), self._as_taken(whole.high)
+            return replace(whole, estimate=self.reliability, low=low, high=high)
         n, estimate, error = len(self.totals), self.reliability, self._log_error()
         if error > _HOPELESS:
             return Interval(estimate, confidence=confidence, n_cases=n)
         factor = math.exp(student_quantile((1 - confidence) / 2, n - 1) * error)
-        low, high = 1 - (1 - estimate) * factor, 1 - (1 - estimate) / factor
+        low, high = max(1 - (1 - estimate) * factor, min(estimate, 0)), 1 - (1 - estimate) / factor
         return Interval(estimate, error * (1 - estimate), low, high, confidence=confidence, n_cases=n)
 
     def band(self, confidence: float) -> Band:

@@ -1,62 +1,72 @@
 """Each student's fair total and its band."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from alphasheet.arrays import Bools, Floats
+from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.scoring.curves import Curves
 from alphasheet.core.scoring.paper import Paper
 
 _CELLS_AT_ONCE = 2**19
 
 
+def _crossing(curves: Floats, levels: Floats) -> Floats:
+    """Where each rising row reaches its level, as a column number with a fraction."""
+    above = (curves < levels[:, None]).sum(axis=1).clip(1, curves.shape[1] - 1)
+    low, high = (curves[np.arange(len(curves)), above + side] for side in (-1, 0))
+    return np.asarray(above - 1 + ((levels - low) / np.where(high > low, high - low, np.inf)).clip(0, 1))
+
+
+def _nearness(places: Floats, size: int) -> Floats:
+    """The weights that interpolate a table's columns at each place."""
+    return np.asarray((1 - np.abs(places[:, None] - np.arange(size))).clip(0))
+
+
 class Equating:
     """Lord's true-score equating: a student is put where the items that they had would give their points.
 
-    So equal points on the same items give equal totals, more points never give less, and nobody is drawn
-    towards the mean of the class.
+    So equal points on the same items give equal totals, and nobody is drawn towards the mean of the class.
     """
 
     def __init__(self, paper: Paper, curves: Curves) -> None:
         self.paper, self.curves = paper, curves
+        k, self._size = curves.expected.shape
+        self._step = _CELLS_AT_ONCE // max(k, self._size)
+        # A slight rise puts a student in the middle of a flat curve. An item's own mean has an error too.
+        rise = 1e-9 * np.ptp(curves.expected.sum(axis=0)) / k * np.linspace(-1, 1, self._size)
+        self._tables = np.hstack([curves.expected + rise, curves.variances * (1 + 1 / paper.counts[:, None])])
 
-    def places(self, z: float = 0.0) -> Floats:
-        """Where among the curves' abilities the points are `z` standard errors above those expected."""
-        paper, expected = self.paper, self.curves.expected
-        # An item's own mean is estimated too. A slight rise puts a student in the middle of a flat curve.
-        variances = self.curves.variances * (1 + 1 / paper.counts[:, None])
-        expected = expected + 1e-9 * np.ptp(expected.sum(axis=0)) / len(expected) * np.linspace(
-            -1, 1, expected.shape[1]
-        )
-        places, step = np.empty(len(paper.values)), _CELLS_AT_ONCE // max(expected.shape)
-        for first in range(0, len(places), step):
-            given = paper.given[first : first + step].astype(float)
-            excess = given @ expected - paper.points[first : first + step, None]
-            if z:
-                excess += z * np.sqrt(given @ variances)
-            above = (excess < 0).sum(axis=1).clip(1, excess.shape[1] - 1)
-            below_by, above_by = (excess[np.arange(len(given)), above + side] for side in (-1, 0))
-            share = -below_by / np.where(above_by > below_by, above_by - below_by, np.inf)
-            places[first : first + step] = above - 1 + share.clip(0, 1)
-        return places
+    def _students(self, rows: Ints) -> Iterator[tuple[Ints, Floats, Floats]]:
+        """Some at a time, with the mean and SD of the points on their items at each ability."""
+        for first in range(0, len(rows), self._step):
+            at = rows[first : first + self._step]
+            means, variances = np.hsplit(self.paper.given[at] @ self._tables, 2)
+            yield at, means, np.sqrt(variances)
 
-    def expected(self, places: Floats, items: Bools, weights: Floats | float = 1.0) -> Floats:
-        """Each student's weighted sum over their `items` (students × items), at their place."""
-        paper, curves = self.paper, self.curves.expected
-        sums, step = np.zeros(len(places)), _CELLS_AT_ONCE // max(curves.shape)
-        rows = np.flatnonzero(items.any(axis=1))
-        for at in np.split(rows, range(step, len(rows), step)):
-            nearness = (1 - np.abs(places[at, None] - np.arange(curves.shape[1]))).clip(0)
-            sums[at] = ((nearness @ curves.T).clip(paper.lowest, paper.highest) * weights * items[at]).sum(
-                axis=1
-            )
+    def expected(self, items: Bools, weights: Floats | float = 1.0) -> Floats:
+        """Each student's weighted sum of what is expected of them on their `items` (students × items).
+
+        The way from easy items to hard ones is curved, so error in the points would favour an easy booklet.
+        That bias is what an error of one SD either way adds on average, and it is taken off.
+        """
+        paper, sums = self.paper, np.zeros(len(items))
+        for at, means, sds in self._students(np.flatnonzero(items.any(axis=1))):
+            points = paper.points[at]
+            near = _nearness(_crossing(means, points), self._size)
+            error = np.min([(near * sds).sum(axis=1), points - means[:, 0], means[:, -1] - points], axis=0)
+            erring = sum(_nearness(_crossing(means, points + side), self._size) for side in (-error, error))
+            scores = ((2 * near - erring / 2) @ self.curves.expected.T).clip(paper.lowest, paper.highest)
+            sums[at] = (scores * weights * items[at]).sum(axis=1)
         return sums
 
-    def total(self, places: Floats) -> Floats:
-        """The expected total over all items, at each place."""
-        totals = self.curves.expected.sum(axis=0)
-        return np.asarray(np.interp(places, np.arange(len(totals)), totals))
+    def limits(self, z: float) -> Floats:
+        """The lowest and highest true totals from which each student's points are within `z` SDs."""
+        places = np.empty((2, len(self.paper.values)))
+        for at, means, sds in self._students(np.arange(places.shape[1])):
+            places[:, at] = [_crossing(means + side * sds, self.paper.points[at]) for side in (z, -z)]
+        return np.asarray(np.interp(places, np.arange(self._size), self.curves.expected.sum(axis=0)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,14 +96,12 @@ def _widened(paper: Paper, low: Floats, high: Floats, mean: Floats, sd: Floats, 
 
 
 def band_by_model(equating: Equating, z: float) -> Band:
-    """The true totals from which a student's points are within `z` standard errors."""
-    low, high = (equating.total(equating.places(side)) for side in (z, -z))
-    curves = equating.curves
+    (low, high), curves = equating.limits(z), equating.curves
     return _widened(equating.paper, low, high, curves.true_means, np.sqrt(curves.true_variances.clip(0)), z)
 
 
 def band_by_points(paper: Paper, reliability: float, z: float) -> Band:
-    """The same on a complete test, where error is binomial in shape (Keats 1957): Wilson's interval."""
+    """On a complete test, whose error is binomial in shape (Keats 1957): Wilson's interval."""
     points, least, span = paper.points, paper.lowest.sum(), paper.highest.sum() - paper.lowest.sum()
     shares = ((points - least) / span).clip(0, 1)
     error = shares.var(ddof=1) * (1 - reliability)

@@ -27,6 +27,7 @@ _GRADES = (
     (-math.inf, "below zero", "The items contradict each other, so their total means little."),
 )
 _ACCEPTABLE = 0.7
+_FEWEST = 10  # students. With fewer, the interval itself cannot be trusted.
 _NEXT_TO_NONE, _MOSTLY_CHANCE = 0.2, 0.5  # lower limits that rule out a verdict, and a firm one
 # Each method's name, and why it is used.
 _METHODS: dict[Method, tuple[str, str]] = {
@@ -71,11 +72,11 @@ def doubt(analysis: Analysis) -> str:
     result, people = reliability(analysis), f"{analysis.person}s"
     if isinstance(found := _found(analysis), UndefinedError):
         return str(found)
-    opening = f"Reliability comes out at {shown(result.estimate)}, but there is no verdict:"
+    opening = f"Reliability is {shown(result.estimate)}, but there is no verdict:"
     if math.isnan(result.low):
         return f"{opening} there is too little to say how sure that is."
-    if result.low < _NEXT_TO_NONE and result.high >= _ACCEPTABLE:
-        return f"{opening} with so few {people} it could as well be poor or acceptable. Pool several classes."
+    if result.n_cases < _FEWEST or (result.low < _NEXT_TO_NONE and result.high >= _ACCEPTABLE):
+        return f"{opening} so few {people} leave it too uncertain. Pool several classes."
     return ""
 
 
