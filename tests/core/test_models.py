@@ -4,8 +4,8 @@ from scipy import optimize, stats
 
 import alphasheet as al
 from alphasheet.core import factor
-from alphasheet.core.estimates import Estimates, best_estimates
 from alphasheet.core.bootstrap import Resampling
+from alphasheet.core.estimates import Estimates, best_estimates
 from alphasheet.core.sample import Sample
 from benchmarks.simulate import KINDS, Bank, adaptive_bank, in_ring, routed, with_blanks
 from tests.tables import A, B, C, table
@@ -70,7 +70,9 @@ def test_every_figure_of_an_adaptive_test_is_near_the_complete_one(kind, k, path
     whole, report = al.analyze(x, n_resamples=20), al.analyze(routed(x, paths), n_resamples=20)
     assert "adaptive" in {finding.code for finding in report.findings}
     assert report.sparse_alpha.estimate < whole.sparse_alpha.estimate - 0.05
-    assert (report.ml_alpha, report.omega) == pytest.approx((whole.sparse_alpha.estimate, whole.omega), abs=0.03)
+    assert (report.ml_alpha, report.omega) == pytest.approx(
+        (whole.sparse_alpha.estimate, whole.omega), abs=0.03
+    )
     assert report.eigen_ratio.estimate == pytest.approx(whole.eigen_ratio.estimate, abs=0.04)
     bounded = () if kind == "continuous" else ("difficulty",)  # a share needs ends that do not move
     for figure in ("item_rest", "alpha_if_dropped", *bounded):
@@ -96,9 +98,7 @@ def test_a_reversed_routing_item_does_not_hide_the_routing():
 def test_a_small_adaptive_class_gets_a_fair_ml_alpha():
     bank, rng = adaptive_bank("right/wrong", 15, 2, 0.7), np.random.default_rng(0)
     classes = [bank.scores(60, rng) for _ in range(40)]
-    errors = [
-        al.ml_alpha(routed(x, 2)) - al.sparse_alpha(x) for x in classes
-    ]
+    errors = [al.ml_alpha(routed(x, 2)) - al.sparse_alpha(x) for x in classes]
     assert abs(np.mean(errors)) < 0.03
 
 

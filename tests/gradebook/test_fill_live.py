@@ -157,7 +157,7 @@ def test_calc_with_the_add_in_computes_the_stored_values(tmp_path):
     computed = user.convert(strip_cached(path, user.documents / path.name))
     assert figures(computed) == pytest.approx([alpha_of(table(5))])
     students = openpyxl.load_workbook(computed, data_only=True)["Students"].values
-    at = next(students).index("Score")
+    at = next(students).index("Points")
     assert {row[0]: row[at] for row in students} == pytest.approx(
         {row[0]: sum(row[1:]) for row in table(5)[1:]}
     )

@@ -87,7 +87,9 @@ def test_reliability_as_taken_and_its_error_of_measurement():
     assert whole.sem == pytest.approx(x.sum(axis=1).std(ddof=1) * np.sqrt(1 - al.cronbach_alpha(x)), rel=1e-3)
     assert ring.mean_answered == 8
     assert ring.reliability_as_taken == ring.reliability.estimate
-    assert ring.reliability.estimate == pytest.approx(al.spearman_brown(al.cronbach_alpha(x), 8 / 20), abs=0.01)
+    assert ring.reliability.estimate == pytest.approx(
+        al.spearman_brown(al.cronbach_alpha(x), 8 / 20), abs=0.01
+    )
     assert ring.sem == pytest.approx(
         ring.students.score.std() * np.sqrt(1 - ring.reliability_as_taken), rel=0.03
     )

@@ -63,7 +63,11 @@ class Estimates:
 
     @cached_property
     def adaptive(self) -> bool:
-        return not self.sample.complete and is_adaptive(self.sample, self.directions)
+        """Routing can turn correlations over, so the items are also taken as they are scored."""
+        if self.sample.complete:
+            return False
+        ways = np.unique([self.directions, np.ones(self.sample.k)], axis=0)
+        return any(is_adaptive(self.sample, signs) for signs in ways)
 
     @cached_property
     def mean_correlation(self) -> float:

@@ -33,7 +33,7 @@ class Family(Protocol):
         """
 
 
-def _at_least(table: Floats) -> Floats:
+def at_least(table: Floats) -> Floats:
     """For each step, the sum over the categories above it."""
     sums = table[1:].copy()
     for step in range(len(sums) - 2, -1, -1):
@@ -45,7 +45,7 @@ class Graded:
     """Samejima (1969): a logit is that of reaching a category. With two categories this is the 2PL."""
 
     def start(self, counts: Floats) -> Floats:
-        above = _at_least(counts)
+        above = at_least(counts)
         return np.asarray(np.log(above + 0.5) - np.log(counts.sum(axis=0) - above + 0.5))
 
     def ordered(self, intercepts: Floats) -> Floats:
@@ -59,7 +59,7 @@ class Graded:
         return np.maximum(chances, _LEAST_CHANCE, out=chances)
 
     def _densities(self, chances: Floats) -> Floats:
-        reached = _at_least(chances)
+        reached = at_least(chances)
         return reached * (1 - reached)
 
     def gradient(self, chances: Floats, counts: Floats) -> Floats:
@@ -93,10 +93,10 @@ class PartialCredit:
         return np.asarray(odds / odds.sum(axis=0))
 
     def gradient(self, chances: Floats, counts: Floats) -> Floats:
-        return _at_least(counts - chances * counts.sum(axis=0))
+        return at_least(counts - chances * counts.sum(axis=0))
 
     def information(self, chances: Floats, weights: Floats, powers: Floats) -> Floats:
-        reached = _at_least(chances)
+        reached = at_least(chances)
         information = np.empty((len(reached), len(reached), len(weights), powers.shape[1]))
         for step, higher in enumerate(reached * weights):
             covariances = (higher * (1 - reached[: step + 1])) @ powers

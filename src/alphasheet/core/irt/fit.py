@@ -10,7 +10,7 @@ from alphasheet.arrays import Floats
 from alphasheet.core.em import fixed_point
 from alphasheet.core.irt import pooling
 from alphasheet.core.irt.answers import Answers
-from alphasheet.core.irt.families import FAMILIES, Model
+from alphasheet.core.irt.families import FAMILIES, Model, at_least
 from alphasheet.errors import UndefinedError
 
 _REACH = 5.2  # standard deviations of ability; one student in five million lies beyond
@@ -118,6 +118,7 @@ class Expectation:
         self.dd = information[0] + np.eye(has.shape[1]) * (_RIDGE + ~has[:, :, None])
         if fit.pooled:
             self._pool_intercepts(has / has.sum(axis=1, keepdims=True), takers @ nodes / takers.sum(axis=1))
+            self._allow_for_their_errors(at_least(chances), takers, powers)
         # Newton's step for the intercepts, and how it changes with the slope's.
         both = np.stack([self.d, self.ad], axis=2)
         self.alone, self.along = (both / self.dd if has.shape[1] == 1 else np.linalg.solve(self.dd, both)).T
@@ -139,6 +140,16 @@ class Expectation:
         self.d += averaging * (precision * (means - levels))[:, None]
         self.dd += precision * averaging[:, :, None] * averaging[:, None]
 
+    def _allow_for_their_errors(self, reached: Floats, takers: Floats, powers: Floats) -> None:
+        """Laplace's approximation integrates the intercepts out, which adds −½·log(their information).
+
+        At their mode alone, the slopes of a thin bank come out a tenth too flat.
+        """
+        variances = 1 / np.einsum("jss->js", self.dd) / self.fit.answers.has[1:].sum(axis=0)[:, None]
+        changes = (takers * reached * (1 - reached) * (1 - 2 * reached)) @ powers
+        self.d -= variances * changes[:, :, 0].T / 2
+        self.a -= (variances * changes[:, :, 1].T).sum(axis=1) / 2
+
     def maximized(self, tilt: float) -> Floats:
         """A scoring step, then abilities put back to mean 0 and SD 1 (Liu, Rubin and Wu 1998)."""
         fit = self.fit
@@ -147,6 +158,7 @@ class Expectation:
         step /= np.abs(step).max(axis=0).clip(1)  # a whole logit is as far as the curvature holds
         new, centre = fit.parameters + step, self.shares @ fit.nodes
         new[1:] += centre * new[0]
+        tilt += fit.pooled / (fit.answers.n + 1)  # the mean costs a degree of freedom, as in REML
         new[0] *= math.sqrt(max(float(self.shares @ fit.nodes**2 - centre**2), _RIDGE) / (1 - tilt))
         return np.asarray(new)
 

@@ -12,7 +12,8 @@ _USUAL_SLOPE, _SD_OF_MEAN_SLOPE = 1.2, 1.0
 _SD_OF_SLOPES, _SD_OF_INTERCEPTS = 0.35, 1.0
 _ITEMS_OF_BELIEF = 4
 _SHARE_REVERSED = 0.02
-_SD_OF_MEAN_INTERCEPT, _SD_OF_TARGETING = 5.0, 1.0
+_DECISIVENESS = 2.0  # 0.5 would give each sign its posterior mean
+_SD_OF_MEAN_INTERCEPT, _SD_OF_TARGETING = 5.0, 3.0
 
 
 def _between_variance(squares: Floats, precisions: Floats, usual_sd: float) -> float:
@@ -30,7 +31,8 @@ def slope_prior(estimates: Floats, precisions: Floats, slopes: Floats) -> tuple[
     share = (np.count_nonzero(slopes < 0) + _ITEMS_OF_BELIEF * _SHARE_REVERSED) / (
         len(slopes) + _ITEMS_OF_BELIEF
     )
-    signs = np.tanh((evidence - np.log(share / (1 - share))) / 2)
+    # Nearly all or nothing: a little doubt about every item's sign would shrink all the slopes.
+    signs = np.tanh(_DECISIVENESS * (evidence - np.log(share / (1 - share))))
     belief = 1 / _SD_OF_MEAN_SLOPE**2
     common = (weights @ (signs * estimates) + belief * _USUAL_SLOPE) / (weights.sum() + belief)
     squares = estimates**2 - 2 * common * signs * estimates + common**2

@@ -15,10 +15,10 @@ from alphasheet.core.interval import Interval, student_quantile
 from alphasheet.core.irt.answers import suits_item_response
 from alphasheet.core.irt.fit import Fit, fit_item_response
 from alphasheet.core.irt.precision import spread_error
+from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
 from alphasheet.core.scoring import curves
 from alphasheet.core.scoring.paper import Paper
 from alphasheet.core.scoring.totals import Band, Equating, band_by_model, band_by_points
-from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
 from alphasheet.errors import UndefinedError
 
 Method = Literal["alpha", "omega", "item response", "one factor", "additive"]
@@ -78,9 +78,7 @@ class Measurement:
 
     def expected(self, blanks: Bools, weights: Floats | float = 1.0) -> Floats:
         """For each student, the weighted sum of what is expected of them on these blanks."""
-        return (
-            self._equating.expected(blanks, weights) if blanks.any() else np.zeros(len(blanks))
-        )
+        return self._equating.expected(blanks, weights) if blanks.any() else np.zeros(len(blanks))
 
     @cached_property
     def predicted(self) -> Floats:
@@ -139,7 +137,9 @@ class Measurement:
 
     def interval(self, confidence: float) -> Interval:
         if self.classical:
-            whole = (omega_interval if self.method == "omega" else raw_alpha_interval)(self.observed, confidence)
+            whole = (omega_interval if self.method == "omega" else raw_alpha_interval)(
+                self.observed, confidence
+            )
             low, high = self._as_taken(whole.low), self._as_taken(whole.high)
             return replace(whole, estimate=self.reliability, low=low, high=high)
         n, estimate, error = len(self.totals), self.reliability, self._log_error()

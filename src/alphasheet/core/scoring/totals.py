@@ -42,7 +42,7 @@ class Equating:
         """Some at a time, with the mean and SD of the points on their items at each ability."""
         for first in range(0, len(rows), self._step):
             at = rows[first : first + self._step]
-            means, variances = np.hsplit(self.paper.given[at] @ self._tables, 2)
+            means, variances = np.hsplit(self.paper.given[at].astype(float) @ self._tables, 2)
             yield at, means, np.sqrt(variances)
 
     def expected(self, items: Bools, weights: Floats | float = 1.0) -> Floats:

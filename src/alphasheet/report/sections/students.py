@@ -171,21 +171,21 @@ def _table(analysis: Analysis) -> Table:
     column["draw"] = Column("draw", "Draw", found.draws)
     band = f"Low and high hold the true score, {percent(analysis.request.resampling.confidence)} of the time."
     differs = bool((found.possible != found.out_of).any())
+    headings = {}
     if kind == "markers":
         keys, headings = "points score low high", {"points": "Mean mark", "score": "Adjusted mark"}
         caption = "The adjusted mark allows for how strict each student's markers were."
     elif kind == "questionnaire":
-        keys, headings = "answered score low high", {"score": "Total"}
-        caption = "In the total, a blank counts as what the other answers suggest."
+        keys = "answered score low high"
+        caption = "The score is the total, in which a blank counts as what the other answers suggest."
     elif differs:
         keys = "points possible draw fair score low high answered"
-        headings = {"score": f"Score of {found.out_of:g}"}
         caption = (
-            "Points are as earned. The score adds what is expected on the items that a student was not "
-            "given, and the fair mark is that score out of the marks sat for."
+            f"Points are as earned. The score, out of {found.out_of:g}, adds what is expected on the items "
+            "that a student was not given. The fair mark is that score out of the marks sat for."
         )
     else:
-        keys, headings = "points possible low high answered", {}
+        keys = "points possible low high answered"
         caption = "Points are as earned."
     background = [
         Column(f"{each.role}_{i}", each.name, [each.labels[row] for row in found.rows.tolist()])
