@@ -13,7 +13,6 @@ from functools import cached_property
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
-from alphasheet.core.design import is_adaptive
 from alphasheet.core.estimates import Estimates
 from alphasheet.core.polychoric import polychoric
 from alphasheet.core.rotation import fit_loadings, promax
@@ -90,7 +89,7 @@ def _parallel_analysis(sample: Sample) -> tuple[list[Floats], Floats, Floats]:
 def _routed_by_one_thing(observed: Estimates) -> bool:
     """Each path of an adaptive test looks like a factor, so only the items that all were given can tell."""
     sample = observed.sample
-    if sample.complete or not is_adaptive(sample, observed.directions):
+    if not observed.adaptive:
         return False
     common = np.flatnonzero(sample.given.mean(axis=0) >= _NEARLY_EVERYONE)
     if len(common) < 2 * FEWEST_ITEMS:
