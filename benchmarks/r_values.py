@@ -1,4 +1,4 @@
-"""Writes what mirt, TAM and lme4 give on the tests' own data: `python -m benchmarks.r_values`."""
+"""Writes what R, mirt, TAM and lme4 give on the tests' own data: `python -m benchmarks.r_values`."""
 
 import json
 from pathlib import Path
@@ -27,6 +27,15 @@ def thin_marks():
     return with_blanks(np.round(12 + 4 * Bank.of("continuous", 10, 0.75).scores(80, rng)), 0.3, rng)
 
 
+def two_groups():
+    """A column of groups, then eight right/wrong items, of which the third is harder for the second group."""
+    rng, groups, bank = np.random.default_rng(12), np.arange(500) % 3 // 2, Bank.of("right/wrong", 8)
+    abilities = rng.normal(groups / 2)
+    scores = bank.answers(abilities, rng)
+    scores[:, 2] = bank.answers(abilities - 1.5 * groups, rng)[:, 2]
+    return np.c_[groups, scores]
+
+
 _GRADED = """
 m <- mirt::mirt(x, 1, "graded", quadpts = 61, TOL = 1e-7, SE = TRUE, verbose = FALSE)
 f <- mirt::fscores(m, full.scores.SE = TRUE)
@@ -48,12 +57,21 @@ m <- lme4::lmer(y ~ 1 + (1 | student) + (1 | item), d)
 list(mean = unname(lme4::fixef(m)), variances = as.data.frame(lme4::VarCorr(m))$vcov,
      item_effects = lme4::ranef(m)$item[, 1])
 """
+_GROUPS = """
+group <- x[[1]]; total <- rowSums(x[-1])
+tests <- lapply(unname(x[-1]), function(item) mantelhaen.test(table(group, item, total), correct = FALSE))
+list(delta = unname(2.35 * log(sapply(tests, `[[`, "estimate"))),
+     chi_square = unname(sapply(tests, `[[`, "statistic")),
+     high = sapply(0:1, function(g) t.test(total[group == g])$conf.int[2]),
+     welch = c(t.test(total[group == 1], total[group == 0])$conf.int))
+"""
 
 if __name__ == "__main__":
     found = {
         "graded": in_r(_GRADED, mixed()),
         "rasch": in_r(_RASCH, mixed()),
         "additive": in_r(_ADDITIVE, thin_marks()),
+        "groups": in_r(_GROUPS, two_groups()),
     }
     rounded = {
         name: {key: np.round(v, 5).tolist() for key, v in each.items()} for name, each in found.items()

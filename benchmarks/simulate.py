@@ -51,6 +51,12 @@ def in_ring(scores, sets):
     return np.where(step < 2, scores, np.nan)
 
 
+def two_terms(scores):
+    """Half the students keep the first two thirds of the items, and the others the last two."""
+    n, k = scores.shape
+    return np.where(np.arange(k) * 3 // k != np.where(np.arange(n) < n // 2, 2, 0)[:, None], scores, np.nan)
+
+
 def with_blanks(scores, present, rng):
     return np.where(rng.random(scores.shape) < present, scores, np.nan)
 

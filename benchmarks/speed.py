@@ -3,7 +3,7 @@
 import itertools
 import sys
 
-from benchmarks import interface_peers, questionnaires, statistics_peers
+from benchmarks import comparing, interface_peers, questionnaires, statistics_peers
 from benchmarks.features import features
 
 PEERS = "| Job | Peer | Ours | Peer's | Ratio | Target |"
@@ -14,6 +14,7 @@ PARTS = {
     "banks": (PEERS, statistics_peers.whole_reports),
     "r": (PEERS, statistics_peers.beside_r),
     "questionnaires": (PEERS, questionnaires.beside_psych),
+    "groups": (PEERS, comparing.speed),
     "fill": (PEERS, interface_peers.fill),
     "formulas": (PEERS, interface_peers.formulas),
     "report": (PEERS, interface_peers.report),

@@ -20,6 +20,12 @@ def invented(seed):
     return (scores, in_ring(scores, 4), with_blanks(scores, 0.75, rng))[seed % 3]
 
 
+def said(report, code):
+    """The text of the report's one finding with this code."""
+    (text,) = (finding.text for finding in report.findings if finding.code == code)
+    return text
+
+
 def alpha_or_nan(scores):
     try:
         return sparse_alpha(scores)

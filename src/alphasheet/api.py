@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Protocol, cast
 
 from alphasheet.core import alpha
@@ -14,6 +14,8 @@ from alphasheet.core.interval import Interval
 from alphasheet.core.pairwise import pairwise
 from alphasheet.core.sample import FEWEST_LINKING, Sample
 from alphasheet.errors import AlphasheetError, UndefinedError
+from alphasheet.reading.cells import label
+from alphasheet.reading.group_labels import with_groups
 from alphasheet.reading.keying import reverse_items
 from alphasheet.reading.ranges import as_scores
 from alphasheet.report import build
@@ -149,9 +151,19 @@ def analyze(
     n_resamples: int = 2000,
     confidence: float = 0.95,
     seed: int = 0,
+    *,
+    by: str | Iterable[object] | None = None,
+    pass_mark: float | str | None = None,
+    markers: bool = False,
 ) -> Report:
-    """The whole report, with the items in `reverse` turned over first. Print it, or call `.to_dict()`."""
-    return build.report(analysis_of(data, reverse, Request(Resampling(n_resamples, confidence, seed))))
+    """The whole report, with the items in `reverse` turned over first. Print it, or call `.to_dict()`.
+
+    `by` is the groups to compare: a column's name, or a label for each row. `pass_mark` is like 25 or "50%".
+    With `markers`, each column holds one marker's marks.
+    """
+    scores, column = (as_scores(data), None) if by is None else with_groups(data, by)
+    request = Request(Resampling(n_resamples, confidence, seed), column, label(pass_mark) or None)
+    return build.report(analysis_of(replace(scores, kind="markers") if markers else scores, reverse, request))
 
 
 def dimensions(data: object) -> list[list[str]]:

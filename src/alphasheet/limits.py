@@ -7,6 +7,7 @@ MAX_CASES = 1_048_576
 MAX_COLUMNS = 16_384  # of a file: as many as a worksheet has
 MAX_ROWS = MAX_CASES + 1_000  # of a file, with room for titles, headers and summaries
 MAX_CELLS = 50_000_000
+MAX_GROUPS = 500  # to compare
 MAX_RESAMPLES = 1_000_000
 MAX_UNPACKED_BYTES = 2 * 1024**3
 

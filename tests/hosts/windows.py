@@ -4,10 +4,13 @@ import ctypes
 import importlib
 import sys
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 from unittest import mock
 
 import numpy as np
+
+from alphasheet.reading.ranges import Range
 
 PYWIN32 = [
     *("pythoncom", "pywintypes", "win32api", "win32con", "win32event", "win32gui", "win32process"),
@@ -69,5 +72,14 @@ def example_scores():
 
 
 def example_arguments(function, scores=None):
-    texts = function.example.partition("(")[2].removesuffix(")").split(",")
-    return [(scores or example_scores()) if ":" in text else float(text) for text in texts]
+    """`scores` holds the rows of A1:C20, plainly or as a Range."""
+    scores = scores or example_scores()
+
+    def argument(text):
+        if ":" not in text:
+            return float(text)
+        first, last = ("ABC".index(corner[0]) for corner in text.split(":"))
+        rows = tuple(row[first : last + 1] for row in getattr(scores, "rows", scores))
+        return replace(scores, rows=rows, left=first) if isinstance(scores, Range) else rows
+
+    return list(map(argument, function.example.partition("(")[2].removesuffix(")").split(",")))

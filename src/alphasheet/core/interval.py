@@ -53,7 +53,7 @@ RATIO_SCALE = Scale(
 
 
 @lru_cache
-def student_quantile(tail: float, freedom: int) -> float:
+def student_quantile(tail: float, freedom: float) -> float:
     """The t that leaves `tail` above it. With t = √ν·tan θ, the density of θ is cos(θ)^(ν − 1)."""
     edges = np.linspace(min(math.pi / 2, 10 / math.sqrt(freedom)), 0, 2001)
     above = np.cumsum(np.cos((edges[1:] + edges[:-1]) / 2) ** (freedom - 1))

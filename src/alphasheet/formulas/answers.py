@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,13 +14,18 @@ from alphasheet.core.interval import Interval
 from alphasheet.core.pairwise import Pairwise, pairwise
 from alphasheet.core.resamples import seconds_per_resample
 from alphasheet.core.sample import Sample, UnlinkedError
-from alphasheet.errors import AlphasheetError
+from alphasheet.errors import AlphasheetError, UndefinedError
+from alphasheet.findings import Finding
 from alphasheet.formulas.function import Grid
+from alphasheet.reading.cells import label
+from alphasheet.reading.group_labels import with_groups
 from alphasheet.reading.ranges import Range, as_scores
 from alphasheet.reading.scores import Scores
 from alphasheet.report import build
+from alphasheet.report.analysis import Analysis, Request
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Table, Value
+from alphasheet.report.sections import groups, markers, pass_mark, students
 from alphasheet.report.sections.advice import advice, drops, drops_table
 from alphasheet.report.sections.items import items, whole_table
 from alphasheet.report.sections.scree import dimensions_table
@@ -93,25 +99,65 @@ def pair_counts(cells: Range) -> Grid:
     return _labelled(scores.items, _pairs(scores).counts)
 
 
-def _beside_the_range(cells: Range, reverse: str, columns: slice) -> Grid:
-    """Columns of the students' table, each student in the row that they have in the range."""
-    scores = as_scores(cells)
-    students = scored(analysis_of(scores, reverse))
-    header, *figures = (row[columns] for row in _table(students_table(students)))
+def _beside_the_range(cells: Range, analysis: Analysis, table: Table, *keys: str) -> Grid:
+    """Columns of a table of students (if none is named, all but the name), each in their row of the range."""
+    by_key = {column.key: column for column in table.columns[1:]}
+    header, *figures = _table(replace(table, columns=tuple(by_key[key] for key in keys or by_key)))
     rows: list[Sequence[Value]] = [[""]] * len(cells.rows)
-    if scores.first_row:
-        rows[scores.first_row - 1] = header
-    for i, row in zip(students.rows.tolist(), figures, strict=True):
-        rows[scores.first_row + i] = row
+    if first := analysis.scores.first_row:
+        rows[first - 1] = header
+    for i, row in zip(analysis.rows.tolist(), figures, strict=True):
+        rows[first + i] = row
     return _grid(rows)
 
 
+def student_scores(cells: Range, reverse: str, *keys: str) -> Grid:
+    analysis = analysis_of(cells, reverse)
+    return _beside_the_range(cells, analysis, students_table(scored(analysis)), *keys)
+
+
 def capability(cells: Range, reverse: str) -> Grid:
-    return _beside_the_range(cells, reverse, slice(5, 6))
+    return student_scores(cells, reverse, "capability")
 
 
-def student_scores(cells: Range, reverse: str) -> Grid:
-    return _beside_the_range(cells, reverse, slice(1, None))
+def pass_chance(cells: Range, mark: str, reverse: str) -> Grid:
+    analysis = analysis_of(cells, reverse, Request(pass_mark=mark))
+    table = pass_mark.decisions_table(analysis, pass_mark.decided(analysis))
+    return _beside_the_range(cells, analysis, table, "pass_chance", "result")
+
+
+def compare_groups(cells: Range, labels: Range, reverse: str) -> Grid:
+    """One cell names a column of the range."""
+    if len(labels.rows) > 1 and len(labels.rows[0]) > 1:
+        raise AlphasheetError("groups must be one column of labels, or the heading of a column in the range.")
+    given = [cell for row in labels.rows for cell in row]
+    scores, by = with_groups(cells, label(given[0]) if len(given) == 1 else given)
+    analysis = analysis_of(scores, reverse, Request(by=by))
+    section = groups.section(analysis)
+    if not section.tables:
+        raise UndefinedError(f'"{by}" gives no two groups to compare.')
+    return _stacked(section.tables[:2], section.findings)
+
+
+def marker_analysis(cells: Range) -> Grid:
+    analysis = analysis_of(replace(as_scores(cells), kind="markers"))
+    markers.marking(analysis)  # for its reason, if there is none
+    section = markers.section(analysis)
+    return _stacked(section.tables, section.findings)
+
+
+def adjusted_marks(cells: Range) -> Grid:
+    analysis = analysis_of(replace(as_scores(cells), kind="markers"))
+    scored(analysis)  # for its reason, if there are none
+    return _beside_the_range(
+        cells, analysis, students.section(analysis).tables[0], "points", "score", "low", "high"
+    )
+
+
+def _stacked(tables: Sequence[Table], findings: Sequence[Finding]) -> Grid:
+    """The first table, what it means, and then the others."""
+    rows = [*_table(tables[0]), [""], *([finding.worded("formula")] for finding in findings)]
+    return _grid([*rows, *(row for table in tables[1:] if len(table) for row in ([""], *_table(table)))])
 
 
 def item_analysis(cells: Range, reverse: str) -> Grid:

@@ -20,6 +20,12 @@ _RANGE = Argument(
     "The scores: a row per student, a column per item, and a blank where a student was not given the item. "
     "You may include the header row and the column of names.",
 )
+_MARKS = Argument(
+    "range",
+    "range",
+    "The marks: a row per student, a column per marker, and a blank where a marker did not see the script. "
+    "You may include the header row and the column of names.",
+)
 _RESAMPLING = (
     Argument("B", "whole number", "How many times to resample the students. 2000 if omitted.", 2000),
     Argument(
@@ -130,6 +136,51 @@ _TABLE = (
         "table",
         "=STUDENT_SCORES(A1:C20)",
         answers.student_scores,
+    ),
+    Function(
+        "PASS_CHANCE",
+        "Each student's chance of truly being at or above the pass mark, and pass, fail or borderline. "
+        "Enter it beside the first row of the range, and its rows line up.",
+        (_RANGE, Argument("pass_mark", "text", "The lowest score that passes, such as 25 or 50%."), _REVERSE),
+        "table",
+        "=PASS_CHANCE(A1:C20,15)",
+        answers.pass_chance,
+    ),
+    Function(
+        "COMPARE_GROUPS",
+        "A row per group with its mean and 95% interval, on one scale even if they sat different items. "
+        "Below: which groups differ, and the items that are unfair to one.",
+        (
+            _RANGE,
+            Argument(
+                "groups",
+                "range",
+                "A column of labels such as the class, with the same rows as the range. "
+                'Or the heading of a column in the range, such as "Class".',
+            ),
+            _REVERSE,
+        ),
+        "table",
+        "=COMPARE_GROUPS(A1:B20,C1:C20)",
+        answers.compare_groups,
+    ),
+    Function(
+        "MARKER_ANALYSIS",
+        "A row per marker with their severity and agreement. Below: how dependable the marks are, raw and "
+        "adjusted, and how many markers a script needs.",
+        (_MARKS,),
+        "table",
+        "=MARKER_ANALYSIS(A1:C20)",
+        answers.marker_analysis,
+    ),
+    Function(
+        "ADJUSTED_MARKS",
+        "Each student's mean mark, that mark adjusted for who marked, and its 95% band. "
+        "Enter it beside the first row of the range, and its rows line up.",
+        (_MARKS,),
+        "table",
+        "=ADJUSTED_MARKS(A1:C20)",
+        answers.adjusted_marks,
     ),
     Function(
         "DIMENSIONS",

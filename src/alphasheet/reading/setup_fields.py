@@ -3,7 +3,6 @@
 import csv
 import io
 import math
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, get_args
@@ -14,6 +13,7 @@ from alphasheet.reading.areas import Area
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.layout import Blanks, ColumnRole, Kind, Orientation, RowRole
 from alphasheet.reading.options import CHOICES, split, subscale
+from alphasheet.reading.pass_mark import read_pass_mark
 
 NONE = "none"
 _YES, _NO = ("yes", "y", "true", "x", "1"), ("no", "n", "false", "0")
@@ -80,8 +80,7 @@ def _whole(lowest: int, highest: int = 2**63) -> Callable[[str], int]:
 
 
 def _pass_mark(text: str) -> str:
-    if not re.fullmatch(r"-?\d+([.,]\d+)? ?%?", text):
-        raise ValueError("Type a mark such as 25, or a share such as 50%.")
+    read_pass_mark(text)
     return text.replace(",", ".").replace(" ", "")
 
 

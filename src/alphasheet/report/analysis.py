@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from typing import Any, Literal, TypeVar
 
@@ -20,6 +20,7 @@ from alphasheet.reading.keying import item_scales
 from alphasheet.reading.scores import Scores
 
 T = TypeVar("T")
+NO_GROUPS = "none"
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Request:
     """What the user asks of a report, beyond how the table is read."""
 
     resampling: Resampling = field(default_factory=Resampling)
-    by: str | None = None  # the name of a background column
+    by: str | None = None  # the name of a background column, or NO_GROUPS
     pass_mark: str | None = None  # "25" or "50%"
     model: Literal["graded", "rasch"] | None = None
 
@@ -48,7 +49,8 @@ class Analysis:
             self._observed = Estimates(Sample.of(self.scores.values, scores.items, self.pairs, self.linking))
         except UnlinkedError as error:
             self.unlinked = error
-            self.parts = [(at, Analysis(scores.take_items(at), request)) for at in error.groups]
+            alone = replace(self.request, by=NO_GROUPS, pass_mark=None)  # those are asked of the whole
+            self.parts = [(at, Analysis(scores.take_items(at), alone)) for at in error.groups]
 
     @property
     def observed(self) -> Estimates:

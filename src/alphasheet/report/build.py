@@ -10,10 +10,14 @@ from alphasheet.report.sections import (
     advice,
     coefficients,
     design,
+    groups,
     headline,
     items,
     length,
+    luck,
+    markers,
     options,
+    pass_mark,
     reading,
     scale_figures,
     scales,
@@ -25,6 +29,9 @@ from alphasheet.report.sections import (
 _SECTIONS = (
     headline,
     scales,
+    markers,
+    groups,
+    luck,
     coefficients,
     items,
     options,
@@ -33,10 +40,13 @@ _SECTIONS = (
     design,
     scree,
     students,
+    pass_mark,
     scale_figures,
     reading,
 )
-_SECTIONS_OF_UNLINKED = (items, advice, design, students, reading)
+_SECTIONS_OF_UNLINKED = (markers, groups, items, advice, design, students, pass_mark, reading)
+# Markers are no items to flag, drop or add. These sections give them their figures, and say nothing.
+_SILENT_ON_MARKERS = (items, options, advice, design, scree)
 
 
 def analyze(scores: Scores, request: Request | None = None) -> Report:
@@ -45,11 +55,15 @@ def analyze(scores: Scores, request: Request | None = None) -> Report:
 
 
 def report(analysis: Analysis) -> Report:
-    groups = tuple(
+    parts = tuple(
         replace(report(part), title=f"Group {i}") for i, (_, part) in enumerate(analysis.parts, start=1)
     )
-    sections = [module.section(analysis) for module in (_SECTIONS_OF_UNLINKED if groups else _SECTIONS)]
-    if groups:
+    silent = _SILENT_ON_MARKERS if analysis.scores.kind == "markers" else ()
+    sections = [
+        Section(module.section(analysis).fields) if module in silent else module.section(analysis)
+        for module in (_SECTIONS_OF_UNLINKED if parts else _SECTIONS)
+    ]
+    if parts:
         sections.insert(0, headline.of_unlinked(analysis))
     sections.insert(-1, Section(findings=tuple(analysis.problems)))
     return Report(
@@ -58,7 +72,7 @@ def report(analysis: Analysis) -> Report:
         n_cases=len(analysis.rows),
         n_items=len(analysis.used),
         mean_answered=analysis.mean_answered,
-        groups=groups,
+        groups=parts,
         person=analysis.person,
         sections=tuple(sections),
         **{name: value for section in sections for name, value in section.fields.items()},

@@ -13,9 +13,13 @@ from alphasheet.report.parts import Document, Section
 from alphasheet.report.render import text
 from alphasheet.report.render.json import plain
 from alphasheet.report.sections.advice import Drop
+from alphasheet.report.sections.comparison import Comparison
 from alphasheet.report.sections.design import Design
 from alphasheet.report.sections.items import Item
+from alphasheet.report.sections.luck import Luck
+from alphasheet.report.sections.markers import Marking
 from alphasheet.report.sections.options import Option
+from alphasheet.report.sections.pass_mark import PassMark
 from alphasheet.report.sections.scale_figures import ScaleFigures
 from alphasheet.report.sections.students import Students
 from alphasheet.wording import counted
@@ -70,6 +74,13 @@ class Report:
 
     students: Students
 
+    comparison: Comparison | None = None
+    version_comparison: Comparison | None = None  # where `comparison` is by something else
+    pooled_from: tuple[str, ...] = ()  # the sheets or files, if this is their pooled report
+    luck: Luck | None = None
+    pass_mark: PassMark | None = None
+    markers: Marking | None = None
+
     def __getattr__(self, name: str) -> Any:
         if name not in COEFFICIENTS:
             raise AttributeError(f"A report has no {name}.")
@@ -77,9 +88,10 @@ class Report:
 
     @property
     def document(self) -> Document:
+        column = "marker" if self.markers else "item"
         return Document(
             " · ".join(dict.fromkeys(filter(None, (self.sheet, self.title)))),
-            f"{counted(self.n_cases, self.person)}, {counted(self.n_items, 'item')}",
+            f"{counted(self.n_cases, self.person)}, {counted(self.n_items, column)}",
             self.person,
             self.sections,
             tuple(group.document for group in self.groups),

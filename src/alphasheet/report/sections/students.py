@@ -37,6 +37,7 @@ class Students(Records):
     error: Floats  # the standard error of the score
     true_mean: Floats  # of their true score, given their answers and the class
     true_sd: Floats
+    pass_chance: Floats | None = None  # in a report with a pass mark
 
     def as_sat(self, scores: Floats) -> Floats:
         """Scores over all items, as marks out of those that each student sat for."""
@@ -59,7 +60,10 @@ class Students(Records):
     def columns(self) -> Mapping[str, Any]:
         by_topic = zip(*(points.tolist() for points, _ in self.topics.values()), strict=True)
         topics = {"topics": [dict(zip(self.topics, each, strict=True)) for each in by_topic]}
-        return {"name": list(self.names)} | self.figures() | (topics if self.topics else {})
+        chances = [None] * len(self.rows) if self.pass_chance is None else self.pass_chance
+        return {"name": list(self.names), **self.figures(), "pass_chance": chances} | (
+            topics if self.topics else {}
+        )
 
 
 @once

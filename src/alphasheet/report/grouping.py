@@ -1,0 +1,144 @@
+"""The ways in which a table's students fall into groups: the one asked for, classes, and versions."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.errors import AlphasheetError
+from alphasheet.limits import MAX_GROUPS
+from alphasheet.reading import naming
+from alphasheet.reading.cells import tidy
+from alphasheet.reading.scores import Background, Scores
+from alphasheet.report.analysis import NO_GROUPS, Analysis, once
+from alphasheet.wording import listed, shortened
+
+_LONGEST_NAME = 30
+_NAMELESS = re.compile(r"(row|column) \w+")
+_SURELY = NormalDist().inv_cdf(0.99)
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    column: Background
+    names: tuple[str, ...]
+    rows: Ints  # those that have a score and a group
+    groups: Ints  # of each of those rows
+
+    @property
+    def of_versions(self) -> bool:
+        return self.column.role == "version"
+
+    def called(self, group: int) -> str:
+        """In a sentence, where a bare "B" or "2" would not read as a group."""
+        name = shortened(self.names[group], _LONGEST_NAME)
+        bare = len(name) == 1 or name.isdigit() or tidy(name) in ("yes", "no", "true", "false")
+        return f"{shortened(self.column.name, _LONGEST_NAME)} {name}" if bare else name
+
+    def were_given(self, given: Bools) -> Bools:
+        """Groups × items: whether anyone in the group has a score on the item."""
+        order = self.groups.argsort(kind="stable")
+        starts = self.groups[order].searchsorted(np.arange(len(self.names)))
+        return np.asarray(np.logical_or.reduceat(given[self.rows[order]], starts))
+
+
+def _naturally(name: str) -> list[str | int]:
+    """So that class 9 comes before class 10."""
+    return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"(\d{1,9})", name))]
+
+
+def grouping(column: Background, rows: Ints) -> Grouping:
+    """Groups that stand one below the other keep that order, as terms should. Others are sorted."""
+    labels = np.asarray(column.labels, dtype=object)[rows].tolist()
+    keys = {text: tidy(text) for text in dict.fromkeys(labels)}
+    names = {key: text for text, key in reversed(keys.items()) if key}
+    order = [key for key in dict.fromkeys(keys.values()) if key]
+
+    def numbered() -> Ints:
+        number = {key: i for i, key in enumerate(order)}
+        of_label = {text: number.get(key, -1) for text, key in keys.items()}
+        return np.array([of_label[text] for text in labels], dtype=np.intp)
+
+    groups = numbered()
+    if (np.diff(groups[groups >= 0]) < 0).any():
+        order.sort(key=_naturally)
+        groups = numbered()
+    return Grouping(column, tuple(names[key] for key in order), rows[groups >= 0], groups[groups >= 0])
+
+
+def column_named(scores: Scores, name: str) -> Background:
+    columns = scores.background
+    if found := naming.named(name, [column.name for column in columns]):
+        return columns[found[0]]
+    others = f"Choose from {listed(column.name for column in columns)}." if columns else ""
+    what = "is an item, and no column of groups" if naming.named(name, scores.items) else "is no column here"
+    raise AlphasheetError(f'The groups cannot be compared: "{name}" {what}. {others}'.strip())
+
+
+def _why_unfit(found: Grouping) -> str:
+    n, name = len(found.names), found.column.name
+    if n > MAX_GROUPS:
+        return f'"{name}" gives {n:,} groups, and the limit is {MAX_GROUPS}.'
+    if n > 1 and np.median(np.bincount(found.groups)) < 2:
+        return f'"{name}" puts most people in a group of their own. Choose a column such as the class.'
+    return ""
+
+
+@once
+def groupings(analysis: Analysis) -> tuple[Grouping, ...]:
+    """The one asked for, or else the first column of classes; then the versions. Each has two groups or more.
+
+    A sheet that is pooled leaves its versions to the pool, which judges them on more students.
+    """
+    scores, by, found = analysis.scores, analysis.request.by, []
+    if by and tidy(by) == NO_GROUPS:
+        return ()
+    if by:
+        found.append(grouping(column_named(scores, by), analysis.rows))
+        if reason := _why_unfit(found[0]):
+            raise AlphasheetError(f"The groups cannot be compared: {reason}")
+    for role in ("group", "version")[bool(by) : 1 if analysis.pooled else 2]:
+        unused = (each for each in scores.background if not found or each is not found[0].column)
+        candidates = (grouping(each, analysis.rows) for each in unused if each.role == role)
+        found += [each for each in candidates if len(each.names) > 1 and not _why_unfit(each)][:1]
+    return tuple(each for each in found if len(each.names) > 1)
+
+
+@once
+def gaps_follow_groups(analysis: Analysis) -> bool:
+    """Whether most blanks are items that a whole group was not given, as with two terms' tests."""
+    blanks = np.count_nonzero(~analysis.given[analysis.rows])
+    return any(
+        2 * np.bincount(each.groups) @ (~each.were_given(analysis.given)).sum(axis=1) > blanks
+        for each in groupings(analysis)
+    )
+
+
+def routed_by_answers(analysis: Analysis) -> bool:
+    """Whether the test is adaptive. A stronger group on another paper looks the same to the test for that."""
+    return not analysis.parts and analysis.observed.adaptive and not gaps_follow_groups(analysis)
+
+
+def same_people(names: Sequence[str], groups: Ints, totals: Floats) -> Ints | None:
+    """A number for each row's person, if people appear in several groups; else None.
+
+    Names alone do not show it, since every class may have its "Student 1". The totals must agree too.
+    """
+    seen: Counter[tuple[int, str]] = Counter()
+    first_row: dict[tuple[str, int], int] = {}
+    people = np.arange(len(groups))
+    if len(set(names)) > 0.9 * len(names):
+        return None
+    for row, (group, name) in enumerate(zip(groups.tolist(), map(tidy, names), strict=True)):
+        if not _NAMELESS.fullmatch(name):
+            seen[group, name] += 1
+            people[row] = first_row.setdefault((name, seen[group, name]), row)
+    again = np.flatnonzero(people != np.arange(len(groups)))
+    deviations = totals - (np.bincount(groups, totals) / np.bincount(groups))[groups]
+    first, later = deviations[people[again]], deviations[again]
+    agree = first @ later * np.sqrt(len(again)) > _SURELY * np.sqrt((first @ first) * (later @ later))
+    return people if agree else None

@@ -1,0 +1,192 @@
+"""Which tables hold the same test, and their scores as one table with the items matched by name."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from statistics import NormalDist
+
+import numpy as np
+
+from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.core.links import linked_groups
+from alphasheet.findings import Finding
+from alphasheet.reading.cells import tidy
+from alphasheet.reading.scores import Background, Responses, Scores
+from alphasheet.report.grouping import same_people
+from alphasheet.wording import named
+
+_FEWEST_SHARED = 3  # items; with fewer, their difficulties cannot show whether they are the same questions
+_LEAST_SHARE = 1 / 3  # of the longer test, so that two terms with half in common are well inside
+_SURELY = NormalDist().inv_cdf(0.99)
+# In SDs of an item: how far its difficulty may move between classes. Unrelated ones differ by twice that.
+_DRIFT = 0.3
+_PLACEHOLDER = re.compile(r"(row|column) \w+|(student|pupil|[a-z]{0,2})\W*\d+")  # which any class may have
+
+
+def _shared(a: Scores, b: Scores) -> tuple[Ints, Ints]:
+    """The columns in each of the items that both have."""
+    in_b = {tidy(name): j for j, name in enumerate(b.items)}
+    pairs = [(j, in_b[key]) for j, key in enumerate(map(tidy, a.items)) if key in in_b]
+    at_a, at_b = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
+    return at_a, at_b
+
+
+def _alike_in_difficulty(a: Floats, b: Floats) -> bool:
+    """Whether the same items are the easy and the hard ones in both, allowing for chance and for ability."""
+    counts = np.array([(each == each).sum(axis=0) for each in (a, b)])
+    usable = (counts > 1).all(axis=0) & (np.fmax.reduce(np.r_[a, b]) > np.fmin.reduce(np.r_[a, b]))
+    if (k := np.count_nonzero(usable)) < _FEWEST_SHARED:
+        return False
+    both = np.r_[a, b][:, usable]
+    z = (both - np.nanmean(both, axis=0)) / np.nanstd(both, axis=0)
+    shifts = np.nanmean(z[: len(a)], axis=0) - np.nanmean(z[len(a) :], axis=0)
+    chance = np.mean((1 / counts[:, usable]).sum(axis=0))
+    excess = shifts.var(ddof=1) - chance
+    return bool(excess < max(_DRIFT**2, chance * _SURELY * np.sqrt(2 / (k - 1))))
+
+
+def same_test(a: Scores, b: Scores) -> bool:
+    """Names do not prove it, since every quiz has a Q1. The items must behave alike as well.
+
+    The same people on the same names are a copy, a resit or another quiz, and are left apart.
+    """
+    at_a, at_b = _shared(a, b)
+    if a.kind != b.kind or len(at_a) < _LEAST_SHARE * max(len(a.items), len(b.items)):
+        return False
+    values = [a.as_marked().values[:, at_a], b.as_marked().values[:, at_b]]
+    if not _alike_in_difficulty(*values):
+        return False
+    if len(at_a) < min(len(a.items), len(b.items)):
+        return True
+    names = [{name for name in map(tidy, each.cases) if not _PLACEHOLDER.fullmatch(name)} for each in (a, b)]
+    if 2 * len(names[0] & names[1]) > min(len(a.cases), len(b.cases)):
+        return False
+    totals = np.concatenate([np.nansum(each, axis=1) for each in values])
+    return same_people([*a.cases, *b.cases], np.repeat([0, 1], list(map(len, values))), totals) is None
+
+
+def classes_of_one_test(tables: Sequence[Scores]) -> list[list[int]]:
+    """A table joins a pool if it matches every table there with which it has many names in common."""
+    found: list[list[int]] = []
+    for i, table in enumerate(tables):
+        for pool in found:
+            near = [j for j in pool if len(_shared(table, tables[j])[0]) >= _LEAST_SHARE * len(table.items)]
+            if near and all(same_test(tables[j], table) for j in near):
+                pool.append(i)
+                break
+        else:
+            found.append([i])
+    return [pool for pool in found if len(pool) > 1]
+
+
+def sharing_items(tables: Sequence[Scores]) -> list[list[int]]:
+    """The tables that are tied together by the names of their items, directly or through others."""
+    names = [{(table.kind == "markers", tidy(name)) for name in table.items} for table in tables]
+    linked = np.array([[a is not b and not a.isdisjoint(b) for b in names] for a in names])
+    return [pool.tolist() for pool in linked_groups(linked)]
+
+
+def _columns(
+    tables: Sequence[Scores], labels: Sequence[str]
+) -> tuple[list[str], list[Ints], Floats, list[str]]:
+    """The pool's items, each table's columns among them, their maxima, and the names that had to be split.
+
+    A question that is out of 5 in one table and out of 10 in another is two questions.
+    """
+    items: list[str] = []
+    maxima: list[float] = []
+    known: dict[str, list[int]] = {}
+    columns, split = [], []
+    for table, label in zip(tables, labels, strict=True):
+        stated = np.full(len(table.items), np.nan) if table.maxima is None else table.maxima
+        own: list[int] = []
+        for name, most in zip(table.items, stated.tolist(), strict=True):
+            namesakes = known.setdefault(tidy(name), [])
+            at = next((j for j in namesakes if not abs(maxima[j] - most) > 0 and j not in own), len(items))
+            if at == len(items):
+                split += [name] if namesakes else []
+                items.append(f"{name} ({label})" if namesakes else name)
+                maxima.append(most)
+                namesakes.append(at)
+            maxima[at] = np.fmax(maxima[at], most)
+            own.append(at)
+        columns.append(np.array(own, dtype=np.intp))
+    return items, columns, np.array(maxima), split
+
+
+def _responses(
+    tables: Sequence[Scores], columns: Sequence[Ints], stacked: Callable[..., Ints], k: int
+) -> Responses | None:
+    """An item keeps its options only if every table that has it has the same key."""
+    options = tuple(dict.fromkeys(o for table in tables if table.responses for o in table.responses.options))
+    if not options:
+        return None
+    chosen, keys = [], np.full((len(tables), k), np.nan)
+    for i, (table, at) in enumerate(zip(tables, columns, strict=True)):
+        own = table.responses
+        places = np.array([*map(options.index, own.options if own else ()), -1])
+        chosen.append(places[own.chosen] if own else None)
+        keys[i, at] = places[own.key] if own else -1
+    key = np.where(np.nanmin(keys, axis=0) == np.nanmax(keys, axis=0), np.nanmin(keys, axis=0), -1)
+    return Responses(options, np.where(key < 0, -1, stacked(chosen, -1)), key.astype(np.intp))
+
+
+def _background(tables: Sequence[Scores], first: Background) -> tuple[Background, ...]:
+    columns = {tidy(first.name): first}
+    for column in (column for table in tables for column in table.background):
+        if (key := tidy(column.name)) not in columns:
+            labels: list[str] = []
+            for table in tables:
+                own = (each.labels for each in table.background if tidy(each.name) == key)
+                labels += next(own, [""] * len(table.values))
+            columns[key] = replace(column, labels=labels)
+    return tuple(columns.values())
+
+
+def pooled(tables: Sequence[Scores], labels: Sequence[str], by: str) -> Scores:
+    """One below the other, with a first background column, `by`, that holds each row's label."""
+    items, columns, maxima, split = _columns(tables, labels)
+    ends = np.cumsum([len(table.values) for table in tables])
+
+    def stacked(parts: Sequence[np.ndarray | None], blank: object) -> np.ndarray:
+        whole = np.full((ends[-1], len(items)), blank)
+        for part, at, end in zip(parts, columns, ends, strict=True):
+            if part is not None:
+                whole[end - len(part) : end, at] = part
+        return whole
+
+    def blanks(parts: Sequence[Bools | None]) -> Bools | None:
+        return None if all(part is None for part in parts) else stacked(parts, False)
+
+    scales: dict[str, dict[str, None]] = {}
+    turned: set[str] = set()
+    for table, at in zip(tables, columns, strict=True):
+        renamed = {name: items[j] for name, j in zip(table.items, at.tolist(), strict=True)}
+        turned |= {renamed[name] for name in table.reversed if name in renamed}
+        for scale, names in table.scales.items():
+            scales.setdefault(scale, {}).update({renamed[name]: None for name in names if name in renamed})
+    own = [label for table, label in zip(tables, labels, strict=True) for _ in table.values]
+    findings = (
+        [
+            Finding(
+                "pooled-apart",
+                f"Kept apart, as the maximum differs between tables: {named(dict.fromkeys(split))}.",
+            )
+        ]
+        if split
+        else []
+    )
+    return Scores(
+        stacked([table.values for table in tables], np.nan),
+        tuple(items),
+        [name for table in tables for name in table.cases],
+        None if np.isnan(maxima).all() else maxima,
+        notes=tuple(finding.text for finding in findings),
+        responses=_responses(tables, columns, stacked, len(items)),
+        skipped=blanks([table.skipped for table in tables]),
+        unexplained=blanks([table.unexplained for table in tables]),
+        reversed=frozenset(turned),
+        scales={scale: tuple(names) for scale, names in scales.items()},
+        background=_background(tables, Background(by, "group", own)),
+        kind=tables[0].kind,
+    )

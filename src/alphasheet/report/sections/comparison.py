@@ -1,0 +1,195 @@
+"""The figures that compare groups: their means on the common scale, and the items that are unfair to one."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from alphasheet.arrays import Floats, Ints
+from alphasheet.core.dif import Dif, mantel_haenszel
+from alphasheet.core.groups import Difference, Means, group_means, linked_totals
+from alphasheet.core.irt.fit import fit_item_response
+from alphasheet.errors import UndefinedError
+from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.grouping import Grouping, groupings, same_people
+from alphasheet.report.measured import bonus
+from alphasheet.report.partition import scales, several
+from alphasheet.report.sections.students import students
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    n: int
+    mean: float
+    low: float
+    high: float
+    flag: str  # "higher" or "lower" than the others by more than chance, or ""
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A group's mean less that of the students in the `others`, with its interval."""
+
+    group: str
+    others: tuple[str, ...]
+    size: float
+    low: float
+    high: float
+    beyond_chance: bool
+
+
+@dataclass(frozen=True)
+class ItemGap:
+    """For the group that the item sets apart most; of two groups, for the second."""
+
+    name: str
+    delta: float  # positive where the item is easier for that group than for others of the same ability
+    flag: str
+    group: str
+    ets_class: str  # A for negligible, B for moderate, C for large; "" where the item cannot be judged
+
+
+@dataclass(frozen=True)
+class Comparison:
+    by: str
+    scale: str | None  # None for the whole test
+    basis: str  # "total", "common scale", "mean answer", "adjusted mark", or "points earned" when unlinked
+    paired: bool  # the same people are in several groups
+    groups: tuple[Group, ...]
+    gaps: tuple[Gap, ...]  # those beyond chance; of two groups, their one gap in any case
+    easier: tuple[Gap, ...] = ()  # the same, of what versions with different items give to equal students
+    items: tuple[ItemGap, ...] = ()
+    scales: tuple["Comparison", ...] = ()  # where the items measure several things
+
+
+@once
+def comparisons(analysis: Analysis) -> tuple[Comparison, ...]:
+    """One for each of the `groupings`."""
+    return tuple(compare(analysis, each) for each in groupings(analysis))
+
+
+def compare(analysis: Analysis, by: Grouping) -> Comparison:
+    share = 1 / len(groupings(analysis))
+    if not several(analysis):
+        return replace(_of_means(analysis, by), items=_item_gaps(analysis, by, (), share))
+    parts, items = [], {name: ItemGap(name, math.nan, "", "", "") for name in analysis.scores.items}
+    for scale in scales(analysis):
+        answered = np.isin(by.rows, scale.keyed.rows)
+        present, groups = np.unique(by.groups[answered], return_inverse=True)
+        if len(present) > 1:
+            own = replace(
+                by, names=tuple(by.names[g] for g in present), rows=by.rows[answered], groups=groups
+            )
+            parts.append(replace(_of_means(scale.keyed, own), scale=scale.name))
+            for item in _item_gaps(scale.keyed, own, scale.against, share / len(scales(analysis))):
+                items[item.name] = item
+    return replace(_of_means(analysis, by), items=tuple(items.values()), scales=tuple(parts))
+
+
+def _totals(analysis: Analysis, by: Grouping) -> tuple[str, Floats, Floats | None]:
+    """The basis, each row's score on it, and each row's part in the error of linking."""
+    scores, values = analysis.scores, analysis.scores.values[by.rows]
+    if scores.kind == "markers":
+        return "adjusted mark", students(analysis).score[analysis.rows.searchsorted(by.rows)], None
+    were_given, ratings = by.were_given(analysis.given), scores.kind == "questionnaire"
+    in_use = were_given.any(axis=0)
+    if ratings and were_given[:, in_use].all():
+        return "mean answer", np.nanmean(values, axis=1), None
+    wanted = np.isnan(values) & in_use & ~bonus(analysis)
+    if scores.unexplained is not None:
+        wanted &= ~scores.unexplained[by.rows]
+    if not wanted.any():
+        return "total", np.nansum(values, axis=1), None
+    try:
+        if not analysis.parts:
+            totals, linking = linked_totals(fit_item_response(values), values, wanted, by.groups)
+            length = np.count_nonzero(in_use) if ratings else 1
+            return "common scale", totals / length, linking / length
+    except UndefinedError as error:
+        analysis.undefined(str(error))
+    return "points earned", (np.nanmean if ratings else np.nansum)(values, axis=1), None
+
+
+def _of_means(analysis: Analysis, by: Grouping) -> Comparison:
+    basis, totals, linking = _totals(analysis, by)
+    cases = analysis.scores.cases
+    people = same_people([cases[i] for i in by.rows.tolist()], by.groups, totals)
+    means, confidence = (
+        group_means(totals, by.groups, people, linking),
+        analysis.request.resampling.confidence,
+    )
+    gaps = _gaps(means, by, confidence)
+    flags = {gap.group: "higher" if gap.size > 0 else "lower" for gap in gaps if gap.beyond_chance}
+    rows = zip(
+        by.names, means.n.tolist(), means.means.tolist(), means.margins(confidence).tolist(), strict=True
+    )
+    groups = tuple(
+        Group(name, n, mean, mean - margin, mean + margin, flags.get(name, ""))
+        for name, n, mean, margin in rows
+    )
+    found = Comparison(by.column.name, None, basis, people is not None, groups, gaps)
+    if linking is None or not by.of_versions or analysis.scores.kind != "test":
+        return found
+    marks, at = students(analysis), analysis.rows.searchsorted(by.rows)
+    sat = marks.possible[at] / marks.out_of
+    gains = group_means(marks.points[at] - sat * totals, by.groups, people, -linking * sat.mean())
+    return replace(found, easier=_gaps(gains, by, confidence))
+
+
+def _gaps(means: Means, by: Grouping, confidence: float) -> tuple[Gap, ...]:
+    def gap(found: Difference, clear: bool) -> Gap:
+        size, margin, others = found.size, found.margin(confidence), tuple(by.names[g] for g in found.others)
+        return Gap(by.names[found.group], others, size, size - margin, size + margin, clear)
+
+    gaps = tuple(gap(each, True) for each in means.standing_out(confidence))
+    if gaps or len(means.judged) != 2:
+        return gaps
+    return (gap(means.difference(int(means.judged[1]), means.judged), False),)
+
+
+def _dif(analysis: Analysis, by: Grouping, columns: Ints) -> Dif:
+    """Students are matched on these items alone: by their total, or by their ability where there are gaps."""
+    values = analysis.scores.values[np.ix_(by.rows, columns)]
+    abilities = values.sum(axis=1)
+    if np.isnan(abilities).any():
+        fit = fit_item_response(values)
+        abilities[fit.answers.rows] = fit.abilities
+    return mantel_haenszel(values, by.groups, np.nan_to_num(abilities))
+
+
+def _classes(analysis: Analysis, by: Grouping, columns: Ints, dif: Dif, share_of_tests: float) -> Ints:
+    """One unfair item tilts the match for all the others, so their flags must also hold without it."""
+    found = dif.beyond_chance(share_of_tests)
+    if np.count_nonzero(dif.classes(found).any(axis=0)) > 1:
+        others = np.arange(len(columns)) != np.where(found, np.abs(dif.z), 0).max(axis=0).argmax()
+        with suppress(UndefinedError):
+            found[:, others] &= _dif(analysis, by, columns[others]).beyond_chance(share_of_tests)
+    return dif.classes(found)
+
+
+def _item_gaps(
+    analysis: Analysis, by: Grouping, turned: tuple[str, ...], share_of_tests: float
+) -> tuple[ItemGap, ...]:
+    """One for every item. Those that were `turned` over for the comparison are told as they are scored."""
+    gaps = [ItemGap(name, math.nan, "", "", "") for name in analysis.scores.items]
+    shared = np.flatnonzero(by.were_given(analysis.given).sum(axis=0) > 1)
+    if len(shared) < 2 or analysis.scores.kind == "markers":
+        return tuple(gaps)
+    try:
+        dif = _dif(analysis, by, shared)
+    except UndefinedError:  # fewer than two of them vary
+        return tuple(gaps)
+    classes = _classes(analysis, by, shared, dif, share_of_tests)
+    ratings = analysis.scores.kind == "questionnaire"
+    for at, j in enumerate(shared.tolist()):
+        if len(judged := np.flatnonzero(~np.isnan(dif.z[:, at])).tolist()):
+            g = max(
+                judged[-1:] if len(judged) == 2 else judged, key=lambda g: (classes[g, at], abs(dif.z[g, at]))
+            )
+            delta = float(dif.delta[g, at]) * (-1 if gaps[j].name in turned else 1)
+            word = ("Lower", "Higher") if ratings else ("Harder", "Easier")
+            flag = f"{word[delta > 0]} for {by.called(g)}" if classes[g, at] else ""
+            gaps[j] = ItemGap(gaps[j].name, delta, flag, by.names[g], "ABC"[classes[g, at]])
+    return tuple(gaps)

@@ -1,0 +1,240 @@
+"""How classes, terms or versions compare, in words, tables and charts."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from alphasheet.core.groups import FEWEST_JUDGED
+from alphasheet.findings import Finding, Severity
+from alphasheet.reading.cells import tidy
+from alphasheet.report.analysis import NO_GROUPS, Analysis
+from alphasheet.report.grouping import Grouping, groupings
+from alphasheet.report.parts import Axis, Chart, Column, Place, Section, Series, Table
+from alphasheet.report.sections.comparison import Comparison, Gap, comparisons
+from alphasheet.wording import counted, listed, percent, shortened
+
+_MOST_IN_SUMMARY = 12  # groups; more go with the details
+_MOST_SAID = 4  # groups or items in one sentence
+_BASES = {
+    "total": "Mean total",
+    "common scale": "Mean on the common scale",
+    "points earned": "Mean points earned",
+    "mean answer": "Mean answer",
+    "adjusted mark": "Mean adjusted mark",
+}
+
+
+def section(analysis: Analysis) -> Section:
+    findings: list[Finding] = []
+    tables, charts, found = [], [], comparisons(analysis)
+    for by, comparison in zip(groupings(analysis), found, strict=True):
+        key = "groups" if comparison is found[0] else "versions"
+        words = _Words(analysis, by, comparison)
+        findings += words.findings()
+        # Versions are a check on the test, and their sentence says all that a meeting needs.
+        brief = key == "groups" and not by.of_versions and len(by.names) <= _MOST_IN_SUMMARY
+        place: Place = "summary" if brief and not comparison.scales else "details"
+        tables += [replace(means_table(analysis, comparison), key=key, place=place)]
+        tables += [replace(items_table(comparison), key=f"{key}_items")]
+        charts += [replace(words.chart(), key=key, place=place)]
+    if not found and (asked := analysis.request.by) and tidy(asked) != NO_GROUPS:
+        findings.append(Finding("one-group", f'"{asked}" gives no two groups to compare.'))
+    fields = dict(zip(("comparison", "version_comparison"), found, strict=False))
+    return Section(fields, tuple(findings), tuple(tables), tuple(charts))
+
+
+def _decimals(analysis: Analysis) -> int:
+    return 2 if analysis.scores.kind == "questionnaire" else 1
+
+
+def means_table(analysis: Analysis, comparison: Comparison) -> Table:
+    parts = comparison.scales or (comparison,)
+    groups, decimals = [group for part in parts for group in part.groups], _decimals(analysis)
+    columns = [
+        Column("name", comparison.by, [group.name for group in groups]),
+        Column("n", f"{analysis.person.capitalize()}s", [group.n for group in groups], 0),
+        *(
+            Column(key, key.capitalize(), [getattr(g, key) for g in groups], decimals)
+            for key in ("mean", "low", "high")
+        ),
+    ]
+    if comparison.scales:
+        columns.append(Column("scale", "Scale", [part.scale or "" for part in parts for _ in part.groups]))
+    return Table(
+        "groups",
+        f"By {comparison.by}",
+        f"{_BASES[parts[0].basis]}, with its {percent(analysis.request.resampling.confidence)} interval.",
+        tuple(columns),
+        marks={(i, None): "flagged" for i, group in enumerate(groups) if group.flag},
+    )
+
+
+def items_table(comparison: Comparison) -> Table:
+    items = [item for item in comparison.items if item.ets_class]
+    return Table(
+        "groups_items",
+        f"Items by {comparison.by}",
+        "Delta compares the group with others of the same ability, and is positive where the group scores "
+        "higher. Class A is negligible or within chance, B is moderate and C is large.",
+        (
+            Column("name", "Item", [item.name for item in items]),
+            Column("group", comparison.by, [item.group for item in items]),
+            Column("delta", "Delta", [item.delta for item in items], 2),
+            Column("ets_class", "ETS class", [item.ets_class for item in items]),
+            Column("flag", "Flag", [item.flag for item in items]),
+        ),
+        marks={(i, None): "flagged" for i, item in enumerate(items) if item.flag},
+    )
+
+
+class _Words:
+    def __init__(self, analysis: Analysis, by: Grouping, comparison: Comparison) -> None:
+        self.analysis, self.by, self.comparison = analysis, by, comparison
+        self.level, self.decimals = percent(analysis.request.resampling.confidence), _decimals(analysis)
+        self.unit = "points" if analysis.scores.kind == "questionnaire" else "marks"
+        self.title = shortened(comparison.by, 30)
+
+    def called(self, name: str) -> str:
+        return self.by.called(self.by.names.index(name))
+
+    def number(self, value: float) -> str:
+        return f"{value:z.{self.decimals}f}"
+
+    def amount(self, gap: Gap) -> tuple[str, str]:
+        """Its size, and its interval in the same direction."""
+        low, high = sorted(math.copysign(1, gap.size) * end for end in (gap.low, gap.high))
+        span = f"({self.level} interval {self.number(low)} to {self.number(high)})"
+        return f"{self.number(abs(gap.size))} {self.unit}", span
+
+    def findings(self) -> Iterator[Finding]:
+        comparison = self.comparison
+        if sum(group.n >= FEWEST_JUDGED for group in comparison.groups) < 2:
+            text = f"The groups by {self.title} are too small to judge. That takes {FEWEST_JUDGED} in each."
+            yield Finding("groups-small", text)
+            return
+        if comparison.scales:
+            yield Finding("groups", self.by_scale(), Severity.VERDICT)
+        elif self.by.of_versions:
+            yield Finding("versions", self.versions(), Severity.VERDICT)
+        else:
+            yield Finding("growth" if comparison.paired else "groups", self.means(), Severity.VERDICT)
+        yield from self.items()
+        yield from self.notes()
+
+    def gap(self, gap: Gap) -> str:
+        (size, span), group, other = self.amount(gap), self.called(gap.group), self.others(gap)
+        if self.comparison.paired and len(self.comparison.groups) == 2:
+            return f"From {other} to {group} the mean {'rose' if gap.size >= 0 else 'fell'} by {size} {span}"
+        ways = ("below", "above") if self.unit == "points" else ("behind", "ahead of")
+        return f"{group} is {size} {ways[gap.size >= 0]} {other} {span}"
+
+    def means(self) -> str:
+        groups, gaps = self.comparison.groups, self.comparison.gaps
+        if not gaps:
+            means = [group.mean for group in groups if group.n >= FEWEST_JUDGED]
+            return (
+                f"By {self.title}, means run from {self.number(min(means))} to {self.number(max(means))}, "
+                f"which is within chance.{self.scale()}"
+            )
+        sentences = [self.gap(gap) for gap in gaps[:_MOST_SAID]]
+        if len(groups) == 2:
+            sentences[0] += f", which is {'more than' if gaps[0].beyond_chance else 'within'} chance"
+        elif len(gaps) > _MOST_SAID:
+            sentences.append(f"The table marks {len(gaps) - _MOST_SAID} more")
+        elif len(gaps[-1].others) > 1:
+            sentences.append(f"The other {len(gaps[-1].others)} are within chance of each other")
+        elif not gaps[0].beyond_chance:
+            sentences[0] += ", which is within chance"
+        return f"{'. '.join(sentences)}.{self.scale()}"
+
+    def scale(self) -> str:
+        """What the marks are out of, where the groups did not all sit the same items."""
+        if self.comparison.basis == "points earned":
+            return " No items link them, so an easier test would look the same as a stronger group."
+        if self.comparison.basis != "common scale":
+            return ""
+        takers = self.by.were_given(self.analysis.given).sum(axis=0)
+        shared, every = np.count_nonzero(takers > 1), np.count_nonzero(takers)
+        link = f", linked by the {shared:,} that were shared" if shared < every else ""
+        return f" That is on one scale of all {every:,} items{link}."
+
+    def versions(self) -> str:
+        """Without shared items to go by, it takes random dealing to lay a gap at the versions' door."""
+        linked = self.comparison.basis == "common scale"
+        gaps, said = self.comparison.easier if linked else self.comparison.gaps, []
+        for gap in gaps[:_MOST_SAID]:
+            (size, span), way = self.amount(gap), "easier" if gap.size >= 0 else "harder"
+            if gap.beyond_chance:
+                said.append(f"{self.called(gap.group)} was {size} {way} than {self.others(gap)} {span}")
+            else:
+                way = "higher" if gap.size >= 0 else "lower"
+                said.append(f"{self.called(gap.group)} came out {size} {way} than {self.others(gap)} {span}")
+        if gaps and gaps[0].beyond_chance:
+            return (
+                f"The version mattered{'' if linked else ', if they were dealt at random'}: {listed(said)}."
+            )
+        return f"The version made no clear difference{f': {said[0]}' if said else ''}."
+
+    def others(self, gap: Gap) -> str:
+        return self.called(gap.others[0]) if len(gap.others) == 1 else "the others"
+
+    def by_scale(self) -> str:
+        said = [
+            f"on {shortened(part.scale or '', 30)}, {self.gap(gap)}"
+            for part in self.comparison.scales
+            for gap in part.gaps[:1]
+            if gap.beyond_chance
+        ]
+        if not said:
+            return f"By {self.title}, no scale differs by more than chance."
+        rest = (
+            " On the other scales the groups are within chance."
+            if len(said) < len(self.comparison.scales)
+            else ""
+        )
+        return f"By {self.title}: {'; '.join(said)}.{rest}"
+
+    def items(self) -> Iterator[Finding]:
+        items = self.comparison.items
+        if flagged := sorted((item for item in items if item.flag), key=lambda item: -abs(item.delta)):
+            said = (
+                f"{shortened(item.name, 30)} is {item.flag[0].lower()}{item.flag[1:]}" for item in flagged
+            )
+            ratings = self.unit == "points"
+            cause = (
+                "the wording"
+                if ratings
+                else "the key and the print"
+                if self.by.of_versions
+                else "the wording, and what was taught"
+            )
+            alike = f"{self.analysis.person}s of the same {'level' if ratings else 'ability'}"
+            text = f"Among {alike}, {listed(said, _MOST_SAID)}. Check {cause}."
+            yield Finding("unfair-items", text, Severity.ADVICE, tuple(item.name for item in flagged))
+        elif any(item.ets_class for item in items):
+            yield Finding("fair-items", f"By {self.title}, no item favours a group by more than chance.")
+
+    def notes(self) -> Iterator[Finding]:
+        if left_out := len(self.analysis.rows) - len(self.by.rows):
+            who = counted(left_out, self.analysis.person)
+            yield Finding("no-group", f"Left out of the comparison, for a blank under {self.title}: {who}.")
+
+    def chart(self) -> Chart:
+        parts = self.comparison.scales or (self.comparison,)
+        basis = _BASES[parts[0].basis]
+        return Chart(
+            "groups",
+            f"Means by {self.title}",
+            f"Each group's mean, and where its true mean is likely to lie ({self.level} interval).",
+            Axis(self.title),
+            Axis(basis),
+            (_series(basis, parts),),
+        )
+
+
+def _series(name: str, parts: Sequence[Comparison]) -> Series:
+    labels = [f"{part.scale}: {g.name}" if part.scale else g.name for part in parts for g in part.groups]
+    figures = np.array([(g.mean, g.low, g.high) for part in parts for g in part.groups])
+    return Series(name, "points", labels, figures[:, 0], figures[:, 1], figures[:, 2])

@@ -1,0 +1,60 @@
+import json
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import alphasheet as al
+from alphasheet.formulas.table import evaluate
+from benchmarks import r_values
+from benchmarks.comparing import marked
+from tests.tables import said, table
+
+
+def report(marks):
+    return al.analyze(marks, markers=True, n_resamples=20)
+
+
+def test_variances_and_severities_are_lme4s():
+    lme4 = json.loads(r_values.PATH.read_text(encoding="utf-8"))["additive"]
+    found = report(r_values.thin_marks()).markers
+    assert_allclose(
+        [found.student_variance, found.marker_variance, found.error_variance], lme4["variances"], 1e-3
+    )
+    assert_allclose([-marker.severity for marker in found.markers], lme4["item_effects"], atol=1e-3)
+
+
+def test_dependability_is_shrout_and_fleisss():
+    """Their example of 1979: ICC(2,4) is 0.62 and ICC(3,4) 0.91, from 0.29 and 0.71 for one judge."""
+    found = report(table("9 6 8 7 10 6", "2 1 4 1 5 2", "5 3 6 2 6 4", "8 2 8 6 9 7")).markers
+    assert (round(found.dependability_raw, 2), round(found.dependability_adjusted, 2)) == (0.62, 0.91)
+    assert (found.markers_needed_raw[0.8], found.markers_needed_adjusted[0.8]) == (10, 2)
+
+
+def test_adjusted_marks_are_nearer_the_truth_and_the_report_speaks_of_markers():
+    scores, quality, severity = marked(80, 8, 2, np.random.default_rng(0))
+    found = report(scores.values)
+    raw, adjusted = (np.std(marks - quality) for marks in (found.students.points, found.students.score))
+    assert adjusted < raw
+    assert f"Item {severity.argmax() + 1} gives the same script" in said(found, "severity")
+    assert found.document.size == "80 students, 8 markers"
+    assert not any("item" in sentence for sentence in found.summary)
+    assert_allclose([row[1] for row in evaluate("ADJUSTED_MARKS", [scores.values])], found.students.score)
+    rows = evaluate("MARKER_ANALYSIS", [scores.values])[1:9]
+    assert_allclose([row[3] for row in rows], [marker.severity for marker in found.markers.markers])
+
+
+def test_a_marker_who_marks_at_random_is_out_of_step():
+    rng = np.random.default_rng(1)
+    marks = marked(60, 5, 4, rng)[0].values
+    marks[:, 2] += rng.normal(12, 3, 60) - marks[:, 2]
+    assert [each.items for each in report(marks).findings if each.code == "out-of-step"] == [("Item 3",)]
+
+
+def test_agreement_is_the_correlation_with_the_other_marker():
+    marks = marked(30, 2, 2, np.random.default_rng(2))[0].values
+    assert report(marks).markers.markers[0].agreement == pytest.approx(np.corrcoef(marks.T)[0, 1])
+
+
+def test_a_test_has_no_markers():
+    assert al.analyze(r_values.thin_marks(), n_resamples=20).markers is None

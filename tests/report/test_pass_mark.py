@@ -1,0 +1,93 @@
+from statistics import NormalDist
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import alphasheet as al
+from alphasheet.formulas.table import evaluate
+from benchmarks.simulate import Bank, adaptive_bank, drawn, routed
+from tests.tables import said
+
+BANK = Bank.of("right/wrong", 20)
+SCORES = BANK.scores(60, np.random.default_rng(0))
+NAMES = [f"Pupil {i}" for i in range(60)]
+
+
+def report(scores, mark):
+    return al.analyze(scores, pass_mark=mark, n_resamples=20)
+
+
+@pytest.mark.parametrize("mark", [10, 10.0, "10", "50%", " 50 %", 0.5])
+def test_a_pass_goes_by_the_points_and_the_mark_itself_passes(mark):
+    found = report(SCORES, mark).to_dict()
+    assert (found["pass_mark"]["mark"], found["pass_mark"]["passed"]) == (
+        10,
+        (SCORES.sum(axis=1) >= 10).sum(),
+    )
+    chances = np.array([student["pass_chance"] for student in found["students"]])
+    assert (np.diff(chances[SCORES.sum(axis=1).argsort()]) >= 0).all()
+
+
+def test_near_the_mean_the_chance_is_kelleys():
+    found, totals = report(SCORES, 11), SCORES.sum(axis=1)
+    alpha, at = al.cronbach_alpha(SCORES), np.flatnonzero(totals == 10)[0]
+    true = NormalDist(
+        totals.mean() + alpha * (10 - totals.mean()), totals.std(ddof=1) * (alpha - alpha**2) ** 0.5
+    )
+    assert found.students.pass_chance[at] == pytest.approx(1 - true.cdf(11), abs=0.03)
+
+
+def test_the_borderline_are_listed_but_not_in_the_summary():
+    found = report(pd.DataFrame(SCORES, NAMES), 10)
+    listed = {row[0] for row in found.document.tables["borderline"].rows()}
+    assert len(listed) == found.pass_mark.borderline
+    assert {NAMES[i] for i in np.flatnonzero(SCORES.sum(axis=1) == 10)} <= listed
+    assert "Pupil" not in found.to_text(full=True, students=False)
+
+
+def test_a_second_sitting_decides_the_same_as_often_as_was_said():
+    rng = np.random.default_rng(1)
+    abilities = rng.standard_normal(4000)
+    first, second = (BANK.answers(abilities, rng) for _ in range(2))
+    same = np.mean((first.sum(axis=1) >= 12) == (second.sum(axis=1) >= 12))
+    assert report(first, 12).pass_mark.consistency == pytest.approx(same, abs=0.02)
+
+
+def test_on_a_bank_the_mark_is_of_what_was_sat_and_the_draws_part_is_said():
+    rng = np.random.default_rng(2)
+    scores = drawn(Bank.of("right/wrong", 40).scores(200, rng), 10, rng)
+    found = report(scores, "50%")
+    assert (found.pass_mark.mark, found.pass_mark.passed) == (5, (np.nansum(scores, axis=1) >= 5).sum())
+    assert "which items each was given" in said(found, "pass-mark")
+
+
+def test_on_an_adaptive_test_a_pass_goes_by_the_fair_mark():
+    scores = routed(adaptive_bank("right/wrong", 30, 2, 1).scores(300, np.random.default_rng(3)), 2)
+    found = report(scores, "60%")
+    assert (
+        found.pass_mark.passed
+        == (found.students.score >= 18).sum()
+        != (np.nansum(scores, axis=1) >= 12).sum()
+    )
+
+
+@pytest.mark.parametrize(
+    ("mark", "words"), [("half", "such as 25"), ("150%", "such as 25"), (50, "write 50%")]
+)
+def test_a_pass_mark_that_cannot_be_meant_is_refused(mark, words):
+    with pytest.raises(al.AlphasheetError, match=words):
+        report(SCORES, mark)
+
+
+def test_without_a_pass_mark_there_is_none():
+    found = report(SCORES, None).to_dict()
+    assert (found["pass_mark"], found["students"][0]["pass_chance"]) == (None, None)
+
+
+def test_the_formula_lines_up_with_its_range():
+    rows = [[f"Q{j}" for j in range(20)], [None] * 20, *SCORES.tolist()]
+    header, empty, *found = evaluate("PASS_CHANCE", [rows, "50%"])
+    assert (header, empty) == (["Pass chance", "Result"], ["", ""])
+    assert_allclose([row[0] for row in found], report(SCORES, 10).students.pass_chance)
