@@ -11,18 +11,22 @@ from alphasheet.reading.scores import Responses, Scores
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.flags import SUSPECT, Flag, flagged
 from alphasheet.report.keys import right_answers
-from benchmarks.simulate import in_ring, routed
+from benchmarks.simulate import Bank, drawn, in_ring, item_by_item, routed
 
 MOST_FALSE, LEAST_FOUND = 0.15, 0.9  # the second is for a wrong key, from 60 answers to an item
 
 
-def letters(n, k, rng, fault=None, guessing=0.0):
-    """The options that n students chose, of four. The first is always right.
+def _items(k, rng):
+    """Logistic slopes, lognormal about 1.25, and normal difficulties."""
+    return rng.lognormal(np.log(1.25), 0.25, k), rng.normal(-0.3, 0.9, k)
 
-    The items are logistic, with lognormal slopes about 1.25 and normal difficulties. The wrong options draw
-    unequally. A faulty item is one that 40% to 75% get right.
+
+def letters(n, k, rng, fault=None, guessing=0.0, items=None):
+    """The options that n students chose, of four. The first is always right, and the others draw unequally.
+
+    A faulty item is one that 40% to 75% get right.
     """
-    slopes, difficulties = rng.lognormal(np.log(1.25), 0.25, k), rng.normal(-0.3, 0.9, k)
+    slopes, difficulties = items or _items(k, rng)
     if fault:
         difficulties[0] = rng.uniform(-1.2, 0.4)
     abilities = rng.standard_normal((n, 1)).repeat(k, axis=1)
@@ -46,17 +50,18 @@ def marked(chosen, wrong_key=False, design=lambda values: values):
     )
 
 
-def _with_essays(values, rng):
+def _with_essays(values, rng, _):
     """The last eight items become two essays of 20 points."""
     essays = values[:, -8:].reshape(len(values), 2, 4).sum(axis=2) * 4 + rng.integers(0, 5, (len(values), 2))
     return np.hstack([values[:, :-8], essays, np.full((len(values), 6), np.nan)])
 
 
-def drawn(values, each, rng):
-    return np.where(rng.random(values.shape).argsort(axis=1) < each, values, np.nan)
+def _one_by_one(values, rng, items):
+    loadings = items[0] / np.hypot(items[0], 1.7)
+    return item_by_item(Bank("right/wrong", loadings, items[1] * loadings), values, 15, rng)
 
 
-def _whole(values, _):
+def _whole(values, *_):
     return values
 
 
@@ -70,11 +75,13 @@ DESIGNS = {
     "60 × 20, with guessing": (60, 20, _whole, 0.25),
     "140 × 30, with guessing": (140, 30, _whole, 0.25),
     "60 × 20 and two essays": (60, 28, _with_essays, 0),
-    "150 × 40, ring of 5": (150, 40, lambda values, _: in_ring(values, 5), 0),
-    "130 × 50, 10 drawn": (130, 50, lambda values, rng: drawn(values, 10, rng), 0),
-    "250 × 120, 20 drawn": (250, 120, lambda values, rng: drawn(values, 20, rng), 0),
-    "60 × 30, routed": (60, 30, lambda values, _: routed(values, 2), 0),
-    "500 × 30, routed": (500, 30, lambda values, _: routed(values, 2), 0),
+    "150 × 40, ring of 5": (150, 40, lambda values, *_: in_ring(values, 5), 0),
+    "130 × 50, 10 drawn": (130, 50, lambda values, rng, _: drawn(values, 10, rng), 0),
+    "250 × 120, 20 drawn": (250, 120, lambda values, rng, _: drawn(values, 20, rng), 0),
+    "60 × 30, routed": (60, 30, lambda values, *_: routed(values, 2), 0),
+    "500 × 30, routed": (500, 30, lambda values, *_: routed(values, 2), 0),
+    "200 × 60, 15 chosen one by one": (200, 60, _one_by_one, 0),
+    "1,000 × 60, 15 chosen one by one": (1000, 60, _one_by_one, 0),
 }
 
 
@@ -83,9 +90,13 @@ def study(n, k, thinned, guessing, runs):
     rng, found = np.random.default_rng([n, k]), []
 
     def analyses(fault):
-        scores = marked(letters(n, k, rng, fault, guessing), fault == "key", lambda x: thinned(x, rng))
-        whole = Analysis(scores)
-        return whole, Analysis(Scores(scores.values, scores.items, scores.cases))
+        items = _items(k, rng)
+        if fault and thinned is _one_by_one:
+            items[0][0] = np.quantile(items[0], 0.75)  # or it would seldom be chosen
+        scores = marked(
+            letters(n, k, rng, fault, guessing, items), fault == "key", lambda x: thinned(x, rng, items)
+        )
+        return Analysis(scores), Analysis(Scores(scores.values, scores.items, scores.cases))
 
     for _ in range(runs):
         sound, miskeyed, noisy = analyses(None), analyses("key"), analyses("noise")[1]

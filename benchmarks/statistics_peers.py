@@ -14,8 +14,7 @@ from scipy import stats
 
 import alphasheet as al
 from alphasheet.core.bootstrap import Resampling, row_counts
-from benchmarks.advice import drawn
-from benchmarks.simulate import Bank, in_ring, ratings, with_blanks
+from benchmarks.simulate import Bank, drawn, in_ring, ratings, with_blanks
 from benchmarks.timing import agree, at_most, best_time, faster, shown
 
 B = 2000

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from alphasheet.core.advice import ceilings, judge
-from alphasheet.core.estimates import Estimates
+from alphasheet.core.estimates import Estimates, best_estimates
 from alphasheet.core.sample import Sample
-from benchmarks.simulate import Bank, ratings, with_blanks
+from benchmarks.simulate import Bank, item_by_item, ratings, routed, with_blanks
 
 
 def sample_of(x):
@@ -39,3 +39,14 @@ def test_a_judgement_follows_neither_the_order_nor_the_unit_of_the_items(seed):
         second.weak.tolist(),
     )
     assert first.agreement == pytest.approx(second.agreement)
+
+
+@pytest.mark.parametrize("design", ["routed", "one by one"])
+def test_on_an_adaptive_test_only_the_faulty_item_is_flagged(design):
+    bank, rng = Bank.of("right/wrong", 30, 0.7), np.random.default_rng(0)
+    x = bank.scores(800, rng)
+    faulty = 15 if design == "routed" else bank.loadings.argmax()
+    x[:, faulty] = 1 - x[:, faulty]
+    sample = sample_of(routed(x, 2) if design == "routed" else item_by_item(bank, x, 12, rng))
+    found = judge(best_estimates(Estimates(sample)))
+    assert (sample.items[found.against].tolist(), found.weak.any()) == ([faulty], False)

@@ -5,16 +5,20 @@ compared, by Fisher's z, with what a typical item of this test would reach at th
 """
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats
 from alphasheet.core.estimates import Estimates
+from alphasheet.core.irt.fit import Fit
 from alphasheet.core.pairwise import inverse_spread
 from alphasheet.core.sample import Sample
+from alphasheet.errors import UndefinedError
 
 FALSE_ALARMS = 0.1  # the share of sound tests that may get a flag, split evenly over the items (Bonferroni)
 USEFUL_ITEM_REST = 0.2  # the usual least for an item of middle difficulty
@@ -22,7 +26,7 @@ USEFUL_ITEM_REST = 0.2  # the usual least for an item of middle difficulty
 # typical one, as they do when logistic slopes are lognormal with an SD of 0.3.
 SOUND_SPREAD = 0.2
 _MIDDLE_CEILING = math.sqrt(2 / math.pi)  # of a right/wrong item that half get right
-_NEARLY_ONE = 1 - 1e-9  # keeps Fisher's z finite
+_TINY = 1e-12  # keeps quotients and Fisher's z finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,22 +45,28 @@ def critical_z(n_tests: int) -> float:
 
 
 def fisher_z(r: Floats) -> Floats:
-    return np.arctanh(np.clip(r, -_NEARLY_ONE, _NEARLY_ONE))
+    return np.arctanh(np.clip(r, _TINY - 1, 1 - _TINY))
+
+
+class _Evidence(NamedTuple):
+    """For each item."""
+
+    r: Floats  # its correlation with the rest
+    n: Floats  # the students behind that
+    signs: Floats  # −1 where it is turned within the rest
+    spread: Floats | float = 1.0  # of ability among its students, as a share of that among all
+
+    @property
+    def errors(self) -> Floats:
+        """Of Fisher's z."""
+        with np.errstate(divide="ignore"):
+            return 1 / np.sqrt(np.maximum(self.n - 3, 0))
 
 
 def judge(estimates: Estimates) -> Judgement:
-    """Items that point the other way are turned within the rest, if one clearly does or they cancel out.
-
-    Otherwise their signs are noise, and fitting them would make sound items look opposed.
-    """
-    sample, signs, cancel_out = estimates.sample, estimates.directions, estimates.mean_correlation <= 0
-    r, errors = _correlations(sample, signs)
-    clearly_turned = (signs < 0) & (fisher_z(r) < -critical_z(sample.k) * errors)
-    if (signs < 0).any() and not clearly_turned.any() and not cancel_out:
-        signs = np.ones(sample.k)
-        r, errors = _correlations(sample, signs)
-
-    ceiling = ceilings(sample)
+    sample, cancel_out = estimates.sample, estimates.mean_correlation <= 0
+    found = _evidence(estimates)
+    r, errors, signs, ceiling = found.r, found.errors, found.signs, ceilings(sample) * found.spread
     typical = max(_weighted_median(signs * r / ceiling, (ceiling / errors) ** 2), 0.0)
     expected = fisher_z(typical * ceiling)
     by_chance = expected - critical_z(sample.k) * errors
@@ -68,11 +78,40 @@ def judge(estimates: Estimates) -> Judgement:
     return Judgement(against, short & ~against, least > 0, typical * _MIDDLE_CEILING)
 
 
-def _correlations(sample: Sample, signs: Floats) -> tuple[Floats, Floats]:
-    """Each item's correlation with the rest, and the standard error of its Fisher's z.
+def _evidence(estimates: Estimates) -> _Evidence:
+    """Items that point the other way are turned within the rest, if one clearly does or they cancel out.
 
-    A student's rest is how far they were above the mean on their other items, in ranges of an item. The sum
-    is divided by the root of their number, so that someone with few answers counts no more than the others.
+    Otherwise their signs are noise, and fitting them would make sound items look opposed.
+    """
+    sample, signs = estimates.sample, estimates.directions
+    if estimates.method == "ml":
+        with suppress(UndefinedError):
+            return _against_ability(estimates.item_response)
+    found = _against_points(sample, signs)
+    clearly_turned = (signs < 0) & (fisher_z(found.r) < -critical_z(sample.k) * found.errors)
+    if (signs > 0).all() or clearly_turned.any() or estimates.mean_correlation <= 0:
+        return found
+    return _against_points(sample, np.ones(sample.k))
+
+
+def _against_ability(fit: Fit) -> _Evidence:
+    """For an adaptive test, where points say little: the rest is the ability that the other answers show."""
+    answers, chances = fit.answers, fit.chances(fit.nodes)
+    by_item = np.split(answers.item.argsort(kind="stable"), answers.counts.sum(axis=0).cumsum()[:-1])
+    r, n, variances, means = np.empty((4, answers.k))
+    for j, at in enumerate(by_item):
+        without = fit.posterior[answers.case[at]] / chances[answers.code[at], j]
+        pair = np.array([answers.points[answers.code[at], j], without @ fit.nodes / without.sum(axis=1)])
+        (own, shared), (_, variances[j]) = np.cov(pair, ddof=0)
+        r[j], n[j], means[j] = shared / math.sqrt(max(own * variances[j], _TINY)), len(at), pair[1].mean()
+    spread = np.sqrt(np.maximum(variances / np.average(variances + means**2, weights=n), _TINY))
+    return _Evidence(r, n, np.where(fit.slopes < 0, -1.0, 1.0), spread)
+
+
+def _against_points(sample: Sample, signs: Floats) -> _Evidence:
+    """The rest is how far a student was above the mean on their other items, in ranges of an item.
+
+    The sum is divided by the root of their number, so that someone with few answers counts no more.
     """
     x = sample.z_scores()
     x *= signs * sample.pairs.sds / (np.fmax.reduce(sample.values) - np.fmin.reduce(sample.values))
@@ -85,12 +124,7 @@ def _correlations(sample: Sample, signs: Floats) -> tuple[Floats, Floats]:
     sxx, wxx, wwxx = np.array([known, w, w * w]) @ np.square(x, out=x)
     sy, syy, sxy = wt - wx, wwtt - 2 * wwtx + wwxx, wtx - wxx
     scale = inverse_spread(sxx - sx * sx / n, sxx) * inverse_spread(syy - sy * sy / n, wwtt + wwxx)
-    return signs * (sxy - sx * sy / n) * scale, _errors(n)
-
-
-def _errors(n: Floats) -> Floats:
-    with np.errstate(divide="ignore"):
-        return 1 / np.sqrt(np.maximum(n - 3, 0))
+    return _Evidence(signs * (sxy - sx * sy / n) * scale, n, signs)
 
 
 @cache
@@ -115,5 +149,5 @@ def ceilings(sample: Sample) -> Floats:
 
 
 def _weighted_median(values: Floats, weights: Floats) -> float:
-    order, weights = values.argsort(), weights + 1e-12  # with three students, no item has any weight
+    order, weights = values.argsort(), weights + _TINY  # with three students, no item has any weight
     return float(np.interp(weights.sum() / 2, weights[order].cumsum() - weights[order] / 2, values[order]))

@@ -23,7 +23,8 @@ from alphasheet.core.sample import Sample
 from alphasheet.errors import UndefinedError
 
 Statistic = Literal["alpha", "eigen ratio"]
-_THIN_PAIRS = 15  # students
+_THIN_PAIRS = 15  # students; with fewer, the noise of a correlation (0.27) rivals its size
+_MOST_OF_A_CLASS = 0.75  # pairs that this share have are as full as the class allows
 
 
 def _arranged(matrix: NDArray[Any], rows: Ints, columns: Ints) -> NDArray[Any]:
@@ -129,7 +130,7 @@ class Estimates:
             return interval(estimate, replicates[0], ALPHA_SCALE, *setting)
         result = interval(estimate, replicates[1], RATIO_SCALE, *setting, floor=1 / sample.k)
         per_pair = sample.pairs.counts[~np.isnan(sample.pairs.correlations)].mean()
-        is_thin = per_pair < min(_THIN_PAIRS, 0.75 * len(sample.rows))
+        is_thin = per_pair < min(_THIN_PAIRS, _MOST_OF_A_CLASS * len(sample.rows))
         return lowered_for_thin_pairs(result, replicates[0], sample.k) if is_thin else result
 
     def _raw_covariances(self, unseen: float | Floats) -> Floats:

@@ -8,7 +8,7 @@ from typing import Any
 
 from alphasheet.arrays import Floats
 from alphasheet.core.coefficients import COEFFICIENTS, Coefficient
-from alphasheet.core.estimates import Estimates, Statistic
+from alphasheet.core.estimates import Estimates, ItemResponseEstimates, Statistic
 from alphasheet.core.influence import approximate_replicates
 from alphasheet.core.interval import Interval
 from alphasheet.core.resamples import seconds_per_resample
@@ -105,7 +105,8 @@ def section(analysis: Analysis) -> Section:
             "alpha and the eigen ratio, and leaves too few to trust their intervals."
         )
         findings.append(Finding("coefficients-thin", text))
-    if not math.isnan(found["omega"]) and observed.fit.without_error.any():
+    from_lines = not isinstance(analysis.best, ItemResponseEstimates) and not math.isnan(found["omega"])
+    if from_lines and observed.fit.without_error.any():
         names = analysis.names(observed.sample.items[observed.fit.without_error])
         text = (
             f"The one-factor model finds no error at all in {listed(names)} (a uniqueness at zero). That "
