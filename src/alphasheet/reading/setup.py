@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from alphasheet.errors import AlphasheetError
+from alphasheet.reading.areas import column_letters
 from alphasheet.reading.cells import address, label, tidy
 from alphasheet.reading.layout import Layout
 from alphasheet.reading.naming import named
@@ -40,11 +41,17 @@ def record(texts: Iterable[str], **facts: object) -> list[str]:
     """The hidden cells of a row in which alphasheet wrote `texts`.
 
     The facts are `title` in the row of headings; and in a line its `key`, its `name` and `place` as shown,
-    what each cell `was`, the fields that are `said` by the user, and for an answer the `edits` that it makes.
+    what each cell `was`, the fields that are `said` by the user, the `fingerprint` of a column that has no
+    heading, and for an answer the `edits` that it makes.
     """
     facts["ours"] = [_checksum(text) for text in texts if text]
     text = json.dumps(facts, separators=(",", ":"))
     return [f"{_TAG}{text[at : at + _PIECE]};" for at in range(0, len(text), _PIECE)]
+
+
+def fingerprint(sheet: Sheet, j: int) -> int:
+    """Of a column's cells, in whatever order."""
+    return _checksum("|".join(sorted(filter(None, (label(row[j]) for row in sheet.rows if j < len(row))))))
 
 
 def _checksum(text: str) -> int:
@@ -63,6 +70,7 @@ class Setup:
     changed: set[Spot] = field(default_factory=set)  # since the sheet was written; one not said was cleared
     places: dict[Spot, tuple[int, int]] = field(default_factory=dict)
     notes: dict[Key, list[str]] = field(default_factory=lambda: defaultdict(list))  # all else that is typed
+    fingerprints: dict[str, int] = field(default_factory=dict)  # of the columns that have no heading
     word: Layout = field(default_factory=Layout)
 
     def slip(self, spot: Spot, advice: str) -> AlphasheetError:
@@ -95,6 +103,7 @@ def read_setups(sheets: Sequence[Sheet], options: Options) -> list[Setup]:
         elif not options.sheet or tidy(options.sheet) == tidy(home.name or ""):
             setup.subject = home.name or ""
             _check(setup, home)
+            _follow_nameless(setup, home)
             setup.word = layout_of(setup.said, setup.columns, home.name, setup.title)
             setups.append(setup)
     return setups
@@ -153,7 +162,8 @@ def _read(sheet: Sheet) -> Setup:
         for by in ("name", "place")
     }
     for key, facts, typed in lines:
-        setup.columns += key[1:] if key[0] == "column" and key[1] not in setup.columns else ()
+        setup.columns += key[1:] if key[0] == "column" else ()
+        setup.fingerprints |= {key[1]: facts["fingerprint"]} if "fingerprint" in facts else {}
         for name, text in typed.items():
             if name == "words" and tidy(text).startswith(SAME_AS):
                 text = words.get(tidy(text).removeprefix(SAME_AS), text)
@@ -231,6 +241,30 @@ def _take_answers(setup: Setup, lines: Lines) -> None:
                     setup.changed.add(edit)
                     setup.places.setdefault(edit, setup.places[spot])
         del setup.said[spot]
+
+
+def _follow_nameless(setup: Setup, home: Sheet) -> None:
+    """A column without a heading is called after its place, so it has another name once it has moved."""
+    width = max(map(len, home.rows), default=0) if setup.fingerprints else 0
+    now = {f"Column {column_letters(j)}": fingerprint(home, j) for j in range(width)}
+    holders = {found: name for name, found in now.items()}
+    moved = {
+        name: holders[was]
+        for name, was in setup.fingerprints.items()
+        if was != now.get(name) and was in holders
+    }
+
+    def followed(key: Key) -> Key:
+        return (
+            (key[0], moved.get(key[1], key[1]), *key[2:]) if key[:1] in (("column",), ("version",)) else key
+        )
+
+    setup.columns = [moved.get(name, name) for name in setup.columns]
+    setup.said = {(followed(key), name): text for (key, name), text in setup.said.items()}
+    setup.changed = {(followed(key), name) for key, name in setup.changed}
+    notes, setup.notes = setup.notes, defaultdict(list)
+    for key, texts in notes.items():
+        setup.notes[followed(key)] += texts
 
 
 def _value(setup: Setup, spot: Spot) -> Any:

@@ -63,7 +63,9 @@ def layout_of(cells: Mapping[Spot, str], names: list[str], sheet: str | None, ti
     return Layout(
         sheet,
         title,
-        columns=tuple(Column(name, versions=versions.get(name), **said["column", name]) for name in names),
+        columns=tuple(
+            Column(name, versions=versions.get(name), **said["column", name]) for name in dict.fromkeys(names)
+        ),
         rows=tuple(rows),
         **{name: said["choice", name][name] for name in TABLE if said["choice", name]},
     )

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from alphasheet.findings import Finding, Remedy
+from alphasheet.reading.areas import column_number
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.layout import Layout, Row
 from alphasheet.reading.options import Options
-from alphasheet.reading.setup import Setup
+from alphasheet.reading.setup import Setup, fingerprint
 from alphasheet.reading.setup_cells import Key, Spot, cells_of, choice, field_at, given, governed, row_key
 from alphasheet.reading.setup_fields import FIELDS, NONE, SUBJECT, TABLE, WORKBOOK
+from alphasheet.reading.sheets import Sheet
 
 _NEW_ROWS = 2  # empty lines, for rows that the user wants left out
 _FIRST_CHOICES = ("pass_mark", "by", "blanks", "missing", "kind", "subscales", "model")  # the most often made
@@ -27,6 +29,7 @@ class Line:
     doubtful: bool = False
     note: str = ""  # whatever else the user typed in the line
     edits: tuple[tuple[Key, str, str], ...] = ()  # of an answer: a line, a field and its text
+    fingerprint: int | None = None  # of a column that has no heading
 
 
 @dataclass(frozen=True)
@@ -59,9 +62,10 @@ def form_of(
     typed: Options,
     options: Options,
     earlier: Setup | None,
-    subject: str,
+    home: Sheet,
 ) -> Form:
     """`words` and the `typed` options shaped the layout. `options` has the Setup sheets merged in."""
+    subject = home.name or ""
     proposed = cells_of(layout, options) | {choice("sheet"): subject, choice("only"): "no"}
     said: dict[Spot, str] = {}
     for word in words:
@@ -83,7 +87,9 @@ def form_of(
         cells = {each: said.get((key, each)) or _shown(proposed, (key, each)) for each in fields}
         theirs = frozenset(each for each in fields if said.get((key, each)))
         note = " | ".join(notes.pop(key, ())) if key[0] != "new row" else ""
-        return Line(key, name, place, cells, theirs, why, doubtful, note)
+        return Line(
+            key, name, place, cells, theirs, why, doubtful, note, fingerprint=_nameless(name, place, home)
+        )
 
     lines = [line(*each) for each in _headings(layout)]
     present = {each.key for each in lines}
@@ -128,6 +134,13 @@ def question(number: int, finding: Finding, answered: Callable[[Remedy], Layout]
     return Question(
         " ".join([finding.text, *(f"{each.when}, {each.edit}." for each in others)]), tuple(answers)
     )
+
+
+def _nameless(name: str, place: str, home: Sheet) -> int | None:
+    if name != f"Column {place}" or not place.isalpha():
+        return None
+    j = column_number(place)
+    return None if any(name in row[j : j + 1] for row in home.rows) else fingerprint(home, j)
 
 
 def _shown(proposed: Mapping[Spot, str], spot: Spot) -> str:

@@ -13,10 +13,12 @@ from alphasheet.reading.setup_form import Form, Line
 from alphasheet.wording import one_line, shortened
 from alphasheet.workbook import style
 from alphasheet.workbook.canvas import Canvas
-from alphasheet.workbook.style import Look, text_height
+from alphasheet.workbook.measure import DIGIT, LINE, count_lines
+from alphasheet.workbook.style import Look
 
 _WIDTHS = (25, 7, 10, 13, 9, 6, 7, 7.5, 21, 36, 40)  # all but the last fit a landscape page of A4 or Letter
 _WHY, _NOTES, _RECORD = 9, 10, 11
+_TALLEST = 409  # points, the most that a row can have
 _LONGEST_NAME = 120
 _TEXT = Look(size=10, align="left", wrap=True, border="under")
 _REASON = _TEXT.but(color=style.MUTED)
@@ -39,7 +41,7 @@ def draw_setup(form: Form) -> Canvas:
 class _Drawing:
     def __init__(self, form: Form) -> None:
         self.canvas = canvas = Canvas(form.title, SETUP_MARK, landscape=True, widths=list(_WIDTHS))
-        canvas.replaces = form.replaces
+        canvas.subject, canvas.replaces = form.subject, form.replaces
         self.row = 0
         self.facts: dict[int, dict[str, object]] = {}
         self.theirs: set[tuple[int, int]] = set()  # the cells that hold the user's notes
@@ -124,6 +126,8 @@ class _Drawing:
             "was": line.cells,
             "said": sorted(line.said),
         }
+        if line.fingerprint is not None:
+            self.facts[self.row]["fingerprint"] = line.fingerprint
         if kind == "answer":
             self.facts[self.row]["edits"] = line.edits
         else:
@@ -139,9 +143,12 @@ class _Drawing:
             self.canvas.line(self.row, first, values, [look] * len(values))
             if last > first:
                 self.canvas.merged.append(Area(self.row, first, self.row, last))
-            width = sum(_WIDTHS[first : last + 1])
-            if look.size > _TEXT.size or (look.wrap and len(text) > width - 2):
-                height = max(height, text_height(text, width, look))
+            lines = (
+                count_lines(text, DIGIT * sum(_WIDTHS[first : last + 1]), look.size, look.bold)
+                if look.wrap
+                else 1
+            )
+            height = max(height, min(lines * look.size * LINE + 3, _TALLEST))
         self.canvas.heights[self.row] = height
         self.row += 1
 
