@@ -23,6 +23,15 @@ def _guessed(n, k):
     return lambda rng: np.maximum(_steep(k).scores(n, rng), rng.random((n, k)) < 0.25)
 
 
+def _mixed(rng):
+    """A class of 28 on 25 questions with four options, and five of up to 4 marks."""
+    abilities = rng.standard_normal(28)
+    known = Bank.of("right/wrong", 25, 0.5).answers(abilities, rng)
+    return np.c_[
+        np.maximum(known, rng.random(known.shape) < 0.25), Bank.of("rating", 5).answers(abilities, rng)
+    ]
+
+
 def _test(n, k, loading=0.6, kind="right/wrong"):
     return lambda rng: Bank.of(kind, k, loading).scores(n, rng)
 
@@ -40,6 +49,7 @@ ONE_ABILITY = {
     "60 × 30, the same with guessing": _guessed(60, 30),
     "140 × 30, the same with guessing": _guessed(140, 30),
     "2,000 × 40, the same with guessing": _guessed(2000, 40),
+    "28 × 30, with guessing and part marks": _mixed,
     "60 × 24 in four booklets": lambda rng: in_ring(_test(60, 24)(rng), 4),
     "600 × 60 in six booklets": lambda rng: in_ring(_test(600, 60)(rng), 6),
     "130 × 50, 80% blank": lambda rng: with_blanks(_test(130, 50)(rng), 0.2, rng),

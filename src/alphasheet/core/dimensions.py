@@ -110,13 +110,12 @@ class Contrast:
         """The least correlation at which two groups are one thing.
 
         Tetrachoric correlations are noisy, and guessing weakens them, so right/wrong items must fall short of
-        it by two of their standard errors, each at least π/(2√n).
+        it by two of their standard errors, each at least π/(2√n). A mixed test takes its share of that.
         """
         values = self.sample.values
         lowest, highest = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
-        if ((values > lowest) & (values < highest)).any():
-            return _SAME_THING
-        return _SAME_THING - math.pi / math.sqrt(len(values))
+        right_or_wrong = ~((values > lowest) & (values < highest)).any(axis=0)
+        return _SAME_THING - float(right_or_wrong.mean()) * math.pi / math.sqrt(len(values))
 
     @cached_property
     def _correlations(self) -> Floats:
