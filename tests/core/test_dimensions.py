@@ -29,6 +29,12 @@ def test_one_ability_is_seldom_split(case):
     assert sum(len(al.dimensions(ONE_ABILITY[case](rng))) > 1 for _ in range(10)) <= 2
 
 
+def test_a_class_is_too_small_to_divide_a_long_test_but_not_a_short_one():
+    rng = np.random.default_rng(0)
+    x = np.tile(rng.standard_normal((28, 2)), 15) + 0.4 * rng.standard_normal((28, 30))
+    assert (len(al.dimensions(x)), len(al.dimensions(x[:, :10]))) == (1, 2)
+
+
 def test_a_filter_question_does_not_hide_the_scales():
     x = three_scales(0)
     x[x[:, 3] < 3, 0] = np.nan

@@ -7,6 +7,7 @@ import pytest
 
 import alphasheet as al
 from alphasheet.findings import Severity
+from alphasheet.formulas.table import evaluate
 from alphasheet.reading.scores import Scores
 from benchmarks.simulate import Bank, in_ring, questionnaire, ratings, with_blanks
 from tests.tables import invented
@@ -107,6 +108,11 @@ def test_a_factor_of_negative_wording_is_one_scale_once_it_is_reversed():
     after = report(scores_of(x), reverse=remedy.values)
     assert finding(after, "reliability")
     assert [len(scale.items) for scale in after.scales] == [10]
+
+
+def test_the_formula_gives_the_table_of_scales_after_its_other_rows():
+    rows = evaluate("RELIABILITY", [three()])
+    assert [row[:2] for row in rows[-4:]] == [[rows[-4][0], "Items"], *([f"Part {i}", 5] for i in (1, 2, 3))]
 
 
 def test_parts_without_a_name_of_their_own_are_told_by_their_items():

@@ -21,8 +21,10 @@ from alphasheet.errors import UndefinedError
 
 FEWEST_ITEMS = 3  # that identify a factor
 _SAME_THING = 0.5**0.5  # the correlation of parts that share over half of their true variance
+_FEWEST_PEOPLE = 50  # the usual least for factoring, but two for each item will do for a short scale
 _RANDOM_TABLES = 20  # as in psych
 _BEYOND_CHANCE = 2.6  # standard deviations of so many tables, which another passes one time in a hundred
+_FIRST_TABLES, _BEYOND_DOUBT = 5, 20  # so far beyond so many tables, more of them would change nothing
 _NEARLY_EVERYONE = 0.9
 _CELLS_AT_ONCE = 2**20
 
@@ -38,7 +40,8 @@ class Dimensions:
 def find_dimensions(observed: Estimates) -> Dimensions:
     sample = observed.sample
     fits, eigenvalues, chance = _parallel_analysis(sample)
-    if len(fits) > 1 and _routed_by_one_thing(observed):
+    too_few = len(sample.rows) < min(_FEWEST_PEOPLE, 2 * sample.k)
+    if len(fits) > 1 and (too_few or _routed_by_one_thing(observed)):
         del fits[1:]
     contrast = Contrast(sample)
     for fit in reversed(fits):
@@ -77,13 +80,16 @@ def _parallel_analysis(sample: Sample) -> tuple[list[Floats], Floats, Floats]:
                 random.extend(batch)
                 if batch[:, 1].max() >= values[-2]:  # one match settles it, so most tests need very few
                     return fits, values[::-1], np.mean(random, axis=0, dtype=float)
+                if len(random) >= _FIRST_TABLES and values[-2] > _above(random, _BEYOND_DOUBT)[1]:
+                    break
         # Dividing a test at all takes strong evidence. Later components need only beat Horn's mean.
-        bar = np.mean(random, axis=0)[m] + (
-            _BEYOND_CHANCE * np.std(random, axis=0, ddof=1)[m] if m == 1 else 0
-        )
-        if values[-m - 1] <= bar:
+        if values[-m - 1] <= _above(random, _BEYOND_CHANCE if m == 1 else 0)[m]:
             break
     return fits, values[::-1], np.mean(random, axis=0, dtype=float)
+
+
+def _above(random: Sequence[Floats], deviations: float) -> Floats:
+    return np.asarray(np.mean(random, axis=0) + deviations * np.std(random, axis=0, ddof=1), dtype=float)
 
 
 def _routed_by_one_thing(observed: Estimates) -> bool:

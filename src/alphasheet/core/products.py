@@ -34,6 +34,7 @@ class Answered:
         if not self.is_thin:
             return left.T @ right
         sums = np.zeros(self.k**2)
+        left, right = left.ravel(), right.ravel()  # or `take` copies a table stored by columns in each batch
         for _, cells, pairs in self._batches():
             products = left.take(cells)[:, :, None] * right.take(cells)[:, None]
             np.add.at(sums, pairs.ravel(), products.ravel().astype(float, copy=False))
@@ -43,7 +44,7 @@ class Answered:
         """For each student, their row of `left` · matrix · their row of `right`."""
         if not self.is_thin:
             return np.asarray(np.vecdot(left @ matrix, right))
-        found = np.zeros(self.n)
+        found, left, matrix, right = np.zeros(self.n), left.ravel(), matrix.ravel(), right.ravel()
         for rows, cells, pairs in self._batches():
             found[rows] = np.vecdot((left.take(cells)[:, None] @ matrix.take(pairs))[:, 0], right.take(cells))
         return found

@@ -194,6 +194,9 @@ def _summary(report: Report) -> list[Sequence[Value]]:
     if not report.groups:
         rows += _table(document.tables["figures"])
     rows += [[note.worded("formula")] for note in document.notes]
+    for key in ("scales", "scales_if_reversed"):
+        if table := document.tables.get(key):
+            rows += [[""], [table.title], *_table(table)]
     for group in report.groups:
         rows += [[""], [group.document.heading], *_summary(group)]
     return rows
