@@ -58,7 +58,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except AlphasheetError as error:
-        print(f"alphasheet: {one_line(error.worded('command'))}", file=sys.stderr)
+        lines = [
+            f"alphasheet: {error.finding.text}",
+            *(each.worded("command") for each in error.finding.remedies),
+        ]
+        print("\n  ".join(map(one_line, lines)), file=sys.stderr)
         return 1
     except OSError as error:
         print(f"alphasheet: {one_line(str(error))}", file=sys.stderr)

@@ -25,6 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print unrounded figures as JSON")
     parser.add_argument("--full", action="store_true", help="print every table, not only the summary")
     parser.add_argument("--html", type=Path, metavar="OUT.html", help="also write the report as a page")
+    parser.add_argument("--slips", type=Path, metavar="OUT.html", help="also write a page for each student")
     parser.add_argument("--students", action="store_true", help="also list each student's results")
     add_options(parser)
 
@@ -37,16 +38,22 @@ def _write(target: Path, page: str, source: Path) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.html and arguments.slips and arguments.html.resolve() == arguments.slips.resolve():
+        raise AlphasheetError("The page and the slips need a file each. Give two names.")
     options = read_options(arguments, batch=False)
     path = EXAMPLE if arguments.example else arguments.file
     try:
         reports = [report for _, report in report_tables(read_sheets(path, options), options)]
     except AlphasheetError as error:
         raise AlphasheetError(f"{path}: {error.finding.text}", error.finding.remedies) from None
-    if arguments.html:
+    if arguments.html or arguments.slips:
         from alphasheet.report.render import html
 
-        _write(arguments.html, html.page([report.document for report in reports], "command"), path)
+        documents = [report.document for report in reports]
+        if arguments.html:
+            _write(arguments.html, html.page(documents, "command"), path)
+        if arguments.slips:
+            _write(arguments.slips, html.slips(documents), path)
     if arguments.json:
         print(
             json.dumps(

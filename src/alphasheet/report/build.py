@@ -16,12 +16,14 @@ from alphasheet.report.sections import (
     length,
     luck,
     markers,
+    marks,
     options,
     pass_mark,
     reading,
     scale_figures,
     scales,
     scree,
+    slips,
     students,
 )
 
@@ -29,6 +31,7 @@ from alphasheet.report.sections import (
 _SECTIONS = (
     headline,
     scales,
+    marks,
     markers,
     groups,
     luck,
@@ -41,10 +44,11 @@ _SECTIONS = (
     scree,
     students,
     pass_mark,
+    slips,
     scale_figures,
     reading,
 )
-_SECTIONS_OF_UNLINKED = (markers, groups, items, advice, design, students, pass_mark, reading)
+_SECTIONS_OF_UNLINKED = (markers, groups, items, advice, design, students, pass_mark, slips, reading)
 # Markers are no items to flag, drop or add. These sections give them their figures, and say nothing.
 _SILENT_ON_MARKERS = (items, options, advice, design, scree)
 

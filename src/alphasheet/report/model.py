@@ -18,6 +18,7 @@ from alphasheet.report.sections.design import Design
 from alphasheet.report.sections.items import Item
 from alphasheet.report.sections.luck import Luck
 from alphasheet.report.sections.markers import Marking
+from alphasheet.report.sections.marks import Marks
 from alphasheet.report.sections.options import Option
 from alphasheet.report.sections.pass_mark import PassMark
 from alphasheet.report.sections.scale_figures import ScaleFigures
@@ -73,6 +74,7 @@ class Report:
     apa: str | None = None  # the sentence for a paper
 
     students: Students
+    marks: Marks | None = None
 
     comparison: Comparison | None = None
     version_comparison: Comparison | None = None  # where `comparison` is by something else

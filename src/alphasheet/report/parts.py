@@ -96,7 +96,7 @@ class Slip:
     sentences: tuple[str, ...]
     ends: tuple[str, str]  # the lowest and the highest mark
     band: tuple[float, float, float] | None  # low, score and high, as shares of the way between the ends
-    topics: Table | None
+    topics: Table
 
 
 @dataclass(frozen=True)
@@ -108,6 +108,7 @@ class Section:
     tables: tuple[Table, ...] = ()
     charts: tuple[Chart, ...] = ()
     page_charts: Callable[[], Iterable[Chart]] = tuple  # worked out only when a page is drawn
+    slips: Callable[[], Iterable[Slip]] = tuple  # likewise
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Reports as one page that needs no network and runs no script."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice
@@ -8,12 +9,13 @@ from typing import Any
 import jinja2
 
 from alphasheet.findings import Interface
-from alphasheet.report.parts import Document, Place, Slip
+from alphasheet.report.parts import Document, Place
 from alphasheet.report.render.svg import Picture, draw
 from alphasheet.wording import one_line
 
 # A browser takes seconds to lay out more than these, and nobody reads that far.
 _MOST_ROWS, _MOST_CHARTS = 5_000, 150
+_MOST_FIGURES_ACROSS = 14  # on a printed page; a wider matrix shows only its colours
 
 
 @cache
@@ -27,7 +29,15 @@ def _templates() -> jinja2.Environment:
         finalize=lambda value: one_line(value) if type(value) is str else value,
     )
     environment.globals.update(islice=islice, most_rows=_MOST_ROWS, most_charts=_MOST_CHARTS, places=_places)
+    environment.globals.update(most_figures_across=_MOST_FIGURES_ACROSS, heat=_heat)
     return environment
+
+
+def _heat(figure: float) -> str:
+    """Blue above zero and orange below, the deeper the larger."""
+    if math.isnan(figure):
+        return "none"
+    return f"rgb({'86 160 220' if figure > 0 else '240 140 50'} / {min(abs(figure), 1):.2f})"
 
 
 def page(documents: Sequence[Document], interface: Interface) -> str:
@@ -39,7 +49,9 @@ def fragment(document: Document) -> str:
     return _templates().get_template("report.html").render(documents=[document], interface="python")
 
 
-def slips(each: Iterable[Slip]) -> str:
+def slips(documents: Iterable[Document]) -> str:
+    """A printed page for each student."""
+    each = (slip for document in documents for section in document.sections for slip in section.slips())
     return _templates().get_template("slips.html").render(slips=each)
 
 

@@ -4,7 +4,7 @@ import textwrap
 import unicodedata
 from dataclasses import replace
 
-from alphasheet.findings import Interface
+from alphasheet.findings import Finding, Interface
 from alphasheet.report.parts import Column, Document, Table, Value
 from alphasheet.wording import one_line, shortened
 
@@ -15,14 +15,14 @@ _LONGEST_NAME = 40
 def render(document: Document, interface: Interface, *, full: bool = False, students: bool = False) -> str:
     """The summary, the flagged items and the notes. The other tables appear only when asked for."""
     title = one_line(document.heading)
-    summary = "\n".join(_wrapped(finding.worded(interface)) for finding in document.summary)
+    summary = "\n".join(_said(finding, interface) for finding in document.summary)
     blocks = [f"{title}\n{'=' * min(_width(title), _WIDTH)}", summary]
     for table in document.tables.values():
         if students if table.place == "students" else full or table.place == "summary":
             blocks.append(_table(table))
         elif table.place == "items" and len(flagged := _flagged(table)):
             blocks.append(_table(flagged))
-    if notes := [_wrapped(finding.worded(interface), "- ") for finding in document.notes]:
+    if notes := [_said(finding, interface, "- ") for finding in document.notes]:
         blocks.append("\n".join(["Notes", "-----", *notes]))
     parts = (render(part, interface, full=full, students=students) for part in document.parts)
     return "\n\n".join([*blocks, *parts])
@@ -32,6 +32,12 @@ def _flagged(table: Table) -> Table:
     rows = sorted(i for (i, column), mark in table.marks.items() if mark == "flagged" and column is None)
     columns = tuple(replace(column, values=[column.values[i] for i in rows]) for column in table.columns)
     return replace(table, title=f"{table.title} to look at", columns=columns)
+
+
+def _said(finding: Finding, interface: Interface, bullet: str = "") -> str:
+    """Each remedy has a line to itself, unbroken, so that it can be pasted."""
+    remedies = (f"  {one_line(remedy.worded(interface))}" for remedy in finding.remedies)
+    return "\n".join([_wrapped(finding.text, bullet), *remedies])
 
 
 def _wrapped(text: str, bullet: str = "") -> str:

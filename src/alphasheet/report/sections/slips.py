@@ -1,0 +1,77 @@
+"""What each student is handed: their mark, its band and their topics."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+from alphasheet.report.analysis import Analysis
+from alphasheet.report.parts import Column, Section, Slip, Table
+from alphasheet.report.sections.marks import knows_the_maxima
+from alphasheet.report.sections.students import Students, students
+from alphasheet.wording import percent
+
+
+def section(analysis: Analysis) -> Section:
+    return Section(slips=partial(_slips, analysis))
+
+
+def _mark(points: float) -> str:
+    return f"{round(points, 2):zg}"
+
+
+def _slips(analysis: Analysis) -> Iterator[Slip]:
+    found, scores = students(analysis), analysis.scores
+    level = percent(analysis.request.resampling.confidence)
+    lows, fairs, highs, draws = found.as_sat(found.low), found.fair, found.as_sat(found.high), found.draws
+    facts = [each for each in scores.background if each.role != "other"]
+    is_out_of = knows_the_maxima(analysis)
+    for i, row in enumerate(found.rows.tolist()):
+        points, possible = found.points[i], found.possible[i]
+        about = [
+            scores.sheet,
+            scores.title,
+            *(f"{each.name} {each.labels[row]}" for each in facts if each.labels[row]),
+        ]
+        sentences = []
+        if draws[i]:
+            cause = f"{'an' if draws[i] == 'easy' else 'a'} {draws[i]} draw of questions"
+            if scores.kind == "markers":
+                cause = "strict markers" if draws[i] == "hard" else "lenient markers"
+            sentences.append(
+                f"You had {cause}. Allowing for that, your mark is {fairs[i]:.1f} of {_mark(possible)}."
+            )
+        bottom, top, band = min(lows[i], points, 0), max(highs[i], points, possible), None
+        if not math.isnan(lows[i] + highs[i]) and top > bottom:
+            low, score, high = ((at - bottom) / (top - bottom) for at in (lows[i], fairs[i], highs[i]))
+            band = (low, score, high)
+            sentences.append(
+                "No test is exact. Over many tests like this one, your average mark would very likely "
+                f"lie between {lows[i]:z.1f} and {highs[i]:z.1f} (the {level} band)."
+            )
+        yield Slip(
+            found.names[i],
+            " · ".join(dict.fromkeys(filter(None, about))),
+            f"{_mark(points)} of {_mark(possible)}" if is_out_of else f"{_mark(points)} points",
+            tuple(sentences),
+            (_mark(bottom), _mark(top) if is_out_of else ""),
+            band,
+            _topics(found, i),
+        )
+
+
+def _topics(found: Students, i: int) -> Table:
+    had = {name: (earned[i], out_of[i]) for name, (earned, out_of) in found.topics.items() if out_of[i] > 0}
+    return Table(
+        "topics",
+        "By topic",
+        "",
+        (
+            Column("topic", "Topic", list(had)),
+            Column(
+                "points", "Mark", [f"{_mark(earned)} of {_mark(out_of)}" for earned, out_of in had.values()]
+            ),
+            Column(
+                "share", "Share", [earned / out_of for earned, out_of in had.values()], 0, as_percent=True
+            ),
+        ),
+    )

@@ -1,0 +1,117 @@
+"""The page and the slips, in a real browser."""
+
+import io
+import shutil
+
+import numpy as np
+import pytest
+from pypdf import PdfReader
+
+import alphasheet as al
+from alphasheet.cli import main
+from tests.workbook.reports import marks
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+HOSTILE = "<img src=x onerror=alert(1)></svg></style><script>alert(2)</script>{{7*7}}"
+NAMES = [f"Invented {chr(65 + i % 26)}{'xyz'[i // 26]}" for i in range(40)]
+# Whether any two texts of a picture lie on each other, or one runs out of its picture.
+COLLISIONS = """() => [...document.querySelectorAll("svg")].flatMap(svg => {
+    const frame = svg.getBoundingClientRect(), slack = 2;
+    const texts = [...svg.querySelectorAll("text")].map(t => [t.textContent, t.getBoundingClientRect()]);
+    const meet = (a, b) => a.left + slack < b.right && b.left + slack < a.right
+        && a.top + 2 * slack < b.bottom && b.top + 2 * slack < a.bottom;
+    return texts.filter(([, a], i) => a.left < frame.left - slack || a.right > frame.right + slack
+        || texts.slice(0, i).some(([, b]) => meet(a, b))).map(([text]) => text);
+})"""
+
+
+@pytest.fixture(scope="module")
+def scores():
+    values = marks(len(NAMES), 10, seed=2)
+    values[:, 3] = 4 - values[:, 3]
+    return values
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, scores):
+    folder = tmp_path_factory.mktemp("pages")
+    header = [f"Q{j + 1} {'A long question about photosynthesis ' * 3}" for j in range(10)]
+    header[3] = f"Q4 {HOSTILE}"
+    rows = [[name, *map(int, row)] for name, row in zip([HOSTILE, *NAMES[1:]], scores, strict=True)]
+    lines = (",".join(map(str, row)) for row in [["Name", *header], ["Maximum", *[4] * 10], *rows])
+    (folder / "quiz.csv").write_text("\n".join(lines), encoding="utf-8")
+    outputs = ["--html", str(folder / "page.html"), "--slips", str(folder / "slips.html")]
+    assert main(["report", str(folder / "quiz.csv"), "--model", "graded", *outputs]) == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if CHROMIUM is None:
+        pytest.skip("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+def opened(browser, path, width=1200):
+    page, requests = browser.new_page(viewport={"width": width, "height": 800}, offline=True), []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(path.as_uri())
+    assert requests == [path.as_uri()]
+    return page
+
+
+def printed(page):
+    return [each.extract_text() for each in PdfReader(io.BytesIO(page.pdf(format="A4"))).pages]
+
+
+@pytest.mark.parametrize("name", ["page.html", "slips.html"])
+@pytest.mark.parametrize("width", [360, 1200])
+def test_it_needs_no_network_fits_the_screen_and_keeps_text_as_text(browser, folder, name, width):
+    page = opened(browser, folder / name, width)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.locator("script, img").count() == 0
+    assert HOSTILE in page.inner_text("body")
+    assert page.evaluate(COLLISIONS) == []
+
+
+def test_the_page_has_the_verdict_and_the_pictures(browser, folder, scores):
+    page = opened(browser, folder / "page.html")
+    assert f"{al.cronbach_alpha(scores):.2f}" in " ".join(page.locator(".verdict").all_inner_texts())
+    totals = scores.sum(axis=1)
+    figures = totals.mean(), np.median(totals), totals.std(ddof=1), totals.min(), totals.max()
+    assert page.locator(".summary td").all_inner_texts()[:5] == [f"{figure:.1f}" for figure in figures]
+    assert page.locator(".summary svg").count() == 2
+
+
+def test_in_print_no_table_is_cut_and_the_first_page_names_no_student(browser, folder):
+    page = opened(browser, folder / "page.html", width=688)  # A4 less its margins
+    page.emulate_media(media="print")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 688
+    first, *others = printed(page)
+    assert "Invented" not in first
+    assert all(name in " ".join(others) for name in NAMES[1:])
+
+
+def test_each_slip_is_a_page_about_one_student(browser, folder, scores):
+    pages = printed(opened(browser, folder / "slips.html"))
+    assert len(pages) == len(NAMES)
+    for text, name, points in list(zip(pages, NAMES, scores.sum(axis=1), strict=True))[1:]:
+        assert [each for each in NAMES if each in text] == [name]
+        assert f"{points:g} of 40" in text
+
+
+def test_a_notebook_gets_the_page_without_its_frame(scores):
+    shown = al.analyze(scores)._repr_html_()
+    assert "<svg" in shown
+    assert "<html" not in shown
+
+
+@pytest.mark.parametrize("target", ["quiz.csv", "notes.xlsx"])
+def test_a_page_never_takes_the_place_of_a_gradebook(folder, capsys, target):
+    before = (folder / "quiz.csv").read_bytes()
+    assert main(["report", str(folder / "quiz.csv"), "--html", str(folder / target)]) == 1
+    assert "ends in .html" in capsys.readouterr().err
+    assert (folder / "quiz.csv").read_bytes() == before
