@@ -30,7 +30,7 @@ class Picture:
 
 
 def draw(chart: Chart) -> Picture | None:
-    """None if there is nothing to draw. Categories run down the side, where their names have room."""
+    """None if there is nothing to draw. Categories run down the side, unless lines join them."""
     series = [each for each in chart.series if defined_points(each)]
     if not series:
         return None
@@ -39,28 +39,20 @@ def draw(chart: Chart) -> Picture | None:
     names = list(dict.fromkeys(x for each in series for x in each.x if isinstance(x, str)))
     heights = [y for each in series for values in (each.y, each.low, each.high) for y in values]
     has_bars = any(each.kind == "bars" for each in series)
-    y_scale, y_axis = _numeric(chart.y, [*heights, 0] if has_bars else heights)
-    picture, height = leather.Chart(), _HEIGHT
-    if names:
-        x_scale = leather.Ordinal(names[::-1])
-        x_axis = leather.Axis(tick_formatter=lambda name, *_: shortened(name, _LONGEST_LABEL))
-        scales, axes = (y_scale, x_scale), (y_axis, x_axis)
-        height = _HEIGHT // 3 + _CATEGORY_HEIGHT * len(names)
-    else:
-        edges = [
-            x + side * bar_width(each) / 2
-            for each in series
-            for x, *_ in defined_points(each)
-            for side in (-1, 1)
-        ]
-        x_scale, x_axis = _numeric(chart.x, edges)
-        scales, axes = (x_scale, y_scale), (x_axis, y_axis)
-    picture.set_x_scale(scales[0])
-    picture.set_y_scale(scales[1])
-    picture.set_x_axis(axes[0])
-    picture.set_y_axis(axes[1])
-    corner = [tuple(scale.ticks()[0] if scale is x_scale and names else scale.middle for scale in scales)]
-    picture.add_series(leather.Series(corner), _Plot(chart, series, colours, turned=bool(names)))
+    turned = bool(names) and all(each.kind != "line" for each in series)
+    along, beside = (
+        _categories(names, turned) if names else _numeric(chart.x, _edges(series)),
+        _numeric(chart.y, [*heights, 0] if has_bars else heights),
+    )
+    (x_scale, x_axis), (y_scale, y_axis) = (beside, along) if turned else (along, beside)
+    height = _HEIGHT // 3 + _CATEGORY_HEIGHT * max(len(names), 4) if turned else _HEIGHT
+    picture = leather.Chart()
+    picture.set_x_scale(x_scale)
+    picture.set_y_scale(y_scale)
+    picture.set_x_axis(x_axis)
+    picture.set_y_axis(y_axis)
+    inside = [(x_scale.first, y_scale.first)]  # leather wants a series, and checks it against the scales
+    picture.add_series(leather.Series(inside), _Plot(chart, series, colours, turned))
     root = Element("svg", viewBox=f"0 0 {_WIDTH} {height}", role="img")
     SubElement(root, "title").text = one_line(chart.title)
     root.append(picture.to_svg_group(_WIDTH, height))
@@ -68,12 +60,27 @@ def draw(chart: Chart) -> Picture | None:
     return Picture(chart, tostring(root, encoding="unicode"), legend if len(series) > 1 else ())
 
 
+def _edges(series: Sequence[Series]) -> list[float]:
+    return [
+        x + side * bar_width(each) / 2
+        for each in series
+        for x, *_ in defined_points(each)
+        for side in (-1, 1)
+    ]
+
+
+def _categories(names: Sequence[str], turned: bool) -> tuple[Any, Any]:
+    scale = leather.Ordinal(names[::-1] if turned else names)
+    scale.first, room = names[0], _LONGEST_LABEL if turned else max(3 * _LONGEST_LABEL // len(names), 3)
+    return scale, leather.Axis(tick_formatter=lambda name, *_: shortened(name, room))
+
+
 def _numeric(axis: Axis, values: Sequence[Value]) -> tuple[Any, Any]:
     bounds = [bound for bound in (axis.low, axis.high, *(at for at, _ in axis.lines)) if bound is not None]
     numbers = [number for number in map(float, [*values, *bounds]) if math.isfinite(number)]
     low, high = min(numbers), max(numbers)
     scale = leather.Linear(low, high) if low < high else leather.Linear(low - 1, high + 1)
-    scale.middle = low
+    scale.first = low
 
     def tick(value: float, *_: int) -> str:
         return f"{100 * float(value):zg}%" if axis.as_percent else f"{float(value):zg}"
@@ -106,7 +113,7 @@ class _Plot(leather.Shape):  # type: ignore[misc]
         return self.group
 
     def _at(self, x: Value, y: float) -> tuple[float, float]:
-        across, up = (float(y), x) if self.turned else (float(x), float(y))
+        across, up = (float(y), x) if self.turned else (x if isinstance(x, str) else float(x), float(y))
         return float(self.across.project(across, 0, self.width)), float(self.up.project(up, self.height, 0))
 
     def _add(self, tag: str, **attributes: float | str) -> Element:
@@ -156,7 +163,7 @@ class _Plot(leather.Shape):  # type: ignore[misc]
             ends = [(x, 0.0), (x, self.height)]
         else:
             y = float(self.up.project(float(at), self.height, 0))
-            ends = [(self.width, y), (0.0, y)]
+            ends = [(0.0, y), (self.width, y)]
         self._path(ends, "#333333", stroke_dasharray="5 4")
         self._label(*ends[0], one_line(label))
 
