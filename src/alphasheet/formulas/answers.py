@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from alphasheet.api import analysis_of
+from alphasheet import api
 from alphasheet.core.booklets import plan_booklets
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.interval import Interval
@@ -32,7 +32,7 @@ from alphasheet.report.sections.scree import dimensions_table
 from alphasheet.report.sections.students import scored, students_table
 from alphasheet.wording import percent
 
-_MOST_SECONDS = 30
+_MOST_SECONDS = 30  # a formula cannot be interrupted, and people give a program up after about this long
 
 
 def _grid(rows: Iterable[Sequence[Value]]) -> Grid:
@@ -45,15 +45,21 @@ def _table(table: Table) -> list[Sequence[Value]]:
     return [[column.heading for column in table.columns], *table.rows()]
 
 
-def _refuse_a_freeze(scores: Scores, n_resamples: int) -> None:
-    n, k = scores.values.shape
-    if n_resamples * seconds_per_resample(~np.isnan(scores.values)) > _MOST_SECONDS:
+def _refuse_a_freeze(scores: Scores, seconds: float, first_try: str = "") -> None:
+    if seconds > _MOST_SECONDS:
+        n, k = scores.values.shape
         raise AlphasheetError(
-            f"{n_resamples:,} resamples of {n:,} students and {k:,} items would freeze "
-            "the spreadsheet for too "
-            "long. Use fewer resamples, or save the file and run `alphasheet report` on "
-            "it from the command line."
+            f"With {n:,} students and {k:,} items, that would freeze the spreadsheet. {first_try}"
+            "To analyse them whole, save the file and run `alphasheet report` on it from the command line."
         )
+
+
+def analysis_of(data: object, reverse: str = "", request: Request | None = None) -> Analysis:
+    """Its time is a rough fit to timings on one core: passes over the cells, pairs of items, eigenvalues."""
+    scores = as_scores(data)
+    n, k = scores.values.shape
+    _refuse_a_freeze(scores, (400 * n * k + 0.3 * n * k**2 + 1.5 * k**3) / 1e9)
+    return api.analysis_of(scores, reverse, request)
 
 
 def interval_of(statistic: Callable[[object, int, float, int], Interval]) -> Callable[..., Grid]:
@@ -64,7 +70,8 @@ def interval_of(statistic: Callable[[object, int, float, int], Interval]) -> Cal
                 "95% interval use 0.025."
             )
         plan, scores = Resampling(n_resamples, 1 - 2 * tail, seed), as_scores(cells)
-        _refuse_a_freeze(scores, n_resamples)
+        seconds = n_resamples * seconds_per_resample(~np.isnan(scores.values))
+        _refuse_a_freeze(scores, seconds, f"Use fewer than {n_resamples:,} resamples. ")
         result, level = statistic(scores, n_resamples, plan.confidence, seed), percent(plan.confidence)
         return [
             ["Estimate", result.estimate],
@@ -180,9 +187,7 @@ def dimensions(cells: Range) -> Grid:
 def reliability(cells: Range, reverse: str) -> Grid:
     """Where the other functions can only show an error value, this one says why."""
     try:
-        scores = as_scores(cells)
-        _refuse_a_freeze(scores, Resampling().n_resamples)
-        return _grid(_summary(build.report(analysis_of(scores, reverse))))
+        return _grid(_summary(build.report(analysis_of(cells, reverse))))
     except AlphasheetError as error:
         return [[error.worded("formula")]]
 

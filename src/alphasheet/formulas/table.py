@@ -69,7 +69,7 @@ _TABLE = (
         (_RANGE, _REVERSE),
         "number",
         "=TEST_RELIABILITY(A1:C20)",
-        lambda cells, reverse: measurement(api.analysis_of(cells, reverse)).reliability,
+        lambda cells, reverse: measurement(answers.analysis_of(cells, reverse)).reliability,
     ),
     *(function for entry in ALL_COEFFICIENTS.values() for function in _of_coefficient(entry)),
     Function(

@@ -1,14 +1,14 @@
 """The named coefficients, side by side."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 from alphasheet.arrays import Floats
+from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.coefficients import COEFFICIENTS, Coefficient
-from alphasheet.core.estimates import Estimates, ItemResponseEstimates, Statistic
+from alphasheet.core.estimates import Estimates, ItemResponseEstimates, ModelEstimates, Statistic
 from alphasheet.core.influence import approximate_replicates
 from alphasheet.core.interval import Interval
 from alphasheet.core.resamples import seconds_per_resample
@@ -20,6 +20,7 @@ from alphasheet.report.sections.design import FEW_PER_PAIR, design
 from alphasheet.wording import listed, percent
 
 _SLOW = 0.5  # seconds of resampling, beyond which a report no longer feels immediate
+_REFITS = 200  # Marinoiu's number of resamples, for a model that has to be fitted again to each
 
 
 @once
@@ -29,32 +30,28 @@ def _is_approximated(analysis: Analysis) -> bool:
 
 
 @once
-def _replicates(analysis: Analysis) -> Callable[[Estimates], Floats]:
-    """One set of resamples serves every statistic."""
-
-    @cache
-    def of(estimates: Estimates) -> Floats:
-        if estimates is analysis.observed and _is_approximated(analysis):
-            return approximate_replicates(estimates)
-        return estimates.replicates(
-            analysis.request.resampling, "eigen ratio" if estimates is analysis.best else "alpha"
-        )
-
-    return of
+def _replicates(analysis: Analysis) -> Floats:
+    """One set of resamples serves both statistics, unless the eigen ratio is a model's."""
+    if _is_approximated(analysis):
+        return approximate_replicates(analysis.observed)
+    statistic: Statistic = "eigen ratio" if analysis.best is analysis.observed else "alpha"
+    return analysis.observed.replicates(analysis.request.resampling, statistic)
 
 
 def interval(analysis: Analysis, estimates: Estimates, statistic: Statistic) -> Interval:
     """Where there is no interval, the estimate stands alone."""
     plan = analysis.request.resampling
     try:
-        found = estimates.interval(statistic, plan, _replicates(analysis)(estimates))
+        if estimates is analysis.observed:
+            found = estimates.interval(statistic, plan, _replicates(analysis))
+            return replace(found, n_resamples=0, n_undefined=0) if _is_approximated(analysis) else found
+        if type(estimates) is ModelEstimates and plan.n_resamples == Resampling().n_resamples:
+            plan = replace(plan, n_resamples=_REFITS)
+        return estimates.interval(statistic, plan)
     except UndefinedError as error:
         analysis.undefined(str(error))
         estimate = analysis.attempt(estimates.alpha if statistic == "alpha" else estimates.eigen_ratio)
         return Interval(estimate, confidence=plan.confidence, n_cases=len(estimates.sample.rows))
-    if estimates is analysis.observed and _is_approximated(analysis):
-        return replace(found, n_resamples=0, n_undefined=0)
-    return found
 
 
 def _value(analysis: Analysis, coefficient: Coefficient) -> float | Interval:
@@ -94,11 +91,12 @@ def section(analysis: Analysis) -> Section:
     found, observed = values(analysis), analysis.observed
     findings = []
     if _is_approximated(analysis):
-        text = (
-            "Resampling a table of this size is slow, so the intervals of the sparse alpha and the eigen "
-            "ratio are worked out from each row's influence on them."
-        )
+        which = "the sparse alpha" + (" and the eigen ratio" if analysis.best is observed else "")
+        text = f"Resampling this table is slow, so each row's influence gives the interval of {which}."
         findings.append(Finding("interval-approximated", text))
+    if 0 < (refits := found["eigen_ratio"].n_resamples) < analysis.request.resampling.n_resamples:
+        text = f"The eigen ratio's interval is from {refits} resamples, since the model is fitted to each."
+        findings.append(Finding("interval-refitted", text))
     if (per_pair := design(analysis).median_per_pair) < min(FEW_PER_PAIR, len(analysis.rows) / 2):
         text = (
             f"Most pairs of items share only {per_pair} {analysis.person}s or so. That biases the sparse "

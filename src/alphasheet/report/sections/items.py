@@ -127,7 +127,8 @@ def items_table(figures: Sequence[Item]) -> Table:
         "items",
         "Items",
         "Difficulty is the share of the maximum that students earned, so high is easy. Item-rest is how well "
-        f"the item agrees with the others: {USEFUL_ITEM_REST} or more is useful, but less can be chance.",
+        f"the item agrees with the others: {USEFUL_ITEM_REST} or more is useful, but less can be chance. "
+        "Alpha if dropped is the sparse alpha of the other items, which need not be the headline figure.",
         Column("n", "n", (), 0),
         Column("mean", "Mean", (), 2),
         Column("sd", "SD", (), 2),
