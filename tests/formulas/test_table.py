@@ -57,11 +57,12 @@ def test_a_request_that_would_freeze_the_sheet_points_to_the_command_line(monkey
     assert "command line" in evaluate("ITEM_ANALYSIS", [x]).message
 
 
-def test_the_report_on_a_table_that_is_slow_to_resample_is_not_refused():
-    x = np.random.default_rng(0).random((40, 900))
+def test_the_report_on_a_table_that_is_slow_to_resample_is_not_refused(monkeypatch):
+    monkeypatch.setattr("alphasheet.formulas.answers._MOST_SECONDS", 0.5)
+    x = np.random.default_rng(0).random((40, 150))
     x[::7, ::5] = x[1::5, 1::3] = np.nan
     assert "command line" in evaluate("SPARSE_ALPHA_CI", [x]).message
-    assert ["Items", 900] in [row[:2] for row in evaluate("RELIABILITY", [x])]
+    assert ["Items", 150] in [row[:2] for row in evaluate("RELIABILITY", [x])]
 
 
 def test_reliability_gives_the_reason_for_the_others_errors():
