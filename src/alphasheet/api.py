@@ -11,9 +11,11 @@ from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.coefficients import ALL_COEFFICIENTS
 from alphasheet.core.estimates import Estimates, Statistic
 from alphasheet.core.interval import Interval
+from alphasheet.core.irt.families import Model
 from alphasheet.core.pairwise import pairwise
 from alphasheet.core.sample import FEWEST_LINKING, Sample
 from alphasheet.errors import AlphasheetError, UndefinedError
+from alphasheet.frames import ItemResponse
 from alphasheet.reading.cells import label
 from alphasheet.reading.group_labels import with_groups
 from alphasheet.reading.keying import reverse_items
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
 __all__ = [
     "AlphasheetError",
     "Interval",
+    "ItemResponse",
     "Report",
     "analyze",
     "cronbach_alpha",
@@ -40,6 +43,7 @@ __all__ = [
     "eigen_ratio_ci",
     "guttman_lambda6",
     "item_analysis",
+    "item_response",
     "items_needed",
     "ml_alpha",
     "omega",
@@ -138,6 +142,15 @@ def reliability(data: object, reverse: str | Iterable[object] = (), confidence: 
     return measurement(analysis_of(data, reverse)).interval(Resampling(confidence=confidence).confidence)
 
 
+def item_response(data: object, model: Model = "graded", pooled: bool = True) -> ItemResponse:
+    """Fits Samejima's graded response model (the 2PL on right/wrong items), or "rasch" with partial credit.
+
+    `pooled` lets items that few students answered borrow from the others. Without it, this is plain
+    marginal maximum likelihood, as in R's mirt and TAM.
+    """
+    return ItemResponse(as_scores(data).as_marked(), model, pooled)
+
+
 def items_needed(data: object, target: float) -> int:
     """How many items like these each student must answer to reach the `target` reliability."""
     if not 0 < target < 1:
@@ -155,14 +168,15 @@ def analyze(
     by: str | Iterable[object] | None = None,
     pass_mark: float | str | None = None,
     markers: bool = False,
+    model: Model | None = None,
 ) -> Report:
     """The whole report, with the items in `reverse` turned over first. Print it, or call `.to_dict()`.
 
     `by` is the groups to compare: a column's name, or a label for each row. `pass_mark` is like 25 or "50%".
-    With `markers`, each column holds one marker's marks.
+    With `markers`, each column holds one marker's marks. `model` adds an item response model's tables.
     """
     scores, column = (as_scores(data), None) if by is None else with_groups(data, by)
-    request = Request(Resampling(n_resamples, confidence, seed), column, label(pass_mark) or None)
+    request = Request(Resampling(n_resamples, confidence, seed), column, label(pass_mark) or None, model)
     return build.report(analysis_of(replace(scores, kind="markers") if markers else scores, reverse, request))
 
 

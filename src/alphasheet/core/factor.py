@@ -18,7 +18,7 @@ from alphasheet.core.sample import Sample
 from alphasheet.errors import UndefinedError
 
 _LEAST_UNIQUENESS = 1e-6  # of the item's variance
-_AT_ZERO = 0.005
+_AT_ZERO = 0.005  # where R's factanal stops a uniqueness
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,37 +74,33 @@ class _Likelihood:
         z, given, counts, answered = self.z, self.given, self.counts, self.answered
         means, loadings, uniquenesses = parameters[0], parameters[1], np.exp(parameters[2])
         weights = loadings / uniquenesses
+        # The E step: each case's factor has a normal posterior, with this precision and this mean.
         precision = given @ (loadings * weights)
         precision += 1
-        f = z @ weights
-        f -= given @ (means * weights)
-        f /= precision
-        first = f * counts
-        second = first * f
-        deviance = (
-            answered * (parameters[2] + (self.variances + (self.means - means) ** 2) / uniquenesses)
-        ).sum(0)
-        deviance += np.einsum("ib,ib->b", counts, np.log(precision)) - np.einsum(
-            "ib,ib->b", second, precision
-        )
-        doubt = counts / precision
-        mean_doubt = given.T @ doubt / answered
+        factor = z @ weights
+        factor -= given @ (means * weights)
+        factor /= precision
+        factor_sums, posterior_variances = factor * counts, counts / precision
+        factor_squares = factor_sums * factor
+        squared_errors = self.variances + (self.means - means) ** 2
+        deviance = (answered * (parameters[2] + squared_errors / uniquenesses)).sum(axis=0)
+        deviance += np.einsum("ib,ib->b", counts, np.log(precision))
+        deviance -= np.einsum("ib,ib->b", factor_squares, precision)
 
-        # Regress each item on the factor, among the students who have the item.
-        mean_f = given.T @ first / answered
-        covariance = z.T @ first / answered - self.means * mean_f
-        slopes = covariance / np.maximum(given.T @ second / answered + mean_doubt - mean_f**2, 1e-12)
+        # The M step: regress each item on the factor, among the students who have the item.
+        moments = given.T @ np.hstack([factor_sums, factor_squares, posterior_variances])
+        factor_mean, mean_square, posterior_variance = (each / answered for each in np.hsplit(moments, 3))
+        covariance = z.T @ factor_sums / answered - self.means * factor_mean
+        slopes = covariance / np.maximum(mean_square + posterior_variance - factor_mean**2, 1e-12)
         residual = self.variances - slopes * covariance
         # EM crawls as a uniqueness nears zero, so lengthen its step by how much the item fixes the factor.
-        longer = (residual - uniquenesses) / np.maximum(1 - loadings * weights * mean_doubt, 1e-6)
+        longer = (residual - uniquenesses) / np.maximum(1 - loadings * weights * posterior_variance, 1e-6)
         residual = (uniquenesses + longer).clip(uniquenesses / 4, np.maximum(4 * uniquenesses, residual))
-        residual = np.maximum(residual, _LEAST_UNIQUENESS)
         # Then give the factor mean 0 and variance 1 over all students.
-        centre = first.sum(axis=0) / len(z)
-        spread = np.sqrt((second.sum(axis=0) + doubt.sum(axis=0)) / len(z) - centre**2)
-        return np.array(
-            [self.means + slopes * (centre - mean_f), slopes * spread, np.log(residual)]
-        ), deviance
+        centre = factor_sums.sum(axis=0) / len(z)
+        spread = np.sqrt((factor_squares.sum(axis=0) + posterior_variances.sum(axis=0)) / len(z) - centre**2)
+        intercepts = self.means + slopes * (centre - factor_mean)
+        return np.array([intercepts, slopes * spread, np.log(residual.clip(_LEAST_UNIQUENESS))]), deviance
 
     def bounded(self, parameters: Floats) -> Floats:
         return np.array([*parameters[:2], parameters[2].clip(np.log(_LEAST_UNIQUENESS), 10)])

@@ -11,6 +11,7 @@ from alphasheet import api
 from alphasheet.core.booklets import plan_booklets
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.interval import Interval
+from alphasheet.core.irt.results import Results
 from alphasheet.core.pairwise import Pairwise, pairwise
 from alphasheet.core.resamples import seconds_per_resample
 from alphasheet.core.sample import Sample, UnlinkedError
@@ -25,7 +26,7 @@ from alphasheet.report import build
 from alphasheet.report.analysis import Analysis, Request
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Table, Value
-from alphasheet.report.sections import groups, markers, pass_mark, students
+from alphasheet.report.sections import groups, markers, model, pass_mark, students
 from alphasheet.report.sections.advice import advice, drops, drops_table
 from alphasheet.report.sections.items import items, whole_table
 from alphasheet.report.sections.scree import dimensions_table
@@ -125,6 +126,23 @@ def student_scores(cells: Range, reverse: str, *keys: str) -> Grid:
 
 def capability(cells: Range, reverse: str) -> Grid:
     return student_scores(cells, reverse, "capability")
+
+
+def _choice(name: str, text: str, *choices: str) -> str:
+    if (choice := text.strip().casefold()) not in choices:
+        raise AlphasheetError(f'{name} cannot be "{text}". Give one of: {", ".join(choices)}.')
+    return choice
+
+
+def item_response(cells: Range, name: str, show: str, estimation: str) -> Grid:
+    analysis, show = analysis_of(cells), _choice("show", show, "items", "students", "test")
+    pooled = _choice("estimation", estimation, "pooled", "plain") == "pooled"
+    results = Results(analysis.scores.values, name.strip().casefold(), pooled)
+    if show == "students":
+        return _beside_the_range(cells, analysis, model.students_table(analysis, results))
+    return _grid(
+        _table(model.items_table(analysis, results) if show == "items" else model.figures_table(results))
+    )
 
 
 def pass_chance(cells: Range, mark: str, reverse: str) -> Grid:

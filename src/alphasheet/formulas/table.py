@@ -192,6 +192,35 @@ _TABLE = (
         answers.dimensions,
     ),
     Function(
+        "ITEM_RESPONSE",
+        "An item response model: each item's slope, difficulty and fit, or each student's ability, or the "
+        "model's reliability.",
+        (
+            _RANGE,
+            Argument(
+                "model",
+                "text",
+                '"graded" (if omitted), which is the 2PL on right/wrong items; or "rasch".',
+                "graded",
+            ),
+            Argument(
+                "show",
+                "text",
+                '"items" (if omitted); "students", whose rows line up with the range; or "test".',
+                "items",
+            ),
+            Argument(
+                "estimation",
+                "text",
+                '"pooled" (if omitted) steadies a small class; "plain" is maximum likelihood, as in R.',
+                "pooled",
+            ),
+        ),
+        "table",
+        '=ITEM_RESPONSE(A1:C20,"rasch")',
+        answers.item_response,
+    ),
+    Function(
         "SPARSE_CORREL",
         "The labelled matrix of correlations, each over the students who have both items. "
         "Blank where there is none.",

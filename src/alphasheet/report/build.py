@@ -17,6 +17,7 @@ from alphasheet.report.sections import (
     luck,
     markers,
     marks,
+    model,
     options,
     pass_mark,
     reading,
@@ -45,6 +46,7 @@ _SECTIONS = (
     students,
     pass_mark,
     slips,
+    model,
     scale_figures,
     reading,
 )

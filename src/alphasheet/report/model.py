@@ -19,6 +19,7 @@ from alphasheet.report.sections.items import Item
 from alphasheet.report.sections.luck import Luck
 from alphasheet.report.sections.markers import Marking
 from alphasheet.report.sections.marks import Marks
+from alphasheet.report.sections.model import Model
 from alphasheet.report.sections.options import Option
 from alphasheet.report.sections.pass_mark import PassMark
 from alphasheet.report.sections.scale_figures import ScaleFigures
@@ -75,6 +76,7 @@ class Report:
 
     students: Students
     marks: Marks | None = None
+    model: Model | None = None  # the item response model, when one is asked for
 
     comparison: Comparison | None = None
     version_comparison: Comparison | None = None  # where `comparison` is by something else

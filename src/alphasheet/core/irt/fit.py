@@ -116,6 +116,7 @@ class Expectation:
         self.a, self.d = gradient[:, :, 1].sum(axis=0), gradient[:, :, 0].T * has
         self.aa, self.ad = information[2].sum(axis=(1, 2)) + _RIDGE, information[1].sum(axis=2)
         self.dd = information[0] + np.eye(has.shape[1]) * (_RIDGE + ~has[:, :, None])
+        self.slope_prior = self.intercept_prior = 0.0  # their precisions
         if fit.pooled:
             self._pool_intercepts(has / has.sum(axis=1, keepdims=True), takers @ nodes / takers.sum(axis=1))
             self._allow_for_their_errors(at_least(chances), takers, powers)
@@ -130,6 +131,7 @@ class Expectation:
             means, precision = pooling.slope_prior(self.slopes, self.precisions, fit.slopes)
             self.slopes += (means - self.slopes) * precision / (self.precisions + precision)
             self.aa += precision
+            self.slope_prior = precision
 
     def _pool_intercepts(self, averaging: Floats, takers: Floats) -> None:
         """The prior is on the mean of an item's intercepts."""
@@ -139,6 +141,7 @@ class Expectation:
         means, precision = pooling.intercept_prior(estimates, precisions, takers)
         self.d += averaging * (precision * (means - levels))[:, None]
         self.dd += precision * averaging[:, :, None] * averaging[:, None]
+        self.intercept_prior = precision
 
     def _allow_for_their_errors(self, reached: Floats, takers: Floats, powers: Floats) -> None:
         """Laplace's approximation integrates the intercepts out, which adds −½·log(their information).

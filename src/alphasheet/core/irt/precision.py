@@ -67,6 +67,13 @@ def covariances(fit: Fit) -> Floats:
         else:
             np.add.at(missing, item, parts @ parts.swapaxes(1, 2))
     if jointly:
+        # A prior's mean is estimated too, so it does not resist all the items moving together.
+        together = np.zeros((2, k, size))
+        together[0, :, 0] = np.sign(fit.slopes) * (known.slope_prior / k) ** 0.5
+        together[1, :, 1:] = (answers.has[1:] / answers.has[1:].sum(axis=0)).T * (
+            known.intercept_prior / k
+        ) ** 0.5
+        missing += together.reshape(2, -1).T @ together.reshape(2, -1)
         information = -missing.reshape(k, size, k, size)
         information[items, :, items] += own
         found = np.linalg.inv(information.reshape(k * size, -1)).reshape(k, size, k, size)[items, :, items]

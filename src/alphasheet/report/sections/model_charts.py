@@ -1,0 +1,99 @@
+"""Pictures of an item response model."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from alphasheet.core.irt.precision import item_information
+from alphasheet.core.irt.results import Results
+from alphasheet.report.analysis import Analysis
+from alphasheet.report.parts import Axis, Chart, Series
+from alphasheet.report.sections.items import items
+
+_REACH = 3.0  # standard deviations of ability
+_ABILITIES = np.linspace(-_REACH, _REACH, 25)
+_BARS = 12
+_MOST_GROUPS, _LEAST_IN_GROUP = 5, 8  # of the students behind the points on an item's curve
+
+
+def _scale(results: Results) -> Axis:
+    title = "Ability, in logits" if results.fit.model == "rasch" else "Ability (0 is the mean, 1 is an SD)"
+    return Axis(title, -_REACH * results.spread, _REACH * results.spread)
+
+
+def _map(analysis: Analysis, results: Results) -> Chart:
+    """Wright's map, on its side."""
+    edges = np.linspace(-_REACH, _REACH, _BARS + 1) * results.spread
+    steps = results.difficulties[:, results.fit.slopes > 0]
+    students, marks = (
+        np.histogram(each.clip(edges[0], edges[-1]), edges)[0] / max(len(each), 1)
+        for each in (results.fit.abilities * results.spread, steps[~np.isnan(steps)])
+    )
+    middles, people = (edges[1:] + edges[:-1]) / 2, f"{analysis.person}s"
+    return Chart(
+        "model_map",
+        f"{people.capitalize()} against items",
+        f"An item says most about {people} at its own level. Each step of an item with several counts.",
+        _scale(results),
+        Axis("Share", 0, as_percent=True),
+        (
+            Series(people.capitalize(), "bars", middles, students),
+            Series("Items", "line", middles, marks, mark="key"),
+        ),
+    )
+
+
+def _error(analysis: Analysis, results: Results) -> Chart:
+    """At each ability, the information of the items that students there were given."""
+    fit = results.fit
+    nodes = np.flatnonzero(np.abs(fit.nodes) <= _REACH)
+    weights = fit.posterior[:, nodes] + 1e-12
+    information = (fit.answers.sums(item_information(fit, fit.nodes[nodes])) * weights).sum(
+        axis=0
+    ) / weights.sum(axis=0)
+    errors = results.spread / np.sqrt(np.maximum(information, 1e-6))
+    return Chart(
+        "model_error",
+        "Error along the scale",
+        f"The standard error of a {analysis.person}'s ability. Scores are most precise where it is lowest.",
+        _scale(results),
+        Axis("Standard error", 0),
+        (Series("Standard error", "line", fit.nodes[nodes] * results.spread, errors),),
+    )
+
+
+def _curves(analysis: Analysis, results: Results) -> Iterator[Chart]:
+    """The flagged items first. A point's students are placed by their other answers alone."""
+    fit, answers, judged = results.fit, results.fit.answers, items(analysis)
+    expected, chances = fit.moments(_ABILITIES)[0], fit.chances(fit.nodes)
+    by_item = np.split(answers.item.argsort(kind="stable"), answers.counts.sum(axis=0).cumsum()[:-1])
+    for j in sorted(range(answers.k), key=lambda j: not judged[answers.items[j]].suspect):
+        column, cases, codes = answers.items[j], answers.case[by_item[j]], answers.code[by_item[j]]
+        without = fit.posterior[cases] / chances[codes, j]
+        abilities = without @ fit.nodes / without.sum(axis=1) * results.spread
+        order = np.lexsort((np.sin(cases), abilities.round(9)))
+        groups = np.array_split(order, np.clip(len(cases) // _LEAST_IN_GROUP, 1, _MOST_GROUPS))
+        scores, item = answers.points[codes, j], judged[column]
+        points = np.array([(abilities[at].mean(), scores[at].mean()) for at in groups]).T
+        yield Chart(
+            f"model_curve_{column}",
+            item.name,
+            f"The line is what the model expects. A point is the mean of {analysis.person}s of like ability.",
+            _scale(results),
+            Axis(
+                "Score",
+                min(analysis.minima[column], scores.min()),
+                max(analysis.maxima[column], scores.max()),
+            ),
+            (
+                Series("Expected", "line", _ABILITIES * results.spread, expected[j]),
+                Series("Observed", "points", points[0], points[1], mark="flagged" if item.suspect else None),
+            ),
+            "items",
+        )
+
+
+def charts(analysis: Analysis, results: Results) -> Iterator[Chart]:
+    yield _map(analysis, results)
+    yield _error(analysis, results)
+    yield from _curves(analysis, results)
