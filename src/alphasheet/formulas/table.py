@@ -217,7 +217,7 @@ _TABLE = (
             ),
         ),
         "table",
-        '=ITEM_RESPONSE(A1:C20,"rasch")',
+        "=ITEM_RESPONSE(A1:C20)",
         answers.item_response,
     ),
     Function(
