@@ -70,7 +70,7 @@ def _found(scores):
     return al.dimensions([[f"Q{j}" for j in range(scores.shape[1])], *scores.tolist()])
 
 
-def _estimates(scores):
+def estimates(scores):
     return Estimates(Sample.of(scores, [str(j) for j in range(scores.shape[1])]))
 
 
@@ -78,10 +78,10 @@ def coverage(samples, rng):
     print("\n| One scale of ratings | Alpha covered | Omega covered | Undefined |\n|---|---|---|---|")
     for n, k, present in ((30, 5, 1.0), (100, 10, 1.0), (300, 5, 1.0), (200, 8, 0.6)):
         bank = Bank.of("rating", k)
-        everyone = _estimates(bank.scores(400_000, rng))
+        everyone = estimates(bank.scores(400_000, rng))
         truths, covered = {raw_alpha_interval: everyone.raw_alpha(), omega_interval: everyone.omega()}, []
         for _ in range(samples):
-            some = _estimates(with_blanks(bank.scores(n, rng), present, rng))
+            some = estimates(with_blanks(bank.scores(n, rng), present, rng))
             with suppress(UndefinedError):
                 results = [(interval(some, 0.95), truth) for interval, truth in truths.items()]
                 covered.append([result.low < truth < result.high for result, truth in results])

@@ -2,18 +2,14 @@ import numpy as np
 import pytest
 
 from alphasheet.core.estimates import Estimates
-from alphasheet.core.sample import Sample
 from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
+from benchmarks.dimensions import estimates
 from benchmarks.simulate import Bank, ratings
 from tests.tables import A, table
 
 BOTH = pytest.mark.parametrize(
     ("interval", "figure"), [(raw_alpha_interval, Estimates.raw_alpha), (omega_interval, Estimates.omega)]
 )
-
-
-def estimates(x):
-    return Estimates(Sample.of(x, [str(j) for j in range(x.shape[1])]))
 
 
 @BOTH

@@ -118,7 +118,7 @@ def section(analysis: Analysis) -> Section:
         )
         for i, scale in enumerate(scale_figures(analysis), start=1)
     ]
-    if not columns:
+    if not columns or students(analysis).topics:  # the students' own table has those
         return Section()
     title, caption = (
         ("Scale scores", "Each is the mean of its answers, and is blank with under half the usual number.")
