@@ -3,7 +3,7 @@
 import itertools
 import sys
 
-from benchmarks import comparing, interface_peers, questionnaires, statistics_peers
+from benchmarks import comparing, interface_peers, model_peers, questionnaires, statistics_peers
 from benchmarks.features import features
 
 PEERS = "| Job | Peer | Ours | Peer's | Ratio | Target |"
@@ -13,6 +13,7 @@ PARTS = {
     "large": (PEERS, statistics_peers.large_alpha),
     "banks": (PEERS, statistics_peers.whole_reports),
     "r": (PEERS, statistics_peers.beside_r),
+    "models": (PEERS, model_peers.rows),
     "questionnaires": (PEERS, questionnaires.beside_psych),
     "groups": (PEERS, comparing.speed),
     "fill": (PEERS, interface_peers.fill),

@@ -8,6 +8,7 @@ import numpy as np
 from alphasheet.arrays import Bools, Floats
 
 _MOST_CYCLES = 1000
+_MOST_STEPS = 300  # a fit that has a maximum takes ten or twenty
 _STEPS_REMEMBERED = 6
 _LONGEST_JUMP = 1.0
 
@@ -63,7 +64,7 @@ def fixed_point(step: Callable[[Floats], Floats], start: Floats, tolerance: floa
     current = start
     ends: list[Floats] = []
     moves: list[Floats] = []
-    for _ in range(_MOST_CYCLES):
+    for _ in range(_MOST_STEPS):
         end = step(current)
         move = (end - current).ravel()
         if moves and move @ move > moves[-1] @ moves[-1]:  # leaving a saddle, or the jump went wrong

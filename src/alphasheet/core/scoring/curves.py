@@ -29,8 +29,8 @@ class Curves:
     def reliability(self, totals: Floats) -> float:
         """The squared correlation of these totals with the true ones."""
         (observed, shared), (_, explained) = np.cov(totals, self.true_means)
-        variance = observed * (explained + self.true_variances.mean())
-        return float(shared * abs(shared) / variance) if variance > 0 else 0.0
+        sds = np.sqrt(observed) * np.sqrt(max(explained + self.true_variances.mean(), 0))
+        return float(min(max(shared / sds, 0), 1) ** 2) if sds > 0 else 0.0
 
 
 def of_item_response(paper: Paper, fit: Fit) -> Curves:
