@@ -1,7 +1,12 @@
-' The ribbon. Python answers each button with a workbook, and Excel opens an unsaved copy of it.
+' The ribbon. Python answers each button with a file: a page, or a workbook of which Excel opens an unsaved copy.
 Option Explicit
 
 Private Const FOLDER_PICKER As Long = 4
+' The parts of Python's answer.
+Private Const ITS_FILE As Long = 0
+Private Const ITS_MESSAGE As Long = 1
+Private Const ITS_REPLACED As Long = 2
+Private Const ITS_QUESTION As Long = 3
 
 ' A button's tag is the name of its action.
 Public Sub AlphasheetButton(ByVal control As Object)
@@ -9,10 +14,12 @@ Public Sub AlphasheetButton(ByVal control As Object)
     Select Case control.Tag
         Case "analyse"
             AnalyseScores
+        Case "page", "slips"
+            Python.ShowPage control.Tag, Array(Selected())
         Case "fill_folder"
             FillFolder
         Case Else
-            Repair Python.BookFrom(control.Tag, Array())
+            Repair Opened(Python.Ask(control.Tag, Array()))
     End Select
     Exit Sub
 Failed:
@@ -22,63 +29,80 @@ End Sub
 ' A menu item's tag is the name of its template.
 Public Sub AlphasheetTemplate(ByVal control As Object)
     On Error GoTo Failed
-    Repair Python.BookFrom("template", Array(control.Tag))
+    Repair Opened(Python.Ask("template", Array(control.Tag)))
     Exit Sub
 Failed:
     ShowFailure Err.Number, Err.Description
 End Sub
 
 Private Sub AnalyseScores()
-    Dim area As Object, sheet As Object, book As Object, report As Object, chosen As String
-    If TypeName(Application.Selection) <> "Range" Then
-        Err.Raise BAD_INPUT, , "Open the sheet with the scores and click a cell in it. In Protected View, choose Enable Editing first."
+    Dim scores As Variant, book As Object, answer As Variant, report As Object, joins As Boolean
+    scores = Selected()
+    Set book = Application.Selection.Worksheet.Parent
+    joins = TakesSheets(book)
+    answer = Python.Ask("analyse", Array(scores, joins, False))
+    If answer(ITS_QUESTION) <> "" Then
+        If MsgBox(answer(ITS_QUESTION), vbYesNo + vbQuestion, "alphasheet") = vbNo Then
+            answer = Python.Ask("analyse", Array(scores, joins, True))
+        End If
     End If
-    Set area = Application.Selection
-    Set sheet = area.Worksheet
-    Set book = sheet.Parent
-    ' One cell, merged or not, stands for the whole sheet.
-    If area.Address = area.Cells(1, 1).MergeArea.Address Then
-        Set area = sheet.Cells
-    Else
-        Set area = Clipped(area)
-        chosen = area.Address(False, False)
-    End If
-    ' Python gets the cells from A1 on, as it would from a file.
-    Set area = Clipped(sheet.Range(sheet.Cells(1, 1), area))
-    Set report = Python.BookFrom("analyse", Array(sheet.Name, area.Value, area.Formula, chosen, DefinedNames(sheet)))
-    ' A CSV file keeps only the active sheet when it is saved, so a report put in it could replace the scores.
-    ' There, and wherever a sheet cannot be added, the report stays a workbook of its own.
-    If book.ProtectStructure Then Exit Sub
-    Select Case book.FileFormat
-        Case xlOpenXMLWorkbook, xlOpenXMLWorkbookMacroEnabled, xlExcel12
-            report.Worksheets.Copy After:=book.Sheets(book.Sheets.Count)
-            report.Close SaveChanges:=False
-            book.Activate
-            ' Sheets copied together are selected together, and typing would then change them all.
-            book.ActiveSheet.Select
-    End Select
+    Set report = Opened(answer)
+    If joins Then MoveInto book, report, answer(ITS_REPLACED)
+    Tell answer
 End Sub
 
-' The sheet's defined names, which tell whether alphasheet wrote it.
-Private Function DefinedNames(ByVal sheet As Object) As String
-    Dim defined As Object
-    For Each defined In sheet.Names
-        DefinedNames = DefinedNames & " " & defined.Name
-    Next defined
+' A CSV file keeps only the active sheet when it is saved, so a report put in it could replace the scores.
+Private Function TakesSheets(ByVal book As Object) As Boolean
+    Select Case book.FileFormat
+        Case xlOpenXMLWorkbook, xlOpenXMLWorkbookMacroEnabled, xlExcel12
+            TakesSheets = Not book.ProtectStructure
+    End Select
 End Function
 
+' The new sheets take the place of the earlier ones, whose titles have a slash between them.
+' If a step fails, the report stays open as a workbook of its own, with all that the Setup sheet held.
+Private Sub MoveInto(ByVal book As Object, ByVal report As Object, ByVal replaced As String)
+    Dim title As Variant, shown As String, hadAlerts As Boolean, code As Long, reason As String
+    shown = report.ActiveSheet.Name
+    hadAlerts = Application.DisplayAlerts
+    Application.DisplayAlerts = False
+    On Error GoTo Done
+    For Each title In Split(replaced, "/")
+        book.Worksheets(title).Delete
+    Next title
+    report.Worksheets.Copy After:=book.Sheets(book.Sheets.Count)
+    report.Close SaveChanges:=False
+    book.Activate
+    ' Sheets copied together are selected together, and typing would then change them all.
+    book.Worksheets(shown).Select
+Done:
+    code = Err.Number
+    reason = Err.Description
+    Application.DisplayAlerts = hadAlerts
+    On Error GoTo 0
+    If code <> 0 Then Err.Raise BAD_INPUT, , "The report is a workbook of its own, since Excel could not add its sheets: " & reason
+End Sub
+
 Private Sub FillFolder()
-    Dim picker As Object
+    Dim picker As Object, answer As Variant
     Set picker = Application.FileDialog(FOLDER_PICKER)
     picker.Title = "Choose the folder with the gradebooks"
-    If picker.Show <> 0 Then Python.BookFrom "fill_folder", Array(picker.SelectedItems(1))
+    If picker.Show = 0 Then Exit Sub
+    answer = Python.Ask("fill_folder", Array(picker.SelectedItems(1)))
+    Opened answer
+    Tell answer
+End Sub
+
+Private Function Opened(ByVal answer As Variant) As Object
+    Set Opened = Application.Workbooks.Add(answer(ITS_FILE))
+    Python.Tidy False
+End Function
+
+Private Sub Tell(ByVal answer As Variant)
+    If answer(ITS_MESSAGE) <> "" Then MsgBox answer(ITS_MESSAGE), vbInformation, "alphasheet"
 End Sub
 
 Private Sub ShowFailure(ByVal code As Long, ByVal message As String)
-    Application.DisplayAlerts = True
-    Application.StatusBar = False
-    If code <> BAD_INPUT Then
-        message = Left$(message, 800) & vbLf & vbLf & "To find the cause, run this in a terminal: alphasheet addin doctor"
-    End If
+    If code <> BAD_INPUT Then message = Left$(message, 800) & vbLf & vbLf & "{{doctor}}"
     MsgBox message, vbExclamation, "alphasheet"
 End Sub

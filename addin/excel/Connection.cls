@@ -17,10 +17,14 @@ Private Declare PtrSafe Function LoadLibraryA Lib "kernel32" (ByVal fileName As 
 #End If
 
 Private Const ACTIONS As String = "alphasheet.hosts.excel.actions"
+Private Const CONNECT As Long = 1
+Private Const DISCONNECT As Long = -1
 Private Const NO_PYTHON As Long = vbObjectError + 513
 Private Const SETTINGS_FILE As String = "%USERPROFILE%\{{settings_file}}"
 
 Private startLine As String
+Private starts As Long
+Private hasPages As Boolean
 Private lastFailure As String
 Private retryAfter As Date
 
@@ -28,20 +32,39 @@ Public Function FunctionValue(ByVal functionName As String, ByVal arguments As V
     FunctionValue = CallPython("alphasheet.hosts.udfs", functionName, arguments)
 End Function
 
-' Python answers (path of a workbook or "", message or "").
-Public Function BookFrom(ByVal action As String, ByVal arguments As Variant) As Object
-    Dim answer As Variant
+' Python answers with the parts of `Answer` in actions.py. The first is empty if the action failed.
+Public Function Ask(ByVal action As String, ByVal arguments As Variant) As Variant
+    Dim answer As Variant, hadAlerts As Boolean, status As Variant, code As Long, reason As String
+    hadAlerts = Application.DisplayAlerts
+    status = Application.StatusBar
     Application.StatusBar = "alphasheet is working..."
     ' During a long job Excel would keep saying that it is waiting for another program.
     Application.DisplayAlerts = False
+    On Error Resume Next
     answer = CallPython(ACTIONS, action, arguments)
-    Application.DisplayAlerts = True
-    Application.StatusBar = False
+    code = Err.Number
+    reason = Err.Description
+    On Error GoTo 0
+    Application.DisplayAlerts = hadAlerts
+    Application.StatusBar = status
+    If code <> 0 Then Err.Raise NO_PYTHON, , reason
     If answer(0) = "" Then Err.Raise BAD_INPUT, , answer(1)
-    Set BookFrom = Application.Workbooks.Add(answer(0))
-    CallPython ACTIONS, "tidy", Array()
-    If answer(1) <> "" Then MsgBox answer(1), vbInformation, "alphasheet"
+    Ask = answer
 End Function
+
+' Excel opens the page, since a browser that Python started would be ended along with Python.
+Public Sub ShowPage(ByVal action As String, ByVal arguments As Variant)
+    Dim answer As Variant
+    answer = Ask(action, arguments)
+    hasPages = True
+    CreateObject("Shell.Application").ShellExecute answer(0)
+End Sub
+
+' Python deletes the workbook that it last made and, when Excel closes, the pages.
+Public Sub Tidy(ByVal isClosing As Boolean)
+    On Error Resume Next
+    If hasPages Or Not isClosing Then CallPython ACTIONS, "tidy", Array(isClosing)
+End Sub
 
 ' xlwings is not told of the workbook: it would look in it for sheets of Python code.
 Private Function CallPython(ByVal moduleName As String, ByVal functionName As String, ByVal arguments As Variant) As Variant
@@ -53,8 +76,15 @@ Private Function PythonServer() As Object
     Dim answer As Variant
     ' After a failed start, the other cells of the same recalculation do not each wait for their own.
     If Now < retryAfter Then Err.Raise NO_PYTHON, , lastFailure
-    If startLine = "" Then Prepare
-    If XLPyDLLActivateAuto(answer, startLine, 1) <> 0 Then
+    If startLine <> "" Then
+        If XLPyDLLActivateAuto(answer, startLine, CONNECT) = 0 Then
+            Set PythonServer = answer
+            Exit Function
+        End If
+        XLPyDLLActivateAuto answer, startLine, DISCONNECT
+    End If
+    Prepare
+    If XLPyDLLActivateAuto(answer, startLine, CONNECT) <> 0 Then
         startLine = ""
         retryAfter = DateAdd("s", 15, Now)
         lastFailure = "Python did not start. " & answer
@@ -67,7 +97,9 @@ Private Sub Prepare()
     Dim libraryPath As String
     libraryPath = Setting("DLL_FOLDER") & "\" & LIBRARY_NAME
     If LoadLibraryA(libraryPath) = 0 Then Err.Raise NO_PYTHON, , "Excel could not load " & libraryPath & "."
-    startLine = """" & Setting("INTERPRETER_WIN") & """ {{server_arguments}} $(CLSID)"
+    ' Each different line gets a class id of its own. COM may still hold the id of a Python that was killed.
+    starts = starts + 1
+    startLine = """" & Setting("INTERPRETER_WIN") & """ {{server_arguments}} $(CLSID) " & starts
 End Sub
 
 ' A line of the file is "KEY","value".

@@ -13,6 +13,10 @@ Private Sub Workbook_Open()
     Next book
 End Sub
 
+Private Sub Workbook_BeforeClose(Cancel As Boolean)
+    Python.Tidy True
+End Sub
+
 ' After Enable Editing, Excel may refuse changes until the workbook is active.
 Private Sub Host_WorkbookOpen(ByVal Wb As Workbook)
     On Error Resume Next

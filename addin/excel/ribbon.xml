@@ -7,7 +7,15 @@
           <button id="alphasheetAnalyse" tag="analyse" onAction="AlphasheetButton"
                   label="Analyse" size="large" imageMso="FunctionWizard"
                   screentip="How reliable is this test?"
-                  supertip="Writes a report on a new sheet. Select the scores first, or click one cell and alphasheet finds them."/>
+                  supertip="Adds a report, and a Setup sheet that shows how the scores were read. Select the scores first, or click one cell and alphasheet finds them. After changing the Setup sheet, press Analyse again."/>
+          <button id="alphasheetPage" tag="page" onAction="AlphasheetButton"
+                  label="Report Page" size="large" imageMso="WebPagePreview"
+                  screentip="The report with pictures"
+                  supertip="Opens the report in your browser, to read, print or save. It needs no internet."/>
+          <button id="alphasheetSlips" tag="slips" onAction="AlphasheetButton"
+                  label="Student Slips" size="large" imageMso="FilePrintPreview"
+                  screentip="A page to hand to each student"
+                  supertip="Opens a page for each student in your browser, ready to print. It says nothing of anyone else."/>
           <button id="alphasheetFill" tag="fill_folder" onAction="AlphasheetButton"
                   label="Fill a Folder" size="large" imageMso="FileOpen"
                   screentip="Analyse every gradebook in a folder"

@@ -10,20 +10,28 @@ from decimal import Decimal
 from pathlib import Path
 from types import SimpleNamespace
 
+from lxml import etree
 from pyopenvba import ExcelFile
-from pyopenvba.apps.excel import ExcelApplication
+from pyopenvba.apps.excel import ExcelApplication, SheetView
+from pyopenvba.apps.excel._io import load_workbook
+from pyopenvba.apps.excel._model import Workbook, Worksheet
 from pyopenvba.interpreter import EMPTY, MISSING, VBAArray, VBADate, VBAErrorValue, VBAObject
+from pyopenvba.interpreter._objects import MemberSpec, VBACollection
 from pyopenvba.interpreter._values import error
 
+from alphasheet.hosts.sources import source
+from alphasheet.workbook.templates import TEMPLATES
 from tests.hosts.windows import OMITTED, error_cell
 
+RIBBON = etree.parse(source("excel/ribbon.xml"))
+XLSX, CSV = 51, 6
 KINDS = {"ThisWorkbook": "document", "Connection": "class"}
 FAKE_LIBRARIES = """
 Public Function LoadLibraryA(ByVal fileName As String) As Long
     LoadLibraryA = CreateObject("Windows").Load(fileName)
 End Function
 Public Function XLPyDLLActivateAuto(ByRef result As Variant, ByVal line As String, ByVal mode As Long) As Long
-    result = CreateObject("Windows").Start(line)
+    result = CreateObject("Windows").Start(line, mode)
     If result = "" Then Set result = CreateObject("Python") Else XLPyDLLActivateAuto = -1
 End Function
 """
@@ -79,10 +87,32 @@ def _text_stream(path):
     return Fake(AtEndOfStream=lambda: not lines, ReadLine=lambda: lines.pop(0), Close=EMPTY)
 
 
+def many(items):
+    return VBAArray([(1, len(items))], items=list(items))
+
+
+class NoItems(VBACollection):
+    def vba_items(self):
+        return []
+
+
+NONE = NoItems()
+for owner, name, value in [
+    (Workbook, "FileFormat", XLSX),
+    (Workbook, "IsAddin", False),
+    (Workbook, "LinkSources", EMPTY),
+    (Workbook, "Charts", NONE),
+    (Worksheet, "ChartObjects", NONE),
+    (Worksheet, "PivotTables", NONE),
+    (Worksheet, "CommentsThreaded", NONE),
+]:
+    owner.vba_add_member(MemberSpec(name, "property", lambda *_, value=value: value, varargs=True))
+
+
 class Excel(ExcelApplication):
     def __init__(self, addin, server):
         super().__init__()
-        self.seen = SimpleNamespace(libraries=[], commands=[], calls=[])
+        self.seen = SimpleNamespace(libraries=[], commands=[], calls=[], books=[], pages=[])
         self.start_failure = ""
         self.server = server
         self.book = self.add_workbook()
@@ -93,6 +123,8 @@ class Excel(ExcelApplication):
             AutoCorrect=Fake(AutoFillFormulasInLists=True),
             ProtectedViewWindows=Fake(Count=0),
         )
+        add = self.application.workbooks_.Add
+        self.extend(self.application.workbooks_, Add=lambda *file: self._add_from(*file) if file else add())
         with ExcelFile(addin) as file:
             for name, code in {**file.vba_modules(), "Libraries": FAKE_LIBRARIES}.items():
                 if name != "Sheet1":
@@ -100,8 +132,9 @@ class Excel(ExcelApplication):
                     code = re.sub(r"Private Declare .*", "", code)
                     self.add_module(code, name=name, kind=KINDS.get(name, "standard"))
         objects = {
-            "Windows": Fake(Load=lambda path: self.seen.libraries.append(path) or 1, Start=self._start),
+            "Windows": Fake(Load=self._load, Start=self._start),
             "Python": Fake(CallUDF=self._call_udf),
+            "Shell.Application": Fake(ShellExecute=lambda path: self.seen.pages.append(Path(path))),
             "WScript.Shell": Fake(ExpandEnvironmentStrings=self._expand),
             "Scripting.FileSystemObject": Fake(FileExists=os.path.exists, OpenTextFile=_text_stream),
         }
@@ -119,7 +152,7 @@ class Excel(ExcelApplication):
         for row, cells in enumerate(rows, top):
             for column, cell in enumerate(cells, left):
                 if cell is not None:
-                    self.book.active_sheet.vba_get("Cells", [row, column]).vba_set("Value", cell)
+                    self.workbook.active_sheet.vba_get("Cells", [row, column]).vba_set("Value", cell)
 
     def formula(self, text):
         """Call a worksheet function as Excel does: with Range objects for its references."""
@@ -129,12 +162,75 @@ class Excel(ExcelApplication):
         answer = self.interpreter.run(name, arguments)
         return answer if isinstance(answer, VBAErrorValue) else to_python(answer)
 
+    def click(self, tag):
+        (button,) = RIBBON.xpath(f"//*[@tag='{tag}']")
+        self.run(button.get("onAction"), Fake(Tag=tag))
+
+    def choose_folder(self, folder):
+        """What the user will pick in the dialog. None is Cancel."""
+        picker = Fake(Title=EMPTY, Show=-bool(folder), SelectedItems=lambda _: str(folder))
+        self.extend(self.application, FileDialog=lambda _: picker)
+
+    def go_to(self, title, reference="A1"):
+        sheet = self.workbook.sheet_named(title)
+        sheet.vba_get("Select")
+        sheet.vba_get("Range", [reference]).vba_get("Select")
+        return sheet
+
+    @property
+    def titles(self):
+        """Those of the active workbook."""
+        return [sheet.name for sheet in self.workbook.sheets_]
+
+    def cells(self, title=None):
+        """What is in a sheet of the active workbook, or in all of them."""
+        sheets = [sheet for sheet in self.workbook.sheets_ if title in (None, sheet.name)]
+        return [cell.value for sheet in sheets for cell in sheet.cells_.values()]
+
+    def figures(self, title=None):
+        return {round(cell, 6) for cell in self.cells(title) if isinstance(cell, float)}
+
     @property
     def messages(self):
         return [dialog[1] for dialog in self.interpreter.dialogs]
 
-    def _start(self, line):
-        self.seen.commands.append(line)
+    def _add_from(self, template):
+        """Workbooks.Add of a file, whose sheets can then be moved to another workbook all at once."""
+        path = Path(template)
+        self.seen.books.append(SimpleNamespace(path=path, content=path.read_bytes()))
+        if path.stem.lower() in (*TEMPLATES, "self-check"):  # the model takes long over their formulas
+            return Fake(IsAddin=True)
+        book = load_workbook(self.application, path)
+        for sheet in book.sheets_:  # it does not see our charts, so another shape stands for each
+            for _ in range((sheet.drawing_xml or "").count("<graphicFrame")):
+                SheetView(sheet).add_textbox()
+        self.application.workbooks_.books.append(book)
+        self.application.activate_book(book)
+
+        def copy(**named):
+            (after,) = named.values()
+            for sheet in book.sheets_:
+                assert sheet.name.casefold() not in [each.name.casefold() for each in after.book.sheets_]
+                assert not sheet.tables, "Excel cannot copy a group of sheets with a table in it"
+                sheet.book = after.book
+                after.book.sheets_.append(sheet)
+            for entry in book.names_.entries:
+                assert "!" in entry.name, f"{entry.name} could clash with a name of the user's"
+                entry.book = after.book
+                after.book.names_.entries.append(entry)
+
+        sheets = book.vba_get("Worksheets")
+        self.extend(sheets, Copy=copy)
+        self.extend(book, Worksheets=lambda *index: sheets.vba_get("Item", index) if index else sheets)
+        return book
+
+    def _load(self, path):
+        self.seen.libraries.append(path)
+        return 1
+
+    def _start(self, line, mode):
+        if line not in self.seen.commands:
+            self.seen.commands.append(line)
         return self.start_failure
 
     def _call_udf(self, *arguments):

@@ -74,7 +74,7 @@ def test_what_loads_a_library_or_names_a_python_module_is_out_of_a_formulas_reac
     assert b"Class=Connection\r\n" in zipfile.ZipFile(addin).read("xl/vbaProject.bin")
     assert "VB_Exposed = False" in modules["Connection"]
     public = re.findall(r"^ *Public \w+ (\w+)", modules["Connection"], re.MULTILINE)
-    assert public == ["FunctionValue", "BookFrom"]  # a class may have no public Declare or Const either
+    assert public == ["FunctionValue", "Ask", "ShowPage", "Tidy"]  # and no Declare or Const, as it is a class
 
 
 def test_the_code_keeps_within_what_vba_compiles(modules):

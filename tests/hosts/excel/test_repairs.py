@@ -4,7 +4,7 @@ import pytest
 from pyopenvba.interpreter import EMPTY, VBAArray
 from pyopenvba.interpreter._values import error
 
-from tests.hosts.excel.simulator import Fake, to_python
+from tests.hosts.excel.simulator import Fake, many, to_python
 
 ONE, TABLE = '=IFERROR(sparse_alpha(A:D),"")', "=EIGEN_RATIO_CI(A:D)"
 HERE, ELSEWHERE = r"C:\Users\Me\XLSTART\alphasheet.xlam", r"C:\Users\Other\XLSTART\AlphaSheet.xlam"
@@ -21,10 +21,6 @@ class Cell(Fake):
     def vba_set(self, name, value, *_, **__):
         super().vba_set(name, value)
         self.entered.append((name, value))
-
-
-def many(items):
-    return VBAArray([(1, len(items))], items=list(items))
 
 
 def sheet(*cells, protected=False, others=0):

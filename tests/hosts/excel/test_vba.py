@@ -86,7 +86,7 @@ def test_neither_a_workbook_nor_a_file_beside_it_chooses_the_python(excel, profi
         excel.fill([["INTERPRETER_WIN", "theirs.exe"], ["PYTHONPATH", str(tmp_path)]])
     assert excel.formula("=SPEARMAN_BROWN(0.5,3)") == 0.75
     python = profile.home / "env" / "python.exe"
-    assert excel.seen.commands == [f'"{python}" -E -P -m alphasheet.hosts.excel.server $(CLSID)']
+    assert excel.seen.commands == [f'"{python}" -E -P -m alphasheet.hosts.excel.server $(CLSID) 1']
     assert excel.seen.libraries == [f"{python.parent}\\{dll_name(64)}"]
     assert len(excel.seen.calls[0]) == 3  # no workbook, in which xlwings would look for code
 

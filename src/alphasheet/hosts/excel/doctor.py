@@ -17,6 +17,7 @@ from alphasheet.hosts.excel.build import build
 from alphasheet.hosts.excel.install import CLOSE_EXCEL, OTHER_PYTHON, is_open
 from alphasheet.hosts.excel.places import (
     ADDIN_NAME,
+    FROM_INSTALLER,
     SERVER_ARGUMENTS,
     Profile,
     Settings,
@@ -24,8 +25,8 @@ from alphasheet.hosts.excel.places import (
     is_store_python,
 )
 
-_INSTALL = "Close Excel and run: alphasheet addin install"
-_AND_INSTALL = "then close Excel and run: alphasheet addin install"
+_AGAIN = "run alphasheet's installer again." if FROM_INSTALLER else "run: alphasheet addin install"
+_INSTALL = f"Close Excel and {_AGAIN}"
 _UNBLOCK = "Right-click the file, choose Properties, and tick Unblock."
 _STORE_OFFICE = "Microsoft.Office.Desktop_8wekyb3d8bbwe"
 
@@ -106,7 +107,6 @@ def _python(profile: Profile) -> Iterator[Check]:
 
 def _packages(interpreter: Path) -> Iterator[Check]:
     """Starts Python the way Excel does."""
-    reinstall = f"Install alphasheet again with pip, {_AND_INSTALL}"
     try:
         command = [str(interpreter), *SERVER_ARGUMENTS]
         run = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=120)
@@ -116,7 +116,9 @@ def _packages(interpreter: Path) -> Iterator[Check]:
     try:
         facts = json.loads(said)
     except ValueError:
-        yield Check("Packages", False, f"that Python cannot load alphasheet: {said}", reinstall)
+        yield Check(
+            "Packages", False, f"that Python cannot load alphasheet: {said}", _pip("PATH_TO_ALPHASHEET")
+        )
         return
     same = all(facts[name] == version(name) for name in ("alphasheet", "xlwings"))
     found = f"alphasheet {facts['alphasheet']}, xlwings {facts['xlwings']}"
@@ -125,7 +127,7 @@ def _packages(interpreter: Path) -> Iterator[Check]:
         "pywin32",
         facts["pywin32"],
         "loads" if facts["pywin32"] else "does not load",
-        f'Run: "{interpreter}" -m pip install --force-reinstall pywin32',
+        _pip("pywin32"),
     )
     store = is_store_python(facts["base"])
     yield Check(
@@ -136,6 +138,12 @@ def _packages(interpreter: Path) -> Iterator[Check]:
     )
 
 
+def _pip(what: str) -> str:
+    """The remedy for a damaged package."""
+    by_hand = f"Run `pip install --force-reinstall {what}`, then close Excel and {_AGAIN}"
+    return _INSTALL if FROM_INSTALLER else by_hand
+
+
 def _library(folder: Path) -> Check:
     missing = [name for name in (dll_name(32), dll_name(64)) if not (folder / name).exists()]
     others = ", ".join(sorted(path.name for path in folder.glob("xlwings*.dll"))) or "none"
@@ -143,7 +151,7 @@ def _library(folder: Path) -> Check:
         "xlwings' DLL",
         not missing,
         f"{missing[-1]} is not in {folder} (found: {others})" if missing else str(folder),
-        f"Run `pip install --force-reinstall --no-deps xlwings=={version('xlwings')}`, {_AND_INSTALL}",
+        _pip(f"--no-deps xlwings=={version('xlwings')}"),
     )
 
 

@@ -1,6 +1,7 @@
 """The workbook behind the Help button, which needs no connection."""
 
 from alphasheet.formulas.table import FUNCTIONS
+from alphasheet.hosts.excel.places import DOCTOR
 from alphasheet.workbook.templates.page import Book, Page
 
 
@@ -15,9 +16,7 @@ def help_book() -> Book:
     )
     page.heading("When a formula shows an error")
     page.entry("#VALUE!, #NUM!", "Type =RELIABILITY(…) on the same range: it gives the reason in words.")
-    page.entry(
-        "#N/A", "Python did not start. Click Self-check, or run in a terminal: alphasheet addin doctor"
-    )
+    page.entry("#N/A", f"Python did not start. Self-check shows the error. {DOCTOR}")
     for function in FUNCTIONS.values():
         page.heading(function.name)
         page.entry(f"Gives a {function.gives}", function.help)

@@ -17,6 +17,13 @@ ADDIN_NAME = "alphasheet.xlam"
 SETTINGS_FILE = PureWindowsPath(".alphasheet", "alphasheet.conf")
 # -E and -P keep PYTHONPATH and the current folder, which is often the workbook's, off sys.path.
 SERVER_ARGUMENTS = ("-E", "-P", "-m", "alphasheet.hosts.excel.server")
+# Whether this is the Python that the installer brings, whose user has neither pip nor a terminal.
+FROM_INSTALLER = Path(sys.prefix).name == "alphasheet-python"
+DOCTOR = (
+    "To find the cause, open alphasheet doctor in the Start menu."
+    if FROM_INSTALLER
+    else "To find the cause, run this in a terminal: alphasheet addin doctor"
+)
 
 ELSEWHERE = """\
 The Excel add-in is for Windows. Excel on a Mac or the web gets the same formulas through xlwings Lite:
@@ -89,9 +96,10 @@ def _encoded(path: Path) -> bytes:
             return spelling.encode(locale.getencoding())
         except UnicodeEncodeError:
             continue
+    remedy = r"Start the installer with /D=C:\alphasheet" if FROM_INSTALLER else r"Install in C:\alphasheet"
     raise AlphasheetError(
         f"Excel cannot start Python from {path}: the path has letters outside this PC's language. "
-        r"Install alphasheet in a folder such as C:\alphasheet, and run this command from there."
+        f"{remedy} or another folder with a plain name."
     )
 
 

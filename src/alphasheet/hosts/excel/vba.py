@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from alphasheet.formulas.function import Function
-from alphasheet.hosts.excel.places import ADDIN_NAME, SERVER_ARGUMENTS, SETTINGS_FILE, dll_name
+from alphasheet.hosts.excel.places import ADDIN_NAME, DOCTOR, SERVER_ARGUMENTS, SETTINGS_FILE, dll_name
 from alphasheet.hosts.sources import source
 from alphasheet.limits import MAX_CELLS
 
@@ -19,6 +19,7 @@ def modules(functions: Iterable[Function]) -> dict[str, str]:
         "addin_name": ADDIN_NAME,
         "settings_file": str(SETTINGS_FILE),
         "server_arguments": " ".join(SERVER_ARGUMENTS),
+        "doctor": DOCTOR,
         "max_cells": str(MAX_CELLS),
         "function_names": " ".join(function.name for function in functions),
         "wrappers": "\n\n".join(map(_wrapper, functions)),

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-import pandas as pd
 
 from alphasheet import sparse_alpha
 from alphasheet.arrays import Floats
+from alphasheet.core.pairwise import pairwise
 from alphasheet.workbook import style
 from alphasheet.workbook.style import Look
 from alphasheet.workbook.templates.page import LEFT_HEADER, Page, area, at, relative, spearman_brown
@@ -70,7 +70,7 @@ class Table:
         page, left = self.page, self.left
         page.put(row, left, "CORREL", LEFT_HEADER)
         page.put_row(row, left + 1, ITEMS, style.HEADER)
-        r = pd.DataFrame(self.scores).corr().to_numpy()
+        r = pairwise(self.scores).correlations
         for i, j in product(range(K), repeat=2):
             if i == j:
                 page.put(row + 1 + i, left, ITEMS[i], style.LABEL)

@@ -1,0 +1,62 @@
+"""The report on the scores in an open workbook: as sheets, as a page, or as slips."""
+
+from alphasheet.errors import AlphasheetError
+from alphasheet.hosts.excel.open_book import OpenBook
+from alphasheet.hosts.excel.placing import Draft, beside, on_its_own
+from alphasheet.reading.options import Options
+from alphasheet.reading.own_sheets import NOTES_MARK, REPORT_MARK, SETUP_MARK
+from alphasheet.reading.setup import subject
+from alphasheet.report.parts import Document
+from alphasheet.report.render import html
+from alphasheet.report.tables import report_tables
+from alphasheet.workbook.report_book import report_sheets
+from alphasheet.workbook.stamp import digest
+
+
+def workbook(book: OpenBook, *, joins: bool, keeps: bool) -> Draft:
+    """If it `joins` the user's workbook, it replaces an earlier report unless the user `keeps` that."""
+    options = _options(book)
+    canvases = report_sheets([report for _, report in report_tables(book.cells, options)], book.cells)
+    if joins:
+        return beside(book, canvases, complete=not options.sheet, keeps=keeps)
+    return on_its_own(book, canvases)
+
+
+def page(book: OpenBook) -> str:
+    return html.page(_documents(book), "sheet")
+
+
+def slips(book: OpenBook) -> str:
+    return html.slips(_documents(book))
+
+
+def _documents(book: OpenBook) -> list[Document]:
+    return [report.document for _, report in report_tables(book.cells, _options(book))]
+
+
+def _options(book: OpenBook) -> Options:
+    """Which scores the user means: those selected, or else those of the active sheet's report."""
+    active = book.active
+    theirs = [sheet.title for sheet in book.sheets if not sheet.mark]
+    if book.selection and active.mark in (None, NOTES_MARK):
+        return Options(sheet=active.title, range=book.selection)
+    if active.mark == NOTES_MARK or (active.mark == REPORT_MARK and not (active.stamp and theirs)):
+        raise AlphasheetError(
+            f"{active.title} was written by alphasheet. Go to the sheet with the scores first."
+        )
+
+    # A report on several sheets, as `fill` writes, is made again for them all.
+    subjects = {
+        sheet.title: subject(sheet.cells) for sheet in book.sheets if sheet.mark == SETUP_MARK and sheet.cells
+    }
+    reported = {sheet.stamp.subject for sheet in book.sheets if sheet.stamp}
+    title = subjects.get(active.title, active.title)
+    if active.stamp:
+        title = next((each for each in theirs if digest([each]) == active.stamp.subject), "")
+    together = sorted(set(subjects.values()))
+    is_one_of_several = title in together and len(together) > 1 and digest(["/".join(together)]) in reported
+    whole = title not in theirs or is_one_of_several
+    for sheet in book.sheets:
+        if not sheet.cells and (sheet.title == title or (whole and sheet.title in together)):
+            raise AlphasheetError(f"{sheet.title} is very large. Go to it, select its scores, and try again.")
+    return Options(sheet=None if whole else title)

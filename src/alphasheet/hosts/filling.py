@@ -1,0 +1,29 @@
+"""Filling gradebooks for someone who only points at them: through Send to, or the ribbon."""
+
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+from alphasheet.errors import AlphasheetError
+from alphasheet.gradebook.batch import fill
+from alphasheet.hosts.shell import progress
+
+_REPORTS = "reports"
+
+
+def fill_beside(paths: Sequence[Path]) -> tuple[Path, str]:
+    """Fills into a folder `reports` where the gradebooks are. Gives the workbook to open, and a message."""
+    first, finished = paths[0], count(1)
+    home = first if len(paths) == 1 and first.is_dir() else first.parent
+    out = home if home.name == _REPORTS else home / _REPORTS  # a report, sent again with its Setup changed
+    with progress("Writing the reports") as advance:
+        batch = fill(paths, out, progress=lambda _, total: advance(next(finished), total))
+    if len(paths) == 1 and first.is_file():
+        (outcome,) = batch.outcomes
+        if outcome.output is None:
+            raise AlphasheetError(f"{first.name}: {outcome.error}")
+        return outcome.output, "\n".join(filter(None, (outcome.error, *outcome.notes)))
+    total = len(batch.outcomes)
+    done = f"Filled {total - len(batch.failed)} of {total}. The reports are in {batch.summary.parent}."
+    failed = ["The summary says what is wrong with the others."] if batch.failed else []
+    return batch.summary, "\n".join([done, *failed, *batch.notes])
