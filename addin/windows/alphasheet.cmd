@@ -1,0 +1,1 @@
+@"%~dp0alphasheet-python\python.exe" -m alphasheet %*

@@ -1,0 +1,128 @@
+; The installer, for one user and with no administrator. `build` defines VERSION, STAGE and OUT.
+; Exit codes: 0 done, 1 cancelled, 2 failed, 3 Excel or alphasheet is running and nothing was changed.
+Target amd64-unicode
+RequestExecutionLevel user
+ManifestDPIAware true
+SetCompressor zlib ; LZMA would save a quarter of the size, and take several times as long to install
+AllowSkipFiles off
+
+!include LogicLib.nsh
+!include MUI2.nsh
+
+!define PYTHON "$INSTDIR\alphasheet-python"
+!define DESKTOP "-m alphasheet.hosts.desktop"
+!define ADDIN "$APPDATA\Microsoft\Excel\XLSTART\alphasheet.xlam"
+!define MENU "$SMPROGRAMS\alphasheet"
+!define LISTING "Software\Microsoft\Windows\CurrentVersion\Uninstall\alphasheet"
+
+Name "alphasheet"
+BrandingText "alphasheet ${VERSION}"
+OutFile "${OUT}"
+InstallDir "$LOCALAPPDATA\Programs\alphasheet"
+InstallDirRegKey HKCU "${LISTING}" InstallLocation
+
+!define MUI_WELCOMEPAGE_TITLE "Install alphasheet"
+!define MUI_WELCOMEPAGE_TEXT "alphasheet tells you how reliable a test is, in the spreadsheet where the scores \
+    are.$\r$\n$\r$\nIt adds a Reliability tab to Excel, for you alone. It needs no administrator and no internet, \
+    and your scores never leave this PC.$\r$\n$\r$\nClose Excel, then choose Install."
+!define MUI_FINISHPAGE_TITLE "alphasheet is ready"
+!define MUI_FINISHPAGE_TEXT "Open your scores in Excel, and choose Reliability > Analyse.$\r$\n$\r$\nOr right-click \
+    a file or folder of scores, and choose Send to > alphasheet.$\r$\n$\r$\nThe Start menu has a lesson and an \
+    empty gradebook, under alphasheet."
+!define MUI_FINISHPAGE_NOREBOOTSUPPORT
+!insertmacro MUI_PAGE_WELCOME
+!insertmacro MUI_PAGE_INSTFILES
+!insertmacro MUI_PAGE_FINISH
+!insertmacro MUI_UNPAGE_CONFIRM
+!insertmacro MUI_UNPAGE_INSTFILES
+!insertmacro MUI_LANGUAGE English
+
+; Windows lets nobody write to a program that is running, or to an add-in that Excel has loaded.
+!macro WaitUntilFree FILE
+    ${DoWhile} ${FileExists} "${FILE}"
+        ClearErrors
+        FileOpen $0 "${FILE}" a
+        ${IfNot} ${Errors}
+            FileClose $0
+            ${Break}
+        ${EndIf}
+        ${IfNot} ${Cmd} `MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "Excel or alphasheet is running. Close \
+            every Excel window (and any EXCEL.EXE left in Task Manager), then choose Retry." /SD IDCANCEL IDRETRY`
+            SetErrorLevel 3
+            Quit
+        ${EndIf}
+    ${Loop}
+!macroend
+
+!macro WaitUntilAllFree
+    !insertmacro WaitUntilFree "${ADDIN}"
+    !insertmacro WaitUntilFree "${PYTHON}\python.exe"
+    !insertmacro WaitUntilFree "${PYTHON}\pythonw.exe"
+!macroend
+
+; Python says in a window of its own what went wrong, or in a file when all must be silent.
+!macro RunPython ACTION
+    StrCpy $1 ""
+    ${If} ${Silent}
+        StrCpy $1 '--log "$TEMP\alphasheet-${ACTION}.log"'
+    ${EndIf}
+    ClearErrors
+    ExecWait '"${PYTHON}\pythonw.exe" ${DESKTOP} $1 ${ACTION}' $0
+    ${If} ${Errors}
+        StrCpy $0 "not started"
+    ${EndIf}
+!macroend
+
+Section
+    !insertmacro WaitUntilAllFree
+    RMDir /r "${PYTHON}" ; so that nothing of an earlier version stays
+    SetOutPath "${PYTHON}"
+    File /r "${STAGE}/python/*"
+    SetOutPath "$INSTDIR"
+    File "${STAGE}/Lesson.xltx" "${STAGE}/Gradebook.xltx" "alphasheet.cmd"
+    WriteUninstaller "$INSTDIR\uninstall.exe"
+    WriteRegStr HKCU "${LISTING}" DisplayName "alphasheet"
+    WriteRegStr HKCU "${LISTING}" DisplayVersion "${VERSION}"
+    WriteRegStr HKCU "${LISTING}" InstallLocation "$INSTDIR"
+    WriteRegStr HKCU "${LISTING}" UninstallString '"$INSTDIR\uninstall.exe"'
+    WriteRegStr HKCU "${LISTING}" QuietUninstallString '"$INSTDIR\uninstall.exe" /S'
+    WriteRegDWORD HKCU "${LISTING}" NoModify 1
+    WriteRegDWORD HKCU "${LISTING}" NoRepair 1
+
+    CreateDirectory "${MENU}"
+    CreateShortcut "${MENU}\alphasheet lesson.lnk" "$INSTDIR\Lesson.xltx"
+    CreateShortcut "${MENU}\alphasheet gradebook.lnk" "$INSTDIR\Gradebook.xltx"
+    CreateShortcut "${MENU}\alphasheet doctor.lnk" "${PYTHON}\pythonw.exe" "${DESKTOP} doctor"
+    CreateDirectory "$SENDTO"
+    CreateShortcut "$SENDTO\alphasheet.lnk" "${PYTHON}\pythonw.exe" "${DESKTOP} fill"
+
+    !insertmacro RunPython install
+    ${If} $0 == "not started"
+        Abort "Windows does not let programs run from $INSTDIR. Ask your IT staff."
+    ${ElseIf} $0 != 0
+        Abort "Excel did not get the add-in."
+    ${EndIf}
+SectionEnd
+
+; Files are removed by name and folders only if empty, so whatever else someone put there stays.
+Section Uninstall
+    !insertmacro WaitUntilAllFree
+    !insertmacro RunPython uninstall
+    ${If} $0 != 0
+    ${AndIf} ${FileExists} "${ADDIN}"
+        SetErrorLevel 2
+        MessageBox MB_ICONEXCLAMATION "The add-in is left in Excel. To remove it, delete ${ADDIN}" /SD IDOK
+    ${EndIf}
+    RMDir /r "${PYTHON}"
+    Delete "$INSTDIR\Lesson.xltx"
+    Delete "$INSTDIR\Gradebook.xltx"
+    Delete "$INSTDIR\alphasheet.cmd"
+    Delete "$INSTDIR\uninstall.exe"
+    RMDir "$INSTDIR"
+    Delete "${MENU}\alphasheet lesson.lnk"
+    Delete "${MENU}\alphasheet gradebook.lnk"
+    Delete "${MENU}\alphasheet doctor.lnk"
+    RMDir "${MENU}"
+    Delete "$SENDTO\alphasheet.lnk"
+    DeleteRegKey HKCU "${LISTING}"
+SectionEnd
