@@ -44,6 +44,7 @@ def summary_rows(
                 listed(flagged, _MOST_FLAGS),
                 output,
                 without_names(report.summary[0], sheets) if math.isnan(result.estimate) else "",
+                report.verdict,
             )
         )
     return tuple(rows)

@@ -32,6 +32,7 @@ class SummaryRow:
     flagged: str = ""
     output: str = ""
     problem: str = ""
+    verdict: str = ""
 
 
 def summary_book(rows: Sequence[SummaryRow], confidence: float) -> Contents:
@@ -48,6 +49,7 @@ def summary_book(rows: Sequence[SummaryRow], confidence: float) -> Contents:
         column("reliability", "Reliability", 2),
         column("low", f"{level} low", 2),
         column("high", f"{level} high", 2),
+        column("verdict", "Verdict"),
         column("method", "Method"),
         column("eigen_ratio", "Eigen ratio", 2),
         column("flagged", "Flagged items"),

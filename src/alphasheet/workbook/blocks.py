@@ -158,7 +158,7 @@ def _widen(band: list[_Strip]) -> None:
 
 def _headed(table: Table, band: Sequence[_Strip], title: str, caption: str) -> Block:
     width = sum(strip.span for strip in band)
-    block = Block(width if width <= HALF + 1 else COLUMNS, key=table.key, is_shaded=table.heat)
+    block = Block(width if width <= HALF and not table.heat else COLUMNS, key=table.key, is_shaded=table.heat)
     block.say(title, looks.HEADING)
     block.say(caption, looks.CAPTION)
     block.table = Area(block.height, 0, block.height, width - 1)

@@ -107,6 +107,7 @@ def _axis(number: int, scale: Scale, has_grid: bool, room: float) -> str:
     grid = f"<c:majorGridlines><c:spPr>{_line(GREY)}</c:spPr></c:majorGridlines>"
     decimals = max(0, -math.floor(math.log10(scale.step * (100 if scale.axis.as_percent else 1) or 1) + 1e-9))
     digits = f"0.{'0' * decimals}".rstrip(".") + "%" * scale.axis.as_percent
+    digits += f";;{digits}" * scale.is_positive
     return (
         f'<c:valAx><c:axId val="{number}"/><c:scaling><c:orientation val="minMax"/>'
         f'<c:max val="{scale.high:.12g}"/>'

@@ -17,7 +17,7 @@ from alphasheet.workbook.style import Look
 MOST_ROWS = 100_000
 # In points. A page is the narrower of A4 and Letter, at our scale.
 _PORTRAIT, _LANDSCAPE = COLUMNS * COLUMN_WIDTH * DIGIT, 750
-_NARROWEST, _WIDEST_NAME, _WIDEST_TEXT, _NARROWEST_TEXT = 30, 200, 190, 110
+_NARROWEST, _WIDEST_NAME, _WIDEST_TEXT, _NARROWEST_TEXT = 30, 330, 190, 110
 _AIR = 9  # that a column gets where the page has room
 _ROW, _FILTER_BUTTON = 14.25, 14
 _BAND = looks.HEADING.but(fill=style.PALE_BLUE, wrap=False, size=10, border="box")
@@ -151,7 +151,9 @@ def _fit(strips: Sequence[Strip]) -> None:
     if 0 < (excess := width - _LANDSCAPE) < sum(spare):
         for strip, share in zip(strips, spare, strict=True):
             strip.width -= share * (excess + 0.01) / sum(spare)
-    elif excess < 0:
+    elif excess > 0:
+        strips[0].width = min(strips[0].width, _WIDEST_TEXT)  # it is on every page
+    else:
         slack = (_PORTRAIT if width <= _PORTRAIT else _LANDSCAPE) - width - 0.01
         for strip in strips:
             strip.width += min(slack / len(strips), _AIR)

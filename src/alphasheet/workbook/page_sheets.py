@@ -11,7 +11,7 @@ from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.pages import Pages, Part, shelve
 
 _LONGEST_TITLE = 120
-_CHART_ROWS = (16, 13, 11)  # lower if the page is full
+_CHART_ROWS = (17, 15, 13, 11)  # lower if the page is full
 _MOST_PARTS = 12  # further ones get a line each
 _FINDING = looks.PROSE.but(size=11, valign="center", indent=1)
 _TINTS = {
@@ -123,7 +123,7 @@ def _details(pages: Pages, document: Document, from_summary: Sequence[Part]) -> 
     parts = [*from_summary, *_parts(document, on_summary=False)]
     matrices = [part for part in parts if isinstance(part, Table) and part.heat]
     others = (part for part in parts if not (isinstance(part, Table) and part.heat))
-    pages.add_shelves(shelve(others, _CHART_ROWS[0])[0])
+    pages.add_shelves(shelve(others, _CHART_ROWS[1])[0])
     _list(pages, "Notes", (note.worded("sheet") for note in document.notes))
     pages.add_shelves(shelve(matrices, 0)[0])
 

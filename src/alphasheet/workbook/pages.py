@@ -1,8 +1,8 @@
 """Laying blocks out on a sheet, side by side where they fit, and page by page."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from alphasheet.reading.areas import Area
 from alphasheet.report.parts import Chart, Table
@@ -20,60 +20,70 @@ from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.names import free_name
 
 Part = Table | Chart
+_LOOK_BACK = 2  # shelves, for a gap to fill; more would muddle the order
+_SMALL = 7  # rows
 
 
-@dataclass
+@dataclass(frozen=True)
 class Shelf:
-    """Blocks side by side, each with its first column."""
+    """A block across the page, or two columns of narrower ones."""
 
-    blocks: list[tuple[int, Block]]
+    left: tuple[Block, ...] = ()
+    right: tuple[Block, ...] = ()
 
     @property
     def height(self) -> int:
-        """With the empty row above it."""
-        return 1 + max(block.height for _, block in self.blocks)
+        """With an empty row above each block."""
+        return max(_height(self.left), _height(self.right))
 
-    def beside(self, part: Chart | Block, chart_rows: int) -> "Shelf | None":
-        """With this at its right, if there is room. Tables need an empty column between them."""
-        if len(self.blocks) > 1:
-            return None
-        ((_, first),) = self.blocks
-        if isinstance(part, Chart):
-            left = max(first.width + (first.width < HALF), HALF - 1)
-            return (
-                Shelf([*self.blocks, (left, chart_block(part, COLUMNS - left, chart_rows))])
-                if left <= HALF + 1
-                else None
-            )
-        if first.chart:
-            width = min(COLUMNS - part.width - (part.width < HALF), HALF + 1)
-            fits = width >= HALF - 1
-            return (
-                Shelf([(0, chart_block(first.chart.chart, width, chart_rows)), (COLUMNS - part.width, part)])
-                if fits
-                else None
-            )
-        left = max(first.width + 1, min(HALF, COLUMNS - part.width))
-        return Shelf([*self.blocks, (left, part)]) if left + part.width <= COLUMNS else None
+    def taking(self, block: Block, below: Block | None = None) -> "Shelf":
+        """With the block in the shorter column, unless it belongs below another."""
+        to_the_right = _height(self.right) < _height(self.left)
+        if any(below is each for each in (*self.left, *self.right)):
+            to_the_right = any(below is each for each in self.right)
+        if block.width == HALF and not block.chart and (self.left or self.right):
+            to_the_right = True  # on the left it would touch its neighbour
+        if to_the_right:
+            return replace(self, right=(*self.right, block))
+        return replace(self, left=(*self.left, block))
+
+    def has_room_for(self, block: Block) -> bool:
+        is_tight = any(each.width == HALF and not each.chart for each in self.left)
+        if any(each.width > HALF for each in (*self.left, block)):
+            return False
+        return bool(block.chart) or not is_tight
+
+
+def _height(blocks: Iterable[Block]) -> int:
+    return sum(1 + block.height for block in blocks)
 
 
 def shelve(parts: Iterable[Part], chart_rows: int, room: float = math.inf) -> tuple[list[Shelf], list[Part]]:
     """The shelves that fit in this many rows, and the parts that are left over."""
     shelves: list[Shelf] = []
-    left_over = []
+    left_over, last = [], None
+    tallest = PAGE_ROWS if room < math.inf else PAGE_ROWS // 2  # so that little of a page is left empty
     for part in parts:
         tried = list(shelves)
-        pieces: Sequence[Chart | Block] = [part] if isinstance(part, Chart) else list(table_blocks(part))
-        for piece in pieces:
-            joined = (
-                (at, shelf.beside(piece, chart_rows)) for at, shelf in enumerate(tried) if len(pieces) == 1
-            )
-            if found := next(((at, shelf) for at, shelf in joined if shelf), None):
-                tried[found[0]] = found[1]
+        for block in [chart_block(part, HALF, chart_rows)] if isinstance(part, Chart) else table_blocks(part):
+            # A chart stays with the small table that it follows.
+            below = last if block.chart and last and last.table and last.height <= _SMALL else None
+            choices = {
+                at: shelf.taking(block, below)
+                for at, shelf in list(enumerate(tried))[-_LOOK_BACK:]
+                if shelf.has_room_for(block)
+            }
+            growth = {
+                at: shelf.height - tried[at].height
+                for at, shelf in choices.items()
+                if shelf.height <= tallest
+            }
+            if growth:
+                at = min(reversed(growth), key=growth.__getitem__)
+                tried[at] = choices[at]
             else:
-                tried.append(
-                    Shelf([(0, chart_block(piece, HALF, chart_rows) if isinstance(piece, Chart) else piece)])
-                )
+                tried.append(Shelf((block,)))
+            last = block
         if sum(shelf.height for shelf in tried) <= room:
             shelves = tried
         else:
@@ -107,7 +117,7 @@ class Pages:
         if sum(block.height + block.extra / ROW_HEIGHT for block in blocks) > self.room:
             self.turn()
         for block in blocks:
-            self._paste(block, 0)
+            self._paste(block, self.row, 0)
             if block.extra:
                 self.canvas.heights[self.row] = ROW_HEIGHT + block.extra
                 self._page_top -= block.extra / ROW_HEIGHT
@@ -118,15 +128,16 @@ class Pages:
             self._leave_a_gap()
             if shelf.height - 1 > self.room:
                 self.turn()
-            for left, block in shelf.blocks:
-                self._paste(block, left)
+            for left, blocks in ((0, shelf.left), (HALF, shelf.right)):
+                for at, block in enumerate(blocks):
+                    self._paste(block, self.row + _height(blocks[:at]), left)
             self.row += shelf.height - 1
 
     def _leave_a_gap(self) -> None:
         self.row += self.row > 0 and self.room >= 1
 
-    def _paste(self, block: Block, left: int) -> None:
-        canvas, top = self.canvas, self.row
+    def _paste(self, block: Block, top: int, left: int) -> None:
+        canvas = self.canvas
 
         def moved(area: Area) -> Area:
             return Area(area.top + top, area.left + left, area.bottom + top, area.right + left)

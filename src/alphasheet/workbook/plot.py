@@ -54,6 +54,7 @@ class Scale(NamedTuple):
     low: float
     high: float
     step: float  # 0 for categories
+    is_positive: bool = False  # whatever lies below 0 is only room for a bar's edge
 
     def share(self, value: float) -> float:
         return (value - self.low) / (self.high - self.low)
@@ -76,7 +77,8 @@ class Plot:
         self._width, self._height = self.inner[2] - left, self.inner[3] - _TOP
 
         heights = [y for _, points in drawn for point in points for y in point[1:4]]
-        heights += [0] * any(each.kind == "bars" for each, _ in drawn)
+        has_bars = any(each.kind == "bars" for each, _ in drawn)
+        heights += [0] * has_bars
         if any(any(each.labels) for each, _ in drawn) and chart.y.low is None:  # room for the lowest label
             lowest, highest = (end(filter(math.isfinite, heights)) for end in (min, max))
             heights.append(lowest - (lowest != 0) * (highest - lowest) * TYPE_SIZE / self._height)
@@ -85,7 +87,7 @@ class Plot:
             self.up = Scale(Axis(""), 0.5, len(names) + 0.5, 0)
         else:
             edges = [x + side * bar_width(each) for each, xs in drawn for x, *_ in xs for side in (-0.5, 0.5)]
-            self.across = _scale(chart.x, edges, self._width / _TICKS[0])
+            self.across = _scale(chart.x, edges, self._width / _TICKS[0], has_bars)
             self.up = _scale(chart.y, heights, self._height / _TICKS[1])
 
         self.traces: list[Trace] = []
@@ -184,8 +186,8 @@ def _around(x: float, y: float, width: float) -> Iterator[tuple[Side, Box]]:
     yield "b", (x - width / 2, y + gap - 2, x + width / 2, y + gap + height)
 
 
-def _scale(axis: Axis, values: Sequence[float], most_steps: float) -> Scale:
-    """From one round number to another, in steps of 1, 2 or 5 times a power of ten."""
+def _scale(axis: Axis, values: Sequence[float], most_steps: float, has_bars: bool = False) -> Scale:
+    """Between round numbers, in steps of 1, 2 or 5 times a power of ten. Bars may end it sooner."""
     bounds = [bound for bound in (axis.low, axis.high, *(at for at, _ in axis.lines)) if bound is not None]
     numbers = [number for number in map(float, [*values, *bounds]) if math.isfinite(number)]
     low, high = min(numbers, default=0), max(numbers, default=1)
@@ -197,4 +199,5 @@ def _scale(axis: Axis, values: Sequence[float], most_steps: float) -> Scale:
     power = 10.0 ** math.floor(math.log10(least))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least * (1 - 1e-9))
     first, last = math.floor(round(low / step, 9)) * step, math.ceil(round(high / step, 9)) * step
-    return Scale(axis, first, high if high == axis.high else last, step)
+    is_near = high == axis.high or (has_bars and last - high >= step / 2)
+    return Scale(axis, first, high if is_near else last, step, has_bars and -step < low < 0)
