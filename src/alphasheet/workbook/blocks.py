@@ -86,11 +86,11 @@ def chart_block(chart: Chart, width: int, rows: int) -> Block:
         legend = len(chart.series) > 1
         rows = min(_AXIS_ROWS + legend + math.ceil(len(names) * CATEGORY_HEIGHT / ROW_HEIGHT), PAGE_ROWS - 8)
     block = Block(width)
-    block.say(one_line(chart.title), looks.HEADING.but(indent=1))
+    block.say(one_line(chart.title), looks.HEADING)
     area = Area(block.height, 0, block.height + rows - 1, width - 1)
     block.chart = Placed(chart, area, (width * _CELL, rows * ROW_HEIGHT))
     block.height += rows
-    block.say(one_line(chart.caption), looks.CAPTION.but(indent=1))
+    block.say(one_line(chart.caption), looks.CAPTION)
     return block
 
 

@@ -17,7 +17,7 @@ from alphasheet.workbook.style import Look
 MOST_ROWS = 100_000
 # In points. A page is the narrower of A4 and Letter, at our scale.
 _PORTRAIT, _LANDSCAPE = COLUMNS * COLUMN_WIDTH * DIGIT, 750
-_NARROWEST, _WIDEST_NAME, _WIDEST_TEXT, _NARROWEST_TEXT = 30, 330, 190, 110
+_NARROWEST, _WIDEST_NAME, _WIDEST_TEXT, _NARROWEST_TEXT = 30, 330, 190, 80
 _AIR = 9  # that a column gets where the page has room
 _ROW, _FILTER_BUTTON = 14.25, 14
 _BAND = looks.HEADING.but(fill=style.PALE_BLUE, wrap=False, size=10, border="box")

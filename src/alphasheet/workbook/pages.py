@@ -61,7 +61,8 @@ def _height(blocks: Iterable[Block]) -> int:
 def shelve(parts: Iterable[Part], chart_rows: int, room: float = math.inf) -> tuple[list[Shelf], list[Part]]:
     """The shelves that fit in this many rows, and the parts that are left over."""
     shelves: list[Shelf] = []
-    left_over, last = [], None
+    left_over: list[Part] = []
+    last: Block | None = None
     tallest = PAGE_ROWS if room < math.inf else PAGE_ROWS // 2  # so that little of a page is left empty
     for part in parts:
         tried = list(shelves)
