@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from alphasheet.errors import AlphasheetError
+from alphasheet.progress import announced
 from alphasheet.wording import one_line
 
 COMMANDS = {
@@ -41,8 +42,9 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
 
 
 def _run(words: Sequence[str]) -> int:
-    arguments = _parser(words[0]).parse_args(words)
-    return int(arguments.run(arguments))
+    with announced():
+        arguments = _parser(words[0]).parse_args(words)
+        return int(arguments.run(arguments))
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,6 +10,11 @@ import pytest
 from alphasheet.cli import main
 from tests.gradebook.filling import names_in, write
 from tests.workbook.package_check import faults
+
+
+def messages(stderr):
+    """Without the lines of progress that a slow machine adds."""
+    return [line for line in stderr.splitlines() if not re.fullmatch(r"\[\d+ s\] .*\.\.\.", line)]
 
 
 def test_a_good_batch_says_where_the_summary_is(tmp_path, monkeypatch, capsys):
@@ -55,7 +61,7 @@ def test_with_no_room_for_any_file_each_failure_is_one_line_and_nothing_is_left(
         text=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
     )
-    assert ["Could not write" in line for line in result.stderr.splitlines()] == [True] * 3
+    assert ["Could not write" in line for line in messages(result.stderr)] == [True] * 3
     assert (result.returncode, names_in(tmp_path / "out")) == (1, [])
 
 
@@ -72,7 +78,10 @@ def test_ctrl_c_leaves_only_whole_files(tmp_path):
         while process.poll() is None and len(list(tmp_path.glob("out/*.xlsx"))) < 3:
             time.sleep(0.005)
         os.killpg(process.pid, signal.SIGINT)
-        assert (process.communicate(timeout=60)[1], process.returncode) == ("alphasheet: stopped.\n", 130)
+        assert (messages(process.communicate(timeout=60)[1]), process.returncode) == (
+            ["alphasheet: stopped."],
+            130,
+        )
     written = list((tmp_path / "out").iterdir())
     assert 3 <= len(written) < 300
     assert all(path.suffix == ".xlsx" and faults(path) == [] for path in written)

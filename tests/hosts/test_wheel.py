@@ -67,7 +67,7 @@ def test_the_lite_plugin_asks_for_numpy_alone_and_needs_no_more(unpacked):
     asked = [r.name for r in map(Requirement, about.requires) if not r.marker or r.marker.evaluate(pyodide)]
     assert asked == ["numpy"]
     (plugin,) = about.entry_points.select(group="xlwings_lite")
-    absent = "pandas openpyxl lxml threadpoolctl pyopenvba python_calamine chardet pyreadstat tqdm scipy"
+    absent = "pandas openpyxl lxml threadpoolctl pyopenvba python_calamine chardet pyreadstat jinja2 scipy"
     code = (
         f"import json, sys; sys.modules.update(dict.fromkeys({absent.split()})); import {plugin.value} as m;"
         "print(json.dumps({name: getattr(m, name)(*a) for name, a in json.load(sys.stdin).items()}))"

@@ -1,11 +1,13 @@
 """`alphasheet fill`: give each gradebook back with a report sheet in it, and write a summary."""
 
 import argparse
+import itertools
 import sys
 from pathlib import Path
 
 from alphasheet.commands.options import add_options, read_options
-from alphasheet.wording import counted
+from alphasheet.progress import step
+from alphasheet.wording import counted, one_line
 
 
 def _positive(text: str) -> int:
@@ -25,20 +27,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tqdm import tqdm
-
     from alphasheet.gradebook.batch import fill
     from alphasheet.gradebook.fill import Outcome
 
     options = read_options(arguments)
-    tqdm.monitor_interval = 0  # its thread must not be running when worker processes are forked
-    with tqdm(unit="file", leave=False, disable=None) as bar:
+    ended = itertools.count(1)
+    with step("filling") as filling:
 
         def progress(outcome: Outcome, total: int) -> None:
             for message in filter(None, (outcome.error, *outcome.notes)):
-                bar.write(f"{outcome.source}: {message}", file=sys.stderr)
-            bar.total = total
-            bar.update()
+                print(one_line(f"{outcome.source}: {message}"), file=sys.stderr)
+            filling.text = f"{next(ended):,} of {counted(total, 'file')} done"
 
         batch = fill(
             arguments.paths,
@@ -50,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
             progress=progress,
         )
     for note in batch.notes:
-        print(note, file=sys.stderr)
+        print(one_line(note), file=sys.stderr)
     done = len(batch.outcomes) - len(batch.failed)
     print(f"Filled {done:,} of {counted(len(batch.outcomes), 'file')}. The summary is {batch.summary}")
     if batch.skipped:

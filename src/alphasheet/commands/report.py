@@ -8,6 +8,7 @@ from pathlib import Path
 from alphasheet.commands.options import add_options, read_options
 from alphasheet.errors import AlphasheetError
 from alphasheet.files import write_atomically
+from alphasheet.progress import step
 from alphasheet.reading.formats.files import read_sheets
 from alphasheet.report.render.text import render
 from alphasheet.report.tables import report_tables
@@ -43,7 +44,8 @@ def run(arguments: argparse.Namespace) -> int:
     options = read_options(arguments, batch=False)
     path = EXAMPLE if arguments.example else arguments.file
     try:
-        reports = [report for _, report in report_tables(read_sheets(path, options), options)]
+        with step(path.name):
+            reports = [report for _, report in report_tables(read_sheets(path, options), options)]
     except AlphasheetError as error:
         raise AlphasheetError(f"{path}: {error.finding.text}", error.finding.remedies) from None
     if arguments.html or arguments.slips:
@@ -54,17 +56,12 @@ def run(arguments: argparse.Namespace) -> int:
             _write(arguments.html, html.page(documents, "command"), path)
         if arguments.slips:
             _write(arguments.slips, html.slips(documents), path)
-    if arguments.json:
-        print(
-            json.dumps(
-                {"tables": [report.to_dict("command") for report in reports]}, indent=2, allow_nan=False
-            )
-        )
-    else:
-        print(
-            "\n\n".join(
-                render(report.document, "command", full=arguments.full, students=arguments.students)
-                for report in reports
-            )
-        )
+    with step("writing the report"):
+        if arguments.json:
+            tables = [report.to_dict("command") for report in reports]
+            text = json.dumps({"tables": tables}, indent=2, allow_nan=False)
+        else:
+            wanted = {"full": arguments.full, "students": arguments.students}
+            text = "\n\n".join(render(report.document, "command", **wanted) for report in reports)
+    print(text)
     return 0

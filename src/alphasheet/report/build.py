@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from alphasheet.progress import step
 from alphasheet.reading.scores import Scores
 from alphasheet.report.analysis import Analysis, Request
 from alphasheet.report.model import Report
@@ -65,10 +66,11 @@ def report(analysis: Analysis) -> Report:
         replace(report(part), title=f"Group {i}") for i, (_, part) in enumerate(analysis.parts, start=1)
     )
     silent = _SILENT_ON_MARKERS if analysis.scores.kind == "markers" else ()
-    sections = [
-        Section(module.section(analysis).fields) if module in silent else module.section(analysis)
-        for module in (_SECTIONS_OF_UNLINKED if parts else _SECTIONS)
-    ]
+    sections = []
+    for module in _SECTIONS_OF_UNLINKED if parts else _SECTIONS:
+        with step(f"working out the {module.__name__.rpartition('.')[2].replace('_', ' ')}"):
+            section = module.section(analysis)
+        sections.append(Section(section.fields) if module in silent else section)
     if parts:
         sections.insert(0, headline.of_unlinked(analysis))
     sections.insert(-1, Section(findings=tuple(analysis.problems)))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.limits import check_unpacked_size
+from alphasheet.progress import step
 from alphasheet.reading.options import Options
 from alphasheet.reading.sheets import NOT_A_GRADEBOOK, Book, Sheet
 
@@ -15,6 +16,7 @@ _SPSS = (b"$FL2", b"$FL3")
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
 
 
+@step("reading the file")
 def read_book(data: bytes, options: Options | None = None) -> Book:
     """The sheets in a file's bytes. Raises AlphasheetError, which does not name the file."""
     if data.startswith(_OTHER_KINDS):

@@ -9,6 +9,7 @@ from typing import Any
 import jinja2
 
 from alphasheet.findings import Interface
+from alphasheet.progress import step
 from alphasheet.report.parts import Document, Place
 from alphasheet.report.render.svg import Picture, draw
 from alphasheet.wording import one_line
@@ -40,6 +41,7 @@ def _heat(figure: float) -> str:
     return f"rgb({'86 160 220' if figure > 0 else '240 140 50'} / {min(abs(figure), 1):.2f})"
 
 
+@step("drawing the page")
 def page(documents: Sequence[Document], interface: Interface) -> str:
     return _templates().get_template("page.html").render(documents=documents, interface=interface)
 
@@ -49,6 +51,7 @@ def fragment(document: Document) -> str:
     return _templates().get_template("report.html").render(documents=[document], interface="python")
 
 
+@step("drawing the slips")
 def slips(documents: Iterable[Document]) -> str:
     """A printed page for each student."""
     each = (slip for document in documents for section in document.sections for slip in section.slips())

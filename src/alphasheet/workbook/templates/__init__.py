@@ -8,6 +8,7 @@ from typing import Any
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.files import write_atomically
+from alphasheet.progress import step
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ TEMPLATES = {
 DEFAULT_STUDENTS = {"gradebook": 150, "booklets": 100}  # without a roster
 
 
+@step("writing the workbook")
 def template_bytes(kind: str, **options: Any) -> bytes:
     """The workbook. An option that is left out, or None, has its default."""
     if kind not in TEMPLATES:
