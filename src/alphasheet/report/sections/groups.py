@@ -11,6 +11,7 @@ from alphasheet.findings import Finding, Severity
 from alphasheet.reading.cells import tidy
 from alphasheet.report.analysis import NO_GROUPS, Analysis
 from alphasheet.report.grouping import Grouping, groupings
+from alphasheet.report.partition import scales
 from alphasheet.report.parts import Axis, Chart, Column, Place, Section, Series, Table
 from alphasheet.report.sections.comparison import Comparison, Gap, comparisons
 from alphasheet.wording import counted, listed, percent, shortened
@@ -181,20 +182,17 @@ class _Words:
         return self.called(gap.others[0]) if len(gap.others) == 1 else "the others"
 
     def by_scale(self) -> str:
-        said = [
-            f"on {shortened(part.scale or '', 30)}, {self.gap(gap)}"
-            for part in self.comparison.scales
-            for gap in part.gaps[:1]
-            if gap.beyond_chance
-        ]
-        if not said:
+        """The clearest gap on each scale, with those of one direction together."""
+        where: dict[str, list[str]] = {}
+        for part in self.comparison.scales:
+            for gap in (gap for gap in part.gaps[:1] if gap.beyond_chance):
+                way = f"{self.called(gap.group)} is {'above' if gap.size > 0 else 'below'} {self.others(gap)}"
+                where.setdefault(way, []).append(f"{shortened(part.scale or '', 30)} (by {abs(gap.size):.2f})")
+        if not where:
             return f"By {self.title}, no scale differs by more than chance."
-        rest = (
-            " On the other scales the groups are within chance."
-            if len(said) < len(self.comparison.scales)
-            else ""
-        )
-        return f"By {self.title}: {'; '.join(said)}.{rest}"
+        said = "; ".join(f"{way} on {listed(names, _MOST_SAID)}" for way, names in where.items())
+        every = sum(map(len, where.values())) == len(self.comparison.scales)
+        return f"Beyond chance, {said}.{'' if every else ' The other scales show no clear gap.'}"
 
     def items(self) -> Iterator[Finding]:
         items = self.comparison.items
@@ -217,6 +215,9 @@ class _Words:
             yield Finding("fair-items", f"By {self.title}, no item favours a group by more than chance.")
 
     def notes(self) -> Iterator[Finding]:
+        if self.comparison.scales and any(scale.against for scale in scales(self.analysis)):
+            text = "To compare the groups, the items that run against their scale were turned over."
+            yield Finding("groups-keyed", text)
         if left_out := len(self.analysis.rows) - len(self.by.rows):
             who = counted(left_out, self.analysis.person)
             yield Finding("no-group", f"Left out of the comparison, for a blank under {self.title}: {who}.")

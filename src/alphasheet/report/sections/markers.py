@@ -213,7 +213,7 @@ def _chart(analysis: Analysis, found: Marking) -> Chart:
     return Chart(
         "markers",
         "Markers' severity",
-        f"Above the line is severe, and below it lenient ({level} intervals).",
+        f"Positive is severe, and negative lenient ({level} intervals).",
         Axis("Marker"),
         Axis("Marks below the average marker", lines=((0.0, ""),)),
         (

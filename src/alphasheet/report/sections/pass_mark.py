@@ -82,13 +82,15 @@ def decided(analysis: Analysis) -> Decisions:
     marks = fair if routed_by_answers(analysis) else found.points
     passed, chance, consistency = marks >= needed - _ROUNDING, np.full(len(marks), np.nan), math.nan
     if np.count_nonzero(known) > 1:
-        true = TrueScores(found.true_mean[known], found.true_sd[known] ** 2, found.error[known] ** 2)
+        to_whole = found.out_of / np.where(found.possible > 0, found.possible, np.inf)
+        # Another sitting brings another draw, or other markers.
+        errors = found.error**2 + np.mean(((marks - fair) * to_whole)[known] ** 2)
+        true = TrueScores(found.true_mean[known], found.true_sd[known] ** 2, errors[known])
         chance[known] = true.chance(share * found.out_of)
         # Marks come in steps, so a sitting passes from half a step below the lowest mark that does.
         step = next((step for step in _STEPS if not (marks % step).any()), 0)
         edges = (np.ceil(needed / step - _ROUNDING) - 0.5) * step if step else needed
-        cuts = edges * found.out_of / np.where(found.possible > 0, found.possible, np.inf)
-        consistency = true.consistency(cuts[known], passed[known])
+        consistency = true.consistency((edges * to_whole)[known], passed[known])
     wrong = np.where(passed, 1 - chance, chance)
     figures = PassMark(
         mark,
@@ -122,8 +124,8 @@ def _findings(analysis: Analysis, found: Decisions) -> Iterator[Finding]:
     if not math.isnan(figures.consistency):
         again = "marking" if analysis.scores.kind == "markers" else "sitting"
         text += (
-            f" {figures.borderline or 'None'} {'is' if figures.borderline < 2 else 'are'} borderline, and a "
-            f"second {again} would decide the same for about {min(figures.consistency, 0.99):.0%}."
+            f" Of those decisions, {figures.borderline or 'none'} {'is' if figures.borderline < 2 else 'are'} "
+            f"borderline. A second {again} would decide the same for about {min(figures.consistency, 0.99):.0%}."
         )
     if figures.changed_if_fair:
         cause = "who marked" if analysis.scores.kind == "markers" else "which items each was given"
