@@ -187,7 +187,9 @@ class _Words:
         for part in self.comparison.scales:
             for gap in (gap for gap in part.gaps[:1] if gap.beyond_chance):
                 way = f"{self.called(gap.group)} is {'above' if gap.size > 0 else 'below'} {self.others(gap)}"
-                where.setdefault(way, []).append(f"{shortened(part.scale or '', 30)} (by {abs(gap.size):.2f})")
+                where.setdefault(way, []).append(
+                    f"{shortened(part.scale or '', 30)} (by {abs(gap.size):.2f})"
+                )
         if not where:
             return f"By {self.title}, no scale differs by more than chance."
         said = "; ".join(f"{way} on {listed(names, _MOST_SAID)}" for way, names in where.items())

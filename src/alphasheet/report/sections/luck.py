@@ -31,7 +31,7 @@ def section(analysis: Analysis) -> Section:
     drawn = (found.possible < found.out_of) & ~np.isnan(found.fair + found.error)
     if drawn.mean() <= 0.5 or gaps_follow_groups(analysis) or routed_by_answers(analysis):
         return Section()
-    gains, possible = (found.points - found.fair)[drawn], found.possible[drawn]
+    gains = (found.points - found.fair)[drawn]
     errors = found.as_sat(found.error)[drawn]
     typical, error = (float(np.sqrt(np.mean(each**2))) for each in (gains, errors))
     luck = Luck(
@@ -39,7 +39,7 @@ def section(analysis: Analysis) -> Section:
     )
     text = (
         f"The luck of the draw {'mattered' if luck.mattered else 'hardly mattered'}: it typically moved a "
-        f"mark by {typical:.1f} out of {np.median(possible):.4g}. The easiest draw gave "
+        f"mark by {typical:.1f} out of {found.usual:.4g}. The easiest draw gave "
         f"{luck.most_gained:.1f} and the hardest cost {luck.most_lost:.1f}."
     )
     if luck.mattered:

@@ -38,7 +38,7 @@ def section(analysis: Analysis) -> Section:
     found, is_questionnaire = students(analysis), analysis.scores.kind == "questionnaire"
     if is_questionnaire and several(analysis):
         return Section()  # the total of several scales means nothing, and each has its own figures
-    out_of = float(np.sort(found.possible)[len(found.possible) // 2])
+    out_of = found.usual
     scaled = (found.possible != out_of) & (found.possible > 0) & (out_of > 0)
     marks = found.points * np.divide(out_of, found.possible, out=np.ones(len(scaled)), where=scaled)
     spread = marks.mean(), np.median(marks), marks.std(ddof=1), marks.min(), marks.max(), out_of

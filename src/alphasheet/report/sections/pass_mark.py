@@ -49,7 +49,7 @@ class Decisions:
 def _mark(analysis: Analysis) -> tuple[float, float]:
     """The pass mark and what it is out of: the usual student's marks, or if above those the bank's."""
     (number, is_share), found = read_pass_mark(analysis.request.pass_mark or ""), students(analysis)
-    usual = float(np.sort(found.possible)[len(found.possible) // 2])
+    usual = found.usual
     if is_share:
         return number * usual, usual
     for out_of in (usual, found.out_of):
@@ -64,8 +64,10 @@ def _mark(analysis: Analysis) -> tuple[float, float]:
 @once
 def pass_points(analysis: Analysis) -> float:
     """The pass mark in the marks that the usual student sat for; NaN if there is none."""
-    found = decisions(analysis)
-    return float(np.sort(found.needed)[len(found.needed) // 2]) if found else math.nan
+    if not analysis.request.pass_mark:
+        return math.nan
+    (mark, out_of), usual = _mark(analysis), students(analysis).usual
+    return mark if usual == out_of else mark * usual / out_of
 
 
 def decisions(analysis: Analysis) -> Decisions | None:

@@ -44,6 +44,11 @@ class Students(Records):
         return scores * (self.possible / self.out_of if self.out_of > 0 else np.nan)
 
     @property
+    def usual(self) -> float:
+        """The marks that the middle student sat for."""
+        return float(np.sort(self.possible)[len(self.possible) // 2])
+
+    @property
     def fair(self) -> Floats:
         return np.where(self.possible == self.out_of, self.score, self.as_sat(self.score))
 
