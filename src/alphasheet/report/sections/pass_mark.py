@@ -125,9 +125,10 @@ def _findings(analysis: Analysis, found: Decisions) -> Iterator[Finding]:
     )
     if not math.isnan(figures.consistency):
         again = "marking" if analysis.scores.kind == "markers" else "sitting"
+        doubtful = f"{figures.borderline or 'none'} {'is' if figures.borderline < 2 else 'are'}"
         text += (
-            f" Of those decisions, {figures.borderline or 'none'} {'is' if figures.borderline < 2 else 'are'} "
-            f"borderline. A second {again} would decide the same for about {min(figures.consistency, 0.99):.0%}."
+            f" Of the decisions, {doubtful} borderline. A second {again} would decide the same for about "
+            f"{min(figures.consistency, 0.99):.0%}."
         )
     if figures.changed_if_fair:
         cause = "who marked" if analysis.scores.kind == "markers" else "which items each was given"
