@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, cast
 
 from alphasheet.core import alpha
@@ -18,8 +20,9 @@ from alphasheet.errors import AlphasheetError, UndefinedError
 from alphasheet.frames import ItemResponse
 from alphasheet.reading.cells import label
 from alphasheet.reading.group_labels import with_groups
-from alphasheet.reading.keying import reverse_items
 from alphasheet.reading.ranges import as_scores
+from alphasheet.reading.scores import Scores, reverse_items
+from alphasheet.reading.settings import given_options
 from alphasheet.report import build
 from alphasheet.report.analysis import Analysis, Request
 from alphasheet.report.measured import measurement
@@ -27,6 +30,7 @@ from alphasheet.report.model import Report
 from alphasheet.report.partition import dimension_columns
 from alphasheet.report.sections.items import items
 from alphasheet.report.sections.students import scored
+from alphasheet.report.tables import read_scores
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,6 +53,7 @@ __all__ = [
     "omega",
     "ordinal_alpha",
     "plan_booklets",
+    "read",
     "reliability",
     "sparse_alpha",
     "sparse_alpha_ci",
@@ -60,7 +65,7 @@ __all__ = [
 
 
 def _estimates(data: object, by_model: bool = False) -> Estimates:
-    scores = as_scores(data)
+    scores = as_scores(data, explained=False)
     return Estimates(Sample.of(scores.values, scores.items, linking=FEWEST_LINKING if by_model else None))
 
 
@@ -158,6 +163,18 @@ def items_needed(data: object, target: float) -> int:
     return measurement(analysis_of(data)).items_needed(target)
 
 
+def read(path: str | PathLike[str], **options: object) -> list[Scores]:
+    """The tables of a file, each of which can be given wherever `data` goes.
+
+    The options are those of the settings file. Where the reading is in doubt and that matters, the error
+    gives both results and the option that settles it.
+    """
+    from alphasheet.reading.formats.files import read_sheets
+
+    chosen = given_options(options)
+    return [scores for _, scores in read_scores(read_sheets(Path(path), chosen), chosen)]
+
+
 def analyze(
     data: object,
     reverse: str | Iterable[object] = (),
@@ -165,19 +182,24 @@ def analyze(
     confidence: float = 0.95,
     seed: int = 0,
     *,
+    blanks: str | None = None,
     by: str | Iterable[object] | None = None,
     pass_mark: float | str | None = None,
     markers: bool = False,
     model: Model | None = None,
+    **options: object,
 ) -> Report:
     """The whole report, with the items in `reverse` turned over first. Print it, or call `.to_dict()`.
 
     `by` is the groups to compare: a column's name, or a label for each row. `pass_mark` is like 25 or "50%".
     With `markers`, each column holds one marker's marks. `model` adds an item response model's tables.
+    `blanks` is "zero" if they were skipped, and "missing" if they were not given. The further `options`, such
+    as `exclude` and `key`, are those of `read`.
     """
-    scores, column = (as_scores(data), None) if by is None else with_groups(data, by)
+    chosen = given_options(options | {"blanks": blanks, "markers": markers})
+    scores, column = (as_scores(data, chosen), None) if by is None else with_groups(data, by, chosen)
     request = Request(Resampling(n_resamples, confidence, seed), column, label(pass_mark) or None, model)
-    return build.report(analysis_of(replace(scores, kind="markers") if markers else scores, reverse, request))
+    return build.report(analysis_of(scores, reverse, request))
 
 
 def dimensions(data: object) -> list[list[str]]:

@@ -19,5 +19,13 @@ class AlphasheetError(ValueError):
         return self.worded("python")
 
 
+class QuestionError(AlphasheetError):
+    """The table can be read in two ways that give different results. Each remedy is an answer."""
+
+    def __init__(self, question: Finding) -> None:
+        super().__init__(question.text)
+        self.finding = question
+
+
 class UndefinedError(AlphasheetError):
     """The scores were read, but the figure that was asked for does not exist for them."""

@@ -1,12 +1,17 @@
 """Invented classes, and random ways to lay them out, each with its known answer."""
 
+import re
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
+import pytest
 
+from alphasheet.errors import AlphasheetError
 from alphasheet.reading.options import Options
+from alphasheet.reading.reader import read_tables
 from alphasheet.reading.sheets import Sheet
-from alphasheet.reading.tables import find_tables
+from alphasheet.report.tables import read_scores
 
 # name, id, number, item, total, mean, percent, rank, grade, age, class, maximum, average row
 LANGUAGES = [
@@ -54,21 +59,44 @@ def cells(values):
     return [[None if np.isnan(value) else float(value) for value in row] for row in values]
 
 
+def find_tables(sheets, options=None):
+    """The Scores as they are proposed, whatever the doubts."""
+    return [scores for table in read_tables(sheets, options) for scores in table.scores]
+
+
+@contextmanager
+def refused(message):
+    """Asserts a refusal or a question, by its wording on the command line."""
+    with pytest.raises(AlphasheetError) as raised:
+        yield
+    assert re.search(message, raised.value.worded("command")), raised.value.worded("command")
+
+
+def asked(rows, **options):
+    """The Scores as the user gets them, once the doubts are weighed."""
+    ((_, found),) = read_scores([Sheet("Marks", rows)], Options(**options))
+    return found
+
+
+def notes(found):
+    return [finding.worded("command") for finding in found.findings]
+
+
 def tables(rows, **options):
     return find_tables([Sheet("Marks", rows)], Options(**options))
 
 
 def scores(rows, **options):
     (table,) = tables(rows, **options)
-    return table.scores
+    return table
 
 
 def holds(found, values, items=None):
     """Asserts that exactly these scores were read. Rows without a score do not count."""
     if items is not None:
-        assert list(found.items) == list(items), found.notes
+        assert list(found.items) == list(items), notes(found)
     read, values = (each[~np.isnan(each).all(axis=1)] for each in (found.values, np.asarray(values, float)))
-    np.testing.assert_allclose(read, values, rtol=1e-12, err_msg="\n".join(found.notes))
+    np.testing.assert_allclose(read, values, rtol=1e-12, err_msg="\n".join(notes(found)))
 
 
 @dataclass

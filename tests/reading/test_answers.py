@@ -5,8 +5,7 @@ import pytest
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.sheets import Sheet
-from alphasheet.reading.tables import find_tables
-from tests.reading.invented import holds, marks, names, scores
+from tests.reading.invented import find_tables, holds, marks, names, refused, scores
 
 N = 40
 PEOPLE = names(N)
@@ -84,7 +83,7 @@ def test_scales_of_different_kinds_stand_side_by_side():
 
 def test_unknown_words_need_their_order():
     rows, values = survey("kamwe|nadra|mara nyingi|daima")
-    with pytest.raises(AlphasheetError, match=r'Marks!C2:G41 holds answers such as "daima".*--scale'):
+    with refused(r'Marks!C2:G41 holds answers such as "daima".*--scale'):
         scores(rows)
     holds(scores(rows, scale=("Kamwe", "nadra", "mara nyingi", "daima")), values)
 
@@ -148,11 +147,14 @@ def test_an_essay_is_kept_and_a_total_is_not():
     )
 
 
-def test_each_version_has_its_own_key():
+def test_versions_with_different_keys_are_not_pooled_by_position():
     rows = [[*HEADER, "Version"], [None, "Key A", *KEY], [None, "Key B", *KEY[::-1]]]
     rows += [[*row, "A"] for row in answers(students=range(20))]
     rows += [[*row, "B"] for row in answers(KEY[::-1], students=range(20, N))]
-    holds(scores(rows), RIGHT)
+    first, second = find_tables([Sheet("Marks", rows)])
+    holds(first, RIGHT[:20])
+    holds(second, RIGHT[20:])
+    assert (first.title, second.title) == ("Version A", "Version B")
     with pytest.raises(AlphasheetError, match="2 answer keys"):
         scores([row[:8] for row in rows])
 
@@ -160,11 +162,11 @@ def test_each_version_has_its_own_key():
 def test_the_key_may_be_on_a_sheet_of_its_own():
     key = Sheet("Answer key", [["Question", "Answer"], *enumerate(KEY, 1)])
     (table,) = find_tables([Sheet("Answers", [HEADER, *answers()]), key])
-    holds(table.scores, RIGHT)
+    holds(table, RIGHT)
 
 
 def test_letters_without_a_key_need_one():
-    with pytest.raises(AlphasheetError, match="--key"):
+    with refused("--key"):
         scores([HEADER, *answers()])
     holds(scores([HEADER, *answers()], key=(KEY,)), RIGHT)
 

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from alphasheet.reading.sheets import Sheet
-from alphasheet.reading.tables import find_tables
-from tests.reading.invented import cells, holds, marks, names, scores
+from tests.reading.invented import asked, cells, find_tables, holds, marks, names, notes, refused, scores
 
 N = 40
 PEOPLE = names(N)
@@ -32,9 +31,17 @@ def turned(rows):
 
 
 @pytest.mark.parametrize("items", [ITEMS, TOPICS])
-@pytest.mark.parametrize("total", [[], [("Total", TOTAL)]])
-def test_a_tally_beside_the_items_is_no_item(items, total):
-    holds(scores(sheet(("Merits", TALLY), *total, items=items)), TENS, items)
+def test_a_tally_that_the_total_leaves_out_is_no_item(items):
+    holds(asked(sheet(("Merits", TALLY), ("Total", TOTAL), items=items)), TENS, items)
+
+
+def test_a_tally_beside_a_series_is_asked_about():
+    with refused("Merits is beside the items.*6 items.*--exclude=Merits.*7 items.*--include=Merits"):
+        asked(sheet(("Merits", TALLY)))
+
+
+def test_a_column_is_never_left_out_for_disagreeing_with_the_rest():
+    holds(asked(sheet(("Merits", TALLY), items=TOPICS)), np.column_stack([TENS, TALLY]))
 
 
 def test_an_unrelated_column_that_the_total_adds_is_an_item():
@@ -128,7 +135,7 @@ def test_grades_under_items_in_rows_begin_no_new_table():
 def test_a_sheet_of_figures_or_boundaries_is_no_table_of_scores(rows):
     (found,) = find_tables([Sheet("Marks", sheet()), Sheet("More", rows)])
     assert found.sheet == "Marks"
-    assert "More" in found.scores.notes[-1]
+    assert "More" in notes(found)[-1]
 
 
 def test_initials_of_agreement_are_scored():
@@ -153,7 +160,7 @@ def test_a_key_under_an_unknown_word_is_found():
 def test_a_key_on_another_sheet_is_known_by_its_heading():
     key = [["Item", "Correct answer"], *map(list, enumerate(KEY, 1))]
     (found,) = find_tables([Sheet("Sheet1", LETTERS), Sheet("Sheet2", key)])
-    holds(found.scores, RIGHT)
+    holds(found, RIGHT)
 
 
 def test_a_mark_that_awaits_grading_is_no_score():

@@ -125,10 +125,10 @@ def test_only_the_scores_are_taken_from_a_selection_with(form):
 
 
 def test_what_was_left_out_is_said():
-    assert as_scores(SELECTIONS["a total and a percentage"]).notes == (
-        "Left out as labels of the students: Name.",
-        "Left out as totals: Total and %.",
-    )
+    assert [each.text for each in as_scores(SELECTIONS["a total and a percentage"]).findings] == [
+        "Left out as facts about the students: Name.",
+        "Left out as totals, or other figures worked out from the scores: Total and %.",
+    ]
 
 
 def test_a_missing_mark_in_the_corner_is_no_header():

@@ -11,7 +11,7 @@ import pytest
 
 from alphasheet.reading.formats.files import read_book, read_sheets
 from alphasheet.reading.sheets import Sheet
-from alphasheet.reading.tables import find_tables
+from tests.reading.invented import find_tables, notes
 
 SAMPLES = Path(__file__).parent / "samples"
 FILES = sorted(path.name.removesuffix(".expected.json") for path in SAMPLES.glob("*.json"))
@@ -21,8 +21,8 @@ def check(found, name, same_names=True):
     expected = json.loads((SAMPLES / f"{name}.expected.json").read_text(encoding="utf-8"))["tables"]
     assert len(found) == len(expected)
     for table, right in zip(found, expected, strict=True):
-        values, k = table.scores.values, right["n_items"]
-        assert not same_names or list(table.scores.items) == right["items"]
+        values, k = table.values, right["n_items"]
+        assert not same_names or list(table.items) == right["items"]
         assert (np.count_nonzero(~np.isnan(values).all(axis=1)), values.shape[1]) == (right["n_cases"], k)
         r = np.nanmean(pd.DataFrame(values).corr().to_numpy()[np.triu_indices(k, 1)])
         assert k * r / (1 + (k - 1) * r) == pytest.approx(right["sparse_alpha"], abs=1e-12)
@@ -38,9 +38,9 @@ def test_a_sample_is_read_right_with_no_options(name):
 @pytest.mark.parametrize("name", FILES)
 def test_the_notes_name_no_student(name):
     for table in find_tables(read_sheets(SAMPLES / name)):
-        notes = " ".join(table.scores.notes)
-        assert "were read from" in notes
-        assert not [case for case in table.scores.cases if case in notes]
+        said = " ".join(notes(table))
+        assert "were read from" in said
+        assert not [case for case in table.cases if case in said]
 
 
 def _each_text(change):
@@ -82,4 +82,4 @@ def test_a_plain_table_of_real_scores_is_read_whole(shared, name):
     rows = read_sheets(path)[0].rows
     for kept in (rows, rows[1:]):
         (table,) = find_tables([Sheet(None, kept)])
-        np.testing.assert_array_equal(table.scores.values, expected.to_numpy(float))
+        np.testing.assert_array_equal(table.values, expected.to_numpy(float))

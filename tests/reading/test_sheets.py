@@ -12,9 +12,8 @@ from alphasheet.errors import AlphasheetError
 from alphasheet.reading.formats import surveys
 from alphasheet.reading.formats.files import read_book
 from alphasheet.reading.own_sheets import REPORT_MARK
-from alphasheet.reading.tables import find_tables
 from tests.libreoffice import convert, needs_libreoffice
-from tests.reading.invented import cells, holds, marks, names
+from tests.reading.invented import cells, find_tables, holds, marks, names
 from tests.workbook.package_check import parts, zipped
 
 VALUES = marks(12, [10] * 3, step=0.5)
@@ -39,7 +38,7 @@ def saved(book):
 
 def read(data):
     (table,) = find_tables(read_book(data).sheets)
-    return table.scores
+    return table
 
 
 def text(separator=",", decimal="."):

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from alphasheet.errors import AlphasheetError
-from tests.reading.invented import cells, holds, marks, names, scores
+from tests.reading.invented import asked, cells, holds, marks, names, refused, scores
 
 N = 24
 PEOPLE = names(N)
@@ -318,8 +317,8 @@ def canvas_attempts():
 
 
 def test_repeat_attempts_are_refused_with_the_option_that_settles_them():
-    with pytest.raises(AlphasheetError, match=r"Row 2 and row 3 of Marks are the same student.*--attempts"):
-        scores(canvas_attempts())
+    with refused(r"Row 2 and row 3 of Marks are the same student.*--attempts"):
+        asked(canvas_attempts())
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,19 @@ import pytest
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.sheets import Sheet
-from alphasheet.reading.tables import find_tables
-from tests.reading.invented import cells, holds, marks, names, random_layout, scores, tables
+from tests.reading.invented import (
+    asked,
+    cells,
+    find_tables,
+    holds,
+    marks,
+    names,
+    notes,
+    random_layout,
+    refused,
+    scores,
+    tables,
+)
 
 N = 24
 PEOPLE = names(N)
@@ -226,8 +237,8 @@ def test_tables_under_one_another(items):
         *sheet(FULL[:, :3], items[:3], names(N, 5)),
     ]
     first, second = tables(rows)
-    holds(first.scores, TENS)
-    holds(second.scores, FULL[:, :3])
+    holds(first, TENS)
+    holds(second, FULL[:, :3])
     assert (first.title, second.title, str(second.area)) == ("Class A", "Class B", "B31:D54")
 
 
@@ -236,13 +247,13 @@ def test_tables_side_by_side(gap):
     first, second = tables(
         [left + gap + right for left, right in zip(sheet(), sheet(FULL, people=names(N, 5)), strict=True)]
     )
-    holds(first.scores, TENS)
-    holds(second.scores, FULL)
+    holds(first, TENS)
+    holds(second, FULL)
 
 
 def test_an_empty_column_between_parts_does_not_split_the_table():
     (table,) = tables([[*row[:4], None, *row[4:]] for row in sheet()])
-    holds(table.scores, TENS)
+    holds(table, TENS)
     assert table.area is None
 
 
@@ -332,15 +343,15 @@ def test_two_scores_on_one_item_need_the_option():
         + [[PEOPLE[i], ITEMS[j], s] for (i, j), s in np.ndenumerate(FULL)]
         + [[PEOPLE[0], "Q1", 0.5]]
     )
-    with pytest.raises(AlphasheetError, match=r"Marks!C2 and Marks!C146 .* --attempts"):
-        scores(rows)
+    with refused(r"Row 2 and row 146 .* --attempts"):
+        asked(rows)
     assert scores(rows, attempts="last").values[0, 0] == 0.5
 
 
 def test_namesakes_are_two_students_and_are_pointed_out():
     found = scores(sheet(people=[PEOPLE[1], *PEOPLE[1:]]))
     holds(found, TENS)
-    assert any("--attempts" in note for note in found.notes)
+    assert any("--attempts" in note for note in notes(found))
 
 
 @pytest.mark.parametrize("row", [1, 7, N])
@@ -359,8 +370,8 @@ def test_namesakes_are_two_students_and_are_pointed_out():
 def test_a_cell_that_is_no_score_is_refused_with_its_address(cell, message, row):
     rows = sheet()
     rows[row][3] = cell
-    with pytest.raises(AlphasheetError, match=rf"Marks!D{row + 1} .*{message}"):
-        scores(rows)
+    with refused(rf"Marks!D{row + 1} .*{message}"):
+        asked(rows)
 
 
 def test_a_word_across_a_whole_row_is_refused_until_it_is_named_as_missing():
@@ -434,10 +445,9 @@ def test_any_jumble_of_cells_gives_tables_or_a_message():
         except AlphasheetError as error:
             assert str(error).endswith("."), seed
         else:
-            assert all(
-                table.scores.values.shape == (len(table.scores.cases), len(set(table.scores.items)))
-                for table in found
-            ), seed
+            assert all(table.values.shape == (len(table.cases), len(set(table.items))) for table in found), (
+                seed
+            )
 
 
 @pytest.mark.parametrize("digits", [1, 2, 15])

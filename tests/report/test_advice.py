@@ -127,8 +127,8 @@ def test_a_barely_answered_item_is_named_and_not_judged():
     assert (finding(found, "barely-answered").items, found.against) == (("Item 11",), ())
 
 
-@pytest.mark.parametrize("slip", [55, -99])
-def test_a_slip_or_a_code_is_pointed_out(slip):
+@pytest.mark.parametrize("slip", [55, -50])
+def test_a_slip_is_pointed_out(slip):
     x = ratings(30, 10)
     x[4, 2] = slip
     assert f"Check the score {slip} in Item 3" in report(x).summary[0]

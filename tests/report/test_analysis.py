@@ -45,7 +45,9 @@ def test_every_figure_follows_a_reversed_item(reverse):
     ours, theirs = report.to_dict(), by_hand.to_dict()
     assert ours["notes"].pop(len(theirs["notes"])).endswith("Item 3 (on 1 to 5).")
     theirs["items"][2]["reversed"] = True
-    assert {f["code"] for f in ours.pop("findings")} == {"read", *(f["code"] for f in theirs.pop("findings"))}
+    assert ours.pop("scales")[0]["scores"] == theirs.pop("scales")[0]["scores"]
+    codes = {f["code"] for f in theirs.pop("findings")}
+    assert {f["code"] for f in ours.pop("findings")} == {"reversed", *codes}
     assert ours == theirs
 
 
@@ -78,7 +80,7 @@ def test_unlinked_groups_are_analysed_one_by_one():
     assert [group.reliability.estimate for group in report.groups] == pytest.approx([1.6 / 1.8, 1.8 / 1.9])
     assert [group.n_cases for group in report.groups] == [5, 5]
     assert [item.item_rest for item in report.items] == pytest.approx([0.8, 0.9, 0.8, 0.9])
-    assert "Group 2: 5 students, 2 items" in repr(report)
+    assert "Group 2: 5 respondents, 2 items" in repr(report)
 
 
 def test_reliability_as_taken_and_its_error_of_measurement():

@@ -20,7 +20,7 @@ from alphasheet.findings import Finding
 from alphasheet.formulas.function import Grid
 from alphasheet.reading.cells import label
 from alphasheet.reading.group_labels import with_groups
-from alphasheet.reading.ranges import Range, as_scores
+from alphasheet.reading.ranges import Range, as_scores, places_in_range
 from alphasheet.reading.scores import Scores
 from alphasheet.report import build
 from alphasheet.report.analysis import Analysis, Request
@@ -112,10 +112,11 @@ def _beside_the_range(cells: Range, analysis: Analysis, table: Table, *keys: str
     by_key = {column.key: column for column in table.columns[1:]}
     header, *figures = _table(replace(table, columns=tuple(by_key[key] for key in keys or by_key)))
     rows: list[Sequence[Value]] = [[""]] * len(cells.rows)
-    if first := analysis.scores.first_row:
-        rows[first - 1] = header
-    for i, row in zip(analysis.rows.tolist(), figures, strict=True):
-        rows[first + i] = row
+    top, places = places_in_range(analysis.scores, analysis.rows)
+    if top is not None:
+        rows[top] = header
+    for i, row in zip(places, figures, strict=True):
+        rows[i] = row
     return _grid(rows)
 
 

@@ -12,7 +12,6 @@ from alphasheet.limits import check_unpacked_size
 from alphasheet.reading.formats.files import read_book
 from alphasheet.reading.options import Options
 from alphasheet.reading.sheets import Book, Sheet
-from alphasheet.reading.tables import NO_SUCH_ITEM, NOT_ANALYSED, SUBSCALE_TOO_SMALL
 from alphasheet.report.tables import report_tables
 from alphasheet.workbook.batch_summary import SummaryRow
 from alphasheet.workbook.contents import Contents
@@ -24,7 +23,7 @@ from alphasheet.workbook.seal import unseal
 
 TAKES_A_SHEET = ("xlsx", "xlsm")
 _HIDDEN = "The report on a hidden sheet is hidden too. To see it, unhide that sheet and fill again."
-_NOT_APPLIED = (NO_SUCH_ITEM, SUBSCALE_TOO_SMALL)
+_NOT_APPLIED = ("no-such-item", "small-subscale")
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ def fill_file(job: Job) -> Outcome:
         sheets = read.sheets
         return _fill(job, content, read)
     except AlphasheetError as error:
-        reason = str(error)
+        reason = error.worded("command")
     except OSError as error:
         reason = f"It could not be filled: {explained(error)}"
     except MemoryError:
@@ -107,7 +106,8 @@ def _fill(job: Job, content: bytes, read: Book) -> Outcome:
             raise AlphasheetError("It was saved while it was being filled, and is left as it is. Fill again.")
         write_atomically(job.source, filled)
     rows = summary_rows(job.name, target.name, reports, read.sheets)
-    passed_over = [note for note in reports[0].notes if note.startswith(NOT_ANALYSED)]
+    found = reports[0].document.notes
+    passed_over = [note.worded("command") for note in found if note.code == "not-analysed"]
     rows += tuple(SummaryRow(job.name, problem=without_names(note, read.sheets)) for note in passed_over)
-    not_applied = tuple(note for note in reports[0].notes if note.startswith(_NOT_APPLIED))
+    not_applied = tuple(note.text for note in found if note.code in _NOT_APPLIED)
     return Outcome(job.source, rows, target, notes=(*passed_over, *notes), not_applied=not_applied)

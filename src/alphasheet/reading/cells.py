@@ -30,6 +30,7 @@ MISSING_MARKS = frozenset(
 ) | {
     *("needs grading", "needs marking", "requires grading", "not yet graded", "not graded", "not given"),
     *("not applicable", "not answered", "not attempted", "not taken", "no answer", "in progress"),
+    *("not available", "not assigned"),
     *("bewertung notwendig", "bisher nicht bewertet", "nicht bewertet", "keine angabe", "in bearbeitung"),
     *("nécessite évaluation", "pas encore évalué", "non noté", "non évalué", "en cours"),
     *("requiere calificación", "sin calificar", "sin calificar aún", "no presentado", "en curso"),
@@ -38,6 +39,8 @@ MISSING_MARKS = frozenset(
     *("not submitted", "no submission", "did not sit", "nicht abgegeben", "non rendu", "no entregado"),
     *("benotung erforderlich", "vaatii arvioinnin", "ei palautettu", "kräver betygssättning"),
 }
+# Those that only spell a blank, and say nothing about its reason.
+PLAIN_BLANKS = frozenset("- -- --- – — − . / na <na> nan nat null blank missing".split())  # noqa: SIM905
 _TRUTH = {
     **dict.fromkeys(("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), 1.0),
     **dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar"), 0.0),
@@ -150,7 +153,7 @@ class CellRule:
                 f"{address} holds a formula whose result is not stored in the file. Open the file in a "
                 "spreadsheet, and save it."
             )
-        if _EITHER_WAY.fullmatch(text):
+        if self.is_ambiguous(text):
             return (
                 f'{address} holds "{text}", which could be {text.replace(",", ".")} or '
                 f"{text.replace(',', '')}. Write it in one of those two ways."
@@ -162,6 +165,10 @@ class CellRule:
             )
         shown = text if len(text) <= 40 else text[:39] + "…"
         return f'{address} holds "{shown}", which is not a score. Type a number, or leave the cell empty.'
+
+    @staticmethod
+    def is_ambiguous(text: str) -> bool:
+        return _EITHER_WAY.fullmatch(text) is not None
 
     def _checked(self, value: float) -> float | None:
         if self.extra_marks and f"{value:.15g}" in self.extra_marks:

@@ -7,7 +7,7 @@ the rules. "Row" and "column" are as seen with the students in rows, also in a t
 from dataclasses import dataclass
 from typing import Literal
 
-from alphasheet.findings import Finding, Remedy
+from alphasheet.findings import Remedy
 
 # "question" and "score" are for a table with a row per score; "marker" is its question when markers mark.
 ColumnRole = Literal["item", "name", "id", "group", "version", "question", "marker", "score", "ignored"]
@@ -37,6 +37,8 @@ class Column:
     key: str | None = None  # "B", or "A/B" for either; "" for none
     words: tuple[tuple[str, float], ...] | None = None  # the points for each answer word
     versions: tuple[Version, ...] | None = None
+    missing: tuple[float, ...] | None = None  # the numbers that are codes for no answer in this column
+    answers: str | None = None  # the column that has the answers behind these points
     place: str = ""  # "C", for showing
     reason: str = ""
     doubtful: bool = False
@@ -69,6 +71,7 @@ class Layout:
     kind: Kind | None = None
     blanks: Blanks | None = None
     missing: tuple[str, ...] | None = None  # the codes and marks for no score, beyond the usual marks
+    skipped: tuple[str, ...] | None = None  # the export's marks for a question that was left unanswered
     attempts: str | None = None
     pass_mark: str | None = None
     columns: tuple[Column, ...] = ()
@@ -85,6 +88,4 @@ class Doubt:
     kept: Remedy
     other: Remedy
     items: tuple[str, ...] = ()
-
-    def as_note(self) -> Finding:
-        return Finding(self.code, self.text, items=self.items, remedies=(self.other,))
+    further: tuple[Remedy, ...] = ()  # answers that are offered too, but not tried

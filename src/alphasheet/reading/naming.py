@@ -1,15 +1,70 @@
-"""Finds the items that the user names."""
+"""The names of items: telling them apart, their series, and finding those that the user names."""
 
+import itertools
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from alphasheet.reading.cells import tidy
 
 # What a system adds to a name: "Quiz 1 (88210)", "Q. 1 /1.00", "Points - Why?".
 _DECORATION = re.compile(
-    r"(?: ?(?:\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>|\|\d+|/[\d.,]+)| points grade)+$|^points - "
+    r"(?: ?(?:\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>|\|\d+|/[\d.,]+)| points grade)+$|^points - ",
+    re.IGNORECASE,
 )
+_LONGEST_STEM = 200  # characters that are looked at
+_GRID_ROW = re.compile(r"(.*?\S)\s*(?:\[.+\]| - .+)", re.DOTALL)  # "How often? [At home]"
+_NUMBER_LAST = re.compile(r"(.*?)[\W_]*\d+[\W_]*(?:[a-z]|rev\w*|rec\w*|inv)?\W*", re.IGNORECASE)
+_NUMBER_FIRST = re.compile(r"(\D*?)[\W_]*\d")
+
+
+class Series(NamedTuple):
+    """Columns that are named alike."""
+
+    stem: str  # "Q" for Q1 and Q2b
+    tight: bool  # they are the rows of one grid, or differ only in their numbers; unlike Q1Age and Q2Sex
+
+
+def undecorated(name: str) -> str:
+    return _DECORATION.sub("", name) or name
+
+
+def series_of(names: Sequence[str]) -> list[Series | None]:
+    """Each name's series, where it shares one with another.
+
+    >>> [each and each.stem for each in series_of(["Name", "A1", "A2r", "Fear[x]", "Fear[y]", "B1"])]
+    [None, 'A', 'A', 'Fear', 'Fear', None]
+    """
+    found: list[Series | None] = [None] * len(names)
+    short = [undecorated(name)[:_LONGEST_STEM] for name in names]
+    for tight, matches in (
+        (True, list(map(_GRID_ROW.fullmatch, names))),
+        (True, list(map(_NUMBER_LAST.fullmatch, short))),
+        (False, list(map(_NUMBER_FIRST.match, short))),
+    ):
+        sizes = Counter(tidy(match[1]) for match in matches if match)
+        spelt = {tidy(match[1]): match[1] for match in matches if match}
+        for j, match in enumerate(matches):
+            if match and not found[j] and sizes[stem := tidy(match[1])] > 1:
+                found[j] = Series(spelt[stem], tight)
+    return found
+
+
+def made_distinct(names: Iterable[str]) -> list[str]:
+    """
+    >>> made_distinct(["a", "a", "a (2)"])
+    ['a', 'a (2)', 'a (2) (2)']
+    """
+    taken: dict[str, None] = {}
+    numbers: dict[str, itertools.count[int]] = {}
+    for name in names:
+        free = name
+        while free in taken:
+            free = f"{name} ({next(numbers.setdefault(name, itertools.count(2)))})"
+        taken[free] = None
+    return list(taken)
 
 
 def named(wanted: str, names: Sequence[str]) -> list[int]:
@@ -20,7 +75,7 @@ def named(wanted: str, names: Sequence[str]) -> list[int]:
     ([1], [0, 1, 2], [1, 2, 3], [])
     """
     tidied, text = [tidy(name) for name in names], tidy(wanted)
-    bare = [_DECORATION.sub("", name) for name in tidied]
+    bare = [undecorated(name) for name in tidied]
     for forms, sought in ((names, wanted), (tidied, text), (bare, text)):
         if found := [j for j, name in enumerate(forms) if name == sought]:
             return found

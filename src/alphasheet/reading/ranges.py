@@ -1,21 +1,35 @@
 """From a range, a list of rows, an array or a DataFrame to Scores."""
 
 import itertools
+import re
 import sys
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 
-from alphasheet.arrays import Floats
-from alphasheet.errors import AlphasheetError
-from alphasheet.limits import check_size
-from alphasheet.reading import selection
-from alphasheet.reading.cells import CellRule, address, label, plain_column
-from alphasheet.reading.scores import Scores
-from alphasheet.wording import listed
+from alphasheet.arrays import Floats, Ints
+from alphasheet.errors import AlphasheetError, UndefinedError
+from alphasheet.findings import Finding
+from alphasheet.limits import check_extent, check_size
+from alphasheet.reading import codes
+from alphasheet.reading.cells import address, label, plain_column
+from alphasheet.reading.grid import Grid
+from alphasheet.reading.options import Options
+from alphasheet.reading.reader import Table, read_selection
+from alphasheet.reading.rules.blocks import are_ratings
+from alphasheet.reading.rules.regions import could_number_items
+from alphasheet.reading.rules.scoring import is_by_design, only_ticks
+from alphasheet.reading.scores import Labels, Scores
+from alphasheet.reading.sheets import Sheet
+
+_NOT_A_TABLE = (
+    "The scores must be a table with a row per student and a column per item: a range, a DataFrame, a 2-D "
+    "array or a list of rows."
+)
+_PLAIN_SERIES = re.compile(r"(?:q|item|question|v|x|i)?[ _.]?\d+", re.IGNORECASE)
+_FEWEST_SUMMED = 4  # rows, for a last one to be their sums and not a good student
 
 
 @dataclass(frozen=True)
@@ -33,88 +47,138 @@ class Range:
         return address(self.top + i, self.left + j, self.sheet)
 
 
-class Numbered(Sequence[str]):
-    """Labels for rows that have none: "Row 1", "Row 2" and so on, each made when it is asked for."""
+def as_scores(data: object, options: Options | None = None, explained: bool = True) -> Scores:
+    """The scores in `data`. A coefficient takes every blank as missing, and needs none `explained`.
 
-    def __init__(self, numbers: range) -> None:
-        self.numbers = numbers
-
-    def __len__(self) -> int:
-        return len(self.numbers)
-
-    @overload
-    def __getitem__(self, at: int) -> str: ...
-    @overload
-    def __getitem__(self, at: slice) -> "Numbered": ...
-    def __getitem__(self, at: int | slice) -> "str | Numbered":
-        return Numbered(self.numbers[at]) if isinstance(at, slice) else f"Row {self.numbers[at]}"
-
-
-def as_scores(data: object) -> Scores:
-    """The scores in `data`, without its header row and its columns of names."""
+    Nobody can be asked here, so each doubt is a note.
+    """
+    options = options or Options()
     if isinstance(data, Scores):
-        return data
-    if isinstance(data, Range) and isinstance(data.rows, np.ndarray):
-        data = data.rows
-    pandas = sys.modules.get("pandas")  # whoever passes a DataFrame has imported it
-    if pandas and isinstance(data, pandas.DataFrame):
-        return _from_frame(data)
-    if isinstance(data, np.ndarray) and data.ndim == 2:
-        check_size(*data.shape)
-        if data.dtype.kind in "biuf":
-            values = np.ma.filled(data.astype(float), np.nan) if type(data) is not np.ndarray else data
-            values = np.asarray(values, dtype=float)
+        return _explained(data, options) if options.blanks or options.markers else data
+    found = _numbers_or_cells(data, options)
+    if isinstance(found, Scores):
+        found = _without_codes(found)
+        return _explained(_as_the_rules_would(found), options) if explained else found
+    table = read_selection(found, options)
+    scores, *versions = table.scores
+    if versions and not options.subscales:
+        raise AlphasheetError(next(each.text for each in scores.findings if each.code == "versions"))
+    doubts = (
+        Finding(each.code, each.text, items=each.items, remedies=(each.other,)) for each in table.doubts
+    )
+    scores = replace(scores, findings=(*scores.findings, *doubts), sheet=None, title=None)
+    if isinstance(data, Range) and isinstance(scores.cases, Labels):
+        scores = replace(scores, cases=Labels(np.add(scores.cases.keys, data.top)))
+    return _numbered(scores, table)
+
+
+def places_in_range(scores: Scores, cases: Ints) -> tuple[int | None, list[int]]:
+    """The range's row of headings, and the row of each of these cases."""
+    if scores.places is None:
+        raise AlphasheetError("The range has no row for each student, so nothing can stand beside it.")
+    return scores.header, np.asarray(scores.places)[cases].tolist()
+
+
+def _numbers_or_cells(data: object, options: Options) -> Scores | Grid:
+    """A bare block of numbers is all items, and needs no rules."""
+    cells = data if isinstance(data, Range) else Range(data)
+    rows, pandas = cells.rows, sys.modules.get("pandas")  # whoever passes a DataFrame has imported it
+    if pandas and isinstance(rows, pandas.DataFrame):
+        return _from_frame(rows, options)
+    if isinstance(rows, np.ndarray) and rows.ndim == 2:
+        check_size(*rows.shape)
+        if rows.dtype.kind in "biuf":
+            values = np.asarray(
+                rows if type(rows) is np.ndarray else np.ma.filled(rows.astype(float), np.nan), float
+            )
+            if not _leaves_it_bare(options):
+                return Grid.of_columns(_bare(values, [], 0).items, list(values.T), options)
             if not np.isinf(values).any():
-                return Scores(
-                    values, tuple(_item_names([""] * data.shape[1])), Numbered(range(1, len(data) + 1))
-                )
-        data = data.tolist()
-    if isinstance(data, Range):
-        return _from_rows(data)
-    if isinstance(data, list | tuple) and all(isinstance(row, list | tuple | np.ndarray) for row in data):
-        return _from_rows(Range(data))
-    raise AlphasheetError(
-        "The scores must be a table with a row per student and a column per item: a range, a DataFrame, "
-        "a 2-D array or a list of rows."
-    )
+                return _bare(values, [], cells.top)
+        rows = rows.tolist()
+    if not isinstance(rows, list | tuple) or not all(
+        isinstance(row, list | tuple | np.ndarray) for row in rows[:1]
+    ):
+        raise AlphasheetError(_NOT_A_TABLE)
+    try:
+        return _from_rows(replace(cells, rows=rows), options)
+    except TypeError as error:
+        raise AlphasheetError("A cell holds a list or the like. Each must hold one score.") from error
 
 
-def _from_frame(frame: Any) -> Scores:
-    check_size(*frame.shape)
-    header = [
-        " ".join(map(label, name)) if isinstance(name, tuple) else label(name) for name in frame.columns
-    ]
-    plain_index = type(frame.index).__name__ == "RangeIndex"
-    if type(frame.columns).__name__ == "RangeIndex":  # no header was read, so one may be among the rows
-        header = [""] * len(header)
-        if any(dtype.kind not in "biuf" for dtype in frame.dtypes):
-            return as_scores(frame.to_numpy(dtype=object))
-    cases = (
-        Numbered(range(1, len(frame) + 1)) if plain_index else [label(name) for name in frame.index.tolist()]
-    )
-    columns = [
-        column.to_numpy(dtype=float, na_value=np.nan) if column.dtype.kind in "biuf" else column.tolist()
-        for _, column in frame.items()
-    ]
-    return _scores(header, columns, cases, lambda i, j: f"{cases[i]}, column {header[j] or j + 1},")
-
-
-def _from_rows(cells: Range) -> Scores:
+def _from_rows(cells: Range, options: Options) -> Scores | Grid:
     rows, end = cells.rows, len(cells.rows)
     while end and _is_empty(rows[end - 1]):
         end -= 1
-    if end and len(rows[0]) and not _is_empty(rows[0][-1:]):
-        check_size(
-            end - 1, len(rows[0]) - 3
-        )  # quick, before the labels are known; Scores has the exact check
-    columns = list(itertools.zip_longest(*rows[:end]))
-    while columns and _is_empty(columns[-1]):
+    if not end:
+        raise UndefinedError("The cells hold no scores.")
+    check_extent(end, len(rows[0]) * (not _is_empty(rows[0][-1:])))
+    if _leaves_it_bare(options) and (scores := _bare_rows(rows[:end], cells.top)):
+        return scores
+    sheet = Sheet(cells.sheet, [row.tolist() if isinstance(row, np.ndarray) else row for row in rows[:end]])
+    return replace(Grid.of(sheet, None, options), locate=cells.where)
+
+
+def _leaves_it_bare(options: Options) -> bool:
+    return options == Options(blanks=options.blanks, markers=options.markers)
+
+
+def _bare_rows(rows: Sequence[Sequence[object]], top: int) -> Scores | None:
+    """Numbers alone, or under a header such as Q1 to Q20. Empty columns on the right are left off."""
+    header = [cell for cell in rows[0] if isinstance(cell, str) and not cell.isdigit()]
+    start = int(len(header) == len(rows[0]) and _is_plain_series(header))
+    columns = []
+    for cells in itertools.zip_longest(*rows[start:]):
+        if not (column := plain_column(cells)) or column.refused.any():
+            return None
+        columns.append(column.values)
+    while not start and columns and np.isnan(columns[-1]).all():
         columns.pop()
+    if not columns or (start and len(header) != len(columns)):
+        return None
+    values = np.array(columns).T
+    if _ends_in_sums(values) or (not start and could_number_items(values)):
+        return None
+    scores = _bare(values, header, top + start)
+    return replace(scores, header=0 if start else None, places=range(start, len(rows)))
+
+
+def _from_frame(frame: Any, options: Options) -> Scores | Grid:
+    check_extent(*frame.shape)
+    if not frame.size:
+        raise AlphasheetError(_NOT_A_TABLE)
+    header = [
+        " ".join(map(label, name)) if isinstance(name, tuple) else label(name) for name in frame.columns
+    ]
+    header = [re.sub(r"^Unnamed: \d+$", "", name) for name in header]
+    unread = type(frame.columns).__name__ == "RangeIndex"  # no header was read, so one may be among the rows
+    index = None if type(frame.index).__name__ == "RangeIndex" else frame.index
+    numeric = [dtype.kind in "biuf" for dtype in frame.dtypes]
+    if all(numeric) and _leaves_it_bare(options) and (unread or _is_plain_series(header)):
+        check_size(*frame.shape)
+        if not np.isinf(values := frame.to_numpy(dtype=float, na_value=np.nan)).any():
+            scores = _bare(values, [] if unread else header, 0)
+            return scores if index is None else replace(scores, cases=list(map(label, index.tolist())))
+    if unread:
+        return _from_rows(Range(frame.to_numpy(dtype=object).tolist()), options)
+    columns = [
+        column.to_numpy(dtype=float, na_value=np.nan)
+        if plain
+        else column.to_numpy(object, na_value=None).tolist()
+        for plain, (_, column) in zip(numeric, frame.items(), strict=True)
+    ]
+    if index is not None:
+        is_numbered = index.dtype.kind in "iuf"
+        header, columns = (
+            ["ID" if is_numbered else "Name", *header],
+            [list(map(label, index.tolist())), *columns],
+        )
+
+    def where(i: int, j: int) -> str:
+        return f"{f'Row {i + 1}' if index is None else label(index[i])}, column {header[j] or j + 1},"
+
     try:
-        start, header = selection.find_header(columns)
-        cases = Numbered(range(cells.top + start + 1, cells.top + end + 1))
-        body = [column[start:] for column in columns]
-        return replace(_scores(header, body, cases, lambda i, j: cells.where(start + i, j)), first_row=start)
+        return replace(Grid.of_columns(header, columns, options), locate=where)
     except TypeError as error:
         raise AlphasheetError("A cell holds a list or the like. Each must hold one score.") from error
 
@@ -124,54 +188,64 @@ def _is_empty(cells: Sequence[object]) -> bool:
     return set(map(type, cells)) <= {type(None)} or not any(map(label, cells))
 
 
-def _scores(
-    header: Sequence[str], columns: Sequence[Any], cases: Sequence[str], where: Callable[[int, int], str]
-) -> Scores:
-    skip = selection.count_label_columns(header, columns)
-    labels = [j for j in range(skip) if not _is_empty(columns[j])]
-    if labels:
-        texts = [columns[j] for j in labels if selection.holds_names(columns[j])] or [columns[labels[0]]]
-        joined = (" ".join(filter(None, map(label, parts))) for parts in zip(*texts, strict=True))
-        cases = [name or cases[i] for i, name in enumerate(joined)]
-    values, marks = _read(columns[skip:], len(cases), lambda i, j: where(i, skip + j))
-    names = _item_names(header[skip:])
-    rows = selection.rows_on_the_class(cases, values)
-    values[rows] = np.nan
-    totals = selection.total_columns(names, values)
-    left_out = {
-        "labels of the students": [header[j] or f"column {j + 1}" for j in labels],
-        "totals": [names[j] for j in totals],
-        "figures on the whole class": [cases[i] for i in rows],
+def _is_plain_series(header: Sequence[str]) -> bool:
+    """Such as Q1 to Q20, where the rules would find nothing but items."""
+    return all(map(_PLAIN_SERIES.fullmatch, header)) and len(set(header)) == len(header) > 1
+
+
+def _ends_in_sums(values: Floats) -> bool:
+    if len(values) <= _FEWEST_SUMMED or values.shape[1] < 2 or not (values[-1] > values[0]).all():
+        return False
+    return bool(np.allclose(values[-1], np.nansum(values[:-1], axis=0), rtol=1e-9, atol=0))
+
+
+def _bare(values: Floats, names: Sequence[str], top: int) -> Scores:
+    items = tuple(names or (f"Item {j + 1}" for j in range(values.shape[1])))
+    return Scores(values, items, Labels(range(top + 1, top + len(values) + 1)), places=range(len(values)))
+
+
+def _without_codes(scores: Scores) -> Scores:
+    if not (found := list(codes.missing_codes(scores.values))):
+        return scores
+    values = scores.values.copy()
+    for each in found:
+        values[np.isin(values[:, each.column], each.codes), each.column] = np.nan
+    items = tuple(scores.items[each.column] for each in found)
+    note = codes.note({code for each in found for code in each.codes}, items)
+    return replace(scores, values=values, findings=(replace(note, remedies=()),))
+
+
+def _as_the_rules_would(scores: Scores) -> Scores:
+    """Says of a bare block whether it holds ratings, and why it has blanks."""
+    values, given = scores.values, ~np.isnan(scores.values)
+    if are_ratings(values):
+        return replace(scores, kind="questionnaire")
+    if given.all() or (is_by_design(given) and not only_ticks(values)):
+        return scores
+    return _with_blanks(scores, "zero" if only_ticks(values) else "unknown")
+
+
+def _explained(scores: Scores, options: Options) -> Scores:
+    scores = replace(scores, kind="markers") if options.markers else scores
+    return _with_blanks(scores, options.blanks or "missing") if options.blanks or options.markers else scores
+
+
+def _with_blanks(scores: Scores, blanks: str | None) -> Scores:
+    blank = np.isnan(scores.values)
+    blank &= ~blank.all(axis=1, keepdims=True) & ~blank.all(axis=0)
+    masks = {
+        name: blank if blanks == meant and blank.any() else None
+        for name, meant in (("skipped", "zero"), ("unexplained", "unknown"))
     }
-    notes = tuple(f"Left out as {reason}: {listed(what)}." for reason, what in left_out.items() if what)
-    if totals:
-        values, names = np.delete(values, totals, axis=1), [n for j, n in enumerate(names) if j not in totals]
-    return Scores(values, tuple(names), cases, marks=marks, notes=notes)
+    return replace(scores, skipped=masks["skipped"], unexplained=masks["unexplained"])
 
 
-def _read(
-    columns: Sequence[Any], height: int, where: Callable[[int, int], str]
-) -> tuple[Floats, Counter[str]]:
-    """The cells as scores, and the missing marks among them."""
-    plain = list(map(plain_column, columns))
-    rule = CellRule.for_columns(cells for cells, column in zip(columns, plain, strict=True) if not column)
-    values = np.empty((height, len(columns)), order="F")
-    marks: Counter[str] = Counter()
-    for j, cells in enumerate(columns):
-        column = plain[j] or rule.read_column(cells)
-        if column.refused.any():
-            i = int(column.refused.argmax())
-            raise AlphasheetError(rule.why_refused(cells[i], where(i, j)))
-        values[:, j] = column.values
-        marks += column.marks
-    return values, marks
-
-
-def _item_names(header: Sequence[str]) -> list[str]:
-    """A name for every item, no two alike."""
-    names: dict[str, None] = {}
-    for j, text in enumerate(header):
-        name = text or f"Item {j + 1}"
-        candidates = itertools.chain([name], (f"{name} ({number})" for number in itertools.count(2)))
-        names[next(free for free in candidates if free not in names)] = None
-    return list(names)
+def _numbered(scores: Scores, table: Table) -> Scores:
+    """A selection does not know its columns' letters, so an item without a heading goes by its place."""
+    unnamed = {each.name for each in table.layout.columns if each.name == f"Column {each.place}"}
+    if not unnamed.intersection(scores.items) or scores.scales:
+        return scores
+    return replace(
+        scores,
+        items=tuple(f"Item {n}" if name in unnamed else name for n, name in enumerate(scores.items, 1)),
+    )

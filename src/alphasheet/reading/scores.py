@@ -1,13 +1,40 @@
-"""Scores: what the reader produces and every analysis starts from."""
+"""Scores: what the reader produces and every analysis starts from, with the range of each item."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, overload
 
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.errors import AlphasheetError
+from alphasheet.findings import Finding
 from alphasheet.limits import check_size
+from alphasheet.reading.areas import Area
+from alphasheet.reading.cells import label, tidy
+from alphasheet.reading.layout import Kind
+from alphasheet.reading.naming import named
+from alphasheet.wording import listed
+
+LONGEST_RATING, USUAL_RATING = 10, 7  # the top of a rating scale
+_USUAL_TOPS = (3, 4, 5, 7)
+
+
+class Labels(Sequence[str]):
+    """A label for each row, made when it is asked for."""
+
+    def __init__(self, keys: Sequence[int] | Ints, make: Callable[[int], str] = "Row {}".format) -> None:
+        self.keys, self.make = keys, make
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @overload
+    def __getitem__(self, at: int) -> str: ...
+    @overload
+    def __getitem__(self, at: slice) -> "Labels": ...
+    def __getitem__(self, at: int | slice) -> "str | Labels":
+        return Labels(self.keys[at], self.make) if isinstance(at, slice) else self.make(self.keys[at])
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,17 +67,20 @@ class Scores:
     cases: Sequence[str]
     maxima: Floats | None = None  # the points possible per item, NaN where the source does not say
     marks: Mapping[str, int] = field(default_factory=dict)  # how often each missing mark was met
-    notes: tuple[str, ...] = ()  # sentences on which cells were used, and what was left out and why
+    findings: tuple[Finding, ...] = ()  # on which cells were used, and what was left out and why
     responses: Responses | None = None
-    first_row: int = 0  # in a range: how many rows of titles and header stand above the scores
     skipped: Bools | None = None  # the blanks that count as 0
     unexplained: Bools | None = None  # the blanks that earn nothing, but are left out of the figures
     reversed: frozenset[str] = frozenset()  # the items whose `values` are already turned over
     scales: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # or a test's topics, with items
     background: tuple[Background, ...] = ()
-    kind: Literal["test", "questionnaire", "markers"] = "test"  # with "markers", each item is a marker
+    kind: Kind = "test"  # with "markers", each item is a marker
     sheet: str | None = None
     title: str | None = None
+    minima: Floats | None = None  # the lowest score possible, as `maxima`
+    area: Area | None = None  # the scores alone, if a formula over those cells would read the same
+    header: int | None = None  # the row of the item names in the sheet, from 0
+    places: Sequence[int] | Ints | None = None  # each case's row there, if it has one of its own
 
     def __post_init__(self) -> None:
         check_size(*self.values.shape)
@@ -60,7 +90,7 @@ class Scores:
         return self if self.skipped is None else replace(self, values=np.where(self.skipped, 0, self.values))
 
     def take_items(self, columns: Sequence[int] | Ints) -> "Scores":
-        """The same cases on some of the items, without the notes, marks and scales of the whole."""
+        """The same cases on some of the items, without the findings, marks and scales of the whole."""
         at = np.asarray(columns, dtype=np.intp)
         answers = self.responses
         return replace(
@@ -69,9 +99,92 @@ class Scores:
             items=tuple(self.items[j] for j in at),
             maxima=None if self.maxima is None else self.maxima[at],
             marks={},
-            notes=(),
+            minima=None if self.minima is None else self.minima[at],
+            findings=(),
+            area=None,
             responses=answers and Responses(answers.options, answers.chosen[:, at], answers.key[at]),
             skipped=None if self.skipped is None else self.skipped[:, at],
             unexplained=None if self.unexplained is None else self.unexplained[:, at],
+            reversed=self.reversed.intersection(self.items[j] for j in at),
             scales={},
         )
+
+
+def working_ranges(values: Floats, rated: bool) -> tuple[Floats, Floats]:
+    """The lowest and highest score on each item of one block, as far as the scores show them.
+
+    Points run from 0 to the best score seen. Ratings share the range seen over the block, since few items
+    draw every answer; but neighbours that all stop well short of its top are on a shorter scale.
+    """
+    lowest, highest = (pick.reduce(values, axis=0, initial=np.nan) for pick in (np.fmin, np.fmax))
+    bottom, top = np.fmin.reduce(lowest, initial=np.nan), np.fmax.reduce(highest, initial=np.nan)
+    alike = bottom != 0 and 2 * np.count_nonzero(highest >= top - 1) >= len(highest)
+    if (rated or alike) and max(-bottom, top) <= LONGEST_RATING and not np.nansum(values[:1000] % 1):
+        short = highest <= top - 2
+        for run in np.split(np.arange(len(short)), np.flatnonzero(np.diff(short)) + 1):
+            own = np.fmax.reduce(highest[run])
+            highest[run] = own if own == 1 - bottom or (len(run) > 1 and own in _USUAL_TOPS) else top
+        lowest[:] = min(bottom, 1) if rated else bottom
+    elif bottom == 0:
+        lowest[:] = 0
+    return lowest, highest
+
+
+def item_scales(scores: Scores, rated: bool = False) -> tuple[Floats, Floats]:
+    """The lowest and highest score possible on each item: as stated, or else as its own block shows."""
+    values, rated = scores.values, rated or scores.kind == "questionnaire"
+    lowest, highest = working_ranges(values, rated)
+    column_of = {name: j for j, name in enumerate(scores.items)}
+    for items in scores.scales.values() if rated else ():
+        at = [column_of[item] for item in items]
+        lowest[at], highest[at] = working_ranges(values[:, at], rated)
+    if scores.maxima is not None:
+        stated = ~np.isnan(scores.maxima)
+        highest[stated] = scores.maxima[stated]
+        lowest[stated] = lowest[stated] if rated else np.fmin(lowest[stated], 0)
+    if scores.minima is not None:
+        lowest = np.where(np.isnan(scores.minima), lowest, scores.minima)
+    return lowest, highest
+
+
+def find_items(scores: Scores, wanted: str | Iterable[object]) -> list[int]:
+    """The named items' columns. One text may list them with commas; a number is a position from 1."""
+    positions = {str(j + 1): [j] for j in range(len(scores.items))} if wanted else {}
+    if isinstance(wanted, str):
+        wanted = [wanted] if tidy(wanted) in map(tidy, scores.items) else wanted.replace(";", ",").split(",")
+    columns = set()
+    for name in filter(None, map(label, wanted)):
+        if not (found := named(name, scores.items) or positions.get(name)):
+            there = listed(scores.items, 12)
+            raise AlphasheetError(f'There is no item "{name}" to reverse. The items are {there}.')
+        columns.update(found)
+    return sorted(columns)
+
+
+def reverse_items(scores: Scores, wanted: str | Iterable[object]) -> Scores:
+    """The scores with these items turned over (lowest + highest − score), and a note that says so."""
+    if not (columns := find_items(scores, wanted if isinstance(wanted, str) else list(wanted))):
+        return scores
+    ends = item_scales(scores, rated=True)
+    lowest, highest = ends
+    values = scores.values.copy()
+    values[:, columns] = (lowest + highest)[columns] - values[:, columns]
+    turned = listed(f"{scores.items[j]} (on {lowest[j]:g} to {highest[j]:g})" for j in columns)
+    chosen = np.isin(np.arange(len(lowest)), columns)
+    minima, maxima = (
+        np.where(chosen, own, np.nan if stated is None else stated)
+        for own, stated in zip(ends, (scores.minima, scores.maxima), strict=True)
+    )
+    return replace(
+        scores,
+        values=values,
+        minima=minima,
+        maxima=maxima,
+        reversed=scores.reversed ^ {scores.items[j] for j in columns},
+        findings=(Finding("reversed", f"Reversed as asked, in every figure: {turned}."), *scores.findings),
+    )
+
+
+def as_answered(scores: Scores) -> Scores:
+    """With the reversed items turned back."""
+    return reverse_items(scores, sorted(scores.reversed))

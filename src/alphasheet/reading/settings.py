@@ -60,6 +60,19 @@ def settings_text(options: Options, layouts: Sequence[Layout]) -> str:
     return tomli_w.dumps(_stored(replace(options, layouts=tuple(layouts))))
 
 
+def given_options(given: Mapping[str, object]) -> Options:
+    """From Python's keyword arguments, which are named and written like the settings."""
+    lists = {name: list(value) for name, value in given.items() if isinstance(value, tuple | range)}
+    try:
+        return Options(
+            **_arguments(
+                Options, {name: value for name, value in {**given, **lists}.items() if value is not None}
+            )
+        )
+    except ValueError as error:
+        raise AlphasheetError(f"The options cannot be used: {error}") from None
+
+
 def _names(kind: type) -> dict[str, str]:
     """The field for each name in the file."""
     stored = [field.name for field in fields(kind) if field.name not in _NOT_STORED]
@@ -110,8 +123,10 @@ def _value(kind: type, name: str, value: Any) -> object:
         if not isinstance(value, Mapping):
             raise ValueError("write words = {no = 0, yes = 1}.")
         return tuple((word, _figure(word, points)) for word, points in value.items())
-    if name in LIST_OPTIONS and (kind is Options or name == "missing"):
+    if (name in LIST_OPTIONS and kind is Options) or (name in ("missing", "skipped") and kind is Layout):
         return _list(name, value)
+    if name == "missing" and kind is Column:
+        return tuple(_figure(name, each) for each in (value if isinstance(value, list) else [value]))
     if name in _FIGURES:
         return _figure(name, value)
     if name in ("pass_mark", "key", "question") and type(value) in (int, float):

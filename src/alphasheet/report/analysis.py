@@ -16,8 +16,7 @@ from alphasheet.core.pairwise import pairwise
 from alphasheet.core.sample import FEWEST_LINKING, Sample, UnlinkedError
 from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding
-from alphasheet.reading.keying import item_scales
-from alphasheet.reading.scores import Scores
+from alphasheet.reading.scores import Scores, item_scales
 
 T = TypeVar("T")
 NO_GROUPS = "none"

@@ -10,7 +10,7 @@ import numpy as np
 from alphasheet.arrays import Ints
 from alphasheet.core.dimensions import Contrast, Dimensions, find_dimensions
 from alphasheet.errors import UndefinedError
-from alphasheet.reading.keying import reverse_items
+from alphasheet.reading.scores import reverse_items
 from alphasheet.report.analysis import Analysis, once
 
 

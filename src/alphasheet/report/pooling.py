@@ -181,7 +181,7 @@ def pooled(tables: Sequence[Scores], labels: Sequence[str], by: str) -> Scores:
         tuple(items),
         [name for table in tables for name in table.cases],
         None if np.isnan(maxima).all() else maxima,
-        notes=tuple(finding.text for finding in findings),
+        findings=tuple(findings),
         responses=_responses(tables, columns, stacked, len(items)),
         skipped=blanks([table.skipped for table in tables]),
         unexplained=blanks([table.unexplained for table in tables]),

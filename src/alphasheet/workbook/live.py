@@ -17,9 +17,9 @@ from alphasheet.findings import Finding, Severity
 from alphasheet.formulas.table import evaluate
 from alphasheet.reading.cells import label
 from alphasheet.reading.options import Options
-from alphasheet.reading.ranges import Range, as_scores
+from alphasheet.reading.ranges import Range, as_scores, places_in_range
+from alphasheet.reading.scores import Scores, as_answered
 from alphasheet.reading.sheets import Sheet
-from alphasheet.reading.tables import Table as ScoreTable
 from alphasheet.report import build
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Column, Document, Section, Table, Value
@@ -42,16 +42,16 @@ Finder = Callable[[Table, int, Column], tuple[str, Value] | None]
 
 
 class Follower:
-    def __init__(self, results: Sequence[tuple[ScoreTable, Report]], homes: Homes, options: Options) -> None:
-        self._tables, self._homes = {report: table for table, report in results}, homes
+    def __init__(self, results: Sequence[tuple[Scores, Report]], homes: Homes, options: Options) -> None:
+        self._scores, self._homes = {report: scores for scores, report in results}, homes
         self._plan = Resampling(options.n_resamples, options.confidence, options.seed)
 
     def __call__(self, report: Report, document: Document, canvas: Canvas) -> Document:
         if report.sheet not in self._homes:  # it pools sheets
             return _as_filled(replace(document, size=f"{document.size}. {_NONE_FOLLOW}"))
-        table = self._tables[report]
-        home = self._homes.get(table.sheet)
-        sheet = FormulaSheet(canvas, document.name, table.scores.as_marked(), home, table.area)
+        scores = self._scores[report]
+        home = self._homes.get(scores.sheet)
+        sheet = FormulaSheet(canvas, document.name, as_answered(scores).as_marked(), home, scores.area)
         turned = ",".join(str(at) for at, item in enumerate(report.items, 1) if item.reversed)
         reverse = [turned] if turned else []
         if not turned:  # these functions take the scores as they stand
@@ -165,8 +165,8 @@ def _by_student(sheet: FormulaSheet, array: Array | None, report: Report, home: 
     """Each student is looked up by name, so that sorting the gradebook mixes nobody up."""
     if not array:
         return lambda *_: None
-    scores, first_row = sheet.scores, as_scores(sheet.scores).first_row
-    rows = [first_row + row for row in report.students.rows.tolist()]
+    scores, read = sheet.scores, as_scores(sheet.scores)
+    header, rows = places_in_range(read, report.students.rows)
     places = [str(row + 1) for row in rows]
     bottom = scores.top + len(scores.rows) - 1
     beside = [cells_of(home, scores.top, at, bottom, at) for at in range(scores.left)] if home else []
@@ -186,7 +186,7 @@ def _by_student(sheet: FormulaSheet, array: Array | None, report: Report, home: 
         ]
         found = sheet.cells("Rows", lookups, [row + 1.0 for row in rows], keys)
         places = [found.reference(at) for at in range(len(rows))]
-    spilled = array.grid[first_row - 1] if first_row else _headings(scores)
+    spilled = array.grid[header] if header is not None else _headings(scores)
 
     def find(table: Table, row: int, column: Column) -> tuple[str, Value] | None:
         if column.heading not in spilled or len(table) != len(rows):

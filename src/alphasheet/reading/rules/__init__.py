@@ -1,1 +1,1 @@
-"""Tells, in a sheet of cells, which are the tables, the students and the items."""
+"""The rules that propose a Layout. `propose.py` lists them in order."""

@@ -1,250 +1,342 @@
-"""Cuts a sheet into blocks, one for each table, and finds each block's header."""
+"""Finds the blocks of items: columns side by side that share a stem, a set of answers or a stated maximum.
+
+A questionnaire's blocks are its scales, and its background questions belong to none. A test's parts are one
+test. No correlation is looked at: a column that disagrees with the rest is what users came to find.
+"""
 
 import itertools
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from alphasheet.arrays import Bools
-from alphasheet.reading.rules import words
-from alphasheet.reading.rules.grid import EMPTY, LETTER, MARK, NUMBER, RATING, SPOILT, TEXT, Grid
+from alphasheet.arrays import Floats
+from alphasheet.findings import Finding, Remedy
+from alphasheet.reading import words
+from alphasheet.reading.grid import EMPTY, LETTER, MARK, NUMBER, SAMPLE, SPOILT
+from alphasheet.reading.layout import Doubt
+from alphasheet.reading.naming import Series
+from alphasheet.reading.ratings import YES_NO
+from alphasheet.reading.rules.draft import Claims, Draft, column, table
+from alphasheet.reading.rules.keys import lettered
+from alphasheet.reading.scores import LONGEST_RATING, USUAL_RATING
+from alphasheet.wording import listed, shortened
 
-_HEADS_THE_NAMES = words.PERSON | words.ID | words.NUMBERING | words.ITEM
-_TOP_ROWS = 30  # how far down titles and export details may push the header
-_SAMPLE = 200
+_BACKGROUND, _TEXT = "questions that belong to no scale", "text"
+_SMALL, _POINTS = "small whole numbers", "points"
+_FEWEST = 3  # columns, for them to be a block by their answers alone
+_MOST_ANSWERS = 13  # different ones, in a column of closed questions
+_HIGHEST_MARK = 100
+_SAME_SCALE = 0.6  # of the items' lowest maximum: what the best of a class reach even on a hard item
+_NARROW = 0.7  # the lowest over the highest, in a column of ages or years
+_FEWEST_ROWS = 8  # for the range of a column to say anything
+_SENTENCE = 4  # words
+_GENERIC = words.ITEM | words.vocabulary("v x i var")
 
 
 @dataclass(frozen=True)
-class Block:
-    """One table with what stands around it. The rows before `start` are titles and headings."""
-
-    grid: Grid
-    header: int | None
-    start: int
+class _Column:
+    at: int
+    family: object  # a scale of words, _SMALL or _POINTS
+    low: float
+    high: float
+    series: Series | None
 
     @property
-    def title(self) -> str | None:
-        """The first line of the last run of lone texts above the header."""
-        grid, top = self.grid, self.start if self.header is None else self.header
-        filled = grid.kinds[:top] != EMPTY
-        lone = np.flatnonzero((filled.sum(axis=1) == 1) & (grid.kinds[:top, :2] == TEXT).any(axis=1))
-        if not len(lone):
-            return None
-        first = lone[np.flatnonzero(np.diff(grid.rows[lone], prepend=-2) > 1)[-1]]
-        text = grid.text(first, int(filled[first].argmax()))
-        return " ".join(text.split()) if any(map(str.isalpha, text)) else None
+    def stem(self) -> str | None:
+        return self.series.stem if self.series and self.series.tight else None
 
+    @property
+    def is_worded(self) -> bool:
+        return self.family not in (_SMALL, _POINTS)
 
-def find_blocks(grid: Grid, whole: bool = False) -> Iterator[Block]:
-    """The blocks from the top left on. `whole` says that there is only one."""
-    grid = grid.trimmed()
-    if grid.height < 2 or grid.width < 2:
-        return
-    if not whole and (cuts := _cuts_between_neighbours(grid)):
-        for left, right in itertools.pairwise([0, *cuts, grid.width]):
-            yield from find_blocks(grid.take(columns=slice(left, right)))
-        return
-    rows = _Rows(grid)
-    if not whole and (cuts := rows.cuts()):
-        for top, bottom in itertools.pairwise([0, *cuts, grid.height]):
-            yield from find_blocks(grid.take(slice(top, bottom)))
-    else:
-        yield rows.block()
-
-
-def score_columns(grid: Grid) -> Bools:
-    """The columns that hold more scores or answers than text."""
-    return np.asarray(grid.counts[NUMBER:TEXT].sum(axis=0) >= np.maximum(grid.counts[TEXT], 1))
-
-
-def _cuts_between_neighbours(grid: Grid) -> list[int]:
-    """The columns where another table begins. An empty column alone may be just a spacer."""
-    gaps = np.flatnonzero(np.diff(grid.columns) > 1) + 1
-    top = grid.take(slice(_SAMPLE))
-    cuts = [
-        left
-        for left, right in itertools.pairwise([*gaps.tolist(), grid.width])
-        if top.counts[NUMBER:TEXT, :left].any() and _stands_alone(top, left, right)
-    ]
-    if cuts:
-        return cuts
-    # With no gap: the first two headings come again, over other students.
-    for i in range(min(top.height, 5)):
-        if top.kinds[i, 0] == TEXT and top.width > 5 and words.only(top.text(i, 0), _HEADS_THE_NAMES):
-            again = np.flatnonzero(top.codes[i] == top.codes[i, 0])[1:].tolist()
-            return [
-                j
-                for j in again
-                if j > 2 and np.mean(top.codes[:, j] == top.codes[:, 0]) < 0.5 and _lists_names(top, j)
-            ]
-    return []
-
-
-def _stands_alone(grid: Grid, left: int, right: int) -> bool:
-    """Whether these columns have labels of their own, or a header beside the neighbour's scores."""
-    part = grid.take(columns=slice(left, right)).trimmed()
-    if part.height < 2:
-        return False
-    if _lists_names(part, 0) or (
-        part.width > 1 and _lists_names(part, 1) and len(set(part.codes[:, 0])) >= part.height - 1
-    ):
-        return True
-    first = int(np.searchsorted(grid.rows, part.rows[0]))
-    if part.kinds[0, 0] != TEXT:
-        return False
-    return bool(
-        part.codes[0, 0] == grid.codes[first, 0]
-        or (grid.kinds[first, :left] == NUMBER).mean()
-        > 0.5
-        > (grid.kinds[:first, :left] == NUMBER).any(axis=1).all()
-    )
-
-
-def _lists_names(grid: Grid, j: int) -> bool:
-    codes = grid.codes[grid.kinds[:, j] >= LETTER, j]
-    return len(set(codes.tolist())) >= max(
-        3, 0.7 * np.count_nonzero((grid.kinds != EMPTY)[:, j:].any(axis=1))
-    )
-
-
-class _Rows:
-    """Tells headings from data: a heading has text where its column has scores."""
-
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
-        self.scored = score_columns(grid)
-        kinds = grid.kinds[:, self.scored]
-        counts = grid.counts[:, self.scored]
-        numeric = counts[NUMBER] + counts[SPOILT] > counts[RATING] + counts[LETTER]
-        misfit = (kinds == TEXT) | ((kinds >= RATING) & numeric)
-        self.misfits = np.count_nonzero(misfit, axis=1)
-        self.fits = np.count_nonzero((kinds >= MARK) & ~misfit, axis=1)
-        self.after_gap = np.diff(grid.rows, prepend=-2) > 1
-        self.heading = np.zeros(grid.height, bool)
-        self._find_headings()
-        self.data = (self.fits > 0) & ~self.heading
-
-    def _find_headings(self) -> None:
-        grid, n_scored = self.grid, int(self.scored.sum())
-        wordy = (self.misfits >= min(2, max(n_scored, 1))) & (self.misfits >= self.fits)
-        opens = self.after_gap | np.roll(wordy | (self.fits == 0), 1)
-        for i in np.flatnonzero(wordy & (opens | (self.misfits >= 0.6 * n_scored)))[: 50 * _SAMPLE].tolist():
-            self.heading[i] = i < _TOP_ROWS or n_scored > 1
-            entries = [code for code in grid.codes[i, self.scored].tolist() if code]
-            fewest = min(2, n_scored) if self.after_gap[i] else max(min(2, n_scored), len(entries) / 2)
-            if self.fits[:i].any() and len(set(entries)) < fewest:
-                self.heading[i] = False  # one word across a student's row, or grades under columns of marks
-        n_data = 0
-        for i in range(min(grid.height - 1, _TOP_ROWS)):
-            if not self.heading[i]:
-                headed = (self.heading[:i] & (self.misfits[:i] + self.fits[:i] > 0.6 * n_scored)).any()
-                self.heading[i] = self._heads_the_names(i) or (not headed and self._numbers_the_items(i))
-            n_data += not self.heading[i] and self.fits[i] > max(1, n_scored / 2)
-            if n_data > 2:
-                break
-        for i in np.flatnonzero(opens & (self.fits > 1) & ~self.heading)[:_SAMPLE].tolist():
-            self.heading[i] = self._heads_the_names(i)
-        for i in np.flatnonzero(self.heading & (self.fits > self.misfits))[:3].tolist():
-            self.heading |= (grid.codes == grid.codes[i]).all(axis=1) & (grid.kinds[i] == TEXT).any()
-
-    def _heads_the_names(self, i: int) -> bool:
-        grid = self.grid
-        texts = [grid.text(i, j) for j in np.flatnonzero(grid.kinds[i, :3] >= RATING).tolist()]
-        return (
-            bool(texts)
-            and self.fits[i] + self.misfits[i] > 1
-            and all(
-                words.only(text, _HEADS_THE_NAMES, words.BESIDE_PERSON)
-                and not any(map(str.isdigit, text))
-                and len(text) > 1
-                for text in texts[:1]
-            )
-            and not (grid.codes[i + 1 : i + 2, 0] == grid.codes[i, 0]).any() | (i + 1 == grid.height)
+    def is_like(self, other: "_Column") -> bool:
+        """Whether they may share a set of answers, though a class leaves a step or two unused."""
+        both_ticks = (self.high <= 2) == (other.high <= 2)
+        return self.family == other.family and (
+            self.is_worded or (both_ticks and abs(self.high - other.high) <= 2)
         )
 
-    def _numbers_the_items(self, i: int) -> bool:
-        """Whether a row of rising numbers is a header, and not the first of many such rows of scores."""
-        at = np.flatnonzero(self.scored & (self.grid.kinds[i] == NUMBER))
-        if len(at) < 2:
-            return False
-        below = self.grid.take(slice(i + 1, i + _SAMPLE), at).values
-        row = self.grid.lexicon.values[self.grid.codes[i, at]]
-        highest = np.fmax.reduce(below, axis=0)
-        if (
-            len(below) > 3
-            and len(set(row.tolist())) == len(row)
-            and (row > 3 * np.fmax.reduce(highest) + 20).all()
+
+def _columns(draft: Draft) -> list[_Column]:
+    values, found = draft.values, []
+    low, high = (np.nan_to_num(pick.reduce(values, axis=0)).tolist() for pick in (np.fmin, np.fmax))
+    fitting = np.count_nonzero((values % 1 == 0) & (abs(values) <= LONGEST_RATING), axis=0)
+    small = 20 * fitting >= 19 * np.count_nonzero(~np.isnan(values), axis=0)  # but for a slip or two
+    for j in filter(draft.has_points, draft.having(None, "item")):
+        said, variable = draft.columns[j], draft.grid.sheet.variables.get(int(draft.grid.columns[j]))
+        family = said.get("family") or said.get("words") or (_SMALL if small[j] else _POINTS)
+        if variable and len(variable.values) > 2 and not draft.series[j]:
+            family = tuple(variable.values.values())
+        top = min(high[j], LONGEST_RATING) if family == _SMALL else high[j]
+        found.append(_Column(j, family, low[j], top, draft.series[said.get("copy_of", j)]))
+    return found
+
+
+def text_and_empty(draft: Draft) -> Claims:
+    """Columns without points. Those that look like answers are items all the same, which wait for a key."""
+    grid, unread = draft.students, _unread_answers(draft)
+    scored = [j for j in draft.having(None, "item") if draft.has_points(j)]
+    stems = {draft.series[j] for j in scored} - {None}
+    has_a_block = len(scored) >= _FEWEST and bool(stems or len(scored) > len(unread))
+    letters = set(lettered(draft)) & set(unread)
+    for j in draft.having(None):
+        series, numbers = draft.series[j], grid.counts[NUMBER, j] + grid.counts[SPOILT, j]
+        among_items = bool(series and series.tight and series in stems)
+        if j in unread and (not has_a_block or (len(letters) >= _FEWEST and j in letters and series)):
+            yield column(j, "answers that have no points yet", role="item")
+        elif not grid.entries[j]:
+            yield column(
+                j, "having no scores", role="item" if draft.setting.selected and among_items else "ignored"
+            )
+        elif not draft.has_points(j):
+            spoilt = (among_items or draft.highest(j) > 0) and (
+                5 * numbers > grid.entries[j] or draft.setting.selected
+            )
+            yield column(j, "named like the items" if spoilt else _TEXT, role="item" if spoilt else "ignored")
+        elif (
+            not draft.names[j]
+            and 2 * sum(map(bool, draft.names)) > grid.width
+            and 2 * grid.counts[EMPTY, j] > grid.height
+            and grid.sheet.name is not None  # in a text file, it is a row that slipped
         ):
-            return True  # years, or the ids of students in columns
-        usual = self.misfits[i] < 2 and np.mean((np.diff(below, axis=1) > 0).all(axis=1)) > 0.4
-        if usual or (np.diff(row) <= 0).any():
-            return False
-        counts_up = row[0] in (0, 1) and (np.diff(row) == 1).all()
-        named = not self.scored.all()
-        if self.misfits[i] or np.isnan(highest).all():
-            return len(row) > 2 or bool(counts_up)
-        if counts_up:
-            return (
-                len(row) >= (3 if named and len(below) > 4 else 6)
-                or (len(below) > 4 and (row > highest).sum() > 1)
-                or (named and not self.grid.codes[i, ~self.scored].any())
-            )
-        return named and len(row) > 5
+            yield column(j, "jottings beside the table", role="ignored")
+    if len(left_out := [j for j in unread if draft.role(j) != "item"]) >= _FEWEST:
+        yield _not_analysed(draft, left_out, "answers whose points are not known")
 
-    def _groups(self) -> list[tuple[int, int]]:
-        """Each run of headings that has data under it, as its first and last row."""
-        solid = np.cumsum(self.data & (self.fits >= min(2, self.scored.sum())))
-        groups: list[tuple[int, int]] = []
-        for i in np.flatnonzero(self.heading).tolist():
-            if solid[i] == solid[-1] and (
-                (groups and solid[i] > solid[groups[-1][1]] + 1) or (not groups and solid[i] > 1)
-            ):
-                break  # a footer
-            close = (
-                groups
-                and not self.after_gap[groups[-1][0] + 1 : i + 1].any()
-                and not self._heads_the_names(i)
-            )
-            if groups and solid[i] - solid[groups[-1][1]] < (4 if close else 2):
-                groups[-1] = (groups[-1][0], i)
-            elif not (groups and self._repeats(i, *groups[-1])):
-                groups.append((i, i))
-        return groups
 
-    def _repeats(self, i: int, first: int, last: int) -> bool:
-        """Whether a header is only repeated, as at the top of a page."""
-        grid = self.grid
-        same = (grid.codes[first : last + 1] == grid.codes[i]).all(axis=1).any()
-        closed = any(words.has(grid.text(i - 1, j), words.TOTAL) for j in range(min(2, grid.width)))
-        return bool(same and self.data[i - 1] and not self.after_gap[i] and not closed)
+def _unread_answers(draft: Draft) -> list[int]:
+    """Columns of text that share a few entries, as answers on a scale or to multiple choice do."""
+    sample = draft.sample
+    entries = {
+        j: set(sample.codes[sample.kinds[:, j] > MARK, j].tolist())
+        for j in draft.having(None)
+        if not draft.has_points(j) and sample.counts[LETTER:, j].any()
+        if 1 < sample.distinct[j] <= min(_MOST_ANSWERS, sample.entries[j] - 1)
+    }
+    met = Counter(code for codes in entries.values() for code in codes)
+    return [j for j, codes in entries.items() if 2 * sum(met[code] > 1 for code in codes) > len(codes)]
 
-    def cuts(self) -> list[int]:
-        """The rows where another table begins, with its titles."""
-        firsts = [first for first, _ in self._groups()]
-        if firsts and np.count_nonzero(self.data[: firsts[0]] & (self.fits[: firsts[0]] > 1)) < 4:
-            firsts.pop(0)
-        return [int(np.flatnonzero(self.data[:first])[-1]) + 1 for first in firsts]
 
-    def block(self) -> Block:
-        grid, groups = self.grid, self._groups()
-        if not groups:
-            filled = np.count_nonzero(grid.kinds[:_TOP_ROWS] != EMPTY, axis=1)
-            first = int(np.argmax(filled > max(1, 0.6 * filled.max())))
-            if self.scored.sum() < 2 and not self.fits[first]:
-                return Block(grid, first, first + 1)
-            return Block(grid, None, int(self.data.argmax()))
-        first, last = groups[0]
-        header = max((i for i in range(first, last + 1) if self.heading[i]), key=self._merit)
-        early = np.flatnonzero(self.data[header:last] & (self.fits[header:last] > 1))
-        start = header + int(early[0]) if len(early) else last + 1
-        while start < grid.height - 1 and not self.data[start] and self.misfits[start]:
-            start += 1
-        return Block(grid, header, start)
+def _not_analysed(draft: Draft, at: Sequence[int], what: str) -> Finding:
+    names = tuple(draft.labels[j] for j in at)
+    text = f"Not analysed: {listed((shortened(name, 30) for name in names), 3)}, which hold {what}."
+    run = (
+        (f"{names[0]}:{names[-1]}",)
+        if at[-1] - at[0] < len(at) and ":" not in names[0] + names[-1]
+        else names
+    )
+    return Finding(
+        "other-block", text, items=names, remedies=(Remedy("To analyse those instead", "items", run),)
+    )
 
-    def _merit(self, i: int) -> tuple[int, int]:
-        """A header names the most columns. Of two such rows, it heads the names, and in words."""
-        wide = self.scored if self.scored.sum() > 1 else np.ones(self.grid.width, bool)
-        named = self.grid.codes[i, wide & (self.grid.kinds[i] != EMPTY)].tolist()
-        heads = self._heads_the_names(i)
-        return len(named) + len(set(named)) + 3 * heads, heads * (1 + int(self.misfits[i]))
+
+def items(draft: Draft) -> Claims:
+    columns = _columns(draft)
+    blocks = _rated_blocks(columns)
+    stems = {each.series.stem if each.series else draft.names[each.at] for each in columns}
+    if columns and all(
+        words.only(stem, words.MARKER) or words.only(stem[:-1], words.MARKER) for stem in stems
+    ):
+        yield table("the columns are named as markers", kind="markers")
+    if any(said.get("marked") for said in draft.columns):
+        yield table("the points possible are stated", kind="test")
+    yield table("ratings", kind="questionnaire" if _is_a_questionnaire(draft, columns, blocks) else None)
+    yield table("marks", kind="test")
+    if draft.table["kind"] == "questionnaire" and blocks:
+        yield from _scales(draft, columns, blocks)
+    else:
+        yield from _parts(draft, columns)
+
+
+def _rated_blocks(columns: list[_Column]) -> list[list[_Column]]:
+    """The series that hold ratings or ticks, and then the runs of other columns that share their answers."""
+    members: dict[object, list[_Column]] = defaultdict(list)
+    for each in columns:
+        if each.stem is not None and each.family != _POINTS:
+            members[each.stem, each.family].append(each)
+    blocks = []
+    for series in members.values():
+        usual = sorted(series, key=lambda each: each.high)[len(series) // 2]
+        beside: set[int] = set()
+        for a, b in itertools.pairwise(series):
+            beside |= {a.at, b.at} if a.is_like(b) and a.high > 2 else set()
+        fit = [each.at for each in series if each.is_like(usual) or each.at in beside]
+        block = [each for each in series if fit[0] <= each.at <= fit[-1]]
+        generic = not usual.stem or (words.only(usual.stem, _GENERIC) and not usual.stem[-1].isdigit())
+        together = 2 * np.count_nonzero(np.diff([each.at for each in block]) == 1) >= len(block) - 1
+        if len(fit) >= 2 + generic and (together or not generic):
+            blocks.append(block)
+    taken = {each.at for block in blocks for each in block}
+    runs: list[list[_Column]] = []
+    for each in (each for each in columns if each.at not in taken and each.family != _POINTS):
+        if runs and each.at - runs[-1][-1].at <= 1 + each.is_worded and each.is_like(runs[-1][-1]):
+            runs[-1].append(each)
+        else:
+            runs.append([each])
+    for run in runs:  # beside named scales, background questions with codes of all sizes make runs too
+        one_top = 4 * max(Counter(each.high for each in run).values()) >= 3 * len(run)
+        if len(run) >= _FEWEST - run[0].is_worded and (one_top or run[0].is_worded or not taken):
+            blocks.append(run)
+    return sorted(blocks, key=lambda block: block[0].at)
+
+
+def are_ratings(values: Floats) -> bool:
+    """For a bare block of numbers: whole ones from 1 to the top of a usual scale, or on both sides of 0."""
+    sample = values[:: len(values) // SAMPLE + 1]
+    low, high = (pick.reduce(sample, axis=None, initial=np.nan) for pick in (np.fmin, np.fmax))
+    return bool(low != 0 and low + 1 < high <= USUAL_RATING and low >= -high and not np.nansum(sample % 1))
+
+
+def _is_ticked(block: list[_Column]) -> bool:
+    return (
+        block[0].family == YES_NO or max(each.high for each in block) - min(each.low for each in block) <= 1
+    )
+
+
+def _is_a_questionnaire(draft: Draft, columns: list[_Column], blocks: list[list[_Column]]) -> bool:
+    rated = [each for block in blocks if not _is_ticked(block) for each in block]
+    named, taken = draft.having("name"), {each.at for block in blocks for each in block}
+    rest = [each for each in columns if each.at not in taken and not each.is_worded]
+    if not rated:
+        return bool(blocks) and (draft.table.get("survey") or (blocks[0][0].is_worded and not named))
+    if draft.table.get("survey") or (not rest and any(said.get("reversed") for said in draft.columns)):
+        return True
+    if any(each.is_worded for each in rated):
+        return not (
+            named and sum(not each.is_worded and each.series is not None for each in columns) >= _FEWEST
+        )
+    stems = {each.stem for each in rated}
+    titles = [*(each.stem or draft.names[each.at] for each in rated), *(draft.names[j] for j in named)]
+    if any(len(title.split()) < _SENTENCE and words.has(title, words.WORK | words.PUPIL) for title in titles):
+        return False
+    from_one = not any(each.low == 0 for each in rated) or any(each.low < 0 for each in rated)
+    usual = from_one and max(each.high for each in rated) <= USUAL_RATING
+    sentences = all(len(draft.names[each.at].split()) >= _SENTENCE for each in rated)
+    own_stems = all(stem and not words.only(stem, _GENERIC) for stem in stems)
+    if named or not any(draft.names):
+        return (usual and not rest and len(rated) == len(taken)) or sentences
+    parts_of_a_test = any(each.low == 0 and each.stem in stems - {None} for each in columns if each.high <= 1)
+    stand_out = not rest or None not in stems or len(rated) > _FEWEST + 1
+    return not parts_of_a_test and (sentences or own_stems or (usual and stand_out))
+
+
+def _scales(draft: Draft, columns: list[_Column], blocks: list[list[_Column]]) -> Claims:
+    rated = [block for block in blocks if not _is_ticked(block)]
+    for block in blocks if rated else ():
+        if _is_ticked(block) and not any(draft.role(each.at) for each in block):
+            yield from (column(each.at, "tick boxes", role="ignored") for each in block)
+            if len(block) >= _FEWEST:
+                yield _not_analysed(draft, [each.at for each in block], "only two answers")
+    blocks = rated or blocks
+    for block, name in zip(blocks, _scale_names(draft, blocks), strict=True):
+        topics = {draft.topics[each.at] for each in block}
+        for each in block:
+            scale = draft.topics[each.at] if len(topics) > 1 and "" not in topics else name
+            yield column(each.at, "one of a block of ratings", role="item", scale=scale)
+    members = [each for block in blocks for each in block]
+    low, top = min(each.low for each in members), max(each.high for each in members)
+    scales = {each.family for each in members if each.is_worded}
+    doubted: dict[bool, list[int]] = {True: [], False: []}
+    for each in columns:
+        if draft.role(each.at):
+            continue
+        beside = [other for other in members if abs(other.at - each.at) == 1]
+        fits = any(other.family == each.family for other in beside) and low <= each.low and each.high <= top
+        if any(each.at in said.get("adds", ()) for said in draft.columns):
+            yield column(each.at, "added up in a total", role="item")
+        elif each.family in scales and (beside or each.stem is None):
+            yield column(each.at, "answered on the scale of the items", role="item")
+        elif fits and len(blocks) == 1 and (each.high >= top - 1 or each.stem == beside[0].stem is not None):
+            doubted[each.high >= top - 1].append(each.at)
+        else:
+            yield column(each.at, _BACKGROUND, role="ignored")
+    yield from _doubted(draft, doubted)
+
+
+def _scale_names(draft: Draft, blocks: list[list[_Column]]) -> list[str]:
+    """A single block is the whole questionnaire, and needs no name."""
+    names = [draft.topics[block[0].at] or block[0].stem or "" for block in blocks]
+    if len(blocks) == 1:
+        return [""]
+    return [name if name and names.count(name) == 1 else f"Block {n}" for n, name in enumerate(names, 1)]
+
+
+def _parts(draft: Draft, columns: list[_Column]) -> Claims:
+    """A test is all its marks. A column is left out only where the file shows that it is none of them."""
+    numeric = [each for each in columns if not each.is_worded]
+    stems = {each.series for each in numeric} - {None}
+    for each in columns:
+        if each.is_worded and len(numeric) > 1 and each.series not in stems:
+            yield column(each.at, _TEXT, role="ignored")
+    columns = [each for each in columns if draft.role(each.at) != "ignored"]
+    added = {part for said in draft.columns for part in said.get("adds", ())}
+    signs = {
+        "added up in a total": [each for each in columns if each.at in added],
+        "has its points possible": [each for each in columns if draft.columns[each.at].get("marked")],
+        "one of a series": [each for each in columns if each.series or draft.columns[each.at].get("answers")],
+    }
+    for reason, found in signs.items():
+        yield from (column(each.at, reason, role="item") for each in found)
+    core = [each for each in columns if draft.role(each.at) == "item"]
+    closed = any(2 * len(found) > len(columns) for found in list(signs.values())[:2])
+    if not closed and (len(core) < _FEWEST or (draft.having("name") and 2 * len(core) <= len(columns))):
+        core = []
+    yield from _outsiders(
+        draft, [each for each in columns if not draft.role(each.at)], core or columns, bool(core), closed
+    )
+    topics = [draft.topics[each.at] or each.stem or "" for each in columns]
+    sizes = Counter(topic for topic in topics if any(map(str.isalpha, topic)))
+    if sum(size > 1 for size in sizes.values()) > 1:
+        yield from (
+            column(each.at, scale=topic)
+            for each, topic in zip(columns, topics, strict=True)
+            if sizes[topic] > 1
+        )
+
+
+def _outsiders(
+    draft: Draft, others: list[_Column], core: list[_Column], has_core: bool, closed: bool
+) -> Claims:
+    """`closed`: a total or the points possible take in most of the columns, and none of these."""
+    tops = [each.high for each in core]
+    doubted: dict[bool, list[int]] = {True: [], False: []}
+    named, enough = bool(draft.having("name")), draft.sample.height >= _FEWEST_ROWS and any(draft.names)
+    for each in others:
+        before = each.at < core[0].at if has_core else each is core[0] or each.at < core[len(core) // 2].at
+        far_up = enough and each.low > max(np.median(tops), _NARROW * each.high)
+        like_them = _SAME_SCALE * min(tops) <= each.high <= max(tops) / _SAME_SCALE and not far_up
+        is_work = words.has(draft.names[each.at], words.WORK) and not (before and closed)
+        no_mark = each.low < 0 or each.high > max(_HIGHEST_MARK, *tops) or draft.sample.distinct[each.at] < 2
+        data_set = not named and len(others) > _FEWEST
+        if is_work or not (has_core or (far_up and before)):
+            yield column(each.at, "marks beside the other items", role="item")
+        elif like_them and not (closed or before) and named:
+            yield column(each.at, "marked on the scale of the items", role="item")
+        elif no_mark or data_set or (before and (far_up or closed)) or (closed and not like_them):
+            yield column(each.at, "outside the block of items", role="ignored")
+        else:
+            doubted[like_them and not (closed or before)].append(each.at)
+    yield from _doubted(draft, doubted)
+
+
+def _doubted(draft: Draft, doubted: dict[bool, list[int]]) -> Claims:
+    """Columns that may be items or not, by whether they count as items meanwhile."""
+    for counts, at in doubted.items():
+        if not at:
+            continue
+        names = tuple(draft.labels[j] for j in at)
+        are, them = ("is", "it") if len(at) == 1 else ("are", "them")
+        remedies = [
+            Remedy(f"To leave {them} out", "exclude", names),
+            Remedy(f"To count {them}", "include", names),
+        ]
+        counted = counts or draft.setting.selected or bool(draft.options.range)
+        for j in at:
+            yield column(j, "beside the block of items", role="item" if counted else "ignored", doubtful=True)
+        text = f"{listed(names)} {are} beside the items, but {are} not named like them."
+        if draft.options.range:
+            yield Finding("column", text, items=names, remedies=(remedies[0],))
+        else:
+            yield Doubt("column", text, remedies[counted], remedies[not counted], names)

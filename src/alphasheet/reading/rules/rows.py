@@ -1,193 +1,382 @@
-"""Tells students from the rows around them: points possible, answer keys, averages and remarks."""
+"""Tells students from the rows around them: maxima, keys, figures on the class and remarks.
 
-from dataclasses import dataclass
+Any word may be a pupil's name. So a label settles nothing unless the row's cells bear it out.
+"""
+
+import warnings
+from functools import cached_property
 
 import numpy as np
 
-from alphasheet.arrays import Ints
-from alphasheet.reading.rules import words
-from alphasheet.reading.rules.blocks import Block
-from alphasheet.reading.rules.figure_rows import (
-    leave_group_figures,
-    leave_off_scale,
-    leave_unnamed_maximum,
-    leave_weights,
-    peel,
-)
-from alphasheet.reading.rules.grid import EMPTY, LETTER, NUMBER, RATING, TEXT
-from alphasheet.reading.rules.roll import (
-    ALSO_NAMES,
-    EDGE,
-    KEY,
-    MAXIMUM,
-    READ_EVERY_LABEL,
-    REMARK,
-    SUMMARY,
-    Roll,
-)
-from alphasheet.reading.rules.systems import is_known_as
+from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.findings import Remedy
+from alphasheet.reading import words
+from alphasheet.reading.grid import EMPTY, LETTER, NUMBER, RATING, SAMPLE, TEXT
+from alphasheet.reading.layout import Doubt
+from alphasheet.reading.rules.arithmetic import ROUNDING, rounding_step
+from alphasheet.reading.rules.draft import Claim, Claims, Draft, row
+from alphasheet.reading.rules.ids import identifiers
+from alphasheet.reading.systems import is_known_as
 
-_DUMMY, _HEADER = "a test student", "the header again"
+_MAXIMUM, _FIGURES, _REMARK = "the points possible", "figures on the whole class", "text that is no student's"
+_FIRST, _LAST = 4, 12  # rows at the two ends, where those that are no student's usually stand
+_EVERY_LABEL = 2_000  # rows; in a longer table only those at the ends, and the incomplete ones, are read
+_NEARLY_ALL = 0.85  # of the columns or rows: a total or a slip may not fit
+_FEWEST_TO_COMPARE = 4  # students
+_FINEST_MARK = 0.25  # a mean is finer than the quarter points that teachers give
+_MOST_OPTIONS = 10  # of a multiple-choice question
+_KEY_AGREES = 0.7  # of the commonest answers, unless the test is very hard
 _KEY_WORDS = words.KEY | words.RIGHT | words.ANSWER
+_ALSO_NAMES = words.vocabulary("max min maks mean sum low dev mark marks som soma suma key keys")
 
 
-@dataclass(frozen=True)
-class Rows:
-    students: Ints
-    others: dict[int, str]  # why each is left out
+class Body:
+    """The rows under the header, and how each compares with the usual student's."""
 
-    def of_kind(self, kind: str) -> list[int]:
-        return sorted(i for i, reason in self.others.items() if reason == kind)
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.grid = draft, draft.grid
+        self.usual = usual = self.grid.take(draft.student_rows()).sample
+        self.ids = identifiers(usual)
+        self.scored = usual.scored & ~self.ids
+        self.numeric = np.flatnonzero(self.scored & usual.numeric)
+        self.scores = self.grid.lexicon.values[self.grid.codes[:, self.numeric]]
+        named = self.ids | (~usual.scored & (2 * usual.distinct > usual.height))
+        if named[: self.scored.argmax()].any():  # text after the scores is comments
+            named &= self.ids | (np.arange(len(named)) < self.scored.argmax())
+        self.named = named
+        answers = self.grid.kinds[:, self.scored]
+        self.has_scores: Bools = np.asarray(((answers >= NUMBER) & (answers < TEXT)).any(axis=1))
 
+    @cached_property
+    def incomplete(self) -> Bools:
+        """The rows that lack a name or a number that students have."""
+        always = self.named & (self.usual.entries >= min(0.75 * self.usual.height, self.usual.height - 3))
+        kinds = self.grid.kinds[:, always]
+        wordy = self.usual.counts[TEXT, always] > _NEARLY_ALL * self.usual.height
+        return np.asarray(((kinds == EMPTY) | np.where(kinds == NUMBER, wordy, self.ids[always])).any(axis=1))
 
-def _figure_named(labels: list[str], near_top: bool, apart: bool) -> str | None:
-    text = " ".join(labels)
-    if words.only(text, words.MOST | words.POSSIBLE, words.BESIDE_STATISTIC | words.SUM):
-        return MAXIMUM if near_top or words.has(text, words.POSSIBLE | words.SCORE) else SUMMARY
-    if near_top and words.only(text, words.SCORE, frozenset({"total"})):
-        return MAXIMUM
-    if words.only(text, words.STATISTIC, words.BESIDE_STATISTIC) or words.has(labels[0], words.TOTAL):
-        return SUMMARY
-    if apart and len(labels) == 1 and words.has(text, words.STATISTIC - ALSO_NAMES | {"mean"}):
-        return SUMMARY
-    return None
+    @cached_property
+    def off_scale(self) -> Bools:
+        """The rows with figures that are finer than the students' scores, or far larger."""
+        usual = self.usual.values[:, self.numeric]
+        n_scores = np.maximum(np.count_nonzero(~np.isnan(usual), axis=0), 1)
+        coarse = np.count_nonzero(usual % _FINEST_MARK > 0, axis=0) < n_scores / 4
+        upper_quartile = np.sort(usual, axis=0)[3 * (n_scores - 1) // 4, np.arange(len(n_scores))]
+        finer = (self.scores[:, coarse] % _FINEST_MARK > 0).sum(axis=1) if coarse.any() else 0
+        larger = (self.scores > 3 * abs(upper_quartile) + 3).sum(axis=1)
+        present = np.count_nonzero(~np.isnan(self.scores), axis=1)
+        return np.asarray((finer >= np.maximum(present / 3, 2)) | (larger >= np.maximum(present * 0.6, 2)))
 
+    def students(self) -> Ints:
+        rows = self.draft.student_rows()
+        return np.asarray(rows[self.has_scores[rows]])
 
-def sort_rows(block: Block) -> Rows:
-    roll = Roll(block)
-    grid, body, header = roll.grid, roll.body, roll.block.header
-    edge = np.zeros(grid.height, bool)
-    edge[: roll.block.start + 3] = edge[-EDGE:] = True
-    if header is not None and (grid.kinds[header] == TEXT).any():
-        roll.leave(body[(grid.codes[body] == grid.codes[header]).all(axis=1)], _HEADER)
-    odd = roll.odd & (np.cumsum(roll.odd) < READ_EVERY_LABEL)
-    for i in np.flatnonzero(edge | odd | (grid.height < READ_EVERY_LABEL)).tolist():
-        if (
-            i != header
-            and i not in roll.others
-            and (reason := _by_label(roll, i, bool(edge[i])) or _by_formulas(roll, i, bool(edge[i])))
-        ):
-            roll.others[i] = reason
-    _leave_test_student(roll)
-    _leave_subheadings(roll)
-    if len(body) <= EDGE and len(body) < 2 * sum(
-        words.only(" ".join(roll.labels(i)), words.STATISTIC, words.BESIDE_STATISTIC) for i in body.tolist()
-    ):
-        roll.leave(body, SUMMARY)
-    leave_weights(roll)
-    leave_group_figures(roll)
-    for from_top in (True, False):
-        peel(roll, from_top)
-    leave_off_scale(roll)
-    leave_unnamed_maximum(roll)
-    _leave_appendices(roll)
-    _leave_remarks(roll)
-    return Rows(roll.students(), roll.others)
+    def is_open(self, i: int) -> bool:
+        return i not in self.draft.rows and i != self.draft.region.header
 
+    def label(self, i: int) -> str:
+        return " ".join(self.labels(i))
 
-def _by_label(roll: Roll, i: int, at_edge: bool) -> str | None:
-    labels = roll.labels(i)
-    if not labels:
-        return None
-    text, odd = " ".join(labels), roll.odd[i]
-    if any(is_known_as("dummy", each) for each in {*labels, " ".join(labels[:2])}):
-        return _DUMMY
-    if not roll.has_scores[i] and not words.has(text, words.KEY):
-        return None
-    if _is_key(roll, i, text, at_edge):
-        return KEY
-    said = words.words_of(text)
-    may_be_a_name = len(said) == 1 and said[0] in ALSO_NAMES and text.istitle() and text.isalpha()
-    if may_be_a_name and not (at_edge and (odd or roll.compare(i, roll.students_but(i)).is_a_statistic())):
-        return None
-    return _figure_named(labels, near_top=i < roll.block.start + 3, apart=bool(odd and at_edge))
+    def labels(self, i: int) -> list[str]:
+        """Where a student's number stands in place of a name, any text is a comment and no label."""
+        kinds = self.grid.kinds[i]
+        at = np.flatnonzero(self.named & (kinds >= RATING))[:3]
+        if not len(at) and (self.incomplete[i] or not self.named.any()):
+            at = np.flatnonzero(kinds == TEXT)[:1]
+        return [self.grid.text(i, j) for j in at.tolist()]
 
+    def is_unlike_the_names(self, i: int) -> bool:
+        """Whether the students' labels share a shape, such as "Last, First", that this row's lacks."""
 
-def _is_key(roll: Roll, i: int, text: str, at_edge: bool) -> bool:
-    if not words.has(text, _KEY_WORDS):
-        return False
-    pure = all(word in _KEY_WORDS or word in words.GROUP or len(word) < 3 for word in words.words_of(text))
-    if (roll.grid.kinds[i] == LETTER).sum() > 1:
-        return bool(pure or roll.odd[i])
-    no_surname = roll.odd[i] or roll.few_options or not text.istitle()
-    return bool(pure and at_edge and no_surname and words.has(text, words.KEY | words.ANSWER))
+        def shape(text: str) -> tuple[bool, ...]:
+            return "," in text, " " in text, text.isupper(), any(map(str.isdigit, text))
 
+        rows = self.students()
+        others = rows[rows != i][: -min(_LAST, len(rows) // 4) or None][:_LAST]
+        shapes = np.array([shape(self.label(each)) for each in (i, *others.tolist())])
+        return len(others) > _FEWEST_TO_COMPARE and bool((shapes[1:] != shapes[0]).all(axis=0).any())
 
-def _by_formulas(roll: Roll, i: int, at_edge: bool) -> str | None:
-    """A row whose formulas read down their own columns."""
-    grid = roll.grid
-    if not grid.sheet.formulas or not (at_edge or roll.odd[i]):
-        return None
-    cells = np.flatnonzero(roll.scored & (grid.kinds[i] != EMPTY))[:8].tolist()
-    if sum(grid.place(i, j) in grid.sheet.formulas for j in cells) <= len(cells) / 2:
-        return None
-    down = [
-        any(columns[j] and rows.sum() > 2 and not rows[i] for rows, columns in grid.formula_reads(i, j))
-        for j in cells
-    ]
-    return SUMMARY if sum(down) > len(cells) / 2 else None
+    def stands_apart(self, i: int) -> bool:
+        return bool(self.incomplete[i] or self.off_scale[i]) or self.is_unlike_the_names(i)
 
+    def others(self, i: int) -> Ints:
+        rows = self.students()
+        return np.asarray(rows[(rows != i) & ~self.off_scale[rows]])
 
-def _leave_test_student(roll: Roll) -> None:
-    """In any language, Canvas puts it last, with no school id and a login unlike anyone else's."""
-    grid, last = roll.grid, roll.grid.height - 1
-    for j in np.flatnonzero(grid.kinds[last] == TEXT).tolist() if roll.odd[last] else ():
-        if [is_known_as("dummy login", grid.text(i, j)) for i in (last - 1, last)] == [False, True]:
-            roll.others[last] = _DUMMY
+    def tops(self, i: int) -> bool:
+        """Whether nobody passes the row's figures, but for a bonus or two."""
+        highest = np.fmax.reduce(self.scores[self.others(i)], axis=0, initial=-np.inf)
+        stated = ~np.isnan(self.scores[i])
+        return stated.sum() > 1 and bool(np.mean((self.scores[i] >= highest)[stated]) >= _NEARLY_ALL)
+
+    def is_statistic(self, i: int, students: Ints) -> bool:
+        """Whether the row is one and the same statistic of these students' scores, in each column."""
+        seen = ~np.isnan(self.scores[i]) & ~np.isnan(self.scores[students]).all(axis=0)
+        if seen.sum() < 2 or len(students) < 2:
+            return False
+        own = self.scores[i, seen]
+        near = abs(_statistics(self.scores[students][:, seen]) - own) <= ROUNDING * rounding_step(own)
+        return bool((near.mean(axis=1) >= _NEARLY_ALL).any())
+
+    def doubted(self, i: int, reason: str, role: str) -> Claims:
+        place, kept = self.grid.row_name(i), "key" if role == "key" else "exclude"
+        yield row(i, reason, role=role, doubtful=True)
+        yield Doubt(
+            "row",
+            f"{place.capitalize()} looks like {reason}, but may be a student's.",
+            Remedy("If it is no student's", kept, (place,)),
+            Remedy("If it is a student's", "include", (place,)),
+        )
 
 
-def _leave_subheadings(roll: Roll) -> None:
-    """Dates or categories of the items, between the header and the first student."""
-    kinds = roll.grid.kinds[:, roll.numeric]
-    for i in roll.body[:EDGE].tolist():
-        if i not in roll.others:
-            if (kinds[i] == NUMBER).any() or np.count_nonzero(kinds[i] >= RATING) < max(
-                2, len(roll.numeric) / 2
-            ):
-                return
-            roll.others[i] = REMARK
+def _statistics(scores: Floats) -> Floats:
+    with warnings.catch_warnings(action="ignore"):
+        mean, count = np.nanmean(scores, axis=0), np.count_nonzero(~np.isnan(scores), axis=0)
+        highest, variance = np.nanmax(scores, axis=0), np.nanvar(scores, axis=0)
+        spreads = np.array([variance, variance * count / (count - 1)])
+        middle = [np.nanmedian(scores, axis=0), mean, mean * count / len(scores), mean / highest]
+        ends = [np.nanmin(scores, axis=0), highest, mean * count, count, 100 * mean / highest]
+        return np.array([*middle, *ends, *spreads, *np.sqrt(spreads)])
 
 
-def _leave_remarks(roll: Roll) -> None:
-    """Lines of text, where the first column holds numbers and would refuse them."""
-    grid, rows = roll.grid, roll.students()
-    if not roll.has_scores[rows].any():
+def sort_rows(draft: Draft) -> Claims:
+    if len(draft.student_rows()) < 2:
         return
-    last = rows[roll.has_scores[rows]][-1]
-    for i in rows[~roll.has_scores[rows] & (grid.kinds[rows] == TEXT).any(axis=1)].tolist():
+    body = Body(draft)
+    for rule in (_repeats, _formulas, _labelled, _unlabelled_maximum, _figures, _unlabelled_key, _notes):
+        yield from rule(body)
+    for i in range(draft.region.start):
+        above = i in draft.region.headings or i < (draft.region.header or 0)
+        if body.is_open(i) and (above or body.stands_apart(i)):
+            yield row(i, "titles or headings", role="ignored")
+
+
+def _repeats(body: Body) -> Claims:
+    grid, header = body.grid, body.draft.region.header
+    for i in body.draft.region.headings:
+        if i != header and not words.has(body.label(i), _KEY_WORDS | words.POSSIBLE | words.MOST):
+            yield row(i, "titles or headings", role="ignored")
+    if header is not None and (worded := np.flatnonzero(grid.kinds[header] == TEXT)).size:
+        alike = np.flatnonzero(grid.codes[:, worded[0]] == grid.codes[header, worded[0]])
+        for i in alike[(alike > header) & (grid.codes[alike] == grid.codes[header]).all(axis=1)].tolist():
+            yield row(i, "the header again", role="ignored")
+
+
+def _worth_reading(body: Body) -> list[int]:
+    at = np.arange(body.grid.height)
+    ends = (at < body.draft.region.start + _FIRST) | (at >= len(at) - _LAST)
+    unusual = body.incomplete & (np.cumsum(body.incomplete) < _EVERY_LABEL)
+    return list(filter(body.is_open, np.flatnonzero(ends | unusual | (len(at) < _EVERY_LABEL)).tolist()))
+
+
+def _formulas(body: Body) -> Claims:
+    """Rows whose formulas read down their own columns."""
+    grid = body.grid
+    for i in _worth_reading(body) if grid.sheet.formulas else ():
+        cells = np.flatnonzero(body.scored & (grid.kinds[i] != EMPTY))[:_LAST].tolist()
+        written = [j for j in cells if grid.place(i, j) in grid.sheet.formulas]
+        down = (
+            any(across[j] and rows.sum() > 2 and not rows[i] for rows, across in grid.formula_reads(i, j))
+            for j in written
+        )
+        if 2 * len(written) > len(cells) and 2 * sum(down) > len(cells):
+            yield row(i, _FIGURES, role="class figure")
+
+
+def _labelled(body: Body) -> Claims:
+    grid, known = body.grid, _KEY_WORDS | words.ORDER | words.STATISTIC | words.POSSIBLE | words.SCORE
+    dummies = []
+    for i in _worth_reading(body):
+        text = body.label(i)
+        if any(is_known_as("dummy", each) for each in {*body.labels(i), " ".join(body.labels(i)[:2])}):
+            dummies.append(i)
+        elif body.has_scores[i] | words.has(text, words.KEY) and words.has(text, known):
+            yield from _by_its_label(body, i, text)
+    last = int(
+        body.students().max(initial=1)
+    )  # in any language, Canvas puts it last, with a login unlike anyone else's
+    if body.incomplete[last]:
+        logins = [[is_known_as("dummy login", text) for text in grid.row_texts(i)] for i in (last - 1, last)]
+        dummies += [last] * bool((np.greater(logins[1], logins[0]) & (grid.kinds[last] == TEXT)).any())
+    for i in dummies:
+        yield row(i, "a test student", role="ignored")
+
+
+def _by_its_label(body: Body, i: int, text: str) -> Claims:
+    said, rows = words.words_of(text), body.students()
+    near_top, at_end = np.searchsorted(rows, i) < _FIRST, i < body.draft.region.start or i in rows[[0, -1]]
+    apart = i < body.draft.region.start or body.stands_apart(i)
+    may_be_a_name = text.istitle() and (len(said) == 1) and said[0] in _ALSO_NAMES
+    version = text.split()[-1].strip("():") if len(text.split()[-1].strip("():")) <= 2 else ""
+    others = {word for word in said if len(word) > 2} - words.GROUP
+    if others and others <= _KEY_WORDS and (others - words.RIGHT or not len(body.numeric)):
+        yield from _key(body, i, version, proved=apart or not may_be_a_name, at_end=at_end)
+    elif others and others <= words.ORDER | words.ITEM and others & words.ORDER and version:
+        yield row(i, "the order of a version's questions", role="order", version=version)
+    elif words.only(text, words.MOST | words.POSSIBLE, words.BESIDE_STATISTIC | words.SUM) or (
+        near_top and words.only(text, words.SCORE, frozenset({"total"}))
+    ):
+        stated = near_top or words.has(text, words.POSSIBLE | words.SCORE)
+        reason, role = (_MAXIMUM, "maximum") if stated else (_FIGURES, "class figure")
+        if (apart and not may_be_a_name) or (body.tops(i) and (apart or not may_be_a_name)):
+            yield row(i, reason, role=role)
+        elif body.tops(i) or (at_end and not may_be_a_name):
+            yield from body.doubted(i, reason, role)
+    elif words.only(text, words.STATISTIC, words.BESIDE_STATISTIC) or words.has(text, words.TOTAL):
+        fits = body.is_statistic(i, body.others(i))
+        if body.off_scale[i] or ((fits or body.incomplete[i]) and (apart or not may_be_a_name)):
+            yield row(i, _FIGURES, role="class figure")
+        elif fits or (not may_be_a_name and (apart or at_end)):
+            yield from body.doubted(i, _FIGURES, "class figure")
+
+
+def _key(body: Body, i: int, version: str, proved: bool, at_end: bool) -> Claims:
+    """A row labelled "Key". Marks are no answers: those start at 1, and have a few options."""
+    usual = body.usual.values[:, body.numeric]
+    options = np.mean((usual == 0).any(axis=0) | (usual > _MOST_OPTIONS).any(axis=0)) if usual.size else 0
+    worded = np.count_nonzero(body.grid.kinds[i] >= RATING) > 2
+    if proved and (worded or at_end or body.incomplete[i] or version):
+        if worded or options < 0.5 or body.incomplete[i] or _agreement(body, i) >= _KEY_AGREES:
+            yield row(i, "the answer key", role="key", version=version)
+    elif at_end and not body.draft.rows_having("key") and not body.draft.options.key:
+        if worded:
+            yield row(i, "the answer key", role="key", version=version)
+        elif options < 0.5 and _agreement(body, i) >= _KEY_AGREES:
+            yield from body.doubted(i, "the answer key", "key")
+
+
+def _agreement(body: Body, i: int) -> float:
+    """The share of the row's answers that are the commonest in their columns."""
+    answered = np.flatnonzero(body.scored & (body.grid.kinds[i] >= NUMBER))
+    commonest = [np.bincount(body.usual.codes[:, j]).argmax() for j in answered.tolist()]
+    return float(np.mean(body.grid.codes[i, answered] == commonest)) if len(answered) else 0.0
+
+
+def _figures(body: Body) -> Claims:
+    """Under any name: means or sums of the rows above, with the other statistics that stand around them."""
+    rows = body.students()
+    odd = np.flatnonzero(body.off_scale[rows] | (body.incomplete[rows] & (rows >= body.grid.height - _LAST)))
+    start = 0
+    for at in odd[-SAMPLE:].tolist():
+        if not body.is_open(int(rows[at])):
+            continue
+        spans = [
+            (first, end) for end in range(at, at - _FIRST, -1) for first in {start, 0} if end > first + 2
+        ]
+        for students in (rows[first:end] for first, end in spans) if body.off_scale[rows[at]] else ():
+            students = students[~body.off_scale[students]]
+            between = rows[(rows > students.max(initial=rows[-1])) & (rows <= rows[at])]
+            between = rows[(rows > students[-1]) & (rows <= rows[at])] if len(students) else between
+            if len(between) and all(body.is_statistic(i, students) for i in between[::-1]):
+                start = at + 1
+                while start < len(rows) and body.is_statistic(rows[start], students):
+                    start += 1
+                yield from (_figure(i) for i in rows[np.searchsorted(rows, between[0]) : start].tolist())
+                break
+        else:
+            if _is_mean(body, int(rows[at]), rows[:at]):
+                yield _figure(int(rows[at]))
+    rows = body.students()
+    if len(rows) > 2 * _FEWEST_TO_COMPARE and body.off_scale[rows].sum() <= _FIRST:
+        for i in {int(rows[0]), int(rows[-1])}:
+            if not body.off_scale[i]:
+                continue
+            if body.incomplete[i] or body.is_unlike_the_names(i) or body.is_statistic(i, body.others(i)):
+                yield _figure(i)
+            elif np.mean(body.scores[i] % _FINEST_MARK > 0) > 0.5:
+                yield from body.doubted(i, _FIGURES, "class figure")
+
+
+def _is_mean(body: Body, i: int, students: Ints) -> bool:
+    """Among scores as fine as their means, a row that lacks a name or an id may still be those."""
+    fine = rounding_step(body.scores[i]) < _FINEST_MARK
+    return fine and len(students) >= _FEWEST_TO_COMPARE and body.is_statistic(i, students)
+
+
+def _figure(i: int) -> Claim:
+    return row(i, _FIGURES, role="class figure")
+
+
+def _unlabelled_key(body: Body) -> Claims:
+    """A scanner's key: letters over the header; or an odd first or last row that most students follow."""
+    grid, draft = body.grid, body.draft
+    lettered = 2 * body.usual.counts[LETTER] > body.usual.height
+    if lettered.sum() < 3 or draft.rows_having("key") or draft.options.key:
+        return
+    rows = body.students()
+    for i in [*range(draft.region.header or 0), int(rows[0]), int(rows[-1])]:
+        if body.is_open(i) and np.mean(grid.kinds[i, lettered] == LETTER) >= _NEARLY_ALL:
+            set_off = i == rows[-1] and grid.rows[i] - grid.rows[i - 1] > 1
+            apart = body.incomplete[i] or set_off or body.is_unlike_the_names(i)
+            if i < rows[0] or (apart and _agreement(body, i) >= _KEY_AGREES):
+                yield row(i, "the answer key", role="key", version="")
+                return
+
+
+def _unlabelled_maximum(body: Body) -> Claims:
+    """Full marks at either end, in a row that lacks what students have, such as an id or a total."""
+    rows = body.students()
+    if len(rows) <= 2 * _FEWEST_TO_COMPARE or len(body.numeric) < 2 or body.draft.rows_having("maximum"):
+        return
+    has_last = np.mean(np.isnan(body.scores[rows, -1])) < 1 - _NEARLY_ALL
+    for i in (int(rows[0]), int(rows[-1])):
+        lacking = body.incomplete[i] or (has_last and np.isnan(body.scores[i, -1]))
+        if (lacking or (i == rows[0] and body.is_unlike_the_names(i))) and body.tops(i):
+            unbeaten = body.scores[i] > np.fmax.reduce(body.scores[body.others(i)], axis=0)
+            if lacking or unbeaten.mean() > 0.5:
+                yield row(i, _MAXIMUM, role="maximum")
+            return
+
+
+def _notes(body: Body) -> Claims:
+    """Weights and dates over the students, jottings under them, and lines of text anywhere."""
+    grid, draft, rows = body.grid, body.draft, body.students()
+    if len(rows) < 2:
+        return
+    told = [i for i in draft.rows_having("maximum") if i < rows[min(_FIRST, len(rows)) - 1]]
+    everyone = draft.student_rows()
+    for i in everyone[everyone < max(told, default=0)].tolist():
+        if body.stands_apart(i) or not body.label(i):
+            yield row(i, "details of the items", role="ignored")
+    for i in draft.student_rows()[:_LAST].tolist():
+        kinds = grid.kinds[i, body.numeric]
+        if (kinds == NUMBER).any() or np.count_nonzero(kinds >= RATING) < max(2, len(kinds) / 2):
+            break
+        if len(set(grid.codes[i, body.numeric].tolist())) > 1 or body.stands_apart(i):
+            yield row(i, "details of the items", role="ignored")
+    yield from _appendix(body, body.students())
+    last = body.students()[-1]
+    for i in everyone[~body.has_scores[everyone]].tolist():
         filled = np.flatnonzero(grid.kinds[i] != EMPTY)
-        alone = filled.tolist() == [0]
-        below = i > last and (roll.odd[i] or grid.rows[i] - grid.rows[last] > i - last)
-        in_scores = roll.scored[0] and (i > last or roll.named.any() or len(grid.text(i, 0).split()) > 2)
-        if (below and (alone or roll.scored[filled].any())) or (
-            alone and (in_scores or (grid.kinds[last, 0] == NUMBER and not roll.scored[0]))
-        ):
-            roll.others[i] = REMARK
+        in_scores = (body.scored | body.ids)[filled[grid.kinds[i, filled] == TEXT]].any()
+        below = i > last and (body.incomplete[i] or grid.rows[i] - grid.rows[last] > i - last)
+        alone = filled.tolist() == [0] and grid.kinds[i, 0] == TEXT
+        if (below and (alone or in_scores)) or (alone and in_scores and " " in grid.text(i, 0)):
+            yield row(i, _REMARK, role="ignored")
 
 
-def _leave_appendices(roll: Roll) -> None:
-    """Rows under the table, past an empty row or an average, of which none looks like a student."""
-    grid, listed = roll.grid, roll.students()
-    at = np.flatnonzero(roll.has_scores[listed])
-    rows = listed[at]
-    starts = np.flatnonzero(np.diff(grid.rows[rows]) > np.diff(at)) + 1
-    has_a_name = (grid.kinds[:, roll.named & ~roll.ids] == TEXT).any(axis=1)
+def _appendix(body: Body, rows: Ints) -> Claims:
+    """The last rows, past a gap or a figure on the class, if none of them looks like a student's."""
+    grid = body.grid
+    listed = np.searchsorted(body.draft.student_rows(), rows)
+    starts = np.flatnonzero(np.diff(grid.rows[rows]) > np.diff(listed)) + 1
+    answered = np.count_nonzero(grid.kinds[rows[-2 * _LAST :]][:, body.scored] >= NUMBER, axis=1)
+    usual = np.median(np.count_nonzero(body.usual.kinds[:, body.scored] >= NUMBER, axis=1))
+    sparse = dict(zip(rows[-2 * _LAST :].tolist(), 2 * answered < usual, strict=True))
+    has_a_name = (grid.kinds[:, body.named & ~body.ids] == TEXT).any(axis=1)
     end = len(rows)
     for start in starts[::-1].tolist():
-        if start < 5 or len(rows) - start > 2 * EDGE:
+        run = rows[start:end].tolist()
+        if start <= _FEWEST_TO_COMPARE or run[0] not in sparse:
             return
-        students, run = rows[:start], rows[start:end].tolist()
-        unlike = [(roll.odd[i] and not has_a_name[i]) or roll.unlike_the_names(i, students) for i in run]
-        figures = SUMMARY in map(roll.others.get, range(students[-1], min(run[-1] + 2, grid.height)))
-        usual = np.median(np.count_nonzero(grid.kinds[students[:50]][:, roll.scored] >= NUMBER, axis=1))
-        sparse = [2 * np.count_nonzero(grid.kinds[i, roll.scored] >= NUMBER) < usual for i in run]
+        unlike = [(body.incomplete[i] and not has_a_name[i]) or body.is_unlike_the_names(i) for i in run]
         signs = [
-            (own and (few or figures or len(run) > 1))
-            or (few and roll.odd[i])
-            or (roll.named.any() and roll.compare(i, students).is_off_scale() and (few or figures))
-            for i, own, few in zip(run, unlike, sparse, strict=True)
+            body.off_scale[i]
+            or sparse[i] + own + (len(run) > 1 and all(unlike)) + body.incomplete[i] > 1
+            or (sparse[i] and body.label(i) and not body.label(i).istitle())
+            for i, own in zip(run, map(int, unlike), strict=True)
         ]
         if not all(signs):
             return
-        roll.leave(rows[start:end], SUMMARY)
+        yield from map(_figure, run)
         end = start

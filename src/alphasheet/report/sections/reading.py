@@ -1,25 +1,51 @@
-"""Which cells were used, and what was left out."""
+"""Which cells were used, what was left out, and what the blanks count as."""
 
 from collections.abc import Iterator
 
-from alphasheet.findings import Finding
+from alphasheet.findings import Finding, Remedy, Severity
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.parts import Section
 from alphasheet.wording import counted, listed
 
+_WORTH_ASKING = 0.01  # of the cells: fewer unexplained blanks are only noted
+
 
 def section(analysis: Analysis) -> Section:
-    read = (Finding("read", note) for note in analysis.scores.notes)
-    return Section(findings=(*_on_cells(analysis), *read))
+    return Section(findings=(*_on_blanks(analysis), *_on_cells(analysis), *analysis.scores.findings))
+
+
+def _on_blanks(analysis: Analysis) -> Iterator[Finding]:
+    scores, cells = analysis.scores, len(analysis.rows) * len(analysis.scores.items)
+    skipped, unexplained = (
+        0 if mask is None else int(mask.sum()) for mask in (scores.skipped, scores.unexplained)
+    )
+    not_given = cells - int(analysis.pairs.counts.trace()) - unexplained
+    if scores.unexplained is not None:  # not those beside a bonus that only one student has
+        unexplained = int(scores.unexplained[:, analysis.used].sum())
+    zero = Remedy("If they were skipped, and count as 0", "blanks", ("zero",))
+    missing = Remedy("If those items were not given", "blanks", ("missing",))
+
+    def blanks(count: int) -> str:
+        return f"{counted(count, 'blank')} ({count / cells:.1%})"
+
+    if skipped:
+        yield Finding(
+            "skipped", f"Counted as skipped, with 0 points: {blanks(skipped)}.", remedies=(missing,)
+        )
+    if unexplained:
+        text = f"Nothing says why there {'is' if unexplained == 1 else 'are'} {blanks(unexplained)}. "
+        text += "A blank earns no points, and is left out of the figures."
+        severity = Severity.ADVICE if unexplained >= _WORTH_ASKING * cells else Severity.NOTE
+        yield Finding("unexplained", text, severity, remedies=(zero, missing))
+    if not_given:
+        text = f"Scores missing: {not_given:,} ({not_given / cells:.1%}). These are not counted as zero."
+        yield Finding("blanks", text)
 
 
 def _on_cells(analysis: Analysis) -> Iterator[Finding]:
-    scores, cells = analysis.scores, len(analysis.rows) * len(analysis.scores.items)
-    if blanks := cells - int(analysis.pairs.counts.trace()):
-        text = f"Scores missing: {blanks:,} ({blanks / cells:.1%}). A missing score is never counted as zero."
-        yield Finding("blanks", text)
+    scores = analysis.scores
     if scores.marks:
         marks = listed(f'"{mark}" ({counted(count, "cell")})' for mark, count in scores.marks.items())
-        yield Finding("missing-marks", f"Read as missing: {marks}.")
+        yield Finding("missing-marks", f"Read as blank: {marks}.")
     if empty := len(scores.values) - len(analysis.rows):
         yield Finding("empty-rows", f"Left out for having no score on these items: {counted(empty, 'row')}.")

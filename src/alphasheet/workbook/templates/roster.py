@@ -4,10 +4,10 @@ from itertools import product
 from pathlib import Path
 
 from alphasheet.errors import AlphasheetError
+from alphasheet.reading import words
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.formats.files import read_sheets
-from alphasheet.reading.rules import words
-from alphasheet.reading.rules.systems import is_known_as
+from alphasheet.reading.systems import is_known_as
 from alphasheet.workbook.templates.entry import check_count
 
 MOST_STUDENTS = 10_000

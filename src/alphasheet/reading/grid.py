@@ -2,20 +2,20 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from alphasheet.arrays import Bools, Floats, Ints
-from alphasheet.errors import AlphasheetError
-from alphasheet.limits import MAX_CELLS
+from alphasheet.limits import check_extent
 from alphasheet.reading.areas import Area, column_letters
 from alphasheet.reading.cells import CellRule, address, is_spoilt, label, tidy
 from alphasheet.reading.options import Options
-from alphasheet.reading.rules.ratings import GIVEN, INITIALS, Rating, numbered, rating
+from alphasheet.reading.ratings import INITIALS, Rating, numbered, rating
 from alphasheet.reading.sheets import Sheet
 
 # The kinds of cell. SPOILT was meant as a score and cannot be read; RATING is an answer word.
@@ -24,7 +24,12 @@ Codes = NDArray[np.int32]
 Kinds = NDArray[np.int8]
 Index = Ints | Bools | Sequence[int] | slice
 ALL = slice(None)
-_FEW_TEXTS = 2_000
+
+SAMPLE = 300  # rows enough to judge a column by
+_MANY_TEXTS = 2_000  # beyond this, only the texts that recur are looked up as answer words
+_RECURS = 3  # cells, for a text to count as an answer that was offered
+_LETTER_WITH_BRACKETS = len("(a).")
+_SMALL_WHOLE_NUMBERS = 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +40,6 @@ class Lexicon:
     values: Floats
     kinds: Kinds
     ratings: dict[int, Rating]
-    numbered: list[int]  # answers such as "4 - Agree", which only this reader takes for numbers
     rule: CellRule
 
     @classmethod
@@ -53,64 +57,52 @@ class Lexicon:
                 kinds[code] = SPOILT
             else:
                 kinds[code] = LETTER if _is_letter(cell) else TEXT
-        lexicon = cls(cells, values, kinds, {}, [], rule)
-        lexicon._read_answer_words(codes, options.scale)
+        lexicon = cls(cells, values, kinds, {}, rule)
+        counts = np.bincount(codes.ravel(), minlength=len(cells))
+        lexicon._read_initials(counts)
+        lexicon._read_answer_words(codes, counts)
         return lexicon
 
-    def _read_initials(self, texts: Ints, counts: Ints) -> None:
+    def _read_initials(self, counts: Ints) -> None:
         """Y and N, or SD to SA, where the sheet's letters are just those."""
         short = {
             code: tidy(cell)
-            for code in texts.tolist()
-            if isinstance(cell := self.cells[code], str) and len(cell) < 4
+            for code in np.flatnonzero(self.kinds >= LETTER).tolist()
+            if isinstance(cell := self.cells[code], str) and len(cell) <= _LETTER_WITH_BRACKETS
         }
-        common = {text for code, text in short.items() if counts[code] > 3 and len(text) == 1}
+        common = {text for code, text in short.items() if counts[code] > _RECURS and len(text) == 1}
         for telling, meanings in INITIALS:
             if common and common <= meanings.keys() and telling <= set(short.values()):
                 for code, text in short.items():
                     if text in meanings:
                         self.ratings[code], self.kinds[code] = meanings[text], RATING
 
-    def _read_answer_words(self, codes: Codes, scale: Sequence[str]) -> None:
-        if scale:
-            given = {tidy(word): Rating(GIVEN, point) for point, word in enumerate(scale, 1)}
-            for code in np.flatnonzero(self.kinds != NUMBER).tolist():
-                if found := given.get(tidy(label(self.cells[code]))):
-                    self.ratings[code], self.kinds[code] = found, RATING
+    def _read_answer_words(self, codes: Codes, counts: Ints) -> None:
         texts = np.flatnonzero(self.kinds == TEXT)
-        counts = np.bincount(codes.ravel(), minlength=len(self.cells))
-        self._read_initials(np.flatnonzero(self.kinds >= LETTER), counts)
-        if len(texts) > _FEW_TEXTS:  # names and times are many; answer words share columns with few others
-            varied = [len(np.unique(column[:_FEW_TEXTS])) > 50 for column in codes.T]
-            plain = np.zeros(len(self.cells), bool)
-            plain[codes[:, np.logical_not(varied)]] = True
-            texts = texts[plain[texts]]
+        if len(texts) > _MANY_TEXTS:  # names and times fill columns of their own, where little recurs
+            recurring = np.mean(counts[codes[:SAMPLE]] >= _RECURS, axis=0) > 0.5
+            texts = texts[np.isin(texts, codes[:, recurring])]
         for code in texts.tolist():
             if not isinstance(cell := self.cells[code], str):
                 continue
             if found := rating(cell):
                 self.ratings[code], self.kinds[code] = found, RATING
             elif (parts := numbered(cell)) and (
-                parts[1] or (counts[code] > 2 and (codes == code).any(axis=0).sum() > 1)
+                parts[1] or (counts[code] >= _RECURS and (codes == code).any(axis=0).sum() > 1)
             ):
                 self.values[code], self.kinds[code] = parts[0], NUMBER
-                self.numbered.append(code)
 
 
 def _is_letter(cell: object) -> bool:
-    return (
-        isinstance(cell, str)
-        and len(cell) < 5
-        and len(text := tidy(cell).strip("().")) == 1
-        and text != text.upper()
-    )
+    if not isinstance(cell, str) or len(cell) > _LETTER_WITH_BRACKETS:
+        return False
+    text = tidy(cell).strip("().")
+    return len(text) == 1 and text != text.upper()
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Some cells of a sheet. `rows` and `columns` say where they are; when `turned`, rows are the sheet's
-    columns.
-    """
+    """Some cells of a sheet. `rows` and `columns` say where they are: when `turned`, the other way round."""
 
     sheet: Sheet
     lexicon: Lexicon
@@ -118,6 +110,8 @@ class Grid:
     rows: Ints
     columns: Ints
     turned: bool = False
+    origins: Ints | None = None  # rows × columns × 2: each cell's place, if it was gathered from elsewhere
+    locate: Callable[[int, int], str] | None = None  # names a place, for cells that are in no sheet
 
     @classmethod
     def of(cls, sheet: Sheet, area: Area | None, options: Options) -> "Grid":
@@ -127,6 +121,7 @@ class Grid:
             rows = [row[area.left : area.right + 1] for row in rows[area.top : area.bottom + 1]]
         at = [i for i, row in enumerate(rows) if row and row.count(None) < len(row)]
         rows = [rows[i] for i in at]
+        check_extent(0, max((len(row) - row.count(None) for row in rows[:SAMPLE]), default=0))
         code_of: dict[object, int] = dict.fromkeys(itertools.chain([None], *rows), 0)
         code_of.update(zip(list(code_of), itertools.count()))
         lengths = np.fromiter(map(len, rows), np.intp, len(rows))
@@ -135,6 +130,18 @@ class Grid:
         top, left = (area.top, area.left) if area else (0, 0)
         lexicon = Lexicon.of(list(code_of), codes, options)
         return cls(sheet, lexicon, codes, np.array(at, np.intp) + top, columns + left).trimmed()
+
+    @classmethod
+    def of_columns(cls, header: Sequence[str], columns: Sequence[Any], options: Options) -> "Grid":
+        """From a DataFrame's columns, each an array of floats or a list. The header is row −1."""
+        code_of: dict[object, int] = {None: 0}
+        codes = np.empty((len(columns[0]) + 1, len(columns)), np.int32, order="F")
+        for j, column in enumerate(columns):
+            cells, at = _distinct(column) if isinstance(column, np.ndarray) else (column, ALL)
+            found = [code_of.setdefault(cell, len(code_of)) for cell in (header[j] or None, *cells)]
+            codes[0, j], codes[1:, j] = found[0], np.array(found[1:], np.int32)[at]
+        lexicon = Lexicon.of(list(code_of), codes, options)
+        return cls(Sheet(None, []), lexicon, codes, np.arange(len(codes)) - 1, np.arange(len(columns)))
 
     @cached_property
     def kinds(self) -> Kinds:
@@ -147,9 +154,37 @@ class Grid:
     @cached_property
     def counts(self) -> Ints:
         """Kinds × columns: how many cells of each kind each column has."""
-        if self.height > 100 * self.width > 0:
+        if self.height > SAMPLE and self.width:
             return np.column_stack([np.bincount(column, minlength=TEXT + 1) for column in self.kinds.T])
         return np.array([np.count_nonzero(self.kinds == kind, axis=0) for kind in range(TEXT + 1)])
+
+    @cached_property
+    def entries(self) -> Ints:
+        """How many cells of each column hold more than a mark for no score."""
+        return np.asarray(self.counts[NUMBER:].sum(axis=0))
+
+    @cached_property
+    def scored(self) -> Bools:
+        """The columns that hold more scores or answers than text."""
+        return np.asarray(self.counts[NUMBER:TEXT].sum(axis=0) >= np.maximum(self.counts[TEXT], 1))
+
+    @cached_property
+    def numeric(self) -> Bools:
+        """The columns that hold more numbers than words."""
+        return np.asarray(2 * (self.counts[NUMBER] + self.counts[SPOILT]) > self.entries)
+
+    @cached_property
+    def distinct(self) -> Ints:
+        """How many different entries each column has."""
+        ordered = np.sort(np.where(self.kinds > MARK, self.codes, 0), axis=0)
+        return np.asarray(np.count_nonzero(np.diff(ordered, axis=0, prepend=0), axis=0))
+
+    @cached_property
+    def sample(self) -> "Grid":
+        """Enough rows to judge the columns by, spread evenly."""
+        if self.height <= SAMPLE:
+            return self
+        return self.take(np.linspace(0, self.height - 1, SAMPLE).astype(np.intp))
 
     @property
     def height(self) -> int:
@@ -160,8 +195,10 @@ class Grid:
         return len(self.columns)
 
     def take(self, rows: Index = ALL, columns: Index = ALL) -> "Grid":
+        origins = None if self.origins is None else self.origins[rows][:, columns]
+        codes = self.codes[rows][:, columns]
         return replace(
-            self, codes=self.codes[rows][:, columns], rows=self.rows[rows], columns=self.columns[columns]
+            self, codes=codes, rows=self.rows[rows], columns=self.columns[columns], origins=origins
         )
 
     def trimmed(self) -> "Grid":
@@ -171,6 +208,10 @@ class Grid:
 
     def transposed(self) -> "Grid":
         return replace(self, codes=self.codes.T, rows=self.columns, columns=self.rows, turned=not self.turned)
+
+    def read_with(self, options: Options) -> "Grid":
+        """The same cells under other missing marks, or another decimal mark."""
+        return replace(self, lexicon=Lexicon.of(self.lexicon.cells, self.codes, options))
 
     def cell(self, i: int, j: int) -> object:
         return self.lexicon.cells[self.codes[i, j]]
@@ -183,13 +224,39 @@ class Grid:
         labels = {code: label(self.lexicon.cells[code]) for code in set(codes)}
         return [labels[code] for code in codes]
 
+    def row_texts(self, i: int) -> list[str]:
+        return [label(self.lexicon.cells[code]) for code in self.codes[i].tolist()]
+
+    def answers(self, j: int) -> list[str]:
+        """The different entries of a column."""
+        codes = np.unique(self.codes[:, j])
+        return [label(self.lexicon.cells[code]) for code in codes[self.lexicon.kinds[codes] > MARK].tolist()]
+
+    def alike(self, columns: Sequence[int]) -> Ints:
+        """A number for each row, in order of first appearance, shared by rows that read the same there."""
+        numbers = np.zeros(self.height, np.intp)
+        for j in columns:
+            codes, at = np.unique(self.codes[:, j], return_inverse=True)
+            known: dict[str, int] = {}
+            texts = (tidy(label(self.lexicon.cells[code])) for code in codes.tolist())
+            same = np.array([known.setdefault(text, len(known)) for text in texts])
+            _, first, numbers = np.unique(numbers * len(known) + same[at], True, True)
+            numbers = np.argsort(np.argsort(first))[numbers]
+        return numbers
+
     def place(self, i: int, j: int) -> tuple[int, int]:
         """The cell's row and column in the sheet."""
-        row, column = int(self.rows[i]), int(self.columns[j])
-        return (column, row) if self.turned else (row, column)
+        row, column = (self.rows[i], self.columns[j]) if self.origins is None else self.origins[i, j]
+        return (int(column), int(row)) if self.turned else (int(row), int(column))
 
     def address(self, i: int, j: int) -> str:
-        return address(*self.place(i, j), self.sheet.name)
+        place = self.place(i, j)
+        return self.locate(*place) if self.locate else address(*place, self.sheet.name)
+
+    def span(self, first: int, last: int) -> str:
+        """The address of these columns and those between them."""
+        corners = address(*self.place(0, first), self.sheet.name), address(*self.place(-1, last))
+        return ":".join(corners)
 
     def row_name(self, i: int) -> str:
         return _line_name(int(self.rows[i]), not self.turned)
@@ -215,6 +282,17 @@ def _line_name(number: int, is_row: bool) -> str:
     return f"row {number + 1}" if is_row else f"column {column_letters(number)}"
 
 
+def _distinct(column: Floats) -> tuple[list[float | None], Ints]:
+    """A column's different numbers, and which each cell holds. Small whole numbers need no sorting."""
+    shifted = np.nan_to_num(column + 1)
+    if shifted.min(initial=0) >= 0 and shifted.max(initial=0) <= _SMALL_WHOLE_NUMBERS:
+        at = shifted.astype(np.intp)
+        if (at == shifted).all() and not (column == -1).any():
+            return [None, *map(float, range(at.max(initial=0)))], at
+    numbers, at = np.unique(column, return_inverse=True)
+    return [None if math.isnan(number) else number for number in numbers.tolist()], at
+
+
 def _as_matrix(flat: Codes, lengths: Ints) -> tuple[Codes, Ints]:
     """Rows of any lengths as a matrix, and the sheet column of each of its columns."""
     width = int(lengths.max(initial=0))
@@ -225,10 +303,7 @@ def _as_matrix(flat: Codes, lengths: Ints) -> tuple[Codes, Ints]:
     i = np.searchsorted(ends, at, side="right")
     j = at - (ends - lengths)[i]
     used = np.bincount(j, minlength=width) > 0
-    if math.prod(shape := (len(lengths), int(used.sum()))) > 2 * MAX_CELLS:
-        raise AlphasheetError(
-            f"The cells spread over more than {MAX_CELLS:,}, the limit. Choose a part with --range."
-        )
-    codes = np.zeros(shape, np.int32)
+    check_extent(len(lengths), int(used.sum()))
+    codes = np.zeros((len(lengths), int(used.sum())), np.int32)
     codes[i, np.cumsum(used)[j] - 1] = flat[at]
     return codes, np.flatnonzero(used)

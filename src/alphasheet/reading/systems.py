@@ -29,9 +29,28 @@ _KNOWN = {
         "fact": r"(?:^| - )(?:max points|submission (?:time|count|id)|view count|lateness.*)$",
         "maximum": r"\(([\d.,]+) ?(?:pts?|points?|marks?|p|pkt|punkte|puntos|pontos|punti|punten|be)\.?\)",
     },
+    "ILIAS": {
+        "total": r"^test ?(?:results|ergebnis) (?:in|als) |^rank of participant$",
+        "fact": r"^(?:maximum available points|total number of questions|questions already answered)"
+        r"|^(?:scored )?pass$|^(?:bewerteter )?durchlauf$|^total (?:number of )?participants$|^median of",
+    },
+    "Kahoot": {"fact": r"^(?:in)?correct answers$|^answer (?:streak|time)"},
+    "LimeSurvey": {
+        "survey": r"^(?:submitdate|lastpage|startlanguage|last page|start language)$|\[sq\d+\]$",
+        "fact": r"^(?:submitdate|last ?page|start ?language|seed|token|startdate|datestamp|ipaddr|refurl)$"
+        r"|^(?:letzte seite|zufallsgeneratorstartwert|dernière page|tête de série|última página|semilla)$"
+        r"|^(?:interview|group)time|^(?:total|group|question) time\b|\[(?:other|comment)\]$",
+    },
+    "Open edX": {"fact": r"\(possible\)$|^enrollment (?:status|track)$", "total": r"\(avg\)$"},
+    "SurveyMonkey": {
+        "survey": r"^(?:respondent ?id|collector ?id)$",
+        "fact": r"^(?:respondent ?id|collector ?id|ip ?address|custom data.*)$",
+        "filler": r"^(?:open-ended )?response$",
+    },
     "Moodle": {
         "total": r"total \((?:real|percentage|letter)\)$",
         "fact": r"^last downloaded from",
+        "slot": r"^\w{1,2}\.? ?\d+ ?/[\d.,]+$",
         "maximum": r"[^\d/ ].*/ ?([\d.,]+)\)?$|^\(?/ ?([\d.,]+)\)?$",
     },
     "Qualtrics": {
@@ -40,6 +59,7 @@ _KNOWN = {
         r"|^q\d.*_(?:text|do(?:_\w+)?|first click|last click|page submit|click count)$"
         r'|"importid":"(?!qid|sc_)',
         "dummy": r"^survey preview$",
+        "survey": r"^response ?id$",
     },
     "ZipGrade": {
         "total": r"^percent ?correct$",
@@ -47,6 +67,9 @@ _KNOWN = {
     },
     "hand-kept": {"maximum": r"(?:\bmax\w*\.?:?|\bout of|\bsur) ?([\d.,]+)"},
 }
+
+# How Open edX and others mark a question that was given and left unanswered. Moodle's quizzes have a dash.
+SKIP_MARKS = ("not attempted", "not answered", "no answer", "skipped", "omitted")
 
 
 @cache
@@ -56,7 +79,9 @@ def _pattern(role: str) -> re.Pattern[str]:
 
 @lru_cache(maxsize=4096)
 def is_known_as(role: str, text: str) -> bool:
-    """Whether some system labels a "total", a "fact" about a student, or a "dummy" student like this."""
+    """Whether some system labels it like this: a "total", a "fact" about a student, a "dummy" student, a
+    column that only a "survey" has, a quiz's "slot" for a question, or the "filler" under a heading.
+    """
     return _pattern(role).search(tidy(text)) is not None
 
 

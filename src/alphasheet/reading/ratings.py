@@ -7,9 +7,11 @@ from functools import cache
 from typing import NamedTuple
 
 from alphasheet.reading.cells import tidy
-from alphasheet.reading.rules.words import vocabulary, words_of
+from alphasheet.reading.words import vocabulary, words_of
 
-AGREEMENT, YES_NO, GIVEN = "agreement", "yes or no", "given"
+AGREEMENT, YES_NO = "agreement", "yes or no"
+_LONGEST_ANSWER = 50  # characters
+_BEYOND_CHANCE = 1e-5
 
 
 class Rating(NamedTuple):
@@ -49,7 +51,8 @@ _STRENGTHS = {
         completely totally fully entirely extremely definitely absolutely all voll völlig ganz vollkommen
         überhaupt gar tout totalement complètement totalmente completamente plenamente nada niente nulla
         affatto assolutamente pienamente tutto helemaal volledig helt alls täysin zdecydowanie całkowicie
-        rozhodně zcela teljesen kesinlikle tamamen полностью совершенно абсолютно απόλυτα απολύτως
+        rozhodně zcela vollständig
+        teljesen kesinlikle tamamen полностью совершенно абсолютно απόλυτα απολύτως
     """),
 }
 _LINKS = vocabulary("""
@@ -88,15 +91,16 @@ _LISTED = {
     "days": ("not at all", "several days", "more than half the days", "nearly every day"),
     "frequency": (
         "never, none of the time, nie, niemals, jamais, nunca, mai, nooit, aldrig, aldri, nigdy, nikdy, "
-        "никогда, hiçbir zaman, 从不",
+        "никогда, hiçbir zaman, 从不, not at all, gar nicht",
         "almost never, hardly ever, very rarely, fast nie, sehr selten, presque jamais, casi nunca, "
         "quase nunca, quasi mai, bijna nooit",
         "rarely, seldom, a little of the time, selten, rarement, raramente, rara vez, raras veces, "
         "pocas veces, zelden, sällan, sjelden, rzadko, zřídka, редко, nadiren, 很少",
+        "eher selten, "
         "occasionally, once in a while, gelegentlich, occasionnellement, ocasionalmente, af en toe, 偶尔",
         "sometimes, some of the time, manchmal, parfois, quelquefois, a veces, algunas veces, às vezes, "
         "a volte, qualche volta, talvolta, soms, ibland, czasami, někdy, иногда, bazen, 有时",
-        "about half the time, fairly often, regelmatig",
+        "about half the time, fairly often, eher häufig, eher oft, regelmatig",
         "often, frequently, oft, häufig, souvent, a menudo, frecuentemente, con frecuencia, "
         "muchas veces, frequentemente, muitas vezes, spesso, vaak, ofta, ofte, często, často, часто, "
         "sık sık, 经常",
@@ -161,7 +165,7 @@ def _phrase(text: str) -> tuple[str, ...]:
 def _listed(only: str | None) -> dict[tuple[str, ...], Rating]:
     return {
         _phrase(wording): Rating(scale, level - (5 if scale == AGREEMENT else 0))
-        for scale, levels in _LISTED.items()
+        for scale, levels in _LISTED.items()  # the last scale to list a wording has it by default
         if only in (None, scale)
         for level, wordings in enumerate(levels)
         for wording in filter(None, wordings.split(", "))
@@ -178,7 +182,7 @@ def rating(text: str, scale: str | None = None) -> Rating | None:
     >>> rating("Trifft eher nicht zu"), rating("Neither agree nor disagree"), rating("I like maths")
     (Rating(scale='agreement', level=-2), Rating(scale='agreement', level=0), None)
     """
-    if len(text) > 50 or any(map(str.isdigit, text)):
+    if len(text) > _LONGEST_ANSWER or any(map(str.isdigit, text)):
         return None
     if found := _listed(scale).get(_phrase(text)) or _listed(None).get(_phrase(text)):
         return found
@@ -197,7 +201,7 @@ def rating(text: str, scale: str | None = None) -> Rating | None:
 
 def numbered(text: str) -> tuple[float, bool] | None:
     """The number in "4 - Agree" or "Agree (4)", and whether the words are known as an answer."""
-    match = _NUMBERED.fullmatch(tidy(text)) if len(text) <= 50 else None
+    match = _NUMBERED.fullmatch(tidy(text)) if len(text) <= _LONGEST_ANSWER else None
     if not match:
         return None
     known = rating(match[2] or match[3]) is not None
@@ -206,7 +210,7 @@ def numbered(text: str) -> tuple[float, bool] | None:
 
 def scale_points(own: Counter[int], columns: Sequence[Counter[int]], scale: str) -> dict[int, float]:
     """The points for each level in one column. `columns` counts the levels in every column on this scale."""
-    if scale in (YES_NO, GIVEN):
+    if scale == YES_NO:
         return {level: float(level) for level in own}
     levels = {level for column in columns for level in column}
     if scale == AGREEMENT:
@@ -223,4 +227,4 @@ def _not_offered(strength: int, own: Counter[int], columns: Sequence[Counter[int
         return False
     offering = [column for column in columns if column[strength] or column[-strength]]
     chosen = sum(column[level] for column in offering for level in {strength, -strength})
-    return (1 - chosen / sum(column.total() for column in offering)) ** own.total() < 1e-5
+    return (1 - chosen / sum(column.total() for column in offering)) ** own.total() < _BEYOND_CHANCE

@@ -155,6 +155,28 @@ GROUP = vocabulary("""
     sección turma gruppo sezione klas groep klass luokka klasa grupa třída sınıf şube kelas класс группа
     вариант 組 クラス 班级 반
 """)
+VERSION = vocabulary("version booklet variant variante versie versão versión heft вариант")
+MARKER = vocabulary("""
+    marker rater judge grader examiner assessor reviewer scorer coder observer prüfer korrektor gutachter
+    correcteur examinateur juge evaluador corrector avaliador beoordelaar
+""")
+ORDER = vocabulary("order map reihenfolge ordre orden ordem ordine volgorde")
+EXTRA = vocabulary("bonus extra optional zusatz")
+# Pieces of work that get a mark.
+WORK = EXTRA | vocabulary("""
+    essay exam final midterm project oral report paper participation presentation quiz test homework hw lab
+    assignment task exercise problem practical coursework portfolio klausur aufsatz aufgabe übung examen
+    exercice ejercicio tarea prueba prova
+""")
+PUPIL = vocabulary("student students pupil pupils learner candidate schüler élève alumno aluno leerling")
+# Facts that no test marks and no scale rates.
+NEVER_MARKED = vocabulary("""
+    id ids age old timestamp gender sex country alter geschlecht âge sexe edad sexo género idade sesso
+    leeftijd geslacht płeć пол 性別 性别 성별
+""")
+TIMING = vocabulary("time rt duration seconds ms latency timer zeit dauer temps tiempo")
+# Facts about students that are also the names of criteria or topics.
+MAY_BE_MARKED = vocabulary("attendance time comments feedback number code weight frequency count")
 FACT = (
     ID
     | NUMBERING

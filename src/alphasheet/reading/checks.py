@@ -1,0 +1,102 @@
+"""Refuses cells among the chosen scores that cannot be read, or that could be read in two ways."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from alphasheet.arrays import Floats
+from alphasheet.errors import AlphasheetError
+from alphasheet.findings import Remedy
+from alphasheet.reading.grid import MARK, NUMBER, RATING, Grid
+from alphasheet.reading.layout import Column
+from alphasheet.wording import listed, shortened
+
+_LONGEST_QUOTE = 40  # characters
+_MOST_QUOTED = 7
+_FULL_MARKS_AND_BONUS = 1.5  # as a share; a larger number beside percentages is not one
+
+
+class UnscoredError(AlphasheetError):
+    """A table holds answers, and there is no way to give them points."""
+
+
+def refusal(grid: Grid, i: int, j: int, columns: Sequence[Column]) -> AlphasheetError:
+    """For a cell that has no points."""
+    column, where, text = columns[j], grid.address(i, j), grid.text(i, j)
+    missing = Remedy("If it means no answer", "missing", (*sorted(grid.lexicon.rule.extra_marks), text))
+    quoted = f'{where} holds "{shortened(text, _LONGEST_QUOTE)}"'
+    if column.words:
+        steps = Remedy("With all the answers from lowest to highest", "scale")
+        return AlphasheetError(
+            f"{quoted}, and its place among the other answers is not known.", (missing, steps)
+        )
+    if column.key or column.versions or column.role != "item":
+        return AlphasheetError(
+            f"{quoted}, which is not one of the answers. Type the letter, or clear the cell.", [missing]
+        )
+    unscored = [
+        at
+        for at, each in enumerate(columns)
+        if each.role == "item" and not (grid.numeric[at] or each.words or each.key) and grid.entries[at]
+    ]
+    if j in unscored and len(unscored) > 1:
+        return _unscored(grid, j, unscored)
+    message = grid.lexicon.rule.why_refused(grid.cell(i, j), where)
+    if grid.kinds[i, j] >= RATING and isinstance(grid.cell(i, j), str):
+        return AlphasheetError(message, [missing])
+    marks = [Remedy(f'If "{mark}" is the decimal mark', "decimal", (mark,)) for mark in ",."]
+    return AlphasheetError(message, marks if grid.lexicon.rule.is_ambiguous(text) else ())
+
+
+def _unscored(grid: Grid, j: int, unscored: list[int]) -> UnscoredError:
+    """Names the first block: the columns that share answers with column `j`."""
+    own = set(grid.sample.answers(j))
+    block = [at for at in unscored if at == j or own & set(grid.sample.answers(at))]
+    met = Counter(text for at in block for text in grid.sample.answers(at))
+    seen = listed(sorted(f'"{shortened(text, _LONGEST_QUOTE)}"' for text, _ in met.most_common(_MOST_QUOTED)))
+    return UnscoredError(
+        f"{grid.span(block[0], block[-1])} holds answers such as {seen}, and their points are not known. "
+        "If they are right or wrong, add a row named Key.",
+        (
+            Remedy("Or, with the right answers", "key"),
+            Remedy("For ratings or grades, with their order", "scale"),
+        ),
+    )
+
+
+def check_range(grid: Grid, j: int, values: Floats, column: Column) -> None:
+    """Only a rating is held to its range: marks may carry a bonus or a penalty."""
+    low, high = column.lowest or 0, column.highest or 0
+    if (low or column.reversed) and (outside := (values < low) | (values > high)).any():
+        i = int(outside.argmax())
+        missing = Remedy(
+            "If it means no answer", "missing", (*sorted(grid.lexicon.rule.extra_marks), grid.text(i, j))
+        )
+        where = f"{grid.address(i, j)} holds {grid.text(i, j)}"
+        raise AlphasheetError(f"{where}, and {column.name} runs from {low:g} to {high:g}.", [missing])
+
+
+def check_percentages(grid: Grid, items: list[int]) -> None:
+    """80% is 0.8, which must not stand beside a 75 that was meant as 75%."""
+    percent = np.array([type(cell) is str and "%" in cell for cell in grid.lexicon.cells])
+    for j in items if (percent & (grid.lexicon.kinds == NUMBER)).any() else ():
+        signed = percent[grid.codes[:, j]] & (grid.kinds[:, j] == NUMBER)
+        if signed.any() and (bare := ~signed & (grid.values[:, j] > _FULL_MARKS_AND_BONUS)).any():
+            one, other = int(signed.argmax()), int(bare.argmax())
+            raise AlphasheetError(
+                f"{grid.address(one, j)} is a percentage ({grid.text(one, j)}) and {grid.address(other, j)} "
+                f"is not ({grid.text(other, j)}). Write all of an item's scores in one way."
+            )
+
+
+def check_row_lengths(grid: Grid, header: int | None, items: list[int]) -> None:
+    """In a text file, a row longer than the header has slipped, often at a decimal comma."""
+    if grid.sheet.name is not None or grid.locate or not header or grid.turned or not items:
+        return
+    filled = grid.kinds[:, -1] >= MARK
+    if grid.columns[-1] >= len(grid.sheet.rows[header - 1]) and grid.counts[NUMBER, -1] and not filled.all():
+        raise AlphasheetError(
+            f"{grid.row_name(int(filled.argmax())).capitalize()} has more cells than the header. If an entry "
+            "holds the separator, as in 2,5, put it in quotation marks."
+        )

@@ -1,0 +1,49 @@
+"""A Layout in sentences: where the scores were found, what was left out, and how answers became points."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from alphasheet.findings import Finding
+from alphasheet.reading.grid import Grid
+from alphasheet.reading.layout import Layout
+from alphasheet.wording import listed, shortened
+
+_MOST_LISTED = 12
+_LONGEST_NAME = 40  # characters
+
+
+def described(grid: Grid, students: Grid, layout: Layout) -> Iterator[Finding]:
+    """Rows are named by their place alone, since a label may be a student's name."""
+    columns = layout.columns[len(layout.columns) - grid.width :]
+    items = [j for j, column in enumerate(columns) if column.role == "item"]
+    line = {int(number) + 1: i for i, number in enumerate(grid.rows)} if layout.rows or layout.header else {}
+
+    def row_name(number: int) -> str:
+        return grid.row_name(line[number]) if grid.turned and number in line else f"row {number}"
+
+    if items and students.height and grid.origins is None and not grid.locate:
+        lying = f"a {'column' if grid.turned else 'row'} per student"
+        named = f"the item names in {row_name(layout.header)}" if layout.header else "no header"
+        yield Finding(
+            "where", f"Scores were read from {students.span(items[0], items[-1])}, with {lying} and {named}."
+        )
+    if any(columns[j].key or any(each.key for each in columns[j].versions or ()) for j in items):
+        rows = [row_name(row.number) for row in layout.rows if row.role == "key"]
+        yield Finding("key", f"Answers were marked against the key{f' in {listed(rows)}' if rows else ''}.")
+    for worth in dict.fromkeys(filter(None, (columns[j].words for j in items))):
+        legend = {points: word for word, points in reversed(worth)}
+        said = ", ".join(f"{legend[points]} = {points:g}" for points in sorted(legend))
+        yield Finding("words", f"Answer words were scored as {said}.")
+    left_out = defaultdict(list)
+    for column in columns:
+        if column.role != "item":
+            name = shortened(" ".join(column.name.split()), _LONGEST_NAME)
+            placed = column.place and not name.endswith(f" {column.place}") and not grid.locate
+            left_out[column.reason].append(f"{name} ({column.place})" if placed else name)
+    for row in layout.rows:
+        if row.role not in ("student", "key"):
+            left_out[row.reason].append(row_name(row.number))
+    for reason, names in left_out.items():
+        yield Finding("left-out", f"Left out as {reason}: {listed(names, _MOST_LISTED)}.")
+    if grid.sheet.hidden:
+        yield Finding("hidden", "The sheet is hidden.")

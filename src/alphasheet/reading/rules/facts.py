@@ -1,0 +1,219 @@
+"""The columns that say who a student is, and what the headings state about the others."""
+
+import re
+
+import numpy as np
+
+from alphasheet.findings import Finding, Remedy
+from alphasheet.reading import words
+from alphasheet.reading.cells import points_possible
+from alphasheet.reading.grid import LETTER, NUMBER, RATING, TEXT
+from alphasheet.reading.layout import Doubt
+from alphasheet.reading.naming import named
+from alphasheet.reading.rules.draft import Claim, Claims, Draft, column, table
+from alphasheet.reading.rules.ids import counts_the_rows, far_larger, identifiers
+from alphasheet.reading.rules.regions import LABEL_COLUMNS
+from alphasheet.reading.systems import SKIP_MARKS, is_known_as, stated_maximum
+
+ABOUT, WORKED_OUT = "facts about the students", "totals, or other figures worked out from the scores"
+_ENDS_AN_ID = words.vocabulary("id no nr nummer number")
+_SAYS_WHO = words.PERSON | words.ID | words.NUMBERING
+_MOSTLY_DIFFERENT = 0.7  # of a column's entries, for them to be names
+_LONGEST_NAME = 50  # characters
+_FIRST_ROWS = 30  # are enough to see the shape of a column's texts
+
+
+def signatures(draft: Draft) -> Claims:
+    """What the known exports call their totals and their facts."""
+    scored = sum(
+        words.words_of(name)[-1:] == ("score",) and not is_known_as("total", name) for name in draft.names
+    )
+    for j in draft.having(None):
+        headings = draft.headings(j)
+        if any(is_known_as("fact", text) for text in headings):
+            yield _fact(draft, j)
+        elif any(
+            is_known_as("total", text) for text in headings[scored > 1 :]
+        ):  # not Final Score after Lab Score
+            yield column(j, WORKED_OUT, role="ignored", derived=True)
+    if draft.grid.sheet.variables or any(is_known_as("survey", text) for text in _all_headings(draft)):
+        yield table("a survey's export", survey=True)
+    slots = [name for name in draft.names if is_known_as("slot", name)]
+    if len(slots) > 1:
+        yield Finding(
+            "slots",
+            "If the quiz drew its questions at random, a column holds different questions for different "
+            "students. Moodle's Responses export, with the questions and right answers, tells them apart.",
+        )
+    yield table("the export's mark", skipped=(*SKIP_MARKS, *["-"] * (len(slots) > 1)))
+
+
+def _all_headings(draft: Draft) -> list[str]:
+    return [text for j in range(draft.grid.width) for text in draft.headings(j)]
+
+
+def maxima(draft: Draft) -> Claims:
+    """From a row of them, from the heading, from cells like "1.00 / 2", or from the next column."""
+    grid, sample = draft.grid, draft.sample
+    for j in draft.having(None, "item"):
+        stated = [grid.values[i, j] for i in draft.rows_having("maximum") if grid.kinds[i, j] == NUMBER]
+        if sample.numeric[j]:
+            stated += map(stated_maximum, draft.headings(j))
+            cells = (grid.lexicon.cells[code] for code in set(sample.codes[:_FIRST_ROWS, j].tolist()))
+            stated += list(found) if len(found := set(map(points_possible, cells)) - {None}) == 1 else []
+        beside = draft.names[j + 1] if j + 1 < grid.width and sample.distinct[j + 1] == 1 else ""
+        if words.has(beside, words.MOST | words.POSSIBLE) and beside.startswith(draft.short_names[j]):
+            stated.append(np.fmax.reduce(sample.values[:, j + 1]))
+        if highest := next((float(each) for each in stated if each and each > 0), None):
+            yield column(j, highest=highest, marked=True)
+
+
+def names_and_ids(draft: Draft) -> Claims:
+    sample, names = draft.sample, draft.names
+    for j in named(draft.options.by or "", draft.labels):
+        yield column(j, "the groups to compare", role="group")
+    for j in _name_columns(draft):
+        yield column(j, ABOUT, role="name")
+    large, found = far_larger(sample), identifiers(sample)
+    if draft.students.height > sample.height:  # a sample of a running number does not count up
+        found |= identifiers(draft.students.take(slice(sample.height)))
+    for j in draft.having(None):
+        series = draft.series[j]
+        if draft.highest(j) > 0 or not sample.numeric[j] or (series and not words.has(names[j], words.ID)):
+            continue
+        seen = sample.values[:, j]
+        padded = sum(bool(re.match(r"0\d\d", text)) for text in sample.texts(j, slice(_FIRST_ROWS))) > 2
+        unheaded = not names[j] and any(names) and sample.distinct[j] == sample.height
+        opens = j == 0 and (unheaded or (any(draft.series) and counts_the_rows(seen, 3)))
+        if (large[j] or found[j] or padded or opens) and not words.has(names[j], words.SUM | words.SCORE):
+            yield _fact(draft, j, numbers_them=True)
+
+
+def _name_columns(draft: Draft) -> list[int]:
+    """Those headed as names; or failing that, the first column of short texts that differ."""
+    sample, names = draft.sample, draft.names
+    if draft.having("name"):
+        return []
+    wordy = [j for j in draft.having(None) if 2 * sample.counts[RATING:, j].sum() > sample.height]
+    for known in (words.NAME, words.PERSON | {"player"}, frozenset({"first", "last"})):
+        if headed := [j for j in wordy if words.only(names[j], known, words.BESIDE_PERSON | words.PERSON)]:
+            return headed[:2]
+    for j in wordy[: 2 * LABEL_COLUMNS]:
+        texts = list(filter(None, sample.texts(j, slice(_FIRST_ROWS))))
+        lettered = all(
+            len(text) <= _LONGEST_NAME and 3 * sum(map(str.isalpha, text)) > len(text) for text in texts
+        )
+        free = (
+            not draft.series[j]
+            and not words.has(names[j], words.FACT - _SAYS_WHO)
+            and not names[j].endswith("?")
+        )
+        if (
+            free
+            and lettered
+            and len(set(texts)) > _MOSTLY_DIFFERENT * len(texts)
+            and sample.counts[LETTER:, j].any()
+        ):
+            return [j]
+    return []
+
+
+def _fact(draft: Draft, j: int, numbers_them: bool = False) -> Claim:
+    """A fact about the students is an id, a version, a group to compare, or none of these."""
+    sample, name = draft.sample, draft.names[j]
+    few = 1 < sample.distinct[j] <= sample.height / 2
+    if few and words.only(name, words.VERSION, words.BESIDE_FACT | words.NUMBERING):
+        return column(j, ABOUT, role="version")
+    if few and words.has(name, words.GROUP):
+        return column(j, ABOUT, role="group")
+    says_who = words.has(name, _SAYS_WHO) or "@" in sample.text(0, j)
+    own = (says_who or numbers_them) and not words.has(name, words.FACT - _SAYS_WHO - {"status"})
+    differ = sample.distinct[j] > max(2, sample.height / 6) and 2 * sample.entries[j] > sample.height
+    return column(j, ABOUT, role="id" if own and differ else "ignored")
+
+
+def named_facts(draft: Draft) -> Claims:
+    """Ages, classes and times, by their headings. What a total adds up is an item under any name."""
+    added = {part for said in draft.columns for part in said.get("adds", ())}
+    highest = np.fmax.reduce(draft.values, axis=0)
+    facts = [j for j in draft.having(None) if _is_named_as_a_fact(draft, j)]
+    others = [j for j in draft.having(None, "item") if j not in facts and draft.has_points(j)]
+    for j in facts:
+        beside = highest[[at for at in (j - 1, j + 1) if at in others]]
+        marked_alike = len(beside) and (abs(beside - highest[j]) <= highest[j] / 5).all()
+        if j not in added and not (marked_alike and words.only(draft.names[j], words.MAY_BE_MARKED)):
+            yield _fact(draft, j)
+
+
+def _is_named_as_a_fact(draft: Draft, j: int) -> bool:
+    name = re.sub(r"(?<=.)\(.*=.*\)", "", draft.names[j])  # as in Gender (1 = F)
+    variable = draft.grid.sheet.variables.get(int(draft.grid.columns[j]))
+    headings = [*draft.headings(j), *([variable.label] if variable else [])]
+    beside = words.FACT | words.BESIDE_FACT | {"q"}
+    if draft.columns[j].get("key") or draft.columns[j].get("marked"):
+        return False
+    if any(words.only(text, words.NEVER_MARKED, beside) for text in headings):
+        return True
+    if series := draft.series[j]:  # "Week 1" and "Set 2" are items
+        return words.only(series.stem, words.TIMING, beside) or words.only(
+            name, words.TIMING, beside | words.ITEM
+        )
+    said = words.words_of(name)
+    if words.only(name, words.MOST | words.POSSIBLE, words.SCORE | words.SUM) or (
+        len(said) in (2, 3) and said[-1] in _ENDS_AN_ID
+    ):
+        return True
+    is_work = words.has(name, words.WORK) and not words.has(
+        name, words.VERSION | words.TIMING | {"form", "date"}
+    )
+    return (
+        not is_work
+        and not any(map(str.isdigit, name))
+        and words.only(name, words.FACT | words.TIMING, beside)
+    )
+
+
+def attempts(draft: Draft) -> Claims:
+    """Students who have more than one row."""
+    grid, sample = draft.students, draft.sample
+    own = [j for j in draft.having("id") if not (np.diff(sample.values[:, j]) == 1).all()]
+    who = [*own, *draft.having("name")]
+    if not who or "attempts" in draft.table or (grid.distinct[who] == grid.entries[who]).any():
+        return
+    student = grid.alike([*who, *draft.having("group")])
+    known = (grid.kinds[:, who] >= NUMBER).any(axis=1) & (grid.kinds[:, draft.having("item")] >= NUMBER).any(
+        axis=1
+    )
+    repeats = np.bincount(student, known)[student] * known
+    counted = any(words.only(name, words.ATTEMPT, words.NUMBERING) for name in draft.names)
+    long = draft.table.get("orientation") == "long"
+    if repeats.max() < 2 or (
+        2 * repeats.max() > grid.height > 6 and not (counted or long)
+    ):  # all "Anonymous"
+        return
+    pair = np.flatnonzero(known & (student == student[np.argmax(repeats > 1)]))[:2]
+    where = f"{grid.row_name(pair[0]).capitalize()} and {grid.row_name(pair[1])}"
+    where += f" of {grid.sheet.name}" if grid.sheet.name else ""
+    mostly = (
+        np.mean(repeats > 1) > 0.5
+        and grid.kinds[pair[0], who[-1]] == TEXT
+        and " " in grid.text(pair[0], who[-1])
+    )
+    first = Remedy("If the first attempt counts", "attempts", ("first",))
+    if not (own or counted or long or mostly) or (draft.setting.selected and not long):
+        yield Finding(
+            "namesakes", f"{where} have the same name, and count as two students.", remedies=(first,)
+        )
+        return
+    further = [Remedy(f"If the {each} counts", "attempts", (each,)) for each in ("best", "mean")]
+    further += [] if long else [Remedy("To keep every row", "attempts", ("all",))]
+    last = Remedy("If the last counts", "attempts", ("last",))
+    yield table("a student has several rows", attempts="first")
+    yield Doubt(
+        "attempts",
+        f"{where} are the same student, perhaps on repeat attempts.",
+        first,
+        last,
+        (),
+        tuple(further),
+    )

@@ -1,0 +1,145 @@
+"""Answer keys: given as an option, in rows of the table, or on a sheet of their own."""
+
+import numpy as np
+
+from alphasheet.errors import AlphasheetError
+from alphasheet.limits import MAX_ITEMS
+from alphasheet.reading import words
+from alphasheet.reading.grid import LETTER, MARK, RATING, Grid
+from alphasheet.reading.layout import Version
+from alphasheet.reading.points import option
+from alphasheet.reading.rules.draft import Claims, Draft, column, table
+from alphasheet.reading.rules.facts import ABOUT
+from alphasheet.reading.rules.said import barred, is_place
+
+_MOST_OPTIONS = 12
+
+
+def lettered(draft: Draft) -> list[int]:
+    counts = draft.students.counts
+    return [j for j in draft.having(None, "item") if 2 * counts[LETTER, j] > draft.students.entries[j]]
+
+
+def keys(draft: Draft) -> Claims:
+    yield from _given(draft)
+    yield from _in_rows(draft)
+    if unkeyed := [j for j in lettered(draft) if "key" not in draft.columns[j]]:
+        listed = _on_another_sheet(draft)
+        yield from (column(j, key=listed.get(words.item_number(draft.names[j]))) for j in unkeyed)
+    keyed = [
+        j
+        for j in draft.having(None, "item")
+        if draft.columns[j].get("key") or draft.columns[j].get("versions")
+    ]
+    for j in keyed:
+        yield column(j, "scored against a key", role="item", lowest=0.0, highest=1.0)
+        yield table("answers and a key", kind="test")
+
+
+def _given(draft: Draft) -> Claims:
+    options, letters = draft.options, lettered(draft)
+    key = [entry for entry in options.key if "=" not in entry and not is_place(entry)]
+    if not key or (not letters and "key" in options.shared and not any(map(str.isdigit, key))):
+        return
+    answers, out = list(key[0]) if len(key) == 1 else key, barred(draft)
+    open_ = [j for j in draft.having(None, "item") if draft.students.entries[j]]
+    few = [j for j in open_ if draft.sample.distinct[j] <= _MOST_OPTIONS]
+    for columns in (letters, few, open_):
+        for fewer in (columns, [j for j in columns if draft.series[j]], [j for j in columns if j not in out]):
+            if len(fewer) == len(answers):
+                yield from (column(j, key=answer) for j, answer in zip(fewer, answers, strict=True))
+                return
+    raise AlphasheetError(
+        f"The key has {len(answers)} answers, and the table has {len(letters or few)} columns of answers."
+    )
+
+
+def _answers_in(draft: Draft, i: int) -> dict[int, str]:
+    """A key row without its label, and without its points for an essay or a total."""
+    grid, sample, kinds = draft.grid, draft.sample, draft.grid.kinds[i]
+    answered = [
+        j
+        for j in draft.having(None, "item")
+        if kinds[j] > MARK
+        and 0 < sample.distinct[j] <= max(_MOST_OPTIONS, sample.entries[j] / 2)
+        and (kinds[j] == LETTER or not words.has(grid.text(i, j), words.KEY | words.ANSWER))
+        and not words.only(
+            draft.names[j], words.SUM | words.SCORE | words.GROUP | words.ID, words.BESIDE_SCORE
+        )
+    ]
+    if 2 * np.count_nonzero(kinds[answered] >= RATING) > len(answered):
+        most = np.fmax.reduce(sample.values, axis=0)
+        answered = [
+            j for j in answered if kinds[j] >= RATING or (draft.series[j] and grid.values[i, j] < most[j])
+        ]
+    return {j: grid.text(i, j) for j in answered}
+
+
+def _in_rows(draft: Draft) -> Claims:
+    rows, orders = draft.rows_having("key"), draft.rows_having("order")
+    answers = [_answers_in(draft, i) for i in rows]
+    if all(each == answers[0] for each in answers):
+        yield from (column(j, key=key) for each in answers[:1] for j, key in each.items())
+        rows, answers = [], []
+    if not (rows or orders):
+        return
+    version, names = _version_column(draft, rows or orders)
+    yield column(version, ABOUT, role="version")
+    keys = dict(zip(names, answers, strict=False))
+    asked = {option(draft.rows[i].get("version") or draft.grid.text(i, version)): i for i in orders}
+    for j in draft.having(None, "item"):
+        questions = {
+            name: draft.grid.text(i, j) for name, i in asked.items() if draft.grid.kinds[i, j] > MARK
+        }
+        found = [Version(name, keys.get(name, {}).get(j), questions.get(name)) for name in {**keys, **asked}]
+        if any(each.key or each.question for each in found):
+            yield column(j, versions=tuple(found))
+
+
+def _version_column(draft: Draft, rows: list[int]) -> tuple[int, list[str]]:
+    """The column that says which version each student sat, and the version of each of these rows."""
+    grid, labelled = draft.grid, [option(draft.rows[i].get("version", "")) for i in rows]
+    headed = (
+        j for j, name in enumerate(draft.names) if words.has(name, words.GROUP | words.VERSION | words.KEY)
+    )
+    for j in sorted({*draft.having("version"), *headed}, key=lambda j: draft.role(j) != "version"):
+        sat = set(map(option, draft.students.answers(j)))
+        for offered in (labelled, [option(grid.cell(i, j)) for i in rows]):
+            if len(set(offered)) == len(offered) and sat & set(offered):
+                return j, offered
+    raise AlphasheetError(
+        f"There are {len(rows)} answer keys or orders, and it is not clear which is whose. Label them like "
+        '"Key A" and "Key B", and give each student\'s letter in a column named Version.'
+    )
+
+
+def _on_another_sheet(draft: Draft) -> dict[str, str]:
+    """The answers, by item, on a sheet that is named or headed as a key: a list down or across."""
+    for sheet in draft.setting.sheets:
+        labels = [sheet.name, *(cell for row in sheet.rows[:2] for cell in row[:3])]
+        known = words.KEY | words.RIGHT | words.ANSWER
+        headed = any(isinstance(text, str) and words.only(text, known, words.ITEM) for text in labels)
+        if headed and sheet is not draft.grid.sheet and len(sheet.rows) <= MAX_ITEMS:
+            grid = Grid.of(sheet, None, draft.options)
+            for way in (grid, grid.transposed()):
+                letters = np.flatnonzero(way.counts[LETTER] > 1)
+                if len(letters) == 1 and letters[0] > 0:
+                    return dict(zip(map(words.item_number, way.texts(0)), way.texts(letters[0]), strict=True))
+    return {}
+
+
+def versions_marked_apart(draft: Draft) -> Claims:
+    """A scanner's export gives points, and its answers show that the versions had different keys."""
+    grid, version = draft.students, draft.having("version")[:1]
+    items = [j for j in draft.having("item") if draft.columns[j].get("answers")]
+    if not (version and items):
+        return
+    sat, differ = grid.alike(version), 0
+    for j in items:
+        right = grid.values[:, j] == np.fmax.reduce(grid.values[:, j])
+        given = grid.codes[right, draft.labels.index(draft.columns[j]["answers"])]
+        differ += len(set(given.tolist())) > 1 and len(set(zip(sat[right], given, strict=True))) == len(
+            set(sat[right])
+        )
+    if 2 * differ > len(items):
+        yield from (column(j, versions=tuple(map(Version, grid.answers(version[0])))) for j in items)
