@@ -14,7 +14,7 @@ _SHIFT_THAT_MATTERS = 0.1  # in standard deviations of an item
 
 def same_columns(given: Bools) -> tuple[list[Ints], Ints]:
     """The groups of identical columns, in order of first appearance, and the group of each column."""
-    packed = np.ascontiguousarray(np.packbits(given, axis=0).T)
+    packed = np.packbits(np.ascontiguousarray(given.T), axis=1)
     numbers: dict[bytes, int] = {}
     keys = packed.view(f"V{packed.shape[1]}").ravel().tolist()
     group_of = np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)

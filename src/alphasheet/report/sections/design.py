@@ -50,7 +50,7 @@ def _booklets(analysis: Analysis) -> list[Booklet]:
     """
     unexplained = analysis.scores.unexplained
     given = (analysis.given if unexplained is None else analysis.given | unexplained)[analysis.rows]
-    sets = sorted(same_columns(given.T)[0], key=lambda rows: -len(rows))
+    sets = sorted(same_columns(given.T)[0], key=len, reverse=True)
     if len(sets) > 1:
         shares, least = given.mean(axis=0), max(2, _SHARE_OF_THE_MOST_USED * len(sets[0]))
         sets = [
