@@ -22,8 +22,13 @@ from benchmarks.timing import agree, best_time, faster
 RIGHT_WRONG = "right/wrong"
 
 
+def _table(values, kind="test"):
+    """Every blank is an item that was not given."""
+    return replace(as_scores(values, explained=False), kind=kind)
+
+
 def compared(scores, groups):
-    table, by = with_groups(scores, groups)
+    table, by = with_groups(_table(scores), groups)
     return comparisons(analysis_of(table, request=Request(by=by)))[0]
 
 
@@ -124,7 +129,7 @@ def pass_marks(samples, rng):
         chances, above, again = [], [], []
         for able, true in zip(abilities, _true_totals(bank, abilities, rng), strict=True):
             sittings = (given(bank.answers(able, rng), rng) for _ in range(2))
-            one, two = (analysis_of(each, request=Request(pass_mark=f"{mark}%")) for each in sittings)
+            one, two = (analysis_of(_table(each), request=Request(pass_mark=f"{mark}%")) for each in sittings)
             first, second = decisions(one), decisions(two)
             chances.append(first.chance)
             above.append(true >= mark / 100 * students(one).out_of)
@@ -139,7 +144,7 @@ def marked(n, markers, each, rng):
     """Essays with an SD of 3 marks, markers whose severities have 1.5, and disagreement of 2."""
     quality, severity = rng.normal(12, 3, n), rng.normal(0, 1.5, markers)
     marks = drawn(quality[:, None] - severity + rng.normal(0, 2, (n, markers)), each, rng)
-    return replace(as_scores(marks), kind="markers"), quality, severity
+    return _table(marks, "markers"), quality, severity
 
 
 def markers(samples, rng):

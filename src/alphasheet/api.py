@@ -1,7 +1,7 @@
 """The Python interface. The worksheet functions call these too."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
@@ -23,7 +23,7 @@ from alphasheet.reading.group_labels import with_groups
 from alphasheet.reading.ranges import as_scores
 from alphasheet.reading.scores import Scores, reverse_items
 from alphasheet.reading.settings import given_options
-from alphasheet.report import build
+from alphasheet.report import build, pooling
 from alphasheet.report.analysis import Analysis, Request
 from alphasheet.report.measured import measurement
 from alphasheet.report.model import Report
@@ -175,6 +175,23 @@ def read(path: str | PathLike[str], **options: object) -> list[Scores]:
     return [scores for _, scores in read_scores(read_sheets(Path(path), chosen), chosen)]
 
 
+def _tables_in(data: object) -> dict[str, object]:
+    """Those of a dict, or of the list that `read` gives, by their labels."""
+    if isinstance(data, Mapping):
+        return {label(name): table for name, table in data.items()}
+    if not isinstance(data, list | tuple) or not all(isinstance(table, Scores) for table in data[:1]):
+        return {}
+    names = [" · ".join(filter(None, (table.sheet, table.title))) for table in data]
+    distinct = all(names) and len(set(names)) == len(names)
+    return {names[i] if distinct else f"Table {i + 1}": table for i, table in enumerate(data)}
+
+
+def _pooled(tables: list[Scores], labels: list[str]) -> Scores:
+    if unmatched := [each.text for table in tables for each in table.findings if each.code == "versions"]:
+        raise AlphasheetError(unmatched[0])
+    return pooling.pooled(tables, labels, "Group") if len(tables) > 1 else tables[0]
+
+
 def analyze(
     data: object,
     reverse: str | Iterable[object] = (),
@@ -191,12 +208,16 @@ def analyze(
 ) -> Report:
     """The whole report, with the items in `reverse` turned over first. Print it, or call `.to_dict()`.
 
+    Several tables, in a dict or as `read` gives them, are pooled by the names of their items, and compared.
     `by` is the groups to compare: a column's name, or a label for each row. `pass_mark` is like 25 or "50%".
     With `markers`, each column holds one marker's marks. `model` adds an item response model's tables.
     `blanks` is "zero" if they were skipped, and "missing" if they were not given. The further `options`, such
     as `exclude` and `key`, are those of `read`.
     """
     chosen = given_options(options | {"blanks": blanks, "markers": markers})
+    if tables := _tables_in(data):
+        data = _pooled([as_scores(table, chosen) for table in tables.values()], list(tables))
+        by = None if isinstance(by, str) and by in ("sheet", "file") else by
     scores, column = (as_scores(data, chosen), None) if by is None else with_groups(data, by, chosen)
     request = Request(Resampling(n_resamples, confidence, seed), column, label(pass_mark) or None, model)
     return build.report(analysis_of(scores, reverse, request))

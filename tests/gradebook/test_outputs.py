@@ -10,7 +10,7 @@ from tests.workbook.books import patched, resaved, theirs
 
 def plan(root, *names, out="out"):
     sources = [root / name for name in names]
-    return plan_outputs(sources, root / out, sources)
+    return plan_outputs(sources, root / out, sources)[:2]
 
 
 def planned(root, *names, out="out"):

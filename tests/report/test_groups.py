@@ -134,8 +134,8 @@ def test_a_harder_version_is_told_from_weaker_students():
 
     harder = versions(0.525, 0)  # 30% right in place of 50%, on ten items
     assert harder.comparison.easier[0].low < -2 < harder.comparison.easier[0].high
-    assert "The version mattered: Version B was" in said(harder, "versions")
-    assert "no clear difference" in said(versions(0, 0.6), "versions")
+    assert "The version mattered: Version B was" in said(harder, "version-gap")
+    assert "no clear difference" in said(versions(0, 0.6), "version-gap")
 
 
 @pytest.mark.parametrize(("spread", "mattered"), [(1.5, True), (0, False)])

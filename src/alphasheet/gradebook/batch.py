@@ -10,9 +10,12 @@ from alphasheet.core.bootstrap import Resampling
 from alphasheet.errors import AlphasheetError
 from alphasheet.gradebook.batch_inputs import SUFFIXES, find_inputs
 from alphasheet.gradebook.batch_workers import run_all, usable_cores
+from alphasheet.gradebook.by_file import pooled_jobs, write_pools
 from alphasheet.gradebook.fill import TAKES_A_SHEET, Job, Outcome, failure, fill_file
 from alphasheet.gradebook.outputs import plan_outputs, short_paths
+from alphasheet.reading.cells import tidy
 from alphasheet.reading.options import Options
+from alphasheet.report.model import Report
 from alphasheet.wording import counted
 from alphasheet.workbook.batch_summary import summary_book
 
@@ -60,12 +63,15 @@ def fill(
             faults or f"There is no gradebook in {where}. Files of these kinds are read: {' '.join(SUFFIXES)}"
         )
     copied = [file for file in inputs.files if not (in_place and file.suffix[1:].lower() in TAKES_A_SHEET)]
-    outputs, summary = plan_outputs(copied, out, inputs.files)
+    outputs, summary, pool_output = plan_outputs(copied, out, inputs.files)
     output_of = dict(zip(copied, outputs, strict=True))
     jobs = [
         Job(file, name.as_posix(), output_of.get(file), options, live)
         for file, name in zip(inputs.files, short_paths(inputs.files), strict=True)
     ]
+    pools: list[Report] = []
+    if by_file := tidy(options.by or "") == "file":
+        (jobs, pools), workers = pooled_jobs(jobs), 1
 
     outcomes = {path: failure(path, path.name, reason) for path, reason in inputs.faults.items()}
     total = len(jobs) + len(outcomes)
@@ -81,6 +87,10 @@ def fill(
     not_applied = Counter(note for outcome in ordered for note in outcome.not_applied)
     notes = [f"In {count:,} of {counted(total, 'file')}: {note}" for note, count in not_applied.items()]
     notes += filter(None, [summary.note])
+    if by_file:
+        notes.append(
+            write_pools(pools, pool_output()) if pools else "No two files share the name of an item."
+        )
     if in_place and any(outcomes[file].output for file in copied):
         notes.append(
             f"Only .xlsx and .xlsm files can take a report in place. Copies of the others are in {out}."

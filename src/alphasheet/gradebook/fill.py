@@ -12,7 +12,7 @@ from alphasheet.limits import check_unpacked_size
 from alphasheet.reading.formats.files import read_book
 from alphasheet.reading.options import Options
 from alphasheet.reading.sheets import Book, Sheet
-from alphasheet.report.tables import report_tables
+from alphasheet.report.tables import Results, report_tables
 from alphasheet.workbook.batch_summary import SummaryRow
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.data_copy import data_copy
@@ -33,6 +33,7 @@ class Job:
     output: Output | None  # None: the report goes into the source
     options: Options
     live: bool = False
+    results: Results | None = None  # where the batch is pooled, and so has them already
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def fill_file(job: Job) -> Outcome:
 
 
 def _fill(job: Job, content: bytes, read: Book) -> Outcome:
-    results = report_tables(read.sheets, job.options)
+    results = job.results or report_tables(read.sheets, job.options)
     target = job.output.path if job.output else job.source
     if read.kind in TAKES_A_SHEET:
         book = Contents(content)
@@ -105,7 +106,9 @@ def _fill(job: Job, content: bytes, read: Book) -> Outcome:
         if job.source.read_bytes() != content:
             raise AlphasheetError("It was saved while it was being filled, and is left as it is. Fill again.")
         write_atomically(job.source, filled)
-    rows = summary_rows(job.name, target.name, reports, read.sheets)
+    rows = summary_rows(
+        job.name, target.name, [each for each in reports if not each.pooled_from], read.sheets
+    )
     found = reports[0].document.notes
     passed_over = [note.worded("command") for note in found if note.code == "not-analysed"]
     rows += tuple(SummaryRow(job.name, problem=without_names(note, read.sheets)) for note in passed_over)

@@ -8,7 +8,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count, takewhile
 from pathlib import Path
@@ -44,17 +44,18 @@ class Output:
         write_atomically(self.path, content, self.sources)
 
 
-def plan_outputs(sources: Sequence[Path], out: Path, inputs: Sequence[Path]) -> tuple[list[Output], Output]:
-    """An output for each source, and the summary. None of them is one of the `inputs`."""
+def plan_outputs(
+    sources: Sequence[Path], out: Path, inputs: Sequence[Path]
+) -> tuple[list[Output], Output, Callable[[], Output]]:
+    """An output for each source, the summary, and on call one for the pool. None is one of the `inputs`."""
     folder = _Folder(out, inputs)
     summary = folder.claim(inputs, "summary", "summary", ".xlsx", is_summary=True)
     namesakes = defaultdict(list)
     for source in sources:
         namesakes[_folded(source.stem + _suffix(source))].append(source)
     stems = {source: stem for group in namesakes.values() for source, stem in _told_apart(group).items()}
-    return [
-        folder.claim([source], source.stem, stems[source], _suffix(source)) for source in sources
-    ], summary
+    outputs = [folder.claim([source], source.stem, stems[source], _suffix(source)) for source in sources]
+    return outputs, summary, lambda: folder.claim(inputs, "All files", "All files", ".xlsx", is_summary=True)
 
 
 def short_paths(files: Sequence[Path]) -> list[Path]:

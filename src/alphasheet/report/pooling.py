@@ -1,15 +1,17 @@
 """Which tables hold the same test, and their scores as one table with the items matched by name."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, compress
 from statistics import NormalDist
 
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.links import linked_groups
-from alphasheet.findings import Finding
+from alphasheet.findings import Finding, Severity
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.scores import Background, Responses, Scores
 from alphasheet.report.grouping import same_people
@@ -51,7 +53,9 @@ def same_test(a: Scores, b: Scores) -> bool:
     The same people on the same names are a copy, a resit or another quiz, and are left apart.
     """
     at_a, at_b = _shared(a, b)
-    if a.kind != b.kind or len(at_a) < _LEAST_SHARE * max(len(a.items), len(b.items)):
+    if (a.kind == "markers") != (b.kind == "markers") or len(at_a) < _LEAST_SHARE * max(
+        len(a.items), len(b.items)
+    ):
         return False
     values = [a.as_marked().values[:, at_a], b.as_marked().values[:, at_b]]
     if not _alike_in_difficulty(*values):
@@ -86,53 +90,61 @@ def sharing_items(tables: Sequence[Scores]) -> list[list[int]]:
     return [pool.tolist() for pool in linked_groups(linked)]
 
 
-def _columns(
-    tables: Sequence[Scores], labels: Sequence[str]
-) -> tuple[list[str], list[Ints], Floats, list[str]]:
-    """The pool's items, each table's columns among them, their maxima, and the names that had to be split.
+@dataclass
+class _Item:
+    name: str
+    label: str  # of the first table that has it
+    is_reversed: bool
+    least: float
+    most: float
 
-    A question that is out of 5 in one table and out of 10 in another is two questions.
+
+def _matched(tables: Sequence[Scores], labels: Sequence[str]) -> tuple[list[_Item], list[Ints], list[str]]:
+    """The pool's items, each table's columns among them, and the names that stand for more than one.
+
+    A question that is out of 5 here and out of 10 there, or is reversed only here, is two questions.
     """
-    items: list[str] = []
-    maxima: list[float] = []
-    known: dict[str, list[int]] = {}
-    columns, split = [], []
+    items: list[_Item] = []
+    namesakes: dict[str, list[int]] = defaultdict(list)
+    columns = []
     for table, label in zip(tables, labels, strict=True):
-        stated = np.full(len(table.items), np.nan) if table.maxima is None else table.maxima
-        own: list[int] = []
-        for name, most in zip(table.items, stated.tolist(), strict=True):
-            namesakes = known.setdefault(tidy(name), [])
-            at = next((j for j in namesakes if not abs(maxima[j] - most) > 0 and j not in own), len(items))
+        ends = (np.full(len(table.items), np.nan) if e is None else e for e in (table.minima, table.maxima))
+        own: dict[int, None] = {}
+        for name, least, most in zip(table.items, *ends, strict=True):
+            new, known = _Item(name, label, name in table.reversed, least, most), namesakes[tidy(name)]
+            alike = (j for j in known if j not in own and items[j].is_reversed == new.is_reversed)
+            at = next((j for j in alike if new.is_reversed or not abs(items[j].most - most) > 0), len(items))
             if at == len(items):
-                split += [name] if namesakes else []
-                items.append(f"{name} ({label})" if namesakes else name)
-                maxima.append(most)
-                namesakes.append(at)
-            maxima[at] = np.fmax(maxima[at], most)
-            own.append(at)
-        columns.append(np.array(own, dtype=np.intp))
-    return items, columns, np.array(maxima), split
+                items.append(new)
+                known.append(at)
+            items[at].least, items[at].most = np.fmin(items[at].least, least), np.fmax(items[at].most, most)
+            own[at] = None
+        columns.append(np.array(list(own), dtype=np.intp))
+    split = [known for known in namesakes.values() if len(known) > 1]
+    names = [items[known[0]].name for known in split]
+    for j in chain(*split):
+        items[j].name += f" ({items[j].label})"
+    return items, columns, names
 
 
 def _responses(
     tables: Sequence[Scores], columns: Sequence[Ints], stacked: Callable[..., Ints], k: int
-) -> Responses | None:
-    """An item keeps its options only if every table that has it has the same key."""
+) -> tuple[Responses | None, Bools]:
+    """An item keeps its options only if it has one key in all its tables. Also gives those that have two."""
     options = tuple(dict.fromkeys(o for table in tables if table.responses for o in table.responses.options))
-    if not options:
-        return None
     chosen, keys = [], np.full((len(tables), k), np.nan)
     for i, (table, at) in enumerate(zip(tables, columns, strict=True)):
         own = table.responses
         places = np.array([*map(options.index, own.options if own else ()), -1])
         chosen.append(places[own.chosen] if own else None)
         keys[i, at] = places[own.key] if own else -1
-    key = np.where(np.nanmin(keys, axis=0) == np.nanmax(keys, axis=0), np.nanmin(keys, axis=0), -1)
-    return Responses(options, np.where(key < 0, -1, stacked(chosen, -1)), key.astype(np.intp))
+    first, last = np.nanmin(keys, axis=0), np.nanmax(keys, axis=0)
+    key, differs = np.where(first == last, first, -1).astype(np.intp), (first >= 0) & (first < last)
+    return Responses(options, np.where(key < 0, -1, stacked(chosen, -1)), key) if options else None, differs
 
 
-def _background(tables: Sequence[Scores], first: Background) -> tuple[Background, ...]:
-    columns = {tidy(first.name): first}
+def _background(tables: Sequence[Scores], *first: Background) -> tuple[Background, ...]:
+    columns = {tidy(each.name): each for each in first}
     for column in (column for table in tables for column in table.background):
         if (key := tidy(column.name)) not in columns:
             labels: list[str] = []
@@ -143,9 +155,19 @@ def _background(tables: Sequence[Scores], first: Background) -> tuple[Background
     return tuple(columns.values())
 
 
-def pooled(tables: Sequence[Scores], labels: Sequence[str], by: str) -> Scores:
-    """One below the other, with a first background column, `by`, that holds each row's label."""
-    items, columns, maxima, split = _columns(tables, labels)
+def _on_matching(split: Sequence[str], rekeyed: Sequence[str]) -> Iterator[Finding]:
+    if split:
+        text = f"Kept apart, as the maximum or the reversing differs between the tables: {named(split)}."
+        yield Finding("pooled-apart", text)
+    if rekeyed:
+        text = f"The tables have different keys for {named(rekeyed)}. Check that each is meant."
+        yield Finding("keys-differ", text, Severity.ADVICE, tuple(rekeyed))
+
+
+def pooled(tables: Sequence[Scores], labels: Sequence[str], by: str | None = None) -> Scores:
+    """One below the other. `by` names a first background column, which holds each row's label."""
+    matched, columns, split = _matched(tables, labels)
+    items = tuple(item.name for item in matched)
     ends = np.cumsum([len(table.values) for table in tables])
 
     def stacked(parts: Sequence[np.ndarray | None], blank: object) -> np.ndarray:
@@ -159,34 +181,25 @@ def pooled(tables: Sequence[Scores], labels: Sequence[str], by: str) -> Scores:
         return None if all(part is None for part in parts) else stacked(parts, False)
 
     scales: dict[str, dict[str, None]] = {}
-    turned: set[str] = set()
     for table, at in zip(tables, columns, strict=True):
         renamed = {name: items[j] for name, j in zip(table.items, at.tolist(), strict=True)}
-        turned |= {renamed[name] for name in table.reversed if name in renamed}
         for scale, names in table.scales.items():
             scales.setdefault(scale, {}).update({renamed[name]: None for name in names if name in renamed})
     own = [label for table, label in zip(tables, labels, strict=True) for _ in table.values]
-    findings = (
-        [
-            Finding(
-                "pooled-apart",
-                f"Kept apart, as the maximum differs between tables: {named(dict.fromkeys(split))}.",
-            )
-        ]
-        if split
-        else []
-    )
+    responses, differs = _responses(tables, columns, stacked, len(items))
+    minima, maxima = np.array([(item.least, item.most) for item in matched]).T
     return Scores(
         stacked([table.values for table in tables], np.nan),
-        tuple(items),
+        items,
         [name for table in tables for name in table.cases],
         None if np.isnan(maxima).all() else maxima,
-        findings=tuple(findings),
-        responses=_responses(tables, columns, stacked, len(items)),
+        minima=None if np.isnan(minima).all() else minima,
+        findings=tuple(_on_matching(split, list(compress(items, differs)))),
+        responses=responses,
         skipped=blanks([table.skipped for table in tables]),
         unexplained=blanks([table.unexplained for table in tables]),
-        reversed=frozenset(turned),
+        reversed=frozenset(item.name for item in matched if item.is_reversed),
         scales={scale: tuple(names) for scale, names in scales.items()},
-        background=_background(tables, Background(by, "group", own)),
+        background=_background(tables, Background(by, "group", own)) if by else _background(tables),
         kind=tables[0].kind,
     )

@@ -17,6 +17,9 @@ from alphasheet.report.measured import bonus
 from alphasheet.report.partition import scales, several
 from alphasheet.report.sections.students import students
 
+# Of the false alarms allowed. Unasked, these come on top of those of the advice on items.
+_UNASKED = 0.5
+
 
 @dataclass(frozen=True)
 class Group:
@@ -71,7 +74,7 @@ def comparisons(analysis: Analysis) -> tuple[Comparison, ...]:
 
 
 def compare(analysis: Analysis, by: Grouping) -> Comparison:
-    share = 1 / len(groupings(analysis))
+    share = (1 if analysis.request.by else _UNASKED) / len(groupings(analysis))
     if not several(analysis):
         return replace(_of_means(analysis, by), items=_item_gaps(analysis, by, (), share))
     parts, items = [], {name: ItemGap(name, math.nan, "", "", "") for name in analysis.scores.items}

@@ -118,7 +118,7 @@ class _Words:
         if comparison.scales:
             yield Finding("groups", self.by_scale(), Severity.VERDICT)
         elif self.by.of_versions:
-            yield Finding("versions", self.versions(), Severity.VERDICT)
+            yield Finding("version-gap", self.versions(), Severity.VERDICT)
         else:
             yield Finding("growth" if comparison.paired else "groups", self.means(), Severity.VERDICT)
         yield from self.items()
@@ -152,11 +152,16 @@ class _Words:
 
     def scale(self) -> str:
         """What the marks are out of, where the groups did not all sit the same items."""
-        if self.comparison.basis == "points earned":
-            return " No items link them, so an easier test would look the same as a stronger group."
-        if self.comparison.basis != "common scale":
+        if self.comparison.basis not in ("common scale", "points earned"):
             return ""
         takers = self.by.were_given(self.analysis.given).sum(axis=0)
+        if self.comparison.basis == "points earned":
+            same_tests = (takers[takers > 0] == len(self.by.names)).all()
+            return (
+                ""
+                if same_tests
+                else " No items link them, so an easier test would look like a stronger group."
+            )
         shared, every = np.count_nonzero(takers > 1), np.count_nonzero(takers)
         link = f", linked by the {shared:,} that were shared" if shared < every else ""
         return f" That is on one scale of all {every:,} items{link}."

@@ -1,0 +1,112 @@
+"""The reports on several tables, with those of one test pooled, and versions that have no map compared."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from alphasheet.findings import Finding, Remedy
+from alphasheet.report import build, pooling
+from alphasheet.report.analysis import NO_GROUPS, Analysis
+from alphasheet.report.model import Report
+from alphasheet.report.parts import Section
+from alphasheet.report.sections import groups, pass_mark
+from alphasheet.wording import listed
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """One table's analysis, and what tells it from the others."""
+
+    analysis: Analysis
+    label: str  # of its table: the sheet or the file
+    part: str = ""  # which of that table's versions or subscales it is; only like parts are pooled
+    is_version: bool = False
+    may_pool: bool = True
+    sources: tuple[str, ...] = ()  # of a pool, its members' labels
+
+
+def _by(key: Callable[[Member], T], members: Iterable[Member]) -> Iterable[list[Member]]:
+    found = defaultdict(list)
+    for member in members:
+        found[key(member)].append(member)
+    return found.values()
+
+
+def _pool(members: Sequence[Member], source: str, title: str, asked: bool) -> Member:
+    analyses, labels = [each.analysis for each in members], tuple(each.label for each in members)
+    first, part = analyses[0], members[0].part
+    scores = pooling.pooled([each.scores for each in analyses], labels, source.capitalize())
+    apart = () if asked else (Remedy("If they are different tests", "by", (NO_GROUPS,)),)
+    note = Finding("pooled", f"Pooled, with the items matched by name: {listed(labels)}.", remedies=apart)
+    scores = replace(scores, title=", ".join(filter(None, (title, part))), findings=(note, *scores.findings))
+    # One pass mark means one thing only on one set of items.
+    alike = all(
+        (each.request.pass_mark, len(each.scores.items)) == (first.request.pass_mark, len(scores.items))
+        for each in analyses
+    )
+    by = next(filter(None, (each.request.by for each in analyses)), None)
+    pool = Analysis(
+        scores, replace(first.request, by=by, pass_mark=first.request.pass_mark if alike else None)
+    )
+    for each in analyses:
+        if set(each.scores.items) <= set(scores.items):
+            each.pooled = pool
+    return Member(pool, title, part, members[0].is_version, sources=labels)
+
+
+def pools(members: Sequence[Member], source: str, asked: bool) -> Iterator[Member]:
+    """`source` is "sheet" or "file". When `asked`, the names of the items are taken on trust."""
+    for alike in _by(lambda each: each.part, (each for each in members if each.may_pool)):
+        tables = [each.analysis.scores for each in alike]
+        found = pooling.sharing_items(tables) if asked else pooling.classes_of_one_test(tables)
+        for pool in found:
+            chosen = [alike[i] for i in pool]
+            title = (
+                f"All {source}s" if len(chosen) == len(alike) else listed((each.label for each in chosen), 3)
+            )
+            yield _pool(chosen, source, title, asked)
+
+
+def _over_versions(versions: Sequence[Member]) -> Section:
+    """Their items cannot be matched, so classes and versions are compared on the points earned."""
+    analyses, request = [each.analysis for each in versions], versions[0].analysis.request
+    parts = [each.part for each in versions]
+    tables = [
+        replace(each.scores, items=tuple(f"{name} ({part})" for name in each.scores.items), responses=None)
+        for part, each in zip(parts, analyses, strict=True)
+    ]
+    whole = Analysis(pooling.pooled(tables, parts), request)
+    found = groups.section(whole)
+    findings = list(found.findings)
+    if request.pass_mark:
+        findings.append(pass_mark.section(whole).findings[0])
+    said = (
+        replace(each, text=f"Over all versions: {each.text}") if each.code != "version-gap" else each
+        for each in findings
+    )
+    return replace(found, findings=tuple(said))
+
+
+def reports(members: Sequence[Member]) -> list[Report]:
+    """One for each member. The first of a table's versions also has what can be said over all of them."""
+    added: dict[Member, Section] = {}
+    for versions in _by(lambda each: each.label, (each for each in members if each.is_version)):
+        if len(versions) > 1:
+            added[versions[0]] = _over_versions(versions)
+            for each in versions:
+                each.analysis.request = replace(each.analysis.request, by=NO_GROUPS)
+    return [_report(each, added.get(each)) for each in members]
+
+
+def _report(member: Member, added: Section | None) -> Report:
+    report = build.report(member.analysis)
+    if added:
+        report = replace(report, sections=(*report.sections, added), **added.fields)
+    if not member.sources:
+        return report
+    # Each student has a slip from their own sheet.
+    sections = tuple(replace(section, slips=tuple) for section in report.sections)
+    return replace(report, sections=sections, pooled_from=member.sources)
