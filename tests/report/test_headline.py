@@ -5,6 +5,7 @@ import alphasheet as al
 from alphasheet.formulas.table import evaluate
 from benchmarks import headline as study
 from benchmarks.simulate import Bank, adaptive_bank, drawn, in_ring, with_blanks
+from tests.tables import alpha_or_nan
 
 
 def quiz(n, k=20, seed=0):
@@ -78,6 +79,13 @@ def test_a_route_for_full_marks_only_is_linked_through_its_students():
     assert (report.method, report.groups) == ("item response", ())
     assert al.ml_alpha(x) == pytest.approx(whole, abs=0.03)
     assert report.students.score[top].mean() > report.students.score[~top].mean() + 3
+
+
+def test_a_thin_draw_is_one_test_though_its_correlations_fall_into_groups():
+    rng = np.random.default_rng(0)
+    classes = [drawn(Bank.of("rating", 30).scores(20, rng), 5, rng) for _ in range(10)]
+    assert np.isnan([alpha_or_nan(x) for x in classes]).any()
+    assert np.isfinite([al.reliability(x).estimate for x in classes]).all()
 
 
 def test_a_wide_interval_gets_no_verdict_and_no_length():

@@ -45,9 +45,7 @@ class Sample:
         if not groups:
             raise UndefinedError(_why_no_correlation(pairs, names))
         if len(groups) > 1 and linking:
-            in_use = np.concatenate(groups)
-            joined = linked_groups(linked | (pairs.counts >= linking))
-            groups = [both for group in joined if len(both := np.intersect1d(group, in_use))]
+            groups = _joined(groups, ~np.isnan(values), linked | (pairs.counts >= linking), linking)
         if len(groups) > 1:
             named = listed((f"({listed((names[j] for j in group), 4)})" for group in groups), 5)
             who = "too few" if len(linked_groups(pairs.counts > 0)) == 1 else "no"
@@ -91,6 +89,15 @@ class Sample:
         z = self.values[cases] - self.pairs.means
         z /= self.pairs.sds
         return z if self.complete else blanks_to_zero(z)
+
+
+def _joined(groups: Sequence[Ints], given: Bools, linked: Bools, linking: int) -> list[Ints]:
+    """The groups, joined through `linked` and by enough students in common, or half of a tiny group's."""
+    has = np.array([given[:, group].any(axis=1) for group in groups], dtype=float)
+    firsts, in_use = [group[0] for group in groups], np.concatenate(groups)
+    enough = np.minimum(has.sum(axis=1) / 2, linking)
+    linked[np.ix_(firsts, firsts)] |= has @ has.T >= np.minimum.outer(enough, enough)
+    return [both for group in linked_groups(linked) if len(both := np.intersect1d(group, in_use))]
 
 
 def _why_no_correlation(pairs: Pairwise, names: Sequence[str]) -> str:

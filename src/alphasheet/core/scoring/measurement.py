@@ -154,4 +154,4 @@ class Measurement:
         z = student_quantile((1 - confidence) / 2, freedom)
         if self.paper.complete:
             return band_by_points(self.paper, self.reliability, z)
-        return band_by_model(self._equating, z)
+        return band_by_model(self._equating, self.totals, z)

@@ -78,13 +78,17 @@ class Band:
     true_sd: Floats
 
 
-def _widened(paper: Paper, low: Floats, high: Floats, mean: Floats, sd: Floats, z: float) -> Band:
+def _widened(
+    paper: Paper, totals: Floats, low: Floats, high: Floats, mean: Floats, sd: Floats, z: float
+) -> Band:
     """Takes in the band about the estimate that is drawn to the mean (Kelley 1947).
 
     The first band holds for a student of any ability, but those with the highest scores were lucky more
     often than not. The second holds for a student with any score.
     """
-    ends = paper.lowest.sum(), paper.highest.sum()
+    ends, pull = (paper.lowest.sum(), paper.highest.sum()), totals - mean
+    # The class's mean, and how far a score is drawn to it, are themselves estimates.
+    sd = np.sqrt(sd**2 + (pull.var() + 2 * pull**2) / (len(totals) - 1))
     error = (high.clip(*ends) - low.clip(*ends)) / (2 * z)
     return Band(
         np.minimum(low, mean - z * sd).clip(*ends),
@@ -95,9 +99,11 @@ def _widened(paper: Paper, low: Floats, high: Floats, mean: Floats, sd: Floats, 
     )
 
 
-def band_by_model(equating: Equating, z: float) -> Band:
+def band_by_model(equating: Equating, totals: Floats, z: float) -> Band:
     (low, high), curves = equating.limits(z), equating.curves
-    return _widened(equating.paper, low, high, curves.true_means, np.sqrt(curves.true_variances.clip(0)), z)
+    return _widened(
+        equating.paper, totals, low, high, curves.true_means, np.sqrt(curves.true_variances.clip(0)), z
+    )
 
 
 def band_by_points(paper: Paper, reliability: float, z: float) -> Band:
@@ -109,6 +115,6 @@ def band_by_points(paper: Paper, reliability: float, z: float) -> Band:
     half = np.sqrt(weight * shares * (1 - shares) + weight**2 / 4)
     low, high = (least + span * (shares + weight / 2 + side) / (1 + weight) for side in (-half, half))
     trust = max(reliability, 0)
-    centre = points.mean() + trust * (points - points.mean())
-    # Kelley's error, narrowed towards the ends of the scale as the student's own error is.
-    return _widened(paper, low, high, centre, trust**0.5 * (high - low) / (2 * z), z)
+    kelley = shares.mean() + trust * (shares - shares.mean())
+    sds = np.sqrt(trust * weight / z**2 * kelley * (1 - kelley))
+    return _widened(paper, points, low, high, least + span * kelley, span * sds, z)

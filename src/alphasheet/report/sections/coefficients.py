@@ -79,7 +79,7 @@ def figures_table(
         (
             Column("figure", "Figure", [name for name, _, _ in rows]),
             *(
-                Column(part, heading, [getattr(each, part) for each in results], 4)
+                Column(part, heading, [getattr(each, part) for each in results], 3 if part == "se" else 2)
                 for part, heading in parts.items()
             ),
             Column("meaning", "Meaning", [meaning for _, _, meaning in rows]),
