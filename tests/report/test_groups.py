@@ -154,7 +154,7 @@ def test_groups_that_share_no_item_are_compared_with_a_warning():
     scores = year()
     scores[:60, :10] = scores[60:, 10:] = np.nan
     report = al.analyze(scores, by=np.repeat(["Mon", "Tue"], 60), n_resamples=20)
-    assert "No items link them" in said(report, "groups")
+    assert "Too little links them" in said(report, "groups")
 
 
 def test_a_questionnaires_groups_are_compared_scale_by_scale():

@@ -56,5 +56,12 @@ def test_agreement_is_the_correlation_with_the_other_marker():
     assert report(marks).markers.markers[0].agreement == pytest.approx(np.corrcoef(marks.T)[0, 1])
 
 
+def test_classes_whose_markers_never_meet_are_compared_on_their_raw_marks():
+    marks = marked(40, 4, 4, np.random.default_rng(3))[0].values
+    marks[:20, 2:] = marks[20:, :2] = np.nan
+    found = al.analyze(marks, markers=True, by=np.arange(40) // 20, n_resamples=20).comparison
+    assert_allclose([group.mean for group in found.groups], np.nanmean(marks.reshape(2, -1), axis=1))
+
+
 def test_a_test_has_no_markers():
     assert al.analyze(r_values.thin_marks(), n_resamples=20).markers is None

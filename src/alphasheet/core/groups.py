@@ -9,9 +9,11 @@ import numpy as np
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.interval import student_quantile
 from alphasheet.core.irt.fit import Fit
+from alphasheet.errors import UndefinedError
 
 FEWEST_JUDGED = 5  # a smaller group's own SD is too rough to test it by
-_RIDGE = 1e-3  # a thousandth of a student's information: it pins the scale's origin, and no more
+_RIDGE = 0.02  # a prior on each shift with an SD of 7, which only keeps the step finite
+_FARTHEST = 4  # SDs of ability: a group that the step moves further was not linked by its answers
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,8 @@ def _linked(fit: Fit, values: Floats, members: Floats, wanted: Bools) -> tuple[F
     origin = np.r_[np.ones(members.shape[1]), -np.ones(fit.answers.k)]  # this shift changes nothing
     inverse = np.linalg.inv(hessian + np.outer(origin, origin))
     shifts = inverse @ scores.sum(axis=0)
+    if np.abs(shifts[: members.shape[1]]).max() > _FARTHEST:
+        raise UndefinedError("The groups share too few answers to be put on one scale.")
     moved = moves @ shifts
     scores += design * moved[:, None] - np.abs(design) * shifts
 

@@ -95,7 +95,10 @@ def _totals(analysis: Analysis, by: Grouping) -> tuple[str, Floats, Floats | Non
     """The basis, each row's score on it, and each row's part in the error of linking."""
     scores, values = analysis.scores, analysis.scores.values[by.rows]
     if scores.kind == "markers":
-        return "adjusted mark", students(analysis).score[analysis.rows.searchsorted(by.rows)], None
+        adjusted = students(analysis).score[analysis.rows.searchsorted(by.rows)]
+        if np.isnan(adjusted).any():
+            return "points earned", np.nanmean(values, axis=1), None
+        return "adjusted mark", adjusted, None
     were_given, ratings = by.were_given(analysis.given), scores.kind == "questionnaire"
     in_use = were_given.any(axis=0)
     if ratings and were_given[:, in_use].all():

@@ -117,7 +117,7 @@ class _Words:
             return
         if comparison.scales:
             yield Finding("groups", self.by_scale(), Severity.VERDICT)
-        elif self.by.of_versions:
+        elif self.by.of_versions and self.analysis.scores.kind == "test":
             yield Finding("version-gap", self.versions(), Severity.VERDICT)
         else:
             yield Finding("growth" if comparison.paired else "groups", self.means(), Severity.VERDICT)
@@ -158,9 +158,7 @@ class _Words:
         if self.comparison.basis == "points earned":
             same_tests = (takers[takers > 0] == len(self.by.names)).all()
             return (
-                ""
-                if same_tests
-                else " No items link them, so an easier test would look like a stronger group."
+                "" if same_tests else " Too little links them to tell an easier test from a stronger group."
             )
         shared, every = np.count_nonzero(takers > 1), np.count_nonzero(takers)
         link = f", linked by the {shared:,} that were shared" if shared < every else ""
