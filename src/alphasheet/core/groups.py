@@ -99,14 +99,15 @@ def _linked(fit: Fit, values: Floats, members: Floats, wanted: Bools) -> tuple[F
     design = np.c_[members, -information]
     moves = design * unsure  # how each ability follows them
     scores = np.c_[members * fit.abilities[:, None], gradients]
-    hessian = np.diag(np.abs(design).sum(axis=0) + _RIDGE) - design.T @ moves
+    sizes, halves = np.abs(design), design * np.sqrt(unsure)
+    hessian = np.diag(sizes.sum(axis=0) + _RIDGE) - halves.T @ halves
     origin = np.r_[np.ones(members.shape[1]), -np.ones(fit.answers.k)]  # this shift changes nothing
     inverse = np.linalg.inv(hessian + np.outer(origin, origin))
     shifts = inverse @ scores.sum(axis=0)
     if np.abs(shifts[: members.shape[1]]).max() > _FARTHEST:
         raise UndefinedError("The groups share too few answers to be put on one scale.")
     moved = moves @ shifts
-    scores += design * moved[:, None] - np.abs(design) * shifts
+    scores += design * moved[:, None] - sizes * shifts
 
     rises = wanted * (posterior @ slopes.T)
     follows = moves * rises.sum(axis=1, keepdims=True)  # how each case's expected points follow the unknowns
