@@ -26,6 +26,7 @@ def test_only_an_item_that_was_not_given_is_predicted():
     skipped[0, :3] = unexplained[1, :3] = True
     students = analyze(scores_of(x, skipped=skipped, unexplained=unexplained)).students
     assert students.points[:3].tolist() == [7, 7, 7]
+    assert students.answered[:3].tolist() == [9, 9, 9]
     assert students.possible[:3].tolist() == [12, 12, 9]
     assert students.score[2] > 8.5
     others = np.arange(60) != 2

@@ -37,11 +37,11 @@ _METHODS: dict[Method, tuple[str, str]] = {
         "McDonald's omega, since alpha is too low where items carry unequal points",
     ),
     "item response": (
-        "item response model",
+        "an item response model",
         "from an item response model, since students had different items",
     ),
-    "one factor": ("one-factor model", "from a one-factor model, since students had different items"),
-    "additive": ("additive model", "from a model of each student's level and each item's difficulty"),
+    "one factor": ("a one-factor model", "from a one-factor model, since students had different items"),
+    "additive": ("an additive model", "from a model of each student's level and each item's difficulty"),
 }
 
 
@@ -180,6 +180,9 @@ def _how_found(analysis: Analysis) -> str:
     length = (
         f"for the {found.paper.length:.3g} items of {len(found.paper.counts):,} that each answered on average"
     )
+    unexplained = analysis.scores.unexplained
+    if unexplained is not None and unexplained.any():
+        return f"It is from {_METHODS[found.method][0]}, {length}, leaving the blanks out."
     return f"It is {_METHODS[found.method][0] if found.classical else how}, {length}."
 
 

@@ -88,6 +88,8 @@ def _earned(analysis: Analysis) -> Students:
     answered, out_of, (points, possible) = given.sum(axis=1), float(marks.sum()), totals(slice(None))
     if scores.kind == "markers":
         points, out_of, possible = points / answered, marks.max(), np.full(len(rows), marks.max())
+    if scores.skipped is not None:
+        answered -= scores.skipped[rows].sum(axis=1)
     column_of = {name: j for j, name in enumerate(scores.items)}
     topics = {
         topic: totals([column_of[item] for item in items if item in column_of])
