@@ -45,9 +45,11 @@ def test_a_command_holds_nothing_that_a_shell_of_windows_would_change():
         ("reverse", ("Q3",), "set Reversed to yes for Q3"),
         ("key", ("Q7=C",), "set Key to C for Q7"),
         ("key", (), "fill in Key"),
-        ("scale", ("1", "2", "3"), "set the items' Lowest to 1 and Highest to 3"),
+        ("scale", ("1", "2", "3"), "set Lowest to 1 and Highest to 3 for each item"),
         ("scale", ("low", "high"), "set Answer words to low; high"),
         ("blanks", ("zero",), "set Blanks to zero"),
+        ("scale", ("Q2=1", "7"), "set Lowest to 1 and Highest to 7 for Q2"),
+        ("include", ("row 9",), "give row 9 the Role student"),
         ("markers", (), "set Kind of table to markers"),
     ],
 )

@@ -14,6 +14,7 @@ from alphasheet.wording import one_line
 COMMANDS = {
     "report": "say how reliable the test in a file is",
     "fill": "give each gradebook back with a report sheet in it, and write a summary",
+    "read": "show how a file is read, and why",
     "template": "write a ready-made workbook",
     "addin": "install, check or build the spreadsheet add-in",
 }
@@ -60,11 +61,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except AlphasheetError as error:
-        lines = [
-            f"alphasheet: {error.finding.text}",
-            *(each.worded("command") for each in error.finding.remedies),
-        ]
-        print("\n  ".join(map(one_line, lines)), file=sys.stderr)
+        print(f"alphasheet: {error.finding.for_terminal()}", file=sys.stderr)
         return 1
     except OSError as error:
         print(f"alphasheet: {one_line(str(error))}", file=sys.stderr)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
-from alphasheet.wording import listed, shortened
+from alphasheet.wording import listed, one_line, shortened
 
 Interface = Literal["command", "sheet", "formula", "python"]
 
@@ -49,6 +49,7 @@ SETUP_CELLS = {
     "range": ("area", None),
     "scale": ("words", None),
 }
+ROW_ROLES = {"include": "student", "exclude": "ignored", "key": "key"}  # of a row that such an option names
 LIST_OPTIONS = ("items", "include", "exclude", "reverse", "missing", "scale", "key")
 _FLAGS = {"n_resamples": "resamples", "subscales": "subscale"}
 # Double quotes are the only ones that sh, cmd and PowerShell share. These are not safe even within them.
@@ -63,6 +64,11 @@ def unescaped(text: str) -> str:
     'Why, and how?'
     """
     return _ESCAPE.sub(lambda found: chr(int(found[1][1:], 16)), text)
+
+
+def row_number(name: str) -> int | None:
+    """Of "row 5", which options take for a row that has no name to go by."""
+    return int(found[1]) if (found := re.fullmatch(r"row (\d+)", name.strip().lower())) else None
 
 
 def _escaped(found: re.Match[str]) -> str:
@@ -122,6 +128,8 @@ class Remedy:
         """What to do in the Setup sheet."""
         name, fixed = SETUP_CELLS.get(self.setting, (self.setting, None))
         cell, values = SETUP_LABELS.get(name, name), self.values
+        if values and self.setting in ROW_ROLES and all(map(row_number, values)):
+            return f"give {listed(values)} the {SETUP_LABELS['role']} {ROW_ROLES[self.setting]}"
         if name in ("role", "reversed"):
             which = listed((shortened(each, 60) for each in values), 20) or "those columns"
             others = ", and to ignored for the other items" if self.setting == "items" else ""
@@ -135,8 +143,11 @@ class Remedy:
             )
         if name == "key":
             return f"set {cell} to {', '.join(values)}, item by item"
-        if name == "words" and all(re.fullmatch(r"-?[\d.]+", each) for each in values):
-            return f"set the items' Lowest to {values[0]} and Highest to {values[-1]}"
+        if name == "words":
+            item, _, lowest = values[0].rpartition("=")
+            if all(re.fullmatch(r"-?[\d.]+", each) for each in (lowest, *values[1:])):
+                which = shortened(item, 60) or "each item"
+                return f"set Lowest to {lowest} and Highest to {values[-1]} for {which}"
         return f"set {cell} to {fixed or '; '.join(values)}"
 
 
@@ -152,3 +163,7 @@ class Finding:
 
     def worded(self, interface: Interface) -> str:
         return " ".join([self.text, *(remedy.worded(interface) for remedy in self.remedies)])
+
+    def for_terminal(self) -> str:
+        """Each remedy has a line to itself, so that it can be pasted."""
+        return "\n  ".join(map(one_line, [self.text, *(each.worded("command") for each in self.remedies)]))

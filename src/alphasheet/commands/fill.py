@@ -36,7 +36,8 @@ def run(arguments: argparse.Namespace) -> int:
 
         def progress(outcome: Outcome, total: int) -> None:
             for message in filter(None, (outcome.error, *outcome.notes)):
-                print(one_line(f"{outcome.source}: {message}"), file=sys.stderr)
+                lines = f"{one_line(str(outcome.source))}: {message}".split("\n  ")  # a remedy has its own
+                print("\n  ".join(map(one_line, lines)), file=sys.stderr)
             filling.text = f"{next(ended):,} of {counted(total, 'file')} done"
 
         batch = fill(

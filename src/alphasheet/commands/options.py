@@ -24,9 +24,11 @@ def _subscale(text: str) -> tuple[str, tuple[str, ...]]:
 
 def _scale(text: str) -> tuple[str, tuple[str, ...]]:
     """The items that it is for, if any, and the steps. A step may hold "=" too, as in "1=never" or "<=5"."""
-    items, _, steps = text.partition("=")
-    is_prefix = steps and "=" not in steps and "," not in items and not items.endswith(("<", ">"))
-    return (unescaped(items.strip()), tuple(_names(steps))) if is_prefix else ("", tuple(_names(text)))
+    first, *others = steps = _names(text) or [""]
+    items, _, lowest = first.rpartition("=")
+    if items and others and not items.endswith(("<", ">")) and not any("=" in each for each in others):
+        return items.strip(), (lowest.strip(), *others)
+    return "", tuple(filter(None, steps))
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -72,7 +74,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--by",
         type=unescaped,
         metavar="COLUMN",
-        help='compare the groups in this column; or each "sheet", or each "file"',
+        help='compare the groups in this column; each "sheet" or "file"; or "none"',
     )
     add("--pass-mark", metavar="MARK", help="the lowest score that passes, such as 25 or 50%%")
     add("--markers", action="store_true", default=None, help="the columns are markers of the same work")

@@ -12,16 +12,16 @@ from alphasheet.limits import check_unpacked_size
 from alphasheet.reading.formats.files import read_book
 from alphasheet.reading.options import Options
 from alphasheet.reading.sheets import Book, Sheet
-from alphasheet.report.tables import Results, report_tables
+from alphasheet.report.tables import Results
 from alphasheet.workbook.batch_summary import SummaryRow
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.data_copy import data_copy
-from alphasheet.workbook.live import Follower
+from alphasheet.workbook.drawn import drawn
 from alphasheet.workbook.refill import put_sheets
-from alphasheet.workbook.report_book import report_sheets
 from alphasheet.workbook.seal import unseal
 
 TAKES_A_SHEET = ("xlsx", "xlsm")
+_ASKS = "Its Setup sheet has a question. "
 _HIDDEN = "The report on a hidden sheet is hidden too. To see it, unhide that sheet and fill again."
 _NOT_APPLIED = ("no-such-item", "small-subscale")
 
@@ -41,7 +41,7 @@ class Outcome:
     source: Path
     rows: tuple[SummaryRow, ...]
     output: Path | None = None
-    error: str | None = None  # why there is no output; unlike the rows, it may quote cells
+    error: str | None = None  # why there is no report; unlike the rows, it may quote cells
     notes: tuple[str, ...] = ()
     not_applied: tuple[str, ...] = ()  # notes on options, which many files of a batch may share
 
@@ -62,7 +62,7 @@ def fill_file(job: Job) -> Outcome:
         sheets = read.sheets
         return _fill(job, content, read)
     except AlphasheetError as error:
-        reason = error.worded("command")
+        reason = error.finding.for_terminal()
     except OSError as error:
         reason = f"It could not be filled: {explained(error)}"
     except MemoryError:
@@ -74,7 +74,6 @@ def fill_file(job: Job) -> Outcome:
 
 
 def _fill(job: Job, content: bytes, read: Book) -> Outcome:
-    results = job.results or report_tables(read.sheets, job.options)
     target = job.output.path if job.output else job.source
     if read.kind in TAKES_A_SHEET:
         book = Contents(content)
@@ -88,13 +87,9 @@ def _fill(job: Job, content: bytes, read: Book) -> Outcome:
             f"It is not the {job.source.suffix} workbook that its name says. Open it and save it as one."
         )
 
-    reports = [report for _, report in results]
-    follow = Follower(results, homes, job.options) if job.live else None
-    canvases = report_sheets(reports, read.sheets, follow)
-    notes = put_sheets(
-        book, canvases, list(homes.values()), complete=not (job.options.sheet or job.options.range)
-    )
-    if any(canvas.state != "visible" for canvas in canvases):
+    new = drawn(read.sheets, job.options, homes, live=job.live, results=job.results)
+    notes = put_sheets(book, new.canvases, list(homes.values()), complete=new.complete)
+    if any(canvas.state != "visible" for canvas in new.canvases):
         notes.append(_HIDDEN)
 
     if job.output:
@@ -106,6 +101,15 @@ def _fill(job: Job, content: bytes, read: Book) -> Outcome:
         if job.source.read_bytes() != content:
             raise AlphasheetError("It was saved while it was being filled, and is left as it is. Fill again.")
         write_atomically(job.source, filled)
+    if new.question:
+        asked = f"{new.question.finding.for_terminal()}\n  Or answer in the Setup sheet of {target}."
+        row = SummaryRow(
+            job.name,
+            output=target.name,
+            problem=_ASKS + without_names(new.question.finding.text, read.sheets),
+        )
+        return Outcome(job.source, (row,), target, asked, tuple(notes))
+    reports = new.reports
     rows = summary_rows(
         job.name, target.name, [each for each in reports if not each.pooled_from], read.sheets
     )

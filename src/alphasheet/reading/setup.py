@@ -290,6 +290,6 @@ def _check(setup: Setup, home: Sheet) -> None:
         if name == "words" and re.match(SAME_AS, tidy(setup.said[spot])):
             raise setup.slip(spot, "No column with answer words stands at that place.")
         wanted = [item for _, items in value for item in items] if name == "subscales" else []
-        wanted += [value] if name == "by" and tidy(value) not in ("sheet", "file") else []
+        wanted += [value] if name == "by" and tidy(value) not in ("sheet", "file", NONE) else []
         if spot in setup.changed and (unknown := [each for each in wanted if not is_column(each)]):
             raise setup.slip(spot, f'There is no column "{shortened(unknown[0], 60)}" in {home.name}.')

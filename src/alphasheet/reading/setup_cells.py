@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from alphasheet.findings import SETUP_CELLS
+from alphasheet.findings import ROW_ROLES, SETUP_CELLS, row_number
 from alphasheet.reading.layout import Column, Layout, Row, Version
 from alphasheet.reading.naming import all_named
 from alphasheet.reading.options import Options
@@ -13,8 +13,6 @@ from alphasheet.reading.setup_fields import COLUMN, FIELDS, ROW, TABLE, VERSION,
 # ("column", name), ("version", column, version), ("row", number, label) or ("choice", field)
 Key = tuple[str, ...]
 Spot = tuple[Key, str]
-
-_DEFAULTS = Options()
 
 
 def choice(name: str) -> Spot:
@@ -71,35 +69,46 @@ def layout_of(cells: Mapping[Spot, str], names: list[str], sheet: str | None, ti
     )
 
 
-def governed(setting: str, values: tuple[str, ...], layout: Layout) -> Iterator[Spot]:
-    """The cells that say what an option says, in a layout that was proposed with that option."""
-    items = [column for column in layout.columns if column.role == "item"]
+def edits(setting: str, values: tuple[str, ...], layout: Layout) -> dict[Spot, str]:
+    """The cells that say what an option says, given the layout that was proposed with it."""
+    name, fixed = SETUP_CELLS.get(setting, (setting, None))
+    if name in TABLE | WORKBOOK:
+        return {
+            choice(name): fixed or (field_at(choice(name)).show(values) if name == "missing" else values[0])
+        }
+    cells = cells_of(layout)
+    found = {spot: cells[spot] for spot in _governed(setting, values, layout) if spot in cells}
+    rows = {row.number: row for row in layout.rows}
+    for number in filter(None, map(row_number, values) if setting in ROW_ROLES else ()):
+        found[row_key(rows.get(number, Row(number))), "role"] = ROW_ROLES[setting]
+    return found
+
+
+def _governed(setting: str, values: tuple[str, ...], layout: Layout) -> Iterator[Spot]:
     names = [column.name for column in layout.columns]
-    if setting in ("include", "exclude", "reverse"):
-        field = "reversed" if setting == "reverse" else "role"
-        yield from ((("column", names[j]), field) for j in all_named(values, names))
-    elif setting == "items":
-        yield from ((("column", name), "role") for name in names)
+    items = [column for column in layout.columns if column.role == "item"]
+    pairs = [value.rpartition("=")[0] for value in values if "=" in value]  # such as Q7=C
+    some = [layout.columns[j] for j in all_named(pairs, names)]
+    if setting in ("include", "exclude", "reverse", "items"):
+        for j in range(len(names)) if setting == "items" else all_named(values, names):
+            yield ("column", names[j]), SETUP_CELLS[setting][0]
     elif setting == "key":
-        some = all_named([value.rpartition("=")[0] for value in values if "=" in value], names)
-        for column in [layout.columns[j] for j in some] or items:
+        for column in some if all("=" in each or row_number(each) for each in values) else items:
             yield from [(("column", column.name), "key")] if column.key else ()
             yield from ((("version", column.name, each.name), "key") for each in column.versions or ())
-    elif setting in ("scale", "scales"):
-        for column in items:
-            fields = ("words",) if column.words else ("lowest", "highest")
-            yield from (
-                (("column", column.name), name) for name in fields if getattr(column, name) is not None
-            )
-    elif (name := SETUP_CELLS.get(setting, (setting,))[0]) in TABLE | WORKBOOK:
-        yield choice(name)
+    elif setting == "scale":
+        for column in some or items:
+            for name in ("words",) if column.words else ("lowest", "highest"):
+                yield ("column", column.name), name
 
 
-def given(options: Options, layout: Layout) -> set[Spot]:
-    """The cells that say what these options say."""
-    return {
-        spot
-        for name, value in vars(options).items()
-        if value != getattr(_DEFAULTS, name) and (name, value) != ("by", "file")
-        for spot in governed(name, value, layout)
-    }
+def given(options: Options, layout: Layout) -> dict[Spot, str]:
+    """The cells that say what these options say of one table."""
+    found: dict[Spot, str] = {}
+    for name, value in vars(options).items():
+        if value and name not in ("shared", "layouts", "scales", *WORKBOOK):
+            values = value if isinstance(value, tuple) else (str(value).rpartition("!")[2],)
+            found |= edits(name, values, layout)
+    for items, steps in options.scales:
+        found |= edits("scale", (f"{items}=",) if items else steps, layout)
+    return found

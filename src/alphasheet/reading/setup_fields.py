@@ -151,17 +151,17 @@ ANSWER = _by_name(_switch("answer"))
 # The Layout has these, for one table.
 TABLE = _by_name(
     Field("pass_mark", _pass_mark, nothing="", hint="The lowest score that passes, such as 25 or 50%."),
-    _one_of("blanks", get_args(Blanks), "zero: the item was skipped. missing: it was not given."),
+    _one_of("blanks", get_args(Blanks), "Choose zero if skipped, missing if not given."),
     Field(
         "missing",
         lambda text: tuple(split(text, ";" if ";" in text else ",")),
         lambda marks: _joined(marks, ";"),
-        nothing=(),
+        nothing=(NONE,),  # as the option has it
         hint="Codes or words for no score, such as 99; away",
     ),
-    _one_of("kind", get_args(Kind), "markers: the columns are markers of the same work."),
+    _one_of("kind", get_args(Kind), "With markers, each column is a marker."),
     _one_of("attempts", CHOICES["attempts"], "For a student who has several rows."),
-    _one_of("orientation", get_args(Orientation), "long: a row for each score."),
+    _one_of("orientation", get_args(Orientation), "A long table has a row for each score."),
     Field(
         "header",
         _whole(0),
@@ -173,7 +173,7 @@ TABLE = _by_name(
 )
 # The Options have these, for the whole workbook.
 WORKBOOK = _by_name(
-    Field("by", str, hint="A column, such as the class; or sheet, to compare the sheets."),
+    Field("by", str, hint="A column, such as the class; sheet, to compare the sheets; or none."),
     Field(
         "subscales",
         _subscales,
@@ -190,7 +190,7 @@ WORKBOOK = _by_name(
 )
 SUBJECT = _by_name(
     Field("sheet", str, hint="If you rename the sheet of scores, type its new name here."),
-    _switch("only", "yes: leave the other sheets alone."),
+    _switch("only", "Whether to leave the other sheets alone."),
 )
 
 # The fields of a line, by the first word of its key.

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 from alphasheet.findings import Finding, Remedy
 from alphasheet.reading.areas import column_number
-from alphasheet.reading.cells import tidy
+from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.layout import Layout, Row
 from alphasheet.reading.options import Options
 from alphasheet.reading.setup import Setup, fingerprint
-from alphasheet.reading.setup_cells import Key, Spot, cells_of, choice, field_at, given, governed, row_key
+from alphasheet.reading.setup_cells import Key, Spot, cells_of, choice, edits, field_at, given, row_key
 from alphasheet.reading.setup_fields import FIELDS, NONE, SUBJECT, TABLE, WORKBOOK
 from alphasheet.reading.sheets import Sheet
+from alphasheet.wording import listed
 
 _NEW_ROWS = 2  # empty lines, for rows that the user wants left out
 _FIRST_CHOICES = ("pass_mark", "by", "blanks", "missing", "kind", "subscales", "model")  # the most often made
@@ -73,14 +74,18 @@ def form_of(
     notes = {key: list(texts) for key, texts in earlier.notes.items()} if earlier else {}
     own = {spot: text for spot, text in earlier.said.items() if spot[0][0] == "choice"} if earlier else {}
     said |= {spot: field_at(spot).show(field_at(spot).read(text)) for spot, text in own.items()}
-    shared = {choice(name) for name in WORKBOOK if getattr(options, name) != getattr(Options, name)}
-    for spot in given(typed, layout) | shared | (said.keys() & map(choice, WORKBOOK)):
-        text = NONE if spot == choice("missing") and typed.missing == (NONE,) else proposed.get(spot, "")
-        if earlier and spot in earlier.changed and tidy(said.get(spot, text)) != tidy(text):
+    # An option wins over the sheet, and so does another Setup sheet that was changed for the whole workbook.
+    shared = {
+        spot: proposed.get(spot, "") if getattr(options, spot[1]) != getattr(Options, spot[1]) else ""
+        for spot in map(choice, WORKBOOK)
+        if (spot[1], options.by) != ("by", "file")
+    }
+    for spot, text in (given(typed, layout) | shared).items():
+        if earlier and spot in earlier.changed and text and tidy(said.get(spot, text)) != tidy(text):
             notes.setdefault(spot[0], []).append(
                 f'You had typed "{said[spot]}" as {field_at(spot).label}, but an option said otherwise.'
             )
-        said[spot] = text
+        said[spot] = text or said.get(spot, "")
 
     def line(key: Key, name: str, place: str, why: str, doubtful: bool) -> Line:
         fields = key[1:] if key[0] == "choice" else FIELDS[key[0]]
@@ -115,25 +120,22 @@ def form_of(
     )
 
 
-def question(number: int, finding: Finding, answered: Callable[[Remedy], Layout]) -> Question:
+def question(number: int, finding: Finding, answered: Callable[[Remedy], Layout | None]) -> Question:
     """A remedy that has its values is an answer to choose. `answered` gives the layout that it leads to."""
-    ready = [remedy for remedy in finding.remedies if remedy.values or remedy.setting == "markers"]
     answers: list[Line] = []
-    for remedy in ready:
-        layout = answered(remedy)
-        cells = cells_of(layout)
-        if remedy.setting in WORKBOOK or remedy.values == (NONE,):
-            cells[choice(remedy.setting)] = remedy.values[0]
-        spots = governed(remedy.setting, remedy.values, layout)
-        edits = tuple((*spot, cells[spot]) for spot in spots if spot in cells)
-        key = ("answer", str(number), str(len(answers)))
-        answers.append(
-            Line(key, remedy.when, "", {"answer": ""}, why=f"That is, {remedy.edit}.", edits=edits)
-        )
-    others = tuple(remedy for remedy in finding.remedies if remedy not in ready)
-    return Question(
-        " ".join([finding.text, *(f"{each.when}, {each.edit}." for each in others)]), tuple(answers)
-    )
+    text = [finding.text]
+    for remedy in finding.remedies:
+        if not remedy.values and remedy.setting != "markers":
+            text.append(f"{remedy.when}, {remedy.edit}.")
+        elif layout := answered(remedy):
+            made = tuple(
+                (*spot, value) for spot, value in edits(remedy.setting, remedy.values, layout).items()
+            )
+            key = ("answer", str(number), str(len(answers)))
+            answers.append(
+                Line(key, remedy.when, "", {"answer": ""}, why=f"That is, {remedy.edit}.", edits=made)
+            )
+    return Question(" ".join(text), tuple(answers))
 
 
 def _nameless(name: str, place: str, home: Sheet) -> int | None:
@@ -154,13 +156,20 @@ def _shown(proposed: Mapping[Spot, str], spot: Spot) -> str:
 def _headings(layout: Layout) -> Iterator[tuple[Key, str, str, str, bool]]:
     """Of each line: its key, name and place, the reason, and whether it is in doubt."""
     for column in layout.columns:
-        yield ("column", column.name), column.name, column.place, column.reason, column.doubtful
+        codes = column.missing and f"Taken for no answer: {listed(map(label, column.missing))}"
+        yield (
+            ("column", column.name),
+            column.name,
+            column.place,
+            _sentences(column.reason, codes or ""),
+            column.doubtful,
+        )
     for version in dict.fromkeys(each.name for column in layout.columns for each in column.versions or ()):
         for column in layout.columns:
             if any(each.name == version for each in column.versions or ()):
                 yield ("version", column.name, version), column.name, version, "", False
     for row in layout.rows:
-        yield row_key(row), row.label, str(row.number), row.reason, row.doubtful
+        yield row_key(row), row.label, str(row.number), _sentences(row.reason), row.doubtful
     reasons = dict(layout.reasons)
     for name in dict.fromkeys([*_FIRST_CHOICES, *TABLE, *WORKBOOK, *SUBJECT]):
         field = field_at(choice(name))
@@ -168,9 +177,13 @@ def _headings(layout: Layout) -> Iterator[tuple[Key, str, str, str, bool]]:
             ("choice", name),
             field.label,
             "",
-            " ".join(filter(None, (reasons.get(name), field.hint))),
+            _sentences(reasons.get(name), field.hint),
             False,
         )
+
+
+def _sentences(*parts: str | None) -> str:
+    return " ".join(f"{part[0].upper()}{part[1:].removesuffix('.')}." for part in parts if part)
 
 
 def _located(row: Row, layout: Layout) -> Row:

@@ -40,6 +40,7 @@ class Analysed:
     members: list[Member]
     notes: list[Finding]
     by_sheet: bool
+    tables: list[Table]
 
 
 def _has_column(scores: Scores, name: str | None) -> bool:
@@ -100,7 +101,7 @@ def analysed(sheets: Sequence[Sheet], options: Options | None = None, file: str 
     if not members:
         raise AlphasheetError(problems[0])
     notes += (Finding("not-analysed", f"Not analysed: {problem}") for problem in problems)
-    return Analysed(kept, members, notes, by_sheet)
+    return Analysed(kept, members, notes, by_sheet, tables)
 
 
 def _results(files: Sequence[Analysed], source: str, asked: bool) -> tuple[list[Results], Results]:
@@ -117,8 +118,11 @@ def _results(files: Sequence[Analysed], source: str, asked: bool) -> tuple[list[
 
 
 def report_tables(sheets: Sequence[Sheet], options: Options | None = None) -> Results:
+    return reported(analysed(sheets, options))
+
+
+def reported(file: Analysed) -> Results:
     """Each table's Scores with their report, and last those of the tables that are pooled."""
-    file = analysed(sheets, options)
     (own,), pooled = _results([file], "sheet", file.by_sheet)
     return own + pooled
 

@@ -16,7 +16,7 @@ from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.measure import DIGIT, LINE, count_lines
 from alphasheet.workbook.style import Look
 
-_WIDTHS = (25, 7, 10, 13, 9, 6, 7, 7.5, 21, 36, 40)  # all but the last fit a landscape page of A4 or Letter
+_WIDTHS = (24, 7, 11.5, 13, 9, 6, 7, 7.5, 21, 36, 40)  # all but the last fit a landscape page of A4 or Letter
 _WHY, _NOTES, _RECORD = 9, 10, 11
 _TALLEST = 409  # points, the most that a row can have
 _LONGEST_NAME = 120
@@ -29,8 +29,8 @@ _PROPOSED = style.INPUT.but(size=10, align="left", wrap=True, number_format="@")
 _SAID = _PROPOSED.but(bold=True, color=style.BLUE)
 _QUESTION = _PROSE.but(size=11, fill=style.PALE_RED)
 _HOW = (
-    "This is how the scores were read. To correct it, change a yellow cell, then press Analyse, or save and "
-    "fill this workbook again. What you choose is kept, in bold blue; clear it to leave it to alphasheet."
+    "To correct how the scores were read, change a yellow cell. Then press Analyse, or save and "
+    "fill this workbook again.\nWhat you choose is kept, in bold blue; clear it to leave it to alphasheet."
 )
 
 
@@ -66,6 +66,7 @@ class _Drawing:
             self.table(["Name", "Version", "", SETUP_LABELS["question"], "", "Key"], versions)
         self.heading("Rows that are left out. To add one, type its name or number.")
         self.table(["Name", "Row", "Role", "Version", *[""] * 5, "Why"], form.of("row", "new row"))
+        canvas.page_starts.append(self.row)
         self.heading("Choices")
         canvas.put(
             2,
@@ -74,7 +75,7 @@ class _Drawing:
             _PROSE.but(color=style.BLUE, wrap=False),
         )
         canvas.links[2, 0] = self.row - 1
-        self.table(["Choice", "", "Value", *[""] * 6, "Why, and what it means"], form.of("choice"))
+        self.table(["Choice", "", "Value", "", "", "Why, and what it means"], form.of("choice"))
         if form.notes:
             self.heading("Your notes")
         for note in form.notes:
@@ -102,7 +103,7 @@ class _Drawing:
         cells[0], cells[1] = (0, 0, name, plain), (1, 1, line.place, plain)
         cells[_WHY] = (_WHY, _WHY, one_line(line.why), _REASON.but(fill=plain.fill))
         if kind in ("choice", "answer"):
-            cells = {0: (0, 1, name, plain), _WHY: (3 if kind == "answer" else _WHY, *cells[_WHY][1:])}
+            cells = {0: (0, 1, name, plain), _WHY: (3 if kind == "answer" else 5, *cells[_WHY][1:])}
         for field, text in line.cells.items():
             j = place_of(field)
             if (
@@ -113,7 +114,7 @@ class _Drawing:
                 text = SAME_AS + first if first else text
             cells[j] = (
                 j,
-                _WHY - 1 if kind == "choice" else j,
+                4 if kind == "choice" else j,
                 text,
                 _SAID if field in line.said else _PROPOSED,
             )

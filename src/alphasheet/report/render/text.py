@@ -19,9 +19,9 @@ def render(document: Document, interface: Interface, *, full: bool = False, stud
     blocks = [f"{title}\n{'=' * min(_width(title), _WIDTH)}", summary]
     for table in document.tables.values():
         if students if table.place == "students" else full or table.place == "summary":
-            blocks.append(_table(table))
+            blocks.append(table_text(table))
         elif table.place == "items" and len(flagged := _flagged(table)):
-            blocks.append(_table(flagged))
+            blocks.append(table_text(flagged))
     if notes := [_said(finding, interface, "- ") for finding in document.notes]:
         blocks.append("\n".join(["Notes", "-----", *notes]))
     parts = (render(part, interface, full=full, students=students) for part in document.parts)
@@ -54,7 +54,7 @@ def _cell(value: Value, column: Column, last: bool) -> str:
     return one_line(column.shown(value)) if last else shortened(column.shown(value), _LONGEST_NAME)
 
 
-def _table(table: Table) -> str:
+def table_text(table: Table) -> str:
     columns = []
     for column in table.columns:
         last = column is table.columns[-1]
@@ -65,4 +65,5 @@ def _table(table: Table) -> str:
         left = column.decimals is None
         columns.append([cell + pad if left else pad + cell for cell, pad in zip(cells, pads, strict=True)])
     lines = ("  ".join(row).rstrip() for row in zip(*columns, strict=True))
-    return "\n".join([table.title, "-" * len(table.title), _wrapped(table.caption), "", *lines])
+    caption = [_wrapped(table.caption), ""] if table.caption else []
+    return "\n".join([table.title, "-" * len(table.title), *caption, *lines])
