@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.reading.invented import asked, cells, holds, marks, names, refused, scores
+from tests.reading.invented import asked, cells, holds, marks, names, refused, scores, tables
 
 N = 24
 PEOPLE = names(N)
@@ -334,3 +334,110 @@ def test_repeat_attempts_are_refused_with_the_option_that_settles_them():
 def test_the_attempt_that_counts_goes_by_its_number(attempts, first):
     assert RIGHT[0].sum() < 6
     holds(scores(canvas_attempts(), attempts=attempts), [*first, *RIGHT[1:]])
+
+
+DRAWN = np.random.default_rng(0).random((N, 6)).argsort(axis=1)[:, :4]
+TITLES = ["Cells", "Genes", "Plants", "Energy", "Water", "Light"]
+
+
+def holds_the_draws(found, expected, titles=TITLES):
+    given = np.full((N, 6), np.nan)
+    np.put_along_axis(given, DRAWN, np.take_along_axis(expected, DRAWN, 1), 1)
+    np.testing.assert_array_equal(found.values[:, [found.items.index(title) for title in titles]], given)
+    assert found.unexplained is None
+
+
+def test_ilias_with_a_header_for_each_student():
+    rows = []
+    for i, drawn in enumerate(DRAWN):
+        rows.append(["Name", "Login", "Test Results in Points", "Pass", *(TITLES[j] for j in drawn)])
+        rows.append([PEOPLE[i], f"user{i}", RIGHT[i, drawn].sum(), 1, *RIGHT[i, drawn]])
+    found = scores(rows)
+    holds_the_draws(found, RIGHT)
+    assert list(found.cases) == PEOPLE
+
+
+def test_moodle_responses_identify_the_questions_drawn():
+    slots = [f"{part} {n}" for n in range(1, 5) for part in ("Question", "Response", "Right answer")]
+    rows = [["Last name", "First name", "Grade/4.00", *slots]]
+    for i, drawn in enumerate(DRAWN):
+        options = "\n; ".join(["this", "that"][:: 1 if i % 2 else -1])
+        asks = [(f"{TITLES[j]}?\n: {options}", "this" if RIGHT[i, j] else "that", "this") for j in drawn]
+        rows.append([*PEOPLE[i].split(), RIGHT[i, drawn].sum(), *sum(asks, ())])
+    rows[1][4], expected = "-", RIGHT.copy()
+    expected[0, DRAWN[0, 0]] = np.nan
+    found = scores(rows)
+    holds_the_draws(found, expected, [f"{title}?" for title in TITLES])
+    assert found.skipped.sum() == 1 and found.responses.options == ("that", "this")
+
+
+def test_moodle_grades_say_that_they_have_only_slots():
+    found = scores(
+        [
+            ["Name", *(f"Q. {j} /1.00" for j in range(1, 7))],
+            *([n, *row] for n, row in zip(PEOPLE, RIGHT, strict=True)),
+        ]
+    )
+    assert "slots" in [finding.code for finding in found.findings]
+
+
+def test_open_edx():
+    header = [f"Problem {j} ({part})" for j in range(1, 6) for part in ("Earned", "Possible")]
+    rows = [["Student ID", "Grade", *header]]
+    for i, row in enumerate(cells(TENS)):
+        pairs = [("Not Available",) * 2 if mark is None else (mark, 10) for mark in row]
+        rows.append([IDS[i], round(np.nanmean(TENS[i]) / 10, 2), *sum(pairs, ())])
+    found = scores(rows)
+    holds(found, TENS, header[::2])
+    assert found.maxima.tolist() == [10] * 5 and found.unexplained is None
+
+
+def test_kahoot():
+    points = RIGHT[:, :4] * np.random.default_rng(1).integers(500, 1000, (N, 4))
+    asks, answers = (
+        ["Owls fly", "How many legs?", "Ice floats", "Which planet?"],
+        [("False", "True"), (8, 10)] * 2,
+    )
+    answers[3] = ("Vega", "Mars")
+    rows = [
+        ["Quiz"],
+        ["Rank", "Player", "Total Score (points)", *(c for j in range(4) for c in (f"Q{j + 1}", asks[j]))],
+    ]
+    for i, row in enumerate(points):
+        rows.append(
+            [
+                i + 1,
+                f"player{i}",
+                row.sum(),
+                *(c for j in range(4) for c in (row[j], answers[j][int(row[j] > 0)])),
+            ]
+        )
+    holds(scores(rows), points, ["Q1", "Q2", "Q3", "Q4"])
+
+
+def test_surveymonkey():
+    asks = [f"Do you ever {what}?" for what in ("swim", "run", "ski", "row", "climb", "dive")]
+    rows = [["Respondent ID", *asks, "Age"], [None, *["Response"] * 7]]
+    rows += [[IDS[i], *(["No", "Yes"][int(tick)] for tick in row), "18-29"] for i, row in enumerate(RIGHT)]
+    holds(scores(rows), RIGHT, asks)
+
+
+def test_a_scanners_key_over_the_header():
+    rows = [[None, *"abcdab", None], ["SID", *(f"q{j}" for j in range(6)), "FR Score"]]
+    for i, row in enumerate(RIGHT):
+        letters = (key if right else ["e", "MULT"][i == 3] for key, right in zip("abcdab", row, strict=True))
+        rows.append([i + 1, *letters, 10 + i * 7 % 13])
+    holds(scores(rows), RIGHT)
+
+
+def test_a_scanners_versions_are_not_pooled_by_position():
+    rows = [
+        ["Name", "Key Version", *(f"{part}{j}" for j in range(1, 7) for part in ("Stu", "PriKey", "Points"))]
+    ]
+    for i, row in enumerate(RIGHT):
+        keys = ["ABCDAB", "BADCBA"][i % 2]
+        parts = (c for key, mark in zip(keys, row, strict=True) for c in (key if mark else "E", key, mark))
+        rows.append([PEOPLE[i], "AB"[i % 2], *parts])
+    first, second = tables(rows)
+    holds(first, RIGHT[::2])
+    holds(second, RIGHT[1::2])

@@ -142,7 +142,7 @@ def _scores(cells: _Cells) -> Scores:
         kind=layout.kind or "test",
         sheet=layout.sheet,
         title=layout.title,
-        area=_area(students, cells.items, values) if in_rows else None,
+        area=_area(students, cells.items, columns) if in_rows else None,
         header=layout.header - 1 if in_rows and layout.header else None,
         places=students.rows if in_rows else None,
     )
@@ -311,9 +311,12 @@ def _marks(grid: Grid, items: list[int]) -> Counter[str]:
     return marks
 
 
-def _area(grid: Grid, items: list[int], values: Floats) -> Area | None:
-    if not values.size:
+def _area(grid: Grid, items: list[int], columns: Sequence[Column]) -> Area | None:
+    if not (grid.height and items) or any(each.key or each.versions or each.words for each in columns):
         return None
     area = Area(*grid.place(0, items[0]), *grid.place(-1, items[-1]))
-    whole = (area.bottom - area.top + 1, area.right - area.left + 1) == values.shape
-    return area if whole and np.array_equal(grid.values[:, items], values, equal_nan=True) else None
+    return (
+        area
+        if (area.bottom - area.top + 1, area.right - area.left + 1) == (grid.height, len(items))
+        else None
+    )

@@ -40,16 +40,19 @@ def missing_codes(values: Floats) -> Iterator[Coded]:
     sample = values[:: len(values) // SAMPLE + 1]
     scores = np.where(np.isin(sample, _ALL), np.nan, sample)
     usual_top = np.median(np.fmax.reduce(scores, axis=0, initial=0))
-    keep_to = [np.mean((~(sample > top) | np.isin(sample, codes)).all(axis=0)) for top, codes, _ in _ABOVE]
+    keeping = [(~(sample > top) | np.isin(sample, codes)).all(axis=0) for top, codes, _ in _ABOVE]
     bipolar = np.fmin.reduce(scores, axis=None) < 1 or np.fmax.reduce(high) <= -np.fmin.reduce(low) <= 3
-    for j in np.flatnonzero(np.isin(high, _ALL) | np.isin(low, _ALL)).tolist():
+    suspects = np.isin(low, _FAR_BELOW + _JUST_BELOW)
+    for (_, codes, share), own in zip(_ABOVE, keeping, strict=True):
+        suspects |= own & np.isin(high, codes) & (own.mean() >= share)
+    for j in np.flatnonzero(suspects).tolist():
         seen, counts = np.unique(values[~np.isnan(values[:, j]), j], return_counts=True)
         coded = np.zeros(len(seen), bool)
-        for (top, codes, share), kept in zip(_ABOVE, keep_to, strict=True):
+        for (top, codes, share), own in zip(_ABOVE, keeping, strict=True):
             above = seen > top
             if (
                 np.isin(seen[above], codes).all()
-                and kept > share - 1e-9
+                and own.mean() >= share
                 and (share == 0 or usual_top > top / 2)
             ):
                 rare = 3 * counts[above].sum() < counts.sum() >= _FEWEST_FOR_A_DIGIT and len(seen[~above]) > 1
@@ -64,9 +67,13 @@ def missing_codes(values: Floats) -> Iterator[Coded]:
 
 
 def may_hold_codes(values: Floats) -> bool:
-    """The quick look. A code among scores makes some column end in it."""
-    low, high = (pick.reduce(values, axis=0) for pick in (np.fmin, np.fmax))
-    return not {*low.tolist(), *high.tolist()}.isdisjoint(_ALL)
+    """The quick look, at the two extremes and a few rows: most scores lie well short of any code."""
+    low, high = (float(pick.reduce(values, axis=None)) for pick in (np.fmin, np.fmax))
+    if low in _FAR_BELOW + _JUST_BELOW:
+        return True
+    some = values[:: len(values) // _FEWEST_FOR_A_DIGIT + 1]
+    tops = [top for top, codes, _ in _ABOVE if high >= min(codes)]
+    return bool(tops) and 2 * np.count_nonzero(some <= tops[-1]) >= np.count_nonzero(some <= high)
 
 
 def shown(codes: set[float]) -> tuple[str, ...]:

@@ -26,7 +26,7 @@ Index = Ints | Bools | Sequence[int] | slice
 ALL = slice(None)
 
 SAMPLE = 300  # rows enough to judge a column by
-_MANY_TEXTS = 2_000  # beyond this, only the texts that recur are looked up as answer words
+_MANY_TEXTS = 500  # beyond this, only the texts that recur are looked up as answer words
 _RECURS = 3  # cells, for a text to count as an answer that was offered
 _LETTER_WITH_BRACKETS = len("(a).")
 _SMALL_WHOLE_NUMBERS = 1_000

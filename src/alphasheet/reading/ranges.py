@@ -15,13 +15,13 @@ from alphasheet.findings import Finding
 from alphasheet.limits import check_extent, check_size
 from alphasheet.reading import codes
 from alphasheet.reading.cells import address, label, plain_column
-from alphasheet.reading.grid import Grid
+from alphasheet.reading.grid import SAMPLE, Grid
 from alphasheet.reading.options import Options
 from alphasheet.reading.reader import Table, read_selection
 from alphasheet.reading.rules.blocks import are_ratings
 from alphasheet.reading.rules.regions import could_number_items
 from alphasheet.reading.rules.scoring import is_by_design, only_ticks
-from alphasheet.reading.scores import Labels, Scores
+from alphasheet.reading.scores import LONGEST_RATING, Labels, Scores
 from alphasheet.reading.sheets import Sheet
 
 _NOT_A_TABLE = (
@@ -29,6 +29,7 @@ _NOT_A_TABLE = (
     "array or a list of rows."
 )
 _PLAIN_SERIES = re.compile(r"(?:q|item|question|v|x|i)?[ _.]?\d+", re.IGNORECASE)
+_STANDS_OUT = 3  # times the lowest of the columns' highest scores
 _FEWEST_SUMMED = 4  # rows, for a last one to be their sums and not a good student
 
 
@@ -137,7 +138,7 @@ def _bare_rows(rows: Sequence[Sequence[object]], top: int) -> Scores | None:
     if not columns or (start and len(header) != len(columns)):
         return None
     values = np.array(columns).T
-    if _ends_in_sums(values) or (not start and could_number_items(values)):
+    if _ends_in_sums(values) or (not _share_a_scale(values) if start else could_number_items(values)):
         return None
     scores = _bare(values, header, top + start)
     return replace(scores, header=0 if start else None, places=range(start, len(rows)))
@@ -156,7 +157,8 @@ def _from_frame(frame: Any, options: Options) -> Scores | Grid:
     numeric = [dtype.kind in "biuf" for dtype in frame.dtypes]
     if all(numeric) and _leaves_it_bare(options) and (unread or _is_plain_series(header)):
         check_size(*frame.shape)
-        if not np.isinf(values := frame.to_numpy(dtype=float, na_value=np.nan)).any():
+        values = frame.to_numpy(dtype=float, na_value=np.nan)
+        if not np.isinf(values).any() and (unread or _share_a_scale(values)):
             scores = _bare(values, [] if unread else header, 0)
             return scores if index is None else replace(scores, cases=list(map(label, index.tolist())))
     if unread:
@@ -191,6 +193,12 @@ def _is_empty(cells: Sequence[object]) -> bool:
 def _is_plain_series(header: Sequence[str]) -> bool:
     """Such as Q1 to Q20, where the rules would find nothing but items."""
     return all(map(_PLAIN_SERIES.fullmatch, header)) and len(set(header)) == len(header) > 1
+
+
+def _share_a_scale(values: Floats) -> bool:
+    """A question on age among ratings, or a total, stands out by its size."""
+    tops = np.fmax.reduce(values[:SAMPLE], axis=0)
+    return not np.fmax.reduce(tops) > max(_STANDS_OUT * np.fmin.reduce(tops), LONGEST_RATING)
 
 
 def _ends_in_sums(values: Floats) -> bool:

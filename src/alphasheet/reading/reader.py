@@ -8,6 +8,7 @@ import numpy as np
 
 from alphasheet.errors import AlphasheetError, UndefinedError
 from alphasheet.findings import Finding, Remedy
+from alphasheet.progress import step
 from alphasheet.reading.applying import apply
 from alphasheet.reading.areas import Area
 from alphasheet.reading.cells import label, tidy
@@ -109,6 +110,7 @@ def answered(options: Options, remedy: Remedy) -> Options:
     return replace(options, **{name: value})  # type: ignore[arg-type]
 
 
+@step("finding the tables")
 def read_tables(sheets: Sequence[Sheet], options: Options | None = None) -> list[Table]:
     """Every table of scores, in order. Raises AlphasheetError when there is none."""
     options = options or Options()

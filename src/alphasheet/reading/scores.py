@@ -18,6 +18,7 @@ from alphasheet.wording import listed
 
 LONGEST_RATING, USUAL_RATING = 10, 7  # the top of a rating scale
 _USUAL_TOPS = (3, 4, 5, 7)
+_ROWS_LOOKED_AT = 1_000  # for scores that are not whole
 
 
 class Labels(Sequence[str]):
@@ -117,16 +118,21 @@ def working_ranges(values: Floats, rated: bool) -> tuple[Floats, Floats]:
     draw every answer; but neighbours that all stop well short of its top are on a shorter scale.
     """
     lowest, highest = (pick.reduce(values, axis=0, initial=np.nan) for pick in (np.fmin, np.fmax))
-    bottom, top = np.fmin.reduce(lowest, initial=np.nan), np.fmax.reduce(highest, initial=np.nan)
-    alike = bottom != 0 and 2 * np.count_nonzero(highest >= top - 1) >= len(highest)
-    if (rated or alike) and max(-bottom, top) <= LONGEST_RATING and not np.nansum(values[:1000] % 1):
-        short = highest <= top - 2
-        for run in np.split(np.arange(len(short)), np.flatnonzero(np.diff(short)) + 1):
-            own = np.fmax.reduce(highest[run])
-            highest[run] = own if own == 1 - bottom or (len(run) > 1 and own in _USUAL_TOPS) else top
-        lowest[:] = min(bottom, 1) if rated else bottom
-    elif bottom == 0:
-        lowest[:] = 0
+    whole = np.nansum(values[:_ROWS_LOOKED_AT] % 1, axis=0) == 0
+    small = np.flatnonzero(whole & (np.fmax(-lowest, highest) <= LONGEST_RATING))
+    if np.fmin.reduce(lowest, initial=np.nan) == 0:
+        lowest[lowest >= 0] = 0
+    if 2 * len(small) > len(highest):
+        bottom, top, short = (
+            lowest[small].min(),
+            highest[small].max(),
+            highest[small] <= highest[small].max() - 2,
+        )
+        if rated or (bottom != 0 and len(small) == len(highest) and short.mean() <= 0.5):
+            for run in np.split(small, np.flatnonzero(np.diff(short)) + 1):
+                own = highest[run].max()
+                highest[run] = own if own == 1 - bottom or (len(run) > 1 and own in _USUAL_TOPS) else top
+            lowest[small] = min(bottom, 1) if rated else bottom
     return lowest, highest
 
 

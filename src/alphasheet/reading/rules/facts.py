@@ -105,7 +105,7 @@ def _name_columns(draft: Draft) -> list[int]:
         )
         free = (
             not draft.series[j]
-            and not words.has(names[j], words.FACT - _SAYS_WHO)
+            and not words.has(names[j], words.FACT - words.PERSON - words.NUMBERING)
             and not names[j].endswith("?")
         )
         if (

@@ -50,10 +50,13 @@ def is_name(text: str, fewest_words: int) -> bool:
 
 def lies_on_its_side(region: Region) -> Literal["yes", "perhaps", "no"]:
     """Whether the headings are more like students, and the labels down the side more like items."""
-    grid, header = region.grid, region.header
-    if header is None:
-        return "no"
-    body = slice(header + 1, header + 1 + _FEW_LABELS)
+    under = [i for i in region.headings if region.header is not None and i >= region.header]
+    found = [_heads_students(region, i) for i in under[:2]]  # names may stand under their numbers
+    return "yes" if "yes" in found else found[0] if found else "no"
+
+
+def _heads_students(region: Region, header: int) -> Literal["yes", "perhaps", "no"]:
+    grid, body = region.grid, slice(header + 1, header + 1 + _FEW_LABELS)
     wordy = [j for j in range(min(LABEL_COLUMNS, grid.width)) if not grid.scored[j]]
     side = next((j for j in wordy if _are_distinct(grid.texts(j, body))), 0)
     corner, down = grid.text(header, side), list(filter(None, grid.texts(side, body)))

@@ -188,7 +188,9 @@ class _Headings:
                 is_heading = self._is_wordy(i) and self.misfits[i] > _MOST * n_scored
             else:
                 numbered = not (headed or n_data) and self._numbers_the_items(i)
-                is_heading = self._is_wordy(i) or numbered or self._opens_with_a_heading(i)
+                scores = headed and self.fits[i] and not self._numbers_the_items(i)
+                opens = self._opens_with_a_heading(i) and not scores
+                is_heading = self._is_wordy(i) or numbered or opens
             fills = (
                 headed
                 and any(is_known_as("filler", text) for text in self.grid.row_texts(i))

@@ -20,14 +20,13 @@ from alphasheet.reading.systems import is_known_as
 
 _MAXIMUM, _FIGURES, _REMARK = "the points possible", "figures on the whole class", "text that is no student's"
 _FIRST, _LAST = 4, 12  # rows at the two ends, where those that are no student's usually stand
-_EVERY_LABEL = 2_000  # rows; in a longer table only those at the ends, and the incomplete ones, are read
 _NEARLY_ALL = 0.85  # of the columns or rows: a total or a slip may not fit
 _FEWEST_TO_COMPARE = 4  # students
 _FINEST_MARK = 0.25  # a mean is finer than the quarter points that teachers give
 _MOST_OPTIONS = 10  # of a multiple-choice question
 _KEY_AGREES = 0.7  # of the commonest answers, unless the test is very hard
 _KEY_WORDS = words.KEY | words.RIGHT | words.ANSWER
-_ALSO_NAMES = words.vocabulary("max min maks mean sum low dev mark marks som soma suma key keys")
+_ALSO_NAMES = words.SCORE | words.vocabulary("max min maks mean sum low high dev som soma suma")
 
 
 class Body:
@@ -163,10 +162,12 @@ def _repeats(body: Body) -> Claims:
 
 
 def _worth_reading(body: Body) -> list[int]:
+    """In a long table, only the rows at its ends and those that stand out."""
     at = np.arange(body.grid.height)
     ends = (at < body.draft.region.start + _FIRST) | (at >= len(at) - _LAST)
-    unusual = body.incomplete & (np.cumsum(body.incomplete) < _EVERY_LABEL)
-    return list(filter(body.is_open, np.flatnonzero(ends | unusual | (len(at) < _EVERY_LABEL)).tolist()))
+    unusual = body.incomplete | body.off_scale
+    unusual &= np.cumsum(unusual) <= SAMPLE
+    return list(filter(body.is_open, np.flatnonzero(ends | unusual | (len(at) <= SAMPLE)).tolist()))
 
 
 def _formulas(body: Body) -> Claims:
@@ -187,8 +188,8 @@ def _labelled(body: Body) -> Claims:
     grid, known = body.grid, _KEY_WORDS | words.ORDER | words.STATISTIC | words.POSSIBLE | words.SCORE
     dummies = []
     for i in _worth_reading(body):
-        text = body.label(i)
-        if any(is_known_as("dummy", each) for each in {*body.labels(i), " ".join(body.labels(i)[:2])}):
+        text = " ".join(labels := body.labels(i))
+        if any(is_known_as("dummy", each) for each in {*labels, " ".join(labels[:2])}):
             dummies.append(i)
         elif body.has_scores[i] | words.has(text, words.KEY) and words.has(text, known):
             yield from _by_its_label(body, i, text)
@@ -203,46 +204,47 @@ def _labelled(body: Body) -> Claims:
 
 
 def _by_its_label(body: Body, i: int, text: str) -> Claims:
-    said, rows = words.words_of(text), body.students()
-    near_top, at_end = np.searchsorted(rows, i) < _FIRST, i < body.draft.region.start or i in rows[[0, -1]]
-    apart = i < body.draft.region.start or body.stands_apart(i)
-    may_be_a_name = text.istitle() and (len(said) == 1) and said[0] in _ALSO_NAMES
-    version = text.split()[-1].strip("():") if len(text.split()[-1].strip("():")) <= 2 else ""
-    others = {word for word in said if len(word) > 2} - words.GROUP
-    if others and others <= _KEY_WORDS and (others - words.RIGHT or not len(body.numeric)):
-        yield from _key(body, i, version, proved=apart or not may_be_a_name, at_end=at_end)
-    elif others and others <= words.ORDER | words.ITEM and others & words.ORDER and version:
+    said, rows, above = words.words_of(text), body.students(), i < body.draft.region.start
+    near_top, at_end = np.searchsorted(rows, i) < _FIRST, above or i in (*rows[:1], *rows[-1:])
+    apart = above or body.stands_apart(i)
+    may_be_a_name = len(said) == 1 and text.isalpha() and said[0] in _ALSO_NAMES and not apart
+    last = text.split()[-1].strip("():")
+    version, meant = last if len(last) <= 2 else "", {word for word in said if len(word) > 2} - words.GROUP
+    if words.only(" ".join(meant) or text, _KEY_WORDS) and (meant - words.RIGHT or not len(body.numeric)):
+        yield from _key(body, i, version, proved=apart or len(said) > 1, at_end=at_end or bool(version))
+    elif version and words.only(" ".join(meant), words.ORDER, words.ITEM):
         yield row(i, "the order of a version's questions", role="order", version=version)
     elif words.only(text, words.MOST | words.POSSIBLE, words.BESIDE_STATISTIC | words.SUM) or (
         near_top and words.only(text, words.SCORE, frozenset({"total"}))
     ):
         stated = near_top or words.has(text, words.POSSIBLE | words.SCORE)
         reason, role = (_MAXIMUM, "maximum") if stated else (_FIGURES, "class figure")
-        if (apart and not may_be_a_name) or (body.tops(i) and (apart or not may_be_a_name)):
+        is_first_name = text.isalpha() and said[0] in _ALSO_NAMES and not (above or body.incomplete[i])
+        if (body.tops(i) and not may_be_a_name) or (apart and not is_first_name):
             yield row(i, reason, role=role)
-        elif body.tops(i) or (at_end and not may_be_a_name):
+        elif at_end and (body.tops(i) or not may_be_a_name):
             yield from body.doubted(i, reason, role)
-    elif words.only(text, words.STATISTIC, words.BESIDE_STATISTIC) or words.has(text, words.TOTAL):
+    elif words.only(text, words.STATISTIC, words.BESIDE_STATISTIC) or (
+        apart and words.has(text, words.TOTAL)
+    ):
         fits = body.is_statistic(i, body.others(i))
-        if body.off_scale[i] or ((fits or body.incomplete[i]) and (apart or not may_be_a_name)):
-            yield row(i, _FIGURES, role="class figure")
-        elif fits or (not may_be_a_name and (apart or at_end)):
+        follows = body.draft.rows.get(i - 1, {}).get("role") == "class figure"
+        if body.off_scale[i] or body.incomplete[i] or (fits and (apart or follows or len(said) > 1)):
+            yield _figure(i)
+        elif (at_end or apart) and (fits or said[0] not in _ALSO_NAMES):
             yield from body.doubted(i, _FIGURES, "class figure")
 
 
 def _key(body: Body, i: int, version: str, proved: bool, at_end: bool) -> Claims:
     """A row labelled "Key". Marks are no answers: those start at 1, and have a few options."""
-    usual = body.usual.values[:, body.numeric]
-    options = np.mean((usual == 0).any(axis=0) | (usual > _MOST_OPTIONS).any(axis=0)) if usual.size else 0
+    usual, draft = body.usual.values[:, body.numeric], body.draft
+    marks = 2 * np.count_nonzero(((usual == 0) | (usual > _MOST_OPTIONS)).any(axis=0)) > usual.shape[1]
     worded = np.count_nonzero(body.grid.kinds[i] >= RATING) > 2
-    if proved and (worded or at_end or body.incomplete[i] or version):
-        if worded or options < 0.5 or body.incomplete[i] or _agreement(body, i) >= _KEY_AGREES:
-            yield row(i, "the answer key", role="key", version=version)
-    elif at_end and not body.draft.rows_having("key") and not body.draft.options.key:
-        if worded:
-            yield row(i, "the answer key", role="key", version=version)
-        elif options < 0.5 and _agreement(body, i) >= _KEY_AGREES:
-            yield from body.doubted(i, "the answer key", "key")
+    only_one = at_end and not (draft.rows_having("key") or draft.options.key)
+    if body.incomplete[i] or (worded and (proved or only_one)) or (proved and at_end and not marks):
+        yield row(i, "the answer key", role="key", version=version)
+    elif only_one and (proved or not marks) and _agreement(body, i) >= _KEY_AGREES:
+        yield from body.doubted(i, "the answer key", "key")
 
 
 def _agreement(body: Body, i: int) -> float:

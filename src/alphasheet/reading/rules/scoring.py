@@ -8,6 +8,7 @@ from alphasheet.arrays import Bools, Floats
 from alphasheet.findings import Remedy
 from alphasheet.reading import codes, words
 from alphasheet.reading.layout import Doubt
+from alphasheet.reading.points import points
 from alphasheet.reading.rules.answer_words import scale_lists
 from alphasheet.reading.rules.arithmetic import Form
 from alphasheet.reading.rules.draft import Claims, Draft, column, table
@@ -93,34 +94,24 @@ def ranges_to_reverse_on(draft: Draft) -> Claims:
     """Reversing needs both ends of an item's scale. Its own answers, or its block's, may not show them."""
     items = _items(draft)
     turned = [j for j in items if draft.columns[j].get("reversed") and "highest" not in draft.columns[j]]
-    if not turned:
-        return
-    values, said = draft.students.values[:, items], [draft.columns[j] for j in items]
-    for at, each in enumerate(said):
-        values[np.isin(values[:, at], each.get("missing", ())), at] = np.nan
-    blocks = np.array([each.get("scale", "") for each in said])
     for j in turned:
-        block = values[:, blocks == blocks[items.index(j)]]
-        at = int(np.count_nonzero(blocks[: items.index(j)] == blocks[items.index(j)]))
-        low, high = (float(ends[at]) for ends in working_ranges(block, rated=True))
-        own, top = np.fmax.reduce(block[:, at]), np.fmax.reduce(block, axis=None)
-        other = (
-            float(np.fmin.reduce(block, axis=None)),
-            float(top if high < top else own if own <= top - 2 else high),
-        )
-        if other != (low, high) and high - low < LONGEST_RATING + 1 and not np.nansum(block % 1):
+        block = [at for at in items if draft.columns[at].get("scale") == draft.columns[j].get("scale")]
+        values = np.column_stack([points(draft.students, at, draft.column(at))[0] for at in block])
+        lowest, highest = working_ranges(values, rated=True)
+        at, rated = block.index(j), highest <= LONGEST_RATING
+        if not rated[at] or highest[at] < 2 or np.nansum(values[:, at] % 1):
+            continue
+        own, top = np.fmax.reduce(values[:, at]), highest[rated].max()
+        kept = lowest[at], highest[at]
+        other = np.fmin.reduce(values[:, rated], axis=None), own if own <= kept[1] - 2 else top
+        if other != kept:
             name = draft.labels[j]
-            both = [
-                Remedy(f"If it runs from {a:g} to {b:g}", "scale", (f"{name}={a:g}", f"{b:g}"))
-                for a, b in ((low, high), other)
-            ]
-            yield Doubt(
-                "range",
-                f"{name} is to be reversed, and the answers do not show its scale.",
-                both[0],
-                both[1],
-                (name,),
+            first, second = (
+                Remedy(f"If it runs from {low:g} to {high:g}", "scale", (f"{name}={low:g}", f"{high:g}"))
+                for low, high in (kept, other)
             )
+            text = f"{name} is to be reversed, and the answers do not show its scale."
+            yield Doubt("range", text, first, second, (name,))
 
 
 def is_by_design(given: Bools) -> bool:
@@ -176,9 +167,7 @@ def _total_that_counts_blanks(draft: Draft) -> str | None:
         possible = ~np.isnan(parts) @ np.array(list(map(draft.highest, recipe.parts)))
         ratios = total / sums
         as_zero = np.isclose(ratios[telling], np.nanmedian(ratios), rtol=_ROUNDED).mean() > 0.5
-        if (values == possible[:, None])[~np.isnan(sums)].all(axis=0).any() or not (
-            as_zero or recipe.form == Form.SUM
-        ):
+        if not as_zero or (values == possible[:, None])[~np.isnan(sums)].all(axis=0).any():
             return None
-        found += [draft.labels[j]] * bool(as_zero and recipe.form == Form.SUM)
+        found += [draft.labels[j]] * (recipe.form == Form.SUM)
     return next(iter(found), None)

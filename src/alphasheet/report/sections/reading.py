@@ -22,8 +22,8 @@ def _on_blanks(analysis: Analysis) -> Iterator[Finding]:
     not_given = cells - int(analysis.pairs.counts.trace()) - unexplained
     if scores.unexplained is not None:  # not those beside a bonus that only one student has
         unexplained = int(scores.unexplained[:, analysis.used].sum())
-    zero = Remedy("If they were skipped, and count as 0", "blanks", ("zero",))
-    missing = Remedy("If those items were not given", "blanks", ("missing",))
+    zero = Remedy("If they were skipped", "blanks", ("zero",))
+    missing = Remedy("If they were not given", "blanks", ("missing",))
 
     def blanks(count: int) -> str:
         return f"{counted(count, 'blank')} ({count / cells:.1%})"
@@ -33,8 +33,7 @@ def _on_blanks(analysis: Analysis) -> Iterator[Finding]:
             "skipped", f"Counted as skipped, with 0 points: {blanks(skipped)}.", remedies=(missing,)
         )
     if unexplained:
-        text = f"Nothing says why there {'is' if unexplained == 1 else 'are'} {blanks(unexplained)}. "
-        text += "A blank earns no points, and is left out of the figures."
+        text = f"Unexplained: {blanks(unexplained)}. A blank earns nothing, and is left out of the figures."
         severity = Severity.ADVICE if unexplained >= _WORTH_ASKING * cells else Severity.NOTE
         yield Finding("unexplained", text, severity, remedies=(zero, missing))
     if not_given:
