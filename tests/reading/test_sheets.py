@@ -159,3 +159,8 @@ def test_a_workbook_with_any_part_cut_or_changed_gives_scores_or_a_message():
         except AlphasheetError:
             refused += 1
     assert refused > 12
+
+
+def test_a_sum_without_its_results_still_counts_a_blank_as_zero():
+    totals = {f"E{i}": f"=SUM(B{i}:D{i})" for i in range(2, 14)}
+    assert read(saved(workbook(E1="Total", C5=None, **totals))).skipped.sum() == 1

@@ -73,7 +73,7 @@ def may_hold_codes(values: Floats) -> bool:
         return True
     some = values[:: len(values) // _FEWEST_FOR_A_DIGIT + 1]
     tops = [top for top, codes, _ in _ABOVE if high >= min(codes)]
-    return bool(tops) and 2 * np.count_nonzero(some <= tops[-1]) >= np.count_nonzero(some <= high)
+    return bool(tops and 2 * np.count_nonzero(some <= tops[-1]) >= np.count_nonzero(some <= high))
 
 
 def shown(codes: set[float]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Weighs the reader's doubts: the table is read both ways, and the user is asked only if it matters."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -49,10 +50,6 @@ def _weigh(table: Table, doubt: Doubt) -> Finding:
     return replace(note, severity=Severity.QUESTION, remedies=(*answers, *doubt.further))
 
 
-def _totals(scores: Scores) -> np.ndarray:
-    return np.asarray(np.nansum(scores.values[~np.isnan(scores.values).all(axis=1)], axis=1))
-
-
 def _are_alike(one: Scores, other: Scores) -> bool:
     """Whether nobody's score and no finding changes."""
 
@@ -63,8 +60,11 @@ def _are_alike(one: Scores, other: Scores) -> bool:
             return None
         return _result(scores), [(finding.code, finding.items) for finding in report.document.summary]
 
-    totals = _totals(one), _totals(other)
-    return totals[0].shape == totals[1].shape and np.allclose(*totals) and said(one) == said(other)
+    def earned(scores: Scores) -> list[tuple[str, float]]:
+        totals = zip(scores.cases, np.nansum(scores.values, axis=1).round(9).tolist(), strict=True)
+        return sorted(compress(totals, ~np.isnan(scores.values).all(axis=1)))
+
+    return earned(one) == earned(other) and said(one) == said(other)
 
 
 def _result(scores: Scores | None) -> str:
@@ -76,4 +76,4 @@ def _result(scores: Scores | None) -> str:
     except UndefinedError:
         return "there is no reliability"
     size = f"{counted(len(analysis.rows), analysis.person)}, {counted(len(analysis.used), 'item')}"
-    return f"{size}, mean total {_totals(scores).mean():.1f}, {figure}"
+    return f"{size}, mean total {np.nansum(scores.values) / len(analysis.rows):.1f}, {figure}"

@@ -27,7 +27,8 @@ _GIVES_POINTS = {"key", "versions", "words", "missing"}
 class Claim:
     """Values for fields of a Column, a Row or the Layout. A column's may add what only the rules need:
 
-    `topic`, the heading over it; `adds`, the columns that it is the sum of; `averages`, that it is a mean.
+    that it is `derived`, by what `recipe`, which columns it `adds` up, or that its formula `averages`; that
+    its maximum is `marked` in the file; its `family` of answer words; which column it is a `copy_of`.
     """
 
     about: Literal["column", "row", "table"]

@@ -71,7 +71,11 @@ def maxima(draft: Draft) -> Claims:
 def names_and_ids(draft: Draft) -> Claims:
     sample, names = draft.sample, draft.names
     for j in named(draft.options.by or "", draft.labels):
-        yield column(j, "the groups to compare", role="group")
+        is_version = (
+            words.has(names[j], words.VERSION | words.KEY | {"form"}) and len(draft.rows_having("key")) > 1
+        )
+        role = "version" if is_version or _fact(draft, j).says["role"] == "version" else "group"
+        yield column(j, "the groups to compare", role=role)
     for j in _name_columns(draft):
         yield column(j, ABOUT, role="name")
     large, found = far_larger(sample), identifiers(sample)

@@ -157,7 +157,13 @@ def blanks(draft: Draft) -> Claims:
 
 def _total_that_counts_blanks(draft: Draft) -> str | None:
     """None if another figure leaves them out: a mean of the rest, or the points possible on the rest."""
-    values, found = draft.values, []
+    values = draft.values
+    unstored = [
+        j for j, said in enumerate(draft.columns) if "averages" in said and np.isnan(values[:, j]).all()
+    ]
+    if any(draft.columns[j]["averages"] for j in unstored):
+        return None
+    found = [draft.labels[j] for j in unstored if "adds" in draft.columns[j]]  # a formula without its results
     for j, recipe in ((j, said["recipe"]) for j, said in enumerate(draft.columns) if "recipe" in said):
         parts, total = values[:, recipe.parts], values[:, j]
         sums = np.where(np.nansum(parts, axis=1) > 0, np.nansum(parts, axis=1), np.nan)

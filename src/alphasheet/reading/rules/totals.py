@@ -19,6 +19,7 @@ _ALSO_TOPICS = words.vocabulary("average averages overall place position")
 _NEVER_A_TOPIC = (words.TOTAL | words.SCORE | words.STANDING | {"%"}) - _ALSO_TOPICS
 _ENDS_A_TOTAL = ("合計", "总分", "summe", "total")  # in languages, and variable names, that join their words
 _MARKS_AN_ANSWER = re.compile(r"(?:IF\(|--\(|\()\$?[A-Z]+\d+=", re.IGNORECASE)
+_ADDS_UP = re.compile(r"SUM\([^()]*\)", re.IGNORECASE)
 _REVERSED = re.compile(r"(?:r|rev\w*|inv\w*|rec\w*)\W*$|^r(?:ev)?[\W_]", re.IGNORECASE)
 _LONGEST_TITLE = 4  # words; a longer heading is a question, whatever words it has
 _LARGER = 1.25  # times the usual item's maximum
@@ -55,7 +56,8 @@ def formulas(draft: Draft) -> Claims:
             elif len(read) == 1 and re.fullmatch(r"\(?\d+\s*-\s*\$?[A-Z]+\d+\)?", text):
                 continue  # a reversed copy, which counts in place of its original
             elif read:
-                yield _derived(j)
+                adds = sorted(read) if _ADDS_UP.fullmatch(text) else None
+                yield _derived(j, adds=adds, averages="AVERAGE" in text.upper())
 
 
 def copies(draft: Draft) -> Claims:
