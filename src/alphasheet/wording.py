@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
@@ -37,6 +38,17 @@ def shortened(text: str, most: int) -> str:
     """On one line. Long questions often differ only at their end, so the middle is what gives way."""
     text = one_line(text)
     return text if len(text) <= most else f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"
+
+
+def told_apart(names: Iterable[str], most: int) -> dict[str, str]:
+    """Each name shortened, but only those that no other then looks like.
+
+    >>> told_apart(["The mean of A is what?", "The mean of B is what?", "The mode of C?"], 12)
+    {'The mode of C?': 'The mod…f C?'}
+    """
+    short = {name: shortened(name, most) for name in names}
+    uses = Counter(short.values())
+    return {name: each for name, each in short.items() if uses[each] == 1}
 
 
 def percent(share: float) -> str:

@@ -157,3 +157,12 @@ def test_any_small_table_of_letters_gives_advice_and_charts(seed):
     for item in found.items:
         shares = item.right + item.partly_right + item.wrong + item.blank
         assert np.isnan(shares) or shares == pytest.approx(1)
+
+
+def test_a_long_question_is_named_so_that_it_can_be_told_from_the_others():
+    x = right_wrong(100, 12)
+    x[:, 3] = 1 - x[:, 3]
+    names = tuple(
+        f"Which test is the right one for scenario {j} in the lecture on sampling?" for j in range(12)
+    )
+    assert names[3] in finding(report(Scores(x, names, [""] * 100)), "against").text

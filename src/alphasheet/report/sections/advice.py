@@ -17,9 +17,10 @@ from alphasheet.report.flags import SUSPECT, Flag, flagged, groups, totals
 from alphasheet.report.keys import gains_if_rekeyed, right_answers
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Column, Section, Table
-from alphasheet.wording import counted, listed, named, shortened
+from alphasheet.wording import counted, listed, named, one_line, shortened, told_apart
 
 _LONGEST_NAME = 40  # of an item or an answer in a sentence
+_MOST_LISTED = 10  # items in a note; the table of items has them all
 _REMARKS = {
     Flag.VERY_EASY: "That is no fault, but such an item tells few students apart.",
     Flag.VERY_HARD: "Check the key, and that it was taught.",
@@ -50,7 +51,7 @@ def drops_table(steps: Sequence[Drop]) -> Table:
         "drops",
         "Items to drop",
         "Each falls short by more than chance. Dropped in this order, each raises the sparse alpha of these "
-        "scores, though new students will show less gain. Keep an item that covers something you need.",
+        "scores, though new students will show less gain. Check the key before you drop one.",
         (
             Column("item", "Item", [drop.item for drop in steps]),
             Column("step", "Step", range(1, len(steps) + 1), 0),
@@ -94,8 +95,14 @@ def advice(analysis: Analysis) -> tuple[Finding, ...]:
     return found or (_nothing_found(analysis),)
 
 
-def _named(names: Sequence[str]) -> str:
-    return named(shortened(name, _LONGEST_NAME) for name in names)
+def _short(analysis: Analysis, names: Sequence[str]) -> list[str]:
+    """A long question stays whole where its short form could be another's."""
+    short = told_apart(analysis.scores.items, _LONGEST_NAME)
+    return [short.get(name) or f'"{one_line(name)}"' for name in names]
+
+
+def _named(analysis: Analysis, names: Sequence[str]) -> str:
+    return named(_short(analysis, names))
 
 
 def _in_the_pool(analysis: Analysis) -> str:
@@ -113,7 +120,7 @@ def _wrong_keys(analysis: Analysis) -> Iterator[Finding]:
     up, down = np.count_nonzero(gains > 0), np.count_nonzero(gains < 0)
     keys, that = ("key", "that is") if len(names) == 1 else ("keys", "those are")
     text = (
-        f"Check the {keys} of {_named(names)}: stronger students chose {answers} instead."
+        f"Check the {keys} of {_named(analysis, names)}: stronger students chose {answers} instead."
         f"{_in_the_pool(analysis)} Correcting the {keys} would change {counted(int(up + down), 'score')} "
         f"({up:,} up, {down:,} down)."
     )
@@ -126,7 +133,7 @@ def _slips(analysis: Analysis) -> Iterator[Finding]:
         score = wild[0][1]
         names = tuple(analysis.scores.items[j] for j, other in wild if other == score)
         text = (
-            f"Check the score {score:g} in {_named(names)}, which is far from all the others. If it is a "
+            f"Check the score {score:g} in {_named(analysis, names)}, which is far from all the others. If it is a "
             "slip, correct it."
         )
         remedy = Remedy("If it is a code for no answer", "missing", (f"{score:g}",))
@@ -137,26 +144,29 @@ def _to_check(analysis: Analysis) -> Iterator[Finding]:
     pool, is_test = _in_the_pool(analysis), analysis.scores.kind == "test"
     if names := analysis.names(_against(analysis, reversible=True)):
         text = (
-            f"Check the scoring of {_named(names)}, where those who are high on the other items are low."
+            f"Check the scoring of {_named(analysis, names)}, where those who are high on the other items are low."
             f"{pool} Nothing is reversed unless you ask."
         )
         remedy = Remedy("If the wording is negative", "reverse", names)
         yield Finding("reversed-wording", text, Severity.FAULT, names, (remedy,))
     if names := analysis.names(_against(analysis, reversible=False)):
-        text = f"Check the key and the marking of {_named(names)}, where stronger students score lower.{pool}"
+        text = f"Check the key and the marking of {_named(analysis, names)}, where stronger students score lower.{pool}"
         yield Finding("against", text, Severity.FAULT, names)
     if is_test and (names := analysis.names(_nobody_right(analysis))):
         yield Finding(
-            "nobody-right", f"Check the key of {_named(names)}: nobody scored.", Severity.ADVICE, names
+            "nobody-right",
+            f"Check the key of {_named(analysis, names)}: nobody scored.",
+            Severity.ADVICE,
+            names,
         )
     if names := analysis.names(flagged(analysis, Flag.BARELY_ANSWERED)):
-        text = f"Hardly anyone answered {_named(names)}. So few scores can sway the figures."
+        text = f"Hardly anyone answered {_named(analysis, names)}. So few scores can sway the figures."
         remedy = Remedy("To do without them for now", "exclude", names)
         yield Finding("barely-answered", text, Severity.ADVICE, names, (remedy,))
     if names := analysis.names(flagged(analysis, Flag.WEAK)):
         says, it = ("says", "it") if len(names) == 1 else ("say", "them")
         step = f"Check the key, then reword or replace {it}." if is_test else f"Reword or replace {it}."
-        text = f"Review {_named(names)}, which {says} next to nothing about the rest.{pool} {step}"
+        text = f"Review {_named(analysis, names)}, which {says} next to nothing about the rest.{pool} {step}"
         yield Finding("review-items", text, Severity.ADVICE, names)
 
 
@@ -191,7 +201,7 @@ def _notes(analysis: Analysis) -> Iterator[Finding]:
         if flag not in (*SUSPECT, Flag.BARELY_ANSWERED) and (
             names := analysis.names(flagged(analysis, flag))
         ):
-            text = f"{listed((shortened(name, _LONGEST_NAME) for name in names), 30)}. {flag.value}."
+            text = f"{listed(_short(analysis, names), _MOST_LISTED)}. {flag.value}."
             if flag in _REMARKS:
                 yield Finding(flag.name.lower().replace("_", "-"), f"{text} {_REMARKS[flag]}", items=names)
             else:

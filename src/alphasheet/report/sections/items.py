@@ -14,7 +14,7 @@ from alphasheet.report.flags import SUSPECT, Flag, difficulties, flags, totals
 from alphasheet.report.keys import right_answers
 from alphasheet.report.parts import Axis, Chart, Column, Mark, Section, Series, Table
 from alphasheet.report.standing import share, standing
-from alphasheet.wording import shortened
+from alphasheet.wording import shortened, told_apart
 
 _OUTER_GROUP = 0.27  # Kelley's share for the upper and the lower group
 _MOST_LABELS, _LONGEST_LABEL = 6, 16  # what a half-page chart has room for
@@ -162,9 +162,11 @@ def _chart(figures: Sequence[Item], is_test: bool) -> Chart:
         (item for item in figures if not math.isnan(item.item_rest)), key=lambda item: item.item_rest
     )
 
+    short = told_apart((item.name for item in figures), _LONGEST_LABEL)
+
     def series(name: str, some: Sequence[Item], mark: Mark | None = None) -> Series:
         x = [item.difficulty if is_test else item.mean for item in some]
-        labels = [shortened(item.name, _LONGEST_LABEL) * (i < _MOST_LABELS) for i, item in enumerate(some)]
+        labels = [short.get(item.name, "") if i < _MOST_LABELS else "" for i, item in enumerate(some)]
         return Series(
             name, "points", x, [item.item_rest for item in some], labels=labels if mark else (), mark=mark
         )
