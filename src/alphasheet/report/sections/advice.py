@@ -133,8 +133,8 @@ def _slips(analysis: Analysis) -> Iterator[Finding]:
         score = wild[0][1]
         names = tuple(analysis.scores.items[j] for j, other in wild if other == score)
         text = (
-            f"Check the score {score:g} in {_named(analysis, names)}, which is far from all the others. If it is a "
-            "slip, correct it."
+            f"Check the score {score:g} in {_named(analysis, names)}, which is far from all the others. "
+            "If it is a slip, correct it."
         )
         remedy = Remedy("If it is a code for no answer", "missing", (f"{score:g}",))
         yield Finding("wild-score", text, Severity.FAULT, names, (remedy,))
@@ -144,13 +144,14 @@ def _to_check(analysis: Analysis) -> Iterator[Finding]:
     pool, is_test = _in_the_pool(analysis), analysis.scores.kind == "test"
     if names := analysis.names(_against(analysis, reversible=True)):
         text = (
-            f"Check the scoring of {_named(analysis, names)}, where those who are high on the other items are low."
-            f"{pool} Nothing is reversed unless you ask."
+            f"Check the scoring of {_named(analysis, names)}, where those who are high on the other "
+            f"items are low.{pool} Nothing is reversed unless you ask."
         )
         remedy = Remedy("If the wording is negative", "reverse", names)
         yield Finding("reversed-wording", text, Severity.FAULT, names, (remedy,))
     if names := analysis.names(_against(analysis, reversible=False)):
-        text = f"Check the key and the marking of {_named(analysis, names)}, where stronger students score lower.{pool}"
+        which = _named(analysis, names)
+        text = f"Check the key and the marking of {which}, where stronger students score lower.{pool}"
         yield Finding("against", text, Severity.FAULT, names)
     if is_test and (names := analysis.names(_nobody_right(analysis))):
         yield Finding(
@@ -160,7 +161,7 @@ def _to_check(analysis: Analysis) -> Iterator[Finding]:
             names,
         )
     if names := analysis.names(flagged(analysis, Flag.BARELY_ANSWERED)):
-        text = f"Hardly anyone answered {_named(analysis, names)}. So few scores can sway the figures."
+        text = f"Hardly anyone answered {_named(analysis, names)}. That can sway the figures."
         remedy = Remedy("To do without them for now", "exclude", names)
         yield Finding("barely-answered", text, Severity.ADVICE, names, (remedy,))
     if names := analysis.names(flagged(analysis, Flag.WEAK)):
