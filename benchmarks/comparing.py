@@ -169,7 +169,7 @@ deltas <- function() {
   total <- factor(rowSums(items))
   sapply(items, function(item) mantelhaen.test(table(group, item, total))$estimate)
 }
-seconds <- min(replicate(5, system.time(for (run in 1:5) deltas())[["elapsed"]])) / 5
+seconds <- min(replicate(5, sum(system.time(for (run in 1:5) deltas())[1:2]))) / 5
 list(seconds = seconds, delta = unname(2.35 * log(deltas())))
 """
 

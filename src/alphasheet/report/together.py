@@ -43,14 +43,10 @@ def _pool(members: Sequence[Member], source: str, title: str, asked: bool) -> Me
     note = Finding("pooled", f"Pooled, with the items matched by name: {listed(labels)}.", remedies=apart)
     scores = replace(scores, title=", ".join(filter(None, (title, part))), findings=(note, *scores.findings))
     # One pass mark means one thing only on one set of items.
-    alike = all(
-        (each.request.pass_mark, len(each.scores.items)) == (first.request.pass_mark, len(scores.items))
-        for each in analyses
-    )
+    marks = {each.request.pass_mark for each in analyses} - {None}
+    alike = len(marks) == 1 and all(len(each.scores.items) == len(scores.items) for each in analyses)
     by = next(filter(None, (each.request.by for each in analyses)), None)
-    pool = Analysis(
-        scores, replace(first.request, by=by, pass_mark=first.request.pass_mark if alike else None)
-    )
+    pool = Analysis(scores, replace(first.request, by=by, pass_mark=marks.pop() if alike else None))
     for each in analyses:
         if set(each.scores.items) <= set(scores.items):
             each.pooled = pool
@@ -87,7 +83,9 @@ def _over_versions(versions: Sequence[Member]) -> Section:
         replace(each, text=f"Over all versions: {each.text}") if each.code != "version-gap" else each
         for each in findings
     )
-    return replace(found, findings=tuple(said))
+    tables_over = tuple(replace(each, title=f"{each.title}, all versions") for each in found.tables)
+    charts = tuple(replace(each, title=f"{each.title}, all versions") for each in found.charts)
+    return Section(found.fields, tuple(said), tables_over, charts)
 
 
 def reports(members: Sequence[Member]) -> list[Report]:
