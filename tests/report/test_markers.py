@@ -63,5 +63,12 @@ def test_classes_whose_markers_never_meet_are_compared_on_their_raw_marks():
     assert_allclose([group.mean for group in found.groups], np.nanmean(marks.reshape(2, -1), axis=1))
 
 
+def test_markers_with_equal_means_are_not_said_to_be_exactly_alike():
+    marks = marked(30, 2, 2, np.random.default_rng(4))[0].values
+    marks -= marks.mean(axis=0) - 12
+    paired = 2.045 * np.diff(marks).std(ddof=1) / np.sqrt(30)
+    assert report(marks).markers.markers[0].high == pytest.approx(paired / 2, rel=0.1)
+
+
 def test_a_test_has_no_markers():
     assert al.analyze(r_values.thin_marks(), n_resamples=20).markers is None

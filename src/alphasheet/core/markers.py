@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from alphasheet.arrays import Floats
+from alphasheet.arrays import Bools, Floats
 from alphasheet.core.additive import Additive
 
 
@@ -17,6 +17,17 @@ def dependability(fit: Additive, markers: float, adjusted: bool) -> float:
 def markers_needed(one: float, target: float) -> int:
     """For each script, given the dependability of `one` marker."""
     return max(math.ceil(target * (1 - one) / (one * (1 - target)) - 1e-9), 1)
+
+
+def severity_errors(given: Bools, fit: Additive) -> Floats:
+    """No less than each marker's own scripts allow.
+
+    Among a few markers their variance is often estimated as 0, and the model's errors vanish with it.
+    """
+    ratio = fit.error_variance / fit.student_variance
+    information = (1 - 1 / (given.sum(axis=1) + ratio)) @ given
+    own = np.sqrt(fit.error_variance / np.where(information > 0, information, np.inf))
+    return np.asarray(np.maximum(fit.item_errors, own * (1 - 1 / np.count_nonzero(information))))
 
 
 def agreement(values: Floats, fit: Additive) -> tuple[Floats, Floats, Floats]:

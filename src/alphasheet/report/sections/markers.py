@@ -10,7 +10,7 @@ from alphasheet.arrays import Bools, Floats
 from alphasheet.core.additive import Additive, fit_additive
 from alphasheet.core.advice import critical_z, fisher_z
 from alphasheet.core.interval import student_quantile
-from alphasheet.core.markers import agreement, dependability, markers_needed
+from alphasheet.core.markers import agreement, dependability, markers_needed, severity_errors
 from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding, Severity
 from alphasheet.report.analysis import Analysis, once
@@ -78,8 +78,9 @@ def _markers(analysis: Analysis, fit: Additive) -> tuple[Marker, ...]:
     shared, correlations, distances = agreement(values, fit)
     freedom = max(int(counts.sum() - np.count_nonzero(counts)) - len(analysis.rows) + 1, 1)
     tail = (1 - analysis.request.resampling.confidence) / 2
-    margins = student_quantile(tail, freedom) * fit.item_errors
-    clear = np.abs(fit.item_effects) > student_quantile(tail / len(counts), freedom) * fit.item_errors
+    errors = severity_errors(analysis.given, fit)
+    margins = student_quantile(tail, freedom) * errors
+    clear = np.abs(fit.item_effects) > student_quantile(tail / len(counts), freedom) * errors
     erratic, found = _out_of_step(shared, correlations), []
     for j in np.flatnonzero(counts).tolist():
         severity = -float(fit.item_effects[j])
