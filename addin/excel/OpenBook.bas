@@ -30,7 +30,7 @@ End Function
 ' (title, is hidden, its own names, how many things are attached, values, formulas), less the last two if too large.
 ' The cells are from A1 on, as they would be in a file.
 Private Function PackedSheet(ByVal sheet As Object, ByVal area As Object, ByVal isChosen As Boolean) As Variant
-    Dim whole As Object, isHidden As Boolean
+    Dim whole As Object, isHidden As Boolean, values As Variant, texts As Variant
     isHidden = (sheet.Visible <> xlSheetVisible)
     Set whole = sheet.Range(sheet.Cells(1, 1), sheet.UsedRange)
     If whole.CountLarge > MAX_OTHER_CELLS Then
@@ -41,7 +41,13 @@ Private Function PackedSheet(ByVal sheet As Object, ByVal area As Object, ByVal 
         If isChosen Then Set whole = sheet.Range(sheet.Cells(1, 1), Clipped(area))
         Set whole = Clipped(whole)
     End If
-    PackedSheet = Array(sheet.Name, isHidden, Listed(sheet.Names), Attached(sheet), whole.Value, whole.Formula)
+    values = whole.Value
+    texts = values
+    ' A protected sheet may hide its formulas.
+    On Error Resume Next
+    texts = whole.Formula
+    On Error GoTo 0
+    PackedSheet = Array(sheet.Name, isHidden, Listed(sheet.Names), Attached(sheet), values, texts)
 End Function
 
 ' The arrows of filters and drop-down lists are shapes too, but nobody attached them.
