@@ -24,15 +24,6 @@ def pc():
     return pc
 
 
-@pytest.fixture(scope="session")
-def started():
-    """Every Excel of the tests. They share one library, and so one Python."""
-    return []
-
-
 @pytest.fixture
-def excel(pc, started):
-    from tests.installer.library import WindowsExcel
-
-    started.append(WindowsExcel(pc.PROFILE.addin))
-    return started[-1]
+def excel(pc):
+    return pc.open_excel()

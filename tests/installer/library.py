@@ -5,6 +5,7 @@ import datetime
 import locale
 import uuid
 from ctypes import POINTER, byref, c_long, c_uint, c_void_p
+from typing import ClassVar
 
 from pyopenvba.interpreter import EMPTY, MISSING, VBAArray, VBADate, VBAErrorValue
 from pyopenvba.interpreter._values import error
@@ -109,15 +110,22 @@ def invoke(dispatch, name, arguments):
 
 
 class WindowsExcel(Excel):
+    """They all share one library, and so one Python, until `quit`."""
+
+    running: ClassVar[list] = []
+
     def __init__(self, addin):
         super().__init__(addin, server=None)
         ctypes.oledll.ole32.CoInitialize(None)
+        self.running.append(self)
+        self.loaded = []
 
     def _load(self, path):
         load = ctypes.windll.kernel32.LoadLibraryA
         load.restype = c_void_p
         handle = load(path.encode(locale.getencoding()))
         self.library = handle and ctypes.WinDLL(path, handle=handle)
+        self.loaded += [handle] * bool(handle)
         return int(bool(handle))
 
     def _start(self, line, mode):
@@ -131,7 +139,12 @@ class WindowsExcel(Excel):
     def _call_udf(self, *arguments):
         return invoke(self.server, "CallUDF", arguments)
 
-    def quit(self):
-        """The library ends Python when it lets go of it."""
-        for line in self.seen.commands:
-            self._start(line, -1)
+    @classmethod
+    def quit(cls):
+        """As when Excel ends: the library ends its Python, and is unloaded."""
+        for excel in cls.running:
+            for line in excel.seen.commands:
+                excel._start(line, -1)
+        while cls.running:
+            for handle in cls.running.pop().loaded:
+                ctypes.windll.kernel32.FreeLibrary(c_void_p(handle))

@@ -8,7 +8,9 @@ from pathlib import Path
 import pythoncom
 from win32com.shell import shell
 
+from alphasheet.hosts.excel.install import is_open
 from alphasheet.hosts.excel.places import Profile
+from tests.installer.library import WindowsExcel
 
 PROFILE = Profile.current()
 FOLDER = Path(os.environ["LOCALAPPDATA"], "Programs", "alphasheet")
@@ -24,6 +26,15 @@ def run(command, **how):
 
 def install():
     return run([os.environ["ALPHASHEET_INSTALLER"], "/S"]).returncode
+
+
+def open_excel():
+    return WindowsExcel(PROFILE.addin)
+
+
+def close_excel():
+    WindowsExcel.quit()
+    wait_until(lambda: not is_open(PYTHON))
 
 
 def wait_until(holds):

@@ -48,9 +48,11 @@ def test_each_button_opens_a_workbook_or_a_page(excel, tag, tmp_path):
     assert ALPHA in excel.figures() or tag not in ("analyse", "fill_folder")
 
 
-def test_python_starts_again_after_it_is_killed(excel):
+def test_python_starts_again_after_it_is_killed(pc, excel):
     excel.fill(QUIZ)
-    for _ in range(3):
+    for _ in range(2):
         assert excel.formula("=CRONBACH_ALPHA(A1:D6)") == pytest.approx(ALPHA, abs=1e-6)
         with pytest.raises(Exception, match="COM error"):
             invoke(excel.server, "Exec", [f"import os; os.kill(os.getpid(), {signal.SIGTERM:d})"])
+    assert excel.formula("=SPEARMAN_BROWN(0.5,3)") == 0.75
+    pc.close_excel()

@@ -12,7 +12,6 @@ import pytest
 
 from alphasheet.formulas.table import FUNCTIONS
 from alphasheet.hosts.excel.build import build
-from alphasheet.hosts.excel.install import is_open
 from alphasheet.hosts.excel.places import Settings
 from tests.hosts.excel.quiz import ALPHA, QUIZ_CSV
 
@@ -20,22 +19,11 @@ LISTING = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\alphasheet"
 FORMULA = "=SPEARMAN_BROWN(0.5,3)"
 
 
-def close(excels):
-    for excel in excels:
-        excel.quit()
-    excels.clear()
-
-
-@pytest.fixture
-def uninstall(pc, started):
-    def silently():
-        close(started)
-        pc.wait_until(lambda: not is_open(pc.PYTHON))
-        with winreg.OpenKey(winreg.HKEY_CURRENT_USER, LISTING) as key:
-            pc.run(winreg.QueryValueEx(key, "QuietUninstallString")[0])
-        pc.wait_until(lambda: not is_listed())  # it goes on in a copy of itself
-
-    return silently
+def uninstall(pc):
+    pc.close_excel()
+    with winreg.OpenKey(winreg.HKEY_CURRENT_USER, LISTING) as key:
+        pc.run(winreg.QueryValueEx(key, "QuietUninstallString")[0])
+    pc.wait_until(lambda: not is_listed())  # it goes on in a copy of itself
 
 
 def is_listed():
@@ -105,31 +93,29 @@ def test_the_command_line_pipes_any_letters_and_heeds_no_other_python(pc, tmp_pa
     assert "Жанна" in said.stdout.decode(), said.stderr
 
 
-def test_an_upgrade_waits_for_excel_and_then_leaves_nothing_old(pc, excel, started):
+def test_an_upgrade_waits_for_excel_and_then_leaves_nothing_old(pc, excel):
     assert excel.formula(FORMULA) == 0.75
     (stale := pc.PYTHON.with_name("stale.py")).touch()
     pc.PROFILE.addin.write_bytes(old := build([FUNCTIONS["SPARSE_ALPHA"]]))
     assert pc.install() == 3
     assert stale.exists() and pc.PROFILE.addin.read_bytes() == old and excel.formula(FORMULA) == 0.75
-    close(started)
-    pc.wait_until(lambda: not is_open(pc.PYTHON))
+    pc.close_excel()
     assert pc.install() == 0
-    started.append(excel := type(excel)(pc.PROFILE.addin))
-    assert not stale.exists() and excel.formula(FORMULA) == 0.75
+    assert not stale.exists() and pc.open_excel().formula(FORMULA) == 0.75
     with winreg.OpenKey(winreg.HKEY_CURRENT_USER, LISTING) as key:
         assert winreg.QueryValueEx(key, "DisplayVersion")[0] == version("alphasheet")
 
 
-def test_uninstalling_removes_all_that_is_ours_and_nothing_else(pc, uninstall):
+def test_uninstalling_removes_all_that_is_ours_and_nothing_else(pc):
     theirs = [pc.FOLDER / "marks.xlsx", pc.PROFILE.addin.with_name("PERSONAL.XLSB")]
     for path in theirs:
         path.touch()
-    uninstall()
+    uninstall(pc)
     assert [*pc.FOLDER.iterdir(), *pc.PROFILE.addin.parent.iterdir()] == theirs
     assert not any(path.exists() for path in (pc.MENU, pc.SEND_TO, pc.PROFILE.settings.parent))
 
 
-def test_uninstalling_leaves_an_add_in_that_another_python_installed_since(pc, uninstall):
+def test_uninstalling_leaves_an_add_in_that_another_python_installed_since(pc):
     pc.PROFILE.settings.write_bytes(Settings.of_this_python().to_bytes())
-    uninstall()
+    uninstall(pc)
     assert pc.PROFILE.addin.exists() and pc.PROFILE.settings.exists() and not pc.PYTHON.exists()
