@@ -1,6 +1,5 @@
 import argparse
 import json
-import shutil
 import subprocess
 import sys
 
@@ -22,7 +21,6 @@ REMEDIES = [
 ]
 
 
-@pytest.mark.skipif(not shutil.which("sh"), reason="There is no shell")
 def test_a_command_that_is_pasted_gives_the_values_of_its_remedy():
     command = " ".join(remedy.option for remedy in REMEDIES)
     echo = f'"{sys.executable}" -c "import json, sys; print(json.dumps(sys.argv[1:]))" {command}'

@@ -34,7 +34,7 @@ def open_excel():
 
 def close_excel():
     WindowsExcel.quit()
-    wait_until(lambda: not is_open(PYTHON))
+    wait_until(lambda: not any(map(is_open, PYTHON.parent.glob("*.exe"))))
 
 
 def wait_until(holds):

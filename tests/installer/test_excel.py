@@ -9,8 +9,8 @@ import pytest
 from pyopenvba.interpreter import VBAErrorValue
 
 from alphasheet.formulas.table import FUNCTIONS
-from tests.hosts.excel.quiz import ALPHA, QUIZ, QUIZ_CSV
-from tests.hosts.excel.simulator import RIBBON
+from tests.hosts.excel.quiz import ALPHA, ALPHA_OF_TWO, QUIZ, QUIZ_CSV, ROLE
+from tests.hosts.excel.simulator import RIBBON, YES
 from tests.hosts.windows import example_scores
 from tests.installer.library import invoke
 
@@ -46,6 +46,16 @@ def test_each_button_opens_a_workbook_or_a_page(excel, tag, tmp_path):
     assert len(excel.seen.books + excel.seen.pages) == 1
     assert all("<html" in page.read_text("utf-8") for page in excel.seen.pages)
     assert ALPHA in excel.figures() or tag not in ("analyse", "fill_folder")
+
+
+def test_analyse_obeys_an_edited_setup_sheet(excel):
+    excel.fill(QUIZ)
+    excel.click("analyse")
+    titles = excel.titles
+    excel.type_beside("Setup", "Q3", ROLE, "ignored")
+    excel.answer_dialogs(YES)
+    excel.click("analyse")
+    assert excel.titles == titles and ALPHA_OF_TWO in excel.figures() and ALPHA not in excel.figures()
 
 
 def test_python_starts_again_after_it_is_killed(pc, excel):

@@ -42,11 +42,16 @@ def written(folder):
         fill([SAMPLES / name for name in KINDS], folder / "plain", workers=1),
         fill([quiz, classes], folder / "live", live=True),
         fill([classes], folder / "compared", Options(by="sheet", pass_mark="50%")),
+        fill([quiz, write(folder / "resit.csv", table(2))], folder / "pooled", Options(by="file")),
     ]
     batches.append(fill([batches[0].outcomes[0].output], folder / "again"))
+    rows = table()
+    rows[3][2] = 99  # a score or a code? So there is only a Setup sheet, with the question.
+    yield fill([write(folder / "asked.csv", rows)], folder / "asked").outcomes[0].output, None
     for batch in batches:
         assert not batch.failed
-        yield batch.summary, None
+        others = set(batch.summary.parent.iterdir()) - {each.output for each in batch.outcomes}
+        yield from ((path, None) for path in others)
         yield from (
             (each.output, each.source if each.source.suffix == ".xlsx" else None) for each in batch.outcomes
         )

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.errors import AlphasheetError
+from alphasheet.findings import Interface
 from alphasheet.gradebook.batch_inputs import SUFFIXES, find_inputs
 from alphasheet.gradebook.batch_workers import run_all, usable_cores
 from alphasheet.gradebook.by_file import pooled_jobs, write_pools
@@ -45,13 +46,14 @@ def fill(
     live: bool = False,
     workers: int | None = None,
     progress: Callable[[Outcome, int], None] = lambda outcome, total: None,
+    interface: Interface = "command",
 ) -> Batch:
     """Write a copy of each gradebook with its report, and a summary, into the folder `out`.
 
     `paths` are files, folders and patterns. With `in_place`, .xlsx and .xlsm files get the report themselves.
     `progress` is told of each file as it ends, and of how many there are. A file that fails does not stop the
     others: its outcome has the reason. Several `workers` are processes, so a script that calls this needs the
-    usual `if __name__ == "__main__"`.
+    usual `if __name__ == "__main__"`. Remedies are worded for the `interface`.
     """
     paths, out, options = list(paths), Path(out), options or Options()
     Resampling(options.n_resamples, options.confidence, options.seed)  # refuse a bad one once, not per file
@@ -66,7 +68,7 @@ def fill(
     outputs, summary, pool_output = plan_outputs(copied, out, inputs.files)
     output_of = dict(zip(copied, outputs, strict=True))
     jobs = [
-        Job(file, name.as_posix(), output_of.get(file), options, live)
+        Job(file, name.as_posix(), output_of.get(file), options, live, interface)
         for file, name in zip(inputs.files, short_paths(inputs.files), strict=True)
     ]
     pools: list[Report] = []

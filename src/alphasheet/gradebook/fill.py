@@ -6,6 +6,7 @@ from pathlib import Path
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.files import explained, write_atomically
+from alphasheet.findings import Finding, Interface
 from alphasheet.gradebook.outputs import Output
 from alphasheet.gradebook.summary_rows import summary_rows, without_names
 from alphasheet.limits import check_unpacked_size
@@ -33,6 +34,7 @@ class Job:
     output: Output | None  # None: the report goes into the source
     options: Options
     live: bool = False
+    interface: Interface = "command"  # in whose terms remedies are given
     results: Results | None = None  # where the batch is pooled, and so has them already
 
 
@@ -62,7 +64,7 @@ def fill_file(job: Job) -> Outcome:
         sheets = read.sheets
         return _fill(job, content, read)
     except AlphasheetError as error:
-        reason = error.finding.for_terminal()
+        reason = _worded(error.finding, job)
     except OSError as error:
         reason = f"It could not be filled: {explained(error)}"
     except MemoryError:
@@ -71,6 +73,10 @@ def fill_file(job: Job) -> Outcome:
         detail = str(error).replace('"', "'")  # in one pair of quotes, which keeps it out of the summary
         reason = f'It met a fault in alphasheet itself: {type(error).__name__}, "{detail}".'
     return failure(job.source, job.name, reason, sheets)
+
+
+def _worded(finding: Finding, job: Job) -> str:
+    return finding.for_terminal() if job.interface == "command" else finding.worded(job.interface)
 
 
 def _fill(job: Job, content: bytes, read: Book) -> Outcome:
@@ -114,7 +120,7 @@ def _fill(job: Job, content: bytes, read: Book) -> Outcome:
         job.name, target.name, [each for each in reports if not each.pooled_from], read.sheets
     )
     found = reports[0].document.notes
-    passed_over = [note.worded("command") for note in found if note.code == "not-analysed"]
+    passed_over = [note.worded(job.interface) for note in found if note.code == "not-analysed"]
     rows += tuple(SummaryRow(job.name, problem=without_names(note, read.sheets)) for note in passed_over)
     not_applied = tuple(note.text for note in found if note.code in _NOT_APPLIED)
     return Outcome(job.source, rows, target, notes=(*passed_over, *notes), not_applied=not_applied)

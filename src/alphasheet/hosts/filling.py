@@ -9,6 +9,7 @@ from alphasheet.gradebook.batch import fill
 from alphasheet.hosts.shell import progress
 
 _REPORTS = "reports"
+_ASKS = "There is a question at the top of the Setup sheet. Answer it, then press Reliability > Analyse."
 
 
 def fill_beside(paths: Sequence[Path]) -> tuple[Path, str]:
@@ -17,12 +18,12 @@ def fill_beside(paths: Sequence[Path]) -> tuple[Path, str]:
     home = first if len(paths) == 1 and first.is_dir() else first.parent
     out = home if home.name == _REPORTS else home / _REPORTS  # a report, sent again with its Setup changed
     with progress("Writing the reports") as advance:
-        batch = fill(paths, out, progress=lambda _, total: advance(next(finished), total))
+        batch = fill(paths, out, interface="sheet", progress=lambda _, total: advance(next(finished), total))
     if len(paths) == 1 and first.is_file():
         (outcome,) = batch.outcomes
         if outcome.output is None:
             raise AlphasheetError(f"{first.name}: {outcome.error}")
-        return outcome.output, "\n".join(filter(None, (outcome.error, *outcome.notes)))
+        return outcome.output, "\n".join([_ASKS] if outcome.error else outcome.notes)
     total = len(batch.outcomes)
     done = f"Filled {total - len(batch.failed)} of {total}. The reports are in {batch.summary.parent}."
     failed = ["The summary says what is wrong with the others."] if batch.failed else []

@@ -2,11 +2,12 @@
 
 QUIZ = [
     ["Name", "Q1", "Q2", "Q3"],
-    ["Vi", 1, 2, 1],
-    ["Wu", 2, 1, 3],
-    ["Xi", 3, 4, 2],
-    ["Yo", 4, 3, 5],
-    ["Zu", 5, 5, 4],
+    ["Vi", 2, 4, 2],
+    ["Wu", 4, 2, 6],
+    ["Xi", 6, 8, 4],
+    ["Yo", 8, 6, 10],
+    ["Zu", 10, 10, 8],
 ]
 QUIZ_CSV = "\n".join(",".join(map(str, row)) for row in QUIZ)
 ALPHA, ALPHA_OF_TWO = round(3 * 1.9 / (3 + 2 * 1.9), 6), round(2 * 0.8 / 1.8, 6)  # of Q1 with either other
+ROLE = 2  # how far to the right of an item's name the Setup sheet has its role

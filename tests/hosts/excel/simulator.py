@@ -24,7 +24,7 @@ from alphasheet.workbook.templates import TEMPLATES
 from tests.hosts.windows import OMITTED, error_cell
 
 RIBBON = etree.parse(source("excel/ribbon.xml"))
-XLSX, CSV = 51, 6
+XLSX, CSV, YES, NO = 51, 6, 6, 7
 KINDS = {"ThisWorkbook": "document", "Connection": "class"}
 FAKE_LIBRARIES = """
 Public Function LoadLibraryA(ByVal fileName As String) As Long
@@ -124,7 +124,7 @@ class Excel(ExcelApplication):
             ProtectedViewWindows=Fake(Count=0),
         )
         add = self.application.workbooks_.Add
-        self.extend(self.application.workbooks_, Add=lambda *file: self._add_from(*file) if file else add())
+        self.extend(self.application.workbooks_, Add=lambda *file: self.open_copy(*file) if file else add())
         with ExcelFile(addin) as file:
             for name, code in {**file.vba_modules(), "Libraries": FAKE_LIBRARIES}.items():
                 if name != "Sheet1":
@@ -177,6 +177,12 @@ class Excel(ExcelApplication):
         sheet.vba_get("Range", [reference]).vba_get("Select")
         return sheet
 
+    def type_beside(self, title, label, offset, text):
+        """Go to a sheet, and type in the cell so far to the right of the one that starts with the label."""
+        sheet = self.go_to(title)
+        row, column = min(at for at, cell in sheet.cells_.items() if str(cell.value).startswith(label))
+        sheet.vba_get("Cells", [row, column + offset]).vba_set("Value", text)
+
     @property
     def titles(self):
         """Those of the active workbook."""
@@ -194,7 +200,7 @@ class Excel(ExcelApplication):
     def messages(self):
         return [dialog[1] for dialog in self.interpreter.dialogs]
 
-    def _add_from(self, template):
+    def open_copy(self, template):
         """Workbooks.Add of a file, whose sheets can then be moved to another workbook all at once."""
         path = Path(template)
         self.seen.books.append(SimpleNamespace(path=path, content=path.read_bytes()))

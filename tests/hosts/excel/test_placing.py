@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.hosts.excel.quiz import ALPHA, ALPHA_OF_TWO, QUIZ
-from tests.hosts.excel.simulator import CSV, Fake, many
-
-YES, NO = 6, 7
+from alphasheet.gradebook.batch import fill
+from tests.gradebook.filling import table, write
+from tests.hosts.excel.quiz import ALPHA, ALPHA_OF_TWO, QUIZ, ROLE
+from tests.hosts.excel.simulator import CSV, NO, YES, Fake, many
 
 
 @pytest.fixture
@@ -68,6 +68,64 @@ def test_the_report_on_a_csv_file_is_a_workbook_of_its_own_that_can_be_analysed_
     excel.extend(excel.book, FileFormat=CSV)
     excel.click("analyse")
     titles = excel.titles
-    again(excel, title="Summary")
-    assert len(excel.book.sheets_) == 1 and excel.titles == titles and ALPHA in excel.figures()
+    excel.type_beside("Setup", "Q3", ROLE, "ignored")
+    again(excel, title="Setup")
+    assert len(excel.book.sheets_) == 1 and excel.titles == titles and ALPHA_OF_TWO in excel.figures()
     assert [message[:7] for message in excel.messages] == ["Replace"]
+
+
+@pytest.mark.parametrize("standing_on", ["Sheet1", "Setup", "Summary"])
+def test_a_change_in_the_setup_sheet_is_obeyed_from_then_on(analysed, standing_on):
+    titles = analysed.titles
+    analysed.type_beside("Setup", "Q3", ROLE, "ignored")
+    for _ in range(2):
+        again(analysed, title=standing_on)
+        assert analysed.titles == titles and ALPHA_OF_TWO in analysed.figures()
+    analysed.click("page")
+    assert f"{ALPHA_OF_TWO:.2f}" in analysed.seen.pages[0].read_text("utf-8")
+
+
+def test_a_slip_in_the_setup_sheet_is_named_and_nothing_changes(analysed):
+    analysed.type_beside("Setup", "Q3", ROLE, "banana")
+    again(analysed, title="Setup")
+    (message,) = analysed.messages
+    assert "Setup!C" in message and "banana" in analysed.cells("Setup") and ALPHA in analysed.figures()
+
+
+def test_a_setup_sheet_with_a_picture_stays_and_still_counts(analysed):
+    analysed.type_beside("Setup", "Q3", ROLE, "ignored")
+    analysed.sheet("Setup").add_textbox()
+    again(analysed)
+    assert [title for title in analysed.titles if "Setup" in title] == ["Setup"]
+    assert ALPHA_OF_TWO in analysed.figures()
+
+
+def test_the_setup_sheet_of_a_selection_keeps_to_it(excel):
+    excel.fill(QUIZ)
+    excel.go_to("Sheet1", "A1:C6")
+    excel.click("analyse")
+    again(excel, title="Setup")
+    assert ALPHA_OF_TWO in excel.figures() and "Summary (2)" not in excel.titles
+
+
+@pytest.mark.parametrize("standing_on", ["Marks", "Setup More", "Summary"])
+def test_a_filled_workbook_gets_its_report_on_all_classes_again(excel, tmp_path, standing_on):
+    (filled,) = fill([write(tmp_path / "year.xlsx", More=table(1))], tmp_path / "out").outcomes
+    excel.open_copy(filled.output)
+    titles = excel.titles
+    excel.type_beside("Setup More", "Q3", ROLE, "ignored")
+    again(excel, title=standing_on)
+    assert sorted(excel.titles) == sorted(titles) and len(excel.messages) == 1
+    assert "ignored" in excel.cells("Setup More") and "ignored" not in excel.cells("Setup Marks")
+
+
+def test_a_question_is_asked_in_the_setup_sheet_and_its_answer_gives_the_report(excel):
+    rows = table()
+    rows[3][2] = 99
+    excel.fill(rows)
+    excel.click("analyse")
+    assert excel.titles == ["Sheet1", "Setup"] and excel.workbook.active_sheet.name == "Setup"
+    assert not any(" --" in str(cell) for cell in excel.cells() + excel.messages)
+    excel.type_beside("Setup", "If ", ROLE, "yes")
+    again(excel, title="Setup")
+    assert "Summary" in excel.titles and excel.titles.count("Setup") == 1

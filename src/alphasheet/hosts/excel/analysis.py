@@ -9,17 +9,13 @@ from alphasheet.reading.setup import subject
 from alphasheet.report.parts import Document
 from alphasheet.report.render import html
 from alphasheet.report.tables import report_tables
-from alphasheet.workbook.report_book import report_sheets
 from alphasheet.workbook.stamp import digest
 
 
 def workbook(book: OpenBook, *, joins: bool, keeps: bool) -> Draft:
     """If it `joins` the user's workbook, it replaces an earlier report unless the user `keeps` that."""
     options = _options(book)
-    canvases = report_sheets([report for _, report in report_tables(book.cells, options)], book.cells)
-    if joins:
-        return beside(book, canvases, complete=not options.sheet, keeps=keeps)
-    return on_its_own(book, canvases)
+    return beside(book, options, keeps=keeps) if joins else on_its_own(book, options)
 
 
 def page(book: OpenBook) -> str:

@@ -6,14 +6,15 @@ Excel cannot put a sheet in another's place. So an earlier one goes only if noth
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from alphasheet.errors import AlphasheetError
 from alphasheet.hosts.excel.open_book import OpenBook, OpenSheet
 from alphasheet.reading.options import Options
 from alphasheet.reading.own_sheets import REPORT_MARK, SETUP_MARK
 from alphasheet.reading.sheets import Book
 from alphasheet.wording import listed
-from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.data_copy import data_copy
+from alphasheet.workbook.drawn import drawn
 from alphasheet.workbook.graft import graft
 from alphasheet.workbook.references import references
 from alphasheet.workbook.refill import put_sheets
@@ -37,23 +38,24 @@ class Draft:
     question: str = ""  # to be answered with yes before they do
 
 
-def on_its_own(book: OpenBook, canvases: Sequence[Canvas]) -> Draft:
-    """With a copy of the scores, so that its Setup sheet can be changed and obeyed there."""
-    contents, homes = data_copy(Book("xlsx", book.cells), Options())
-    put_sheets(contents, canvases, list(homes.values()))
+def on_its_own(book: OpenBook, options: Options) -> Draft:
+    """With a copy of the cells, so that its Setup sheet can be changed and obeyed there."""
+    contents, homes = data_copy(Book("xlsx", book.cells), options)
+    put_sheets(contents, drawn(book.cells, options, homes).canvases, list(homes.values()))
     return Draft(contents.package.to_bytes())
 
 
-def beside(book: OpenBook, canvases: Sequence[Canvas], *, complete: bool, keeps: bool) -> Draft:
-    """Unless the canvases are the `complete` report of the book, reports on other scores are left alone."""
-    canvases = [canvas for canvas in canvases if canvas.state == "visible"]
+def beside(book: OpenBook, options: Options, *, keeps: bool) -> Draft:
+    """Reports on other scores are left alone, and so is every report if the user `keeps` them."""
+    new = drawn(book.cells, options)
+    canvases = [canvas for canvas in new.canvases if canvas.state == "visible"]
     subjects = {digest([canvas.subject]) for canvas in canvases}
     setups = {canvas.replaces for canvas in canvases}
     earlier = [
         sheet
         for sheet in book.sheets
         if sheet.title in setups
-        or (sheet.stamp and not keeps and (complete or sheet.stamp.subject in subjects))
+        or (sheet.stamp and not keeps and (new.complete or sheet.stamp.subject in subjects))
         if sheet.cells and not sheet.cells.hidden
     ]
     going = [sheet for sheet in earlier if _is_untouched(sheet)]
@@ -66,6 +68,8 @@ def beside(book: OpenBook, canvases: Sequence[Canvas], *, complete: bool, keeps:
     taken = [sheet.title for sheet in book.sheets if sheet not in going]
     # A Setup sheet that stays is still the one that counts.
     canvases = [canvas for canvas in canvases if canvas.replaces not in taken]
+    if not canvases:
+        raise new.question or AlphasheetError("The scores are on a hidden sheet. Unhide it first.")
     titles: list[str] = []
     for canvas in canvases:
         titles.append(free_title(canvas.replaces or canvas.title, [*taken, *book.chart_titles, *titles]))
