@@ -66,9 +66,9 @@ def unescaped(text: str) -> str:
     return _ESCAPE.sub(lambda found: chr(int(found[1][1:], 16)), text)
 
 
-def row_number(name: str) -> int | None:
-    """Of "row 5", which options take for a row that has no name to go by."""
-    return int(found[1]) if (found := re.fullmatch(r"row (\d+)", name.strip().lower())) else None
+def is_row(name: str) -> bool:
+    """Options take "row 5" for a row that has no name to go by, or "column E" if the students are columns."""
+    return re.fullmatch(r"[Rr]ow \d+|column [A-Z]{1,3}", name) is not None
 
 
 def _escaped(found: re.Match[str]) -> str:
@@ -128,7 +128,7 @@ class Remedy:
         """What to do in the Setup sheet."""
         name, fixed = SETUP_CELLS.get(self.setting, (self.setting, None))
         cell, values = SETUP_LABELS.get(name, name), self.values
-        if values and self.setting in ROW_ROLES and all(map(row_number, values)):
+        if values and self.setting in ROW_ROLES and all(map(is_row, values)):
             return f"give {listed(values)} the {SETUP_LABELS['role']} {ROW_ROLES[self.setting]}"
         if name in ("role", "reversed"):
             which = listed((shortened(each, 60) for each in values), 20) or "those columns"

@@ -145,8 +145,8 @@ def _read(sheet: Sheet) -> Setup:
     by_name = {facts["name"]: facts for facts in records if facts.get("key", [""])[0] == "column"}
     lines = []
     for i, (texts, facts) in enumerate(rows):
-        if facts.get("name") in by_name and facts["key"][0] == "column":
-            facts = by_name.get(texts.get(at[0], ""), facts)
+        if facts.get("key", [""])[0] == "column" and (name := texts.get(at[0], "")) != facts["name"]:
+            facts = by_name.get(name, facts)
         key: Key = tuple(facts.get("key", ()))
         typed = {name: texts.pop(at[place_of(name)], "") for name in facts.get("was", ())}
         setup.places |= {(key, name): (i, at[place_of(name)]) for name in typed}

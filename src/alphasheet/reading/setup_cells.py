@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from alphasheet.findings import ROW_ROLES, SETUP_CELLS, row_number
+from alphasheet.findings import ROW_ROLES, SETUP_CELLS, is_row
 from alphasheet.reading.layout import Column, Layout, Row, Version
 from alphasheet.reading.naming import all_named
 from alphasheet.reading.options import Options
-from alphasheet.reading.setup_fields import COLUMN, FIELDS, ROW, TABLE, VERSION, WORKBOOK, Field
+from alphasheet.reading.setup_fields import COLUMN, FIELDS, NEW_ROW, ROW, TABLE, VERSION, WORKBOOK, Field
 
 # ("column", name), ("version", column, version), ("row", number, label) or ("choice", field)
 Key = tuple[str, ...]
@@ -79,7 +79,8 @@ def edits(setting: str, values: tuple[str, ...], layout: Layout) -> dict[Spot, s
     cells = cells_of(layout)
     found = {spot: cells[spot] for spot in _governed(setting, values, layout) if spot in cells}
     rows = {row.number: row for row in layout.rows}
-    for number in filter(None, map(row_number, values) if setting in ROW_ROLES else ()):
+    for place in filter(is_row, values if setting in ROW_ROLES else ()):
+        number = NEW_ROW["number"].read(place.split()[1])
         found[row_key(rows.get(number, Row(number))), "role"] = ROW_ROLES[setting]
     return found
 
@@ -93,7 +94,7 @@ def _governed(setting: str, values: tuple[str, ...], layout: Layout) -> Iterator
         for j in range(len(names)) if setting == "items" else all_named(values, names):
             yield ("column", names[j]), SETUP_CELLS[setting][0]
     elif setting == "key":
-        for column in some if all("=" in each or row_number(each) for each in values) else items:
+        for column in some if all("=" in each or is_row(each) for each in values) else items:
             yield from [(("column", column.name), "key")] if column.key else ()
             yield from ((("version", column.name, each.name), "key") for each in column.versions or ())
     elif setting == "scale":

@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from alphasheet.findings import SETUP_LABELS
 from alphasheet.limits import MAX_RESAMPLES
-from alphasheet.reading.areas import Area
+from alphasheet.reading.areas import Area, column_number
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.layout import Blanks, ColumnRole, Kind, Orientation, RowRole
 from alphasheet.reading.options import CHOICES, split, subscale
@@ -79,6 +79,11 @@ def _whole(lowest: int, highest: int = 2**63) -> Callable[[str], int]:
     return parse
 
 
+def _row_number(text: str) -> int:
+    """Or the letters of a column, where the students are columns."""
+    return column_number(text.upper()) + 1 if text.isascii() and text.isalpha() and len(text) <= 3 else _whole(1)(text)
+
+
 def _pass_mark(text: str) -> str:
     read_pass_mark(text)
     return text.replace(",", ".").replace(" ", "")
@@ -145,7 +150,7 @@ COLUMN = _by_name(
 )
 VERSION = _by_name(Field("question", str), _KEY)
 ROW = _by_name(_one_of("role", get_args(RowRole)), Field("version", str))
-NEW_ROW = _by_name(Field("label", str), Field("number", _whole(1)), *ROW.values())
+NEW_ROW = _by_name(Field("label", str), Field("number", _row_number), *ROW.values())
 ANSWER = _by_name(_switch("answer"))
 
 # The Layout has these, for one table.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from alphasheet.findings import Finding, Remedy
-from alphasheet.reading.areas import column_number
+from alphasheet.reading.areas import column_letters, column_number
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.layout import Layout, Row
 from alphasheet.reading.options import Options
@@ -100,7 +100,7 @@ def form_of(
     present = {each.key for each in lines}
     for key in dict.fromkeys(key for key, _ in said if key not in present):
         name, place = (
-            (key[2], key[1].strip("0") and key[1]) if key[0] == "row" else (key[1], "".join(key[2:]))
+            (key[2], _place(int(key[1]), layout)) if key[0] == "row" else (key[1], "".join(key[2:]))
         )
         lines.append(
             line(key, name, place, "You said so." if said.get((key, "role")) == "student" else _GONE, False)
@@ -169,7 +169,7 @@ def _headings(layout: Layout) -> Iterator[tuple[Key, str, str, str, bool]]:
             if any(each.name == version for each in column.versions or ()):
                 yield ("version", column.name, version), column.name, version, "", False
     for row in layout.rows:
-        yield row_key(row), row.label, str(row.number), _sentences(row.reason), row.doubtful
+        yield row_key(row), row.label, _place(row.number, layout), _sentences(row.reason), row.doubtful
     reasons = dict(layout.reasons)
     for name in dict.fromkeys([*_FIRST_CHOICES, *TABLE, *WORKBOOK, *SUBJECT]):
         field = field_at(choice(name))
@@ -180,6 +180,13 @@ def _headings(layout: Layout) -> Iterator[tuple[Key, str, str, str, bool]]:
             _sentences(reasons.get(name), field.hint),
             False,
         )
+
+
+def _place(number: int, layout: Layout) -> str:
+    """Of a row, which is a column of the sheet if the items are its rows. 0 is none."""
+    if not number:
+        return ""
+    return column_letters(number - 1) if layout.orientation == "items-in-rows" else str(number)
 
 
 def _sentences(*parts: str | None) -> str:

@@ -1,5 +1,6 @@
 """Drawing a Setup sheet."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -17,7 +18,8 @@ from alphasheet.workbook.measure import DIGIT, LINE, count_lines
 from alphasheet.workbook.style import Look
 
 _WIDTHS = (24, 7, 11.5, 13, 9, 6, 7, 7.5, 21, 36, 40)  # all but the last fit a landscape page of A4 or Letter
-_WHY, _NOTES, _RECORD = 9, 10, 11
+_KEY, _WORDS, _WHY, _NOTES, _RECORD = 5, 8, 9, 10, 11
+_WIDE_KEYS = 15, 12  # where the keys are phrases, they get room from the answer words
 _TALLEST = 409  # points, the most that a row can have
 _LONGEST_NAME = 120
 _TEXT = Look(size=10, align="left", wrap=True, border="under")
@@ -42,6 +44,10 @@ class _Drawing:
     def __init__(self, form: Form) -> None:
         self.canvas = canvas = Canvas(form.title, SETUP_MARK, landscape=True, widths=list(_WIDTHS))
         canvas.subject, canvas.replaces = form.subject, form.replaces
+        columns = form.of("column")
+        if not any(line.cells["words"] for line in columns) and any(len(line.cells["key"]) > _WIDTHS[_KEY] for line in columns):
+            canvas.widths[_KEY], canvas.widths[_WORDS] = _WIDE_KEYS
+        self.short_names = Counter(shortened(line.name, _LONGEST_NAME) for line in columns)
         self.row = 0
         self.facts: dict[int, dict[str, object]] = {}
         self.theirs: set[tuple[int, int]] = set()  # the cells that hold the user's notes
@@ -60,7 +66,7 @@ class _Drawing:
         self.heading("Columns")
         canvas.repeated_rows = (self.row, self.row)
         self.facts[self.row] = {"title": form.table}
-        self.table([*HEADINGS, "Why"], form.of("column"))
+        self.table([*HEADINGS, "Why"], columns)
         if versions := form.of("version"):
             self.heading("Versions: which item each column holds, and its key")
             self.table(["Name", "Version", "", SETUP_LABELS["question"], "", "Key"], versions)
@@ -97,7 +103,8 @@ class _Drawing:
             self.line(line)
 
     def line(self, line: Line) -> None:
-        kind, name = line.key[0], shortened(line.name, _LONGEST_NAME).strip()
+        kind, name = line.key[0], shortened(line.name, _LONGEST_NAME)
+        name = (name if self.short_names[name] < 2 else one_line(line.name)).strip()  # a line is found by it
         plain = _TEXT.but(fill=style.PALE_RED) if line.doubtful or kind == "answer" else _TEXT
         cells = {j: (j, j, "", plain) for j in range(_WHY)}
         cells[0], cells[1] = (0, 0, name, plain), (1, 1, line.place, plain)
@@ -145,7 +152,7 @@ class _Drawing:
             if last > first:
                 self.canvas.merged.append(Area(self.row, first, self.row, last))
             lines = (
-                count_lines(text, DIGIT * sum(_WIDTHS[first : last + 1]), look.size, look.bold)
+                count_lines(text, DIGIT * sum(self.canvas.widths[first : last + 1]), look.size, look.bold)
                 if look.wrap
                 else 1
             )
