@@ -12,6 +12,7 @@ from alphasheet.files import write_atomically
 from alphasheet.reading.formats.files import read_sheets
 from alphasheet.reading.layout import Layout
 from alphasheet.reading.reader import Table, read_tables
+from alphasheet.reading.rules.said import ASKED
 from alphasheet.reading.settings import settings_text
 from alphasheet.reading.setup import obeyed
 from alphasheet.reading.setup_fields import FIELDS
@@ -71,6 +72,9 @@ def _to_save(table: Table, alone: bool) -> Layout:
     layout = replace(
         table.layout, area=said.area, header=said.header, missing=table.layout.missing or said.missing
     )
+    # A row without a label is found by its number, where that file may have a student.
+    rows = (row for row in layout.rows if row.label or row.reason == ASKED)
+    layout = replace(layout, rows=tuple(rows))
     return replace(layout, sheet=None, title=None) if alone and not table.findings else layout
 
 

@@ -5,7 +5,6 @@ user's word, and so is what the record notes as their word already. The rest is 
 """
 
 import json
-import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -40,9 +39,9 @@ def place_of(name: str) -> int:
 def record(texts: Iterable[str], **facts: object) -> list[str]:
     """The hidden cells of a row in which alphasheet wrote `texts`.
 
-    The facts are `title` in the row of headings; and in a line its `key`, its `name` and `place` as shown,
-    what each cell `was`, the fields that are `said` by the user, the `fingerprint` of a column that has no
-    heading, and for an answer the `edits` that it makes.
+    The facts are `title` and `turn` in the row of headings. In a line they are its `key`, its `name` and
+    `place` as shown, what each cell `was`, the fields that are `said` by the user, the `fingerprint` of a
+    column that has no heading, and for an answer the `edits` that it makes.
     """
     facts["ours"] = [_checksum(text) for text in texts if text]
     text = json.dumps(facts, separators=(",", ":"))
@@ -65,6 +64,7 @@ class Setup:
     sheet: Sheet
     subject: str = ""  # the name of the sheet of scores
     title: str | None = None  # of its table
+    turn: int = 0  # among the tables of that sheet that have the same title and columns
     columns: list[str] = field(default_factory=list)
     said: dict[Spot, str] = field(default_factory=dict)
     changed: set[Spot] = field(default_factory=set)  # since the sheet was written; one not said was cleared
@@ -72,6 +72,9 @@ class Setup:
     notes: dict[Key, list[str]] = field(default_factory=lambda: defaultdict(list))  # all else that is typed
     fingerprints: dict[str, int] = field(default_factory=dict)  # of the columns that have no heading
     word: Layout = field(default_factory=Layout)
+
+    def is_twin(self, other: "Setup") -> bool:
+        return (self.subject, self.title, self.columns) == (other.subject, other.title, other.columns)
 
     def slip(self, spot: Spot, advice: str) -> AlphasheetError:
         cell = address(*self.places[spot], self.sheet.name)
@@ -92,7 +95,7 @@ def subject(sheet: Sheet) -> str:
 def read_setups(sheets: Sequence[Sheet], options: Options) -> list[Setup]:
     """Those that are about the sheets to be read."""
     theirs = {tidy(sheet.name or ""): sheet for sheet in sheets if not sheet.mark}
-    setups = []
+    setups: list[Setup] = []
     for setup in (_read(sheet) for sheet in sheets if sheet.mark == SETUP_MARK):
         home = next(iter(theirs.values())) if len(theirs) == 1 else theirs.get(tidy(setup.subject))
         if home is None:
@@ -105,6 +108,10 @@ def read_setups(sheets: Sequence[Sheet], options: Options) -> list[Setup]:
             _check(setup, home)
             _follow_nameless(setup, home)
             setup.word = layout_of(setup.said, setup.columns, home.name, setup.title)
+            for other in filter(setup.is_twin, setups):
+                if other.turn == setup.turn:
+                    both = f"{other.sheet.name} and {setup.sheet.name}"
+                    raise AlphasheetError(f"The sheets {both} are about the same table. Delete one.")
             setups.append(setup)
     return setups
 
@@ -130,9 +137,19 @@ def merged(options: Options, setups: Sequence[Setup]) -> Options:
         options,
         **values,
         sheet=options.sheet or next(iter(alone), None),
-        layouts=(*options.layouts, *(setup.word for setup in setups)),
+        layouts=(*options.layouts, *_words(setups)),
         shared=options.shared | values.keys(),
     )
+
+
+def _words(setups: Sequence[Setup]) -> Iterator[Layout]:
+    """Tables that look alike take their words in turn, so one without a Setup sheet gets an empty word."""
+    for setup in sorted(setups, key=lambda each: each.turn):
+        turns = [each.turn for each in setups if each.turn < setup.turn and each.is_twin(setup)]
+        yield from [layout_of({}, setup.columns, setup.subject, setup.title)] * (
+            setup.turn - 1 - max(turns, default=-1)
+        )
+        yield setup.word
 
 
 def _read(sheet: Sheet) -> Setup:
@@ -196,7 +213,7 @@ def _find_headings(setup: Setup, rows: list[tuple[dict[int, str], dict[str, Any]
     remedy = "or delete the sheet to get a fresh one."
     for i, (texts, facts) in enumerate(rows):
         if "title" in facts:
-            setup.title = facts["title"]
+            setup.title, setup.turn = facts["title"], facts["turn"]
             found = {text: j for j, text in reversed(texts.items())}
             if lost := [heading for heading in HEADINGS if heading not in found]:
                 raise AlphasheetError(
@@ -275,6 +292,9 @@ def _value(setup: Setup, spot: Spot) -> Any:
 
 
 def _check(setup: Setup, home: Sheet) -> None:
+    for spot, text in setup.said.items():
+        if spot[1] == "words" and tidy(text).startswith(SAME_AS):
+            raise setup.slip(spot, "No column with answer words of its own stands at that place.")
     values = {spot: _value(setup, spot) for spot in setup.said}
 
     def is_column(name: str) -> bool:
@@ -287,8 +307,6 @@ def _check(setup: Setup, home: Sheet) -> None:
             raise setup.slip(spot, "The lowest score must be less than the highest.")
         if key[0] == "new row" and not {(key, "label"), (key, "number")} & values.keys():
             raise setup.slip(spot, "Type the row's name or number beside it.")
-        if name == "words" and re.match(SAME_AS, tidy(setup.said[spot])):
-            raise setup.slip(spot, "No column with answer words stands at that place.")
         wanted = [item for _, items in value for item in items] if name == "subscales" else []
         wanted += [value] if name == "by" and tidy(value) not in ("sheet", "file", NONE) else []
         if spot in setup.changed and (unknown := [each for each in wanted if not is_column(each)]):

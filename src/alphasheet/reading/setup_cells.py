@@ -99,7 +99,7 @@ def _governed(setting: str, values: tuple[str, ...], layout: Layout) -> Iterator
             yield from ((("version", column.name, each.name), "key") for each in column.versions or ())
     elif setting == "scale":
         for column in some or items:
-            for name in ("words",) if column.words else ("lowest", "highest"):
+            for name in ("lowest", "highest", *["words"] * bool(column.words)):
                 yield ("column", column.name), name
 
 

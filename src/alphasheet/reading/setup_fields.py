@@ -81,7 +81,11 @@ def _whole(lowest: int, highest: int = 2**63) -> Callable[[str], int]:
 
 def _row_number(text: str) -> int:
     """Or the letters of a column, where the students are columns."""
-    return column_number(text.upper()) + 1 if text.isascii() and text.isalpha() and len(text) <= 3 else _whole(1)(text)
+    return (
+        column_number(text.upper()) + 1
+        if text.isascii() and text.isalpha() and len(text) <= 3
+        else _whole(1)(text)
+    )
 
 
 def _pass_mark(text: str) -> str:
@@ -160,7 +164,7 @@ TABLE = _by_name(
     Field(
         "missing",
         lambda text: tuple(split(text, ";" if ";" in text else ",")),
-        lambda marks: _joined(marks, ";"),
+        lambda marks: _joined(marks, ";" if len(marks) > 1 else ","),
         nothing=(NONE,),  # as the option has it
         hint="Codes or words for no score, such as 99; away",
     ),

@@ -46,6 +46,7 @@ class Form:
     lines: tuple[Line, ...]
     questions: tuple[Question, ...] = ()
     notes: tuple[str, ...] = ()  # what the user typed outside any of the lines
+    turn: int = 0  # among the tables of its sheet that have the same title and columns
     title: str = "Setup"  # a wish
     replaces: str | None = None  # the title of the Setup sheet from which the user's word was taken
 
@@ -85,7 +86,7 @@ def form_of(
             notes.setdefault(spot[0], []).append(
                 f'You had typed "{said[spot]}" as {field_at(spot).label}, but an option said otherwise.'
             )
-        said[spot] = text or said.get(spot, "")
+        said[spot] = text
 
     def line(key: Key, name: str, place: str, why: str, doubtful: bool) -> Line:
         fields = key[1:] if key[0] == "choice" else FIELDS[key[0]]
@@ -99,9 +100,7 @@ def form_of(
     lines = [line(*each) for each in _headings(layout)]
     present = {each.key for each in lines}
     for key in dict.fromkeys(key for key, _ in said if key not in present):
-        name, place = (
-            (key[2], _place(int(key[1]), layout)) if key[0] == "row" else (key[1], "".join(key[2:]))
-        )
+        name, place = (key[2], _place(int(key[1]), layout)) if key[0] == "row" else (key[1], "".join(key[2:]))
         lines.append(
             line(key, name, place, "You said so." if said.get((key, "role")) == "student" else _GONE, False)
         )

@@ -32,21 +32,26 @@ def setups(
     options = merged(typed, earlier)
     found = read_tables(sheets, options) if tables is None else list(tables)
     tables_on = Counter(table.sheet for table in found)
-    forms = []
+    forms: list[Form] = []
+    twins: Counter[object] = Counter()
     for table in found:
+        twins[kind := (table.sheet, table.title, *(column.name for column in table.layout.columns))] += 1
+        turn = twins[kind] - 1
         own = [setup for setup in earlier if setup.word in table.words]
+        own = [setup for setup in own if setup.turn == turn or (setup.said and len(own) == 1)]
         home = (homes or {}).get(table.sheet, table.grid.sheet)
-        # Of a Setup sheet and the user's copy of it, the later one has the last word.
-        form = form_of(table.layout, table.words, typed, options, own[-1] if own else None, home)
-        earlier = [setup for setup in earlier if setup.sheet.name != form.replaces]
+        form = form_of(table.layout, table.words, typed, options, own[0] if own else None, home)
         asked = open_questions(table) if asking else []
         about = (
             table.sheet if len(tables_on) > 1 else None,
-            table.title if tables_on[table.sheet] > 1 else None,
+            (table.title or f"Table {1 + sum(each.subject == form.subject for each in forms)}")
+            if tables_on[table.sheet] > 1
+            else None,
         )
         forms.append(
             replace(
                 form,
+                turn=turn,
                 title=" ".join(filter(None, ("Setup", *about))),
                 questions=tuple(question(n, each, partial(_answered, table)) for n, each in enumerate(asked)),
             )

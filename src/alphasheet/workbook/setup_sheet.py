@@ -45,7 +45,9 @@ class _Drawing:
         self.canvas = canvas = Canvas(form.title, SETUP_MARK, landscape=True, widths=list(_WIDTHS))
         canvas.subject, canvas.replaces = form.subject, form.replaces
         columns = form.of("column")
-        if not any(line.cells["words"] for line in columns) and any(len(line.cells["key"]) > _WIDTHS[_KEY] for line in columns):
+        if not any(line.cells["words"] for line in columns) and any(
+            len(line.cells["key"]) > _WIDTHS[_KEY] for line in columns
+        ):
             canvas.widths[_KEY], canvas.widths[_WORDS] = _WIDE_KEYS
         self.short_names = Counter(shortened(line.name, _LONGEST_NAME) for line in columns)
         self.row = 0
@@ -65,7 +67,7 @@ class _Drawing:
                 self.line(line)
         self.heading("Columns")
         canvas.repeated_rows = (self.row, self.row)
-        self.facts[self.row] = {"title": form.table}
+        self.facts[self.row] = {"title": form.table, "turn": form.turn}
         self.table([*HEADINGS, "Why"], columns)
         if versions := form.of("version"):
             self.heading("Versions: which item each column holds, and its key")

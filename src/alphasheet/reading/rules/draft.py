@@ -10,7 +10,7 @@ import numpy as np
 
 from alphasheet.arrays import Floats, Ints
 from alphasheet.findings import Finding
-from alphasheet.reading.grid import EMPTY, LETTER, NUMBER, TEXT, Grid
+from alphasheet.reading.grid import EMPTY, LETTER, NUMBER, RATING, TEXT, Grid
 from alphasheet.reading.layout import Column, Doubt, Layout, Row
 from alphasheet.reading.naming import Series, made_distinct, series_of, undecorated
 from alphasheet.reading.options import Options
@@ -177,7 +177,8 @@ class Draft:
         return Column(self.labels[j], place=place, **said)
 
     def row_label(self, i: int) -> str:
-        worded = np.flatnonzero(self.grid.kinds[i] == TEXT)
+        kinds = self.grid.kinds[i]  # "Average" is an answer word too
+        worded = np.flatnonzero((kinds == TEXT) | (kinds == RATING))
         return self.grid.text(i, int(worded[0])) if len(worded) else ""
 
     def row(self, i: int) -> Row:

@@ -82,8 +82,9 @@ def propose(found: Region, setting: Setting) -> Proposal | None:
             return None
         draft = _named_by_their_questions(draft)
         draft.accept(said.on_columns(draft))
-        if options.layout in (None, "long") and not lying:
-            gathered = gathering.responses_by_slot(draft) or gathering.row_per_score(draft)
+        gathered = None if lying else gathering.responses_by_slot(draft)
+        if not gathered and options.layout in (None, "long") and not lying:
+            gathered = gathering.row_per_score(draft)
     if gathered:
         draft = Draft(Region(gathered.grid, None), setting, gathered.names)
         draft.accept(said.on_columns(draft))

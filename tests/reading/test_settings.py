@@ -1,0 +1,51 @@
+import pytest
+
+from alphasheet.errors import AlphasheetError
+from alphasheet.reading.layout import Column, Layout, Row, Version
+from alphasheet.reading.options import Options
+from alphasheet.reading.settings import read_settings, settings_text
+
+
+def options_in(text, tmp_path):
+    (path := tmp_path / "settings.toml").write_text(text, encoding="utf-8")
+    return Options(**read_settings(path))
+
+
+def test_the_settings_of_the_first_release_still_hold(tmp_path):
+    text = 'missing = [99, "away"]\nreverse = ["A1"]\nkey = "CADB"\nscale = ["F", "A"]\nconfidence = 0.9\n'
+    text += 'attempts = "first"\nlayout = "long"\n[subscales]\nKind = ["A1:A5"]\n'
+    assert options_in(text, tmp_path) == Options(
+        missing=("99", "away"),
+        reverse=("A1",),
+        key=("CADB",),
+        scale=("F", "A"),
+        confidence=0.9,
+        attempts="first",
+        layout="long",
+        subscales=(("Kind", ("A1:A5",)),),
+    )
+
+
+def test_all_that_can_be_said_is_read_back(tmp_path):
+    columns = (
+        Column('Say "ö"\n', "item", "", 0.0, 2.5, False, "A/B", (("no.", 0.0), ("yes", 1.0)), missing=(9.0,)),
+        Column("Q2", versions=(Version("B", "C", "7"),)),
+    )
+    layouts = (Layout("9A", header=0, missing=(), columns=columns, rows=(Row(4, "Key B", "key", "B"),)),)
+    options = Options(scales=(("Q*", ("1", "7")),), markers=True, seed=3, layouts=layouts)
+    assert options_in(settings_text(options, layouts), tmp_path) == options
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[[table]]\n[[table.column]]\nname = "Q1"\nrole = "itme"', 'role is "itme"'),
+        ('[[table]]\n[[table.column]]\nrole = "item"', "has a name"),
+        ('[[table]]\ncolour = "red"', 'no setting "colour"'),
+        ("table = 3", "each table"),
+        ('markers = "yes"', "true or false"),
+    ],
+)
+def test_a_slip_is_named(text, message, tmp_path):
+    with pytest.raises(AlphasheetError, match=message):
+        options_in(text, tmp_path)
