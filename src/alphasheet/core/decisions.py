@@ -14,7 +14,7 @@ def _above(cut: Floats | float, means: Floats, variances: Floats) -> Floats:
     """The chance that a normal variable reaches the cut."""
     z = (cut - means) / np.sqrt(np.maximum(2 * variances, 1e-18))
     distinct, at = np.unique(z.clip(-30, 30).round(6), return_inverse=True)
-    return np.asarray(_erfc(distinct).astype(float)[at] / 2)
+    return np.asarray((_erfc(distinct).astype(float) / 2).round(12)[at])
 
 
 @dataclass(frozen=True, eq=False)

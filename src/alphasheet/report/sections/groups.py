@@ -217,7 +217,7 @@ class _Words:
             text = f"Among {alike}, {listed(said, _MOST_SAID)}. Check {cause}."
             yield Finding("unfair-items", text, Severity.ADVICE, tuple(item.name for item in flagged))
         elif any(item.ets_class for item in items):
-            yield Finding("fair-items", f"By {self.title}, no item favours a group by more than chance.")
+            yield Finding("fair-items", f"By {self.title}, no item was found to favour a group.")
 
     def notes(self) -> Iterator[Finding]:
         if self.comparison.scales and any(scale.against for scale in scales(self.analysis)):
