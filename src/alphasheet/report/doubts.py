@@ -62,7 +62,7 @@ def _are_alike(one: Scores, other: Scores) -> bool:
 
     def earned(scores: Scores) -> list[tuple[str, float]]:
         totals = zip(scores.cases, np.nansum(scores.values, axis=1).round(9).tolist(), strict=True)
-        return sorted(compress(totals, ~np.isnan(scores.values).all(axis=1)))
+        return sorted(compress(totals, np.count_nonzero(~np.isnan(scores.values), axis=1)))
 
     return earned(one) == earned(other) and said(one) == said(other)
 
