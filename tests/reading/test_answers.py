@@ -55,6 +55,8 @@ def survey(scale, seed=0):
         "Совершенно не согласен|Не согласен|Нейтрально|Согласен|Полностью согласен",
         "非常不同意|不同意|一般|同意|非常同意",
         "1 - Strongly disagree|2|3|4|5 - Strongly agree",
+        "Not beneficial at all|Slightly beneficial|Moderately beneficial|Very beneficial",
+        "Very ineffective|Ineffective|Neutral|Effective|Very effective",
         "1 = kamwe|2 = nadra|3 = mara nyingi",
     ],
 )

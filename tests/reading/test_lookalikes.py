@@ -172,3 +172,29 @@ def test_a_mark_that_awaits_grading_is_no_score():
 def test_attendance_that_is_marked_like_the_rest_is_an_item():
     items = ["Attendance", *TOPICS[1:]]
     holds(scores(sheet(items=items)), TENS, items)
+
+
+def test_a_register_beside_the_marks_is_no_part_of_the_test():
+    days = [(f"{day}/03/2025", (TALLY + day) % 3 // 2) for day in range(10, 18)]
+    holds(asked(sheet(*days)), TENS, ITEMS)
+
+
+def test_a_constant_beside_the_items_is_not_taken_in_by_their_total():
+    rows = table(("Name", PEOPLE), ("attempt", [1] * N), *zip(ITEMS, TENS.T, strict=True), ("Sum", TOTAL + 1))
+    holds(asked(rows), TENS, ITEMS)
+
+
+def test_an_address_under_any_heading_tells_repeat_attempts():
+    rows = sheet(("Barua", [f"s{i % 37}@example.org" for i in range(N)]), people=[*PEOPLE[:37], *PEOPLE[:3]])
+    with refused("Row 2 and row 39 of Marks are the same student"):
+        asked(rows)
+
+
+def test_students_in_columns_beside_a_column_of_right_answers():
+    rows = [["correct", *KEY], *([f"b09a{1000 + i}0", *row[1:]] for i, row in enumerate(LETTERS[1:]))]
+    holds(asked(turned(rows)), RIGHT)
+
+
+def test_only_kahoots_summary_is_read_of_its_many_sheets():
+    (found,) = find_tables([Sheet("1 Quiz", sheet()), Sheet("Kahoot! Summary", sheet())])
+    assert found.sheet == "Kahoot! Summary"

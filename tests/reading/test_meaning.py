@@ -282,3 +282,18 @@ def test_a_doubt_that_changes_nothing_is_a_note():
 def test_a_table_past_the_limit_is_refused_before_its_cells_are_read():
     with refused("100,000 columns, and the limit is 16,384"):
         read_tables([Sheet(None, [[[]] * 100_000] * 3)], Options())
+
+
+def test_waves_are_scales_though_their_number_comes_last():
+    header = [f"s{j}_{wave}" for wave in (1, 2) for j in (1, 2, 3)]
+    assert list(asked(plain(header, FIVE)).scales.values()) == [tuple(header[:3]), tuple(header[3:])]
+
+
+def test_statements_are_one_scale_though_some_draw_only_its_lowest_answers():
+    values = np.where(np.arange(6) % 2, np.minimum(FIVE, 2), FIVE)
+    holds(asked(plain([f"The tool is {what} to use" for what in "abcdef"], values)), values)
+
+
+def test_a_scale_of_two_answers_is_kept_where_a_total_adds_it_up():
+    header = [*(f"{stem}{j}" for stem in ("calm", "lie") for j in range(1, 7)), "tlie"]
+    assert list(asked(plain(header, FIVE, RIGHT, RIGHT.sum(axis=1))).scales) == ["calm", "lie"]

@@ -29,7 +29,7 @@ def refusal(grid: Grid, i: int, j: int, columns: Sequence[Column]) -> Alphasheet
     if column.words:
         steps = Remedy("With all the answers from lowest to highest", "scale")
         return AlphasheetError(
-            f"{quoted}, and its place among the other answers is not known.", (missing, steps)
+            f"{quoted}, and its place among {_quoted(grid, [j], but=text)} is not known.", (steps, missing)
         )
     if column.key or column.versions or column.role != "item":
         return AlphasheetError(
@@ -49,15 +49,19 @@ def refusal(grid: Grid, i: int, j: int, columns: Sequence[Column]) -> Alphasheet
     return AlphasheetError(message, marks if grid.lexicon.rule.is_ambiguous(text) else ())
 
 
+def _quoted(grid: Grid, columns: list[int], but: str = "") -> str:
+    """The commonest answers."""
+    met = Counter(text for j in columns for text in grid.sample.answers(j) if text != but)
+    return listed(sorted(f'"{shortened(text, _LONGEST_QUOTE)}"' for text, _ in met.most_common(_MOST_QUOTED)))
+
+
 def _unscored(grid: Grid, j: int, unscored: list[int]) -> UnscoredError:
     """Names the first block: the columns that share answers with column `j`."""
     own = set(grid.sample.answers(j))
     block = [at for at in unscored if at == j or own & set(grid.sample.answers(at))]
-    met = Counter(text for at in block for text in grid.sample.answers(at))
-    seen = listed(sorted(f'"{shortened(text, _LONGEST_QUOTE)}"' for text, _ in met.most_common(_MOST_QUOTED)))
     return UnscoredError(
-        f"{grid.span(block[0], block[-1])} holds answers such as {seen}, and their points are not known. "
-        "If they are right or wrong, add a row named Key.",
+        f"{grid.span(block[0], block[-1])} holds answers such as {_quoted(grid, block)}, and their points are "
+        "not known. If they are right or wrong, add a row named Key.",
         (
             Remedy("Or, with the right answers", "key"),
             Remedy("For ratings or grades, with their order", "scale"),

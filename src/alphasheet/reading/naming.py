@@ -14,9 +14,11 @@ _DECORATION = re.compile(
     r"(?: ?(?:\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>|\|\d+|/[\d.,]+)| points grade)+$|^points - ",
     re.IGNORECASE,
 )
+_SENTENCE = 4  # words
 _LONGEST_STEM = 200  # characters that are looked at
 _GRID_ROW = re.compile(r"(.*?\S)\s*(?:\[.+\]| - .+)", re.DOTALL)  # "How often? [At home]"
 _NUMBER_LAST = re.compile(r"(.*?)[\W_]*\d+[\W_]*(?:[a-z]|rev\w*|rec\w*|inv)?\W*", re.IGNORECASE)
+_NUMBER_WITHIN = re.compile(r"(\D+?)[\W_]*\d+([\W_]+\w{1,8})")  # s1_2 and s2_2, of the second wave
 _NUMBER_FIRST = re.compile(r"(\D*?)[\W_]*\d")
 
 
@@ -31,6 +33,10 @@ def undecorated(name: str) -> str:
     return _DECORATION.sub("", name) or name
 
 
+def is_sentence(name: str) -> bool:
+    return len(name.split()) >= _SENTENCE
+
+
 def series_of(names: Sequence[str]) -> list[Series | None]:
     """Each name's series, where it shares one with another.
 
@@ -39,6 +45,10 @@ def series_of(names: Sequence[str]) -> list[Series | None]:
     """
     found: list[Series | None] = [None] * len(names)
     short = [undecorated(name)[:_LONGEST_STEM] for name in names]
+    within = [match and f"{match[1]}…{match[2]}" for match in map(_NUMBER_WITHIN.fullmatch, short)]
+    for stem, run in itertools.groupby(range(len(names)), within.__getitem__):
+        if stem and len(at := list(run)) > 2:
+            found[at[0] : at[-1] + 1] = [Series(stem, True)] * len(at)
     for tight, matches in (
         (True, list(map(_GRID_ROW.fullmatch, names))),
         (True, list(map(_NUMBER_LAST.fullmatch, short))),

@@ -52,7 +52,7 @@ _STRENGTHS = {
         überhaupt gar tout totalement complètement totalmente completamente plenamente nada niente nulla
         affatto assolutamente pienamente tutto helemaal volledig helt alls täysin zdecydowanie całkowicie
         rozhodně zcela vollständig
-        teljesen kesinlikle tamamen полностью совершенно абсолютно απόλυτα απολύτως
+        teljesen kesinlikle tamamen hiç полностью совершенно абсолютно απόλυτα απολύτως
     """),
 }
 _LINKS = vocabulary("""
@@ -197,6 +197,21 @@ def rating(text: str, scale: str | None = None) -> Rating | None:
     if words & _NOT and "very" in words:  # "not very likely" is mild
         strength = 2
     return Rating(AGREEMENT, strength if bool(words & _FOR) != bool(words & _NOT) else -strength)
+
+
+def graded(answers: Sequence[str]) -> tuple[str, list[Rating]] | None:
+    """Answers that grade one word, whatever it is, read as if that word were "agree".
+
+    >>> graded(["Very helpful", "Unhelpful", "Neutral"])[1][:2]
+    [Rating(scale='agreement', level=5), Rating(scale='agreement', level=-4)]
+    """
+    phrases = list(map(words_of, answers))
+    heads = {word for phrase in phrases for word in phrase if word not in _PARTS - _FOR - _AGAINST}
+    head = min(heads, key=len, default="")
+    stands_for = {head: "agree", **{prefix + head: "disagree" for prefix in ("un", "in", "im", "dis", "ir")}}
+    found = [rating(" ".join(stands_for.get(word, word) for word in phrase)) for phrase in phrases]
+    ratings = [each for each in found if each and each.scale == AGREEMENT]
+    return (head, ratings) if heads <= stands_for.keys() and len(ratings) == len(answers) > 1 else None
 
 
 def numbered(text: str) -> tuple[float, bool] | None:

@@ -24,6 +24,7 @@ from alphasheet.reading.rules.said import is_place, merged
 from alphasheet.reading.rules.side_tables import sums_up
 from alphasheet.reading.scores import Scores
 from alphasheet.reading.sheets import Sheet
+from alphasheet.reading.systems import is_known_as
 from alphasheet.wording import listed
 
 _MOST_LISTED = 20
@@ -155,7 +156,8 @@ def read_selection(grid: Grid, options: Options) -> Table:
 
 def _chosen(sheets: Sequence[Sheet], name: str | None) -> list[Sheet]:
     if name is None or all(sheet.name is None for sheet in sheets):
-        return [sheet for sheet in sheets if not sheet.mark]
+        theirs = [sheet for sheet in sheets if not sheet.mark]
+        return [sheet for sheet in theirs if is_known_as("sole sheet", sheet.name or "")] or theirs
     exact = [sheet for sheet in sheets if sheet.name == name]
     if found := exact or [sheet for sheet in sheets if tidy(sheet.name or "") == tidy(name)]:
         return found

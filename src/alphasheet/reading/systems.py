@@ -34,7 +34,10 @@ _KNOWN = {
         "fact": r"^(?:maximum available points|total number of questions|questions already answered)"
         r"|^(?:scored )?pass$|^(?:bewerteter )?durchlauf$|^total (?:number of )?participants$|^median of",
     },
-    "Kahoot": {"fact": r"^(?:in)?correct answers$|^answer (?:streak|time)"},
+    "Kahoot": {
+        "sole sheet": r"^kahoot! summary$",
+        "fact": r"^(?:in)?correct answers$|^answer (?:streak|time)",
+    },
     "LimeSurvey": {
         "survey": r"^(?:submitdate|lastpage|startlanguage|last page|start language)$|\[sq\d+\]$",
         "fact": r"^(?:submitdate|last ?page|start ?language|seed|token|startdate|datestamp|ipaddr|refurl)$"
@@ -80,7 +83,8 @@ def _pattern(role: str) -> re.Pattern[str]:
 @lru_cache(maxsize=4096)
 def is_known_as(role: str, text: str) -> bool:
     """Whether some system labels it like this: a "total", a "fact" about a student, a "dummy" student, a
-    column that only a "survey" has, a quiz's "slot" for a question, or the "filler" under a heading.
+    column that only a "survey" has, a quiz's "slot" for a question, the "filler" under a heading, or the
+    "sole sheet" of a workbook whose others repeat it.
     """
     return _pattern(role).search(tidy(text)) is not None
 

@@ -166,7 +166,7 @@ EXTRA = vocabulary("bonus extra optional zusatz")
 WORK = EXTRA | vocabulary("""
     essay exam final midterm project oral report paper participation presentation quiz test homework hw lab
     assignment task exercise problem practical coursework portfolio klausur aufsatz aufgabe übung examen
-    exercice ejercicio tarea prueba prova
+    exame esame exercice ejercicio tarea prueba prova
 """)
 PUPIL = vocabulary("student students pupil pupils learner candidate schüler élève alumno aluno leerling")
 # Facts that no test marks and no scale rates.

@@ -7,9 +7,9 @@ import numpy as np
 
 from alphasheet.reading import words
 from alphasheet.reading.cells import label, tidy
-from alphasheet.reading.grid import NUMBER, RATING, Grid
+from alphasheet.reading.grid import MARK, NUMBER, RATING, Grid
 from alphasheet.reading.naming import named
-from alphasheet.reading.ratings import Rating, is_no_answer, rating, scale_points
+from alphasheet.reading.ratings import AGREEMENT, Rating, graded, is_no_answer, rating, scale_points
 from alphasheet.reading.rules.draft import Claim, Claims, Draft, column
 from alphasheet.reading.rules.regions import TOP_ROWS
 
@@ -91,13 +91,22 @@ def known_words(draft: Draft) -> Claims:
             }
             scale = max(readings, key=lambda each: len(readings[each]))
             on_scale[scale][j] = readings[scale]
+        else:
+            codes = np.unique(grid.codes[grid.kinds[:, j] > MARK, j]).tolist()
+            answers = {
+                code: text for code in codes if not is_no_answer(text := label(grid.lexicon.cells[code]))
+            }
+            if found := graded(list(answers.values())):
+                on_scale[f"{AGREEMENT} {found[0]}"][j] = dict(zip(answers, found[1], strict=True))
     for scale, columns in on_scale.items():
         levels: dict[int, Counter[int]] = {j: Counter() for j in columns}
         for j, ratings in columns.items():
             for code, own in ratings.items():
                 levels[j][own.level] += int(np.count_nonzero(grid.codes[:, j] == code))
         for j, ratings in columns.items():
-            steps = scale_points(levels[j], list(levels.values()), scale)
+            steps = scale_points(
+                levels[j], list(levels.values()), AGREEMENT if scale.startswith(AGREEMENT) else scale
+            )
             alike = {
                 code: own for each in columns.values() for code, own in each.items() if own.level in steps
             }

@@ -5,6 +5,7 @@ test. No correlation is looked at: a column that disagrees with the rest is what
 """
 
 import itertools
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from alphasheet.findings import Finding, Remedy
 from alphasheet.reading import words
 from alphasheet.reading.grid import EMPTY, LETTER, MARK, NUMBER, SAMPLE, SPOILT
 from alphasheet.reading.layout import Doubt
-from alphasheet.reading.naming import Series
+from alphasheet.reading.naming import Series, is_sentence
 from alphasheet.reading.ratings import YES_NO
 from alphasheet.reading.rules.draft import Claims, Draft, column, table
 from alphasheet.reading.rules.keys import lettered
@@ -31,7 +32,7 @@ _HIGHEST_MARK = 100
 _SAME_SCALE = 0.6  # of the items' lowest maximum: what the best of a class reach even on a hard item
 _NARROW = 0.7  # the lowest over the highest, in a column of ages or years
 _FEWEST_ROWS = 8  # for the range of a column to say anything
-_SENTENCE = 4  # words
+_BUT_FOR_SLIPS = 0.95  # of a column's scores
 _GENERIC = words.ITEM | words.vocabulary("v x i var")
 
 
@@ -42,6 +43,7 @@ class _Column:
     low: float
     high: float
     series: Series | None
+    is_statement: bool  # its heading is one, and its numbers can be agreement with it
 
     @property
     def stem(self) -> str | None:
@@ -53,24 +55,32 @@ class _Column:
 
     def is_like(self, other: "_Column") -> bool:
         """Whether they may share a set of answers, though a class leaves a step or two unused."""
-        both_ticks = (self.high <= 2) == (other.high <= 2)
-        return self.family == other.family and (
-            self.is_worded or (both_ticks and abs(self.high - other.high) <= 2)
-        )
+        if self.family != other.family or self.is_worded:
+            return self.family == other.family
+        if self.is_statement and other.is_statement:  # a negative one may draw only 1 and 2
+            return True
+        return self.is_tick == other.is_tick and abs(self.high - other.high) <= 2
+
+    @property
+    def is_tick(self) -> bool:
+        return self.high <= 2 and self.high - self.low <= 1
 
 
 def _columns(draft: Draft) -> list[_Column]:
     values, found = draft.values, []
-    low, high = (np.nan_to_num(pick.reduce(values, axis=0)).tolist() for pick in (np.fmin, np.fmax))
-    fitting = np.count_nonzero((values % 1 == 0) & (abs(values) <= LONGEST_RATING), axis=0)
-    small = 20 * fitting >= 19 * np.count_nonzero(~np.isnan(values), axis=0)  # but for a slip or two
+    fitting = np.where((values % 1 == 0) & (abs(values) <= LONGEST_RATING), values, np.nan)
+    n_scores, n_fitting = (np.count_nonzero(~np.isnan(each), axis=0) for each in (values, fitting))
+    small = n_fitting >= _BUT_FOR_SLIPS * n_scores
+    shown = np.where(small, fitting, values)
+    low, high = (np.nan_to_num(pick.reduce(shown, axis=0)).tolist() for pick in (np.fmin, np.fmax))
     for j in filter(draft.has_points, draft.having(None, "item")):
         said, variable = draft.columns[j], draft.grid.sheet.variables.get(int(draft.grid.columns[j]))
         family = said.get("family") or said.get("words") or (_SMALL if small[j] else _POINTS)
         if variable and len(variable.values) > 2 and not draft.series[j]:
             family = tuple(variable.values.values())
-        top = min(high[j], LONGEST_RATING) if family == _SMALL else high[j]
-        found.append(_Column(j, family, low[j], top, draft.series[said.get("copy_of", j)]))
+        name = draft.names[j]
+        is_statement = is_sentence(name) and "?" not in name and 1 <= low[j] <= high[j] <= USUAL_RATING
+        found.append(_Column(j, family, low[j], high[j], draft.series[said.get("copy_of", j)], is_statement))
     return found
 
 
@@ -80,6 +90,11 @@ def text_and_empty(draft: Draft) -> Claims:
     scored = [j for j in draft.having(None, "item") if draft.has_points(j)]
     stems = {draft.series[j] for j in scored} - {None}
     has_a_block = len(scored) >= _FEWEST and bool(stems or len(scored) > len(unread))
+    if len(scored) < _FEWEST and not unread:  # such as typed answers to Q1, Q2 and so on
+        numbered = [
+            j for j in draft.having(None) if (each := draft.series[j]) and each.tight and grid.entries[j]
+        ]
+        unread = [j for j in numbered if j not in scored] if len(numbered) >= _FEWEST else []
     letters = set(lettered(draft)) & set(unread)
     for j in draft.having(None):
         series, numbers = draft.series[j], grid.counts[NUMBER, j] + grid.counts[SPOILT, j]
@@ -134,7 +149,7 @@ def _not_analysed(draft: Draft, at: Sequence[int], what: str) -> Finding:
 
 def items(draft: Draft) -> Claims:
     columns = _columns(draft)
-    blocks = _rated_blocks(columns)
+    blocks = _rated_blocks(draft, columns)
     stems = {each.series.stem if each.series else draft.names[each.at] for each in columns}
     if columns and all(
         words.only(stem, words.MARKER) or words.only(stem[:-1], words.MARKER) for stem in stems
@@ -150,7 +165,7 @@ def items(draft: Draft) -> Claims:
         yield from _parts(draft, columns)
 
 
-def _rated_blocks(columns: list[_Column]) -> list[list[_Column]]:
+def _rated_blocks(draft: Draft, columns: list[_Column]) -> list[list[_Column]]:
     """The series that hold ratings or ticks, and then the runs of other columns that share their answers."""
     members: dict[object, list[_Column]] = defaultdict(list)
     for each in columns:
@@ -161,12 +176,13 @@ def _rated_blocks(columns: list[_Column]) -> list[list[_Column]]:
         usual = sorted(series, key=lambda each: each.high)[len(series) // 2]
         beside: set[int] = set()
         for a, b in itertools.pairwise(series):
-            beside |= {a.at, b.at} if a.is_like(b) and a.high > 2 else set()
+            beside |= {a.at, b.at} if a.is_like(b) and not a.is_tick else set()
         fit = [each.at for each in series if each.is_like(usual) or each.at in beside]
         block = [each for each in series if fit[0] <= each.at <= fit[-1]]
         generic = not usual.stem or (words.only(usual.stem, _GENERIC) and not usual.stem[-1].isdigit())
         together = 2 * np.count_nonzero(np.diff([each.at for each in block]) == 1) >= len(block) - 1
-        if len(fit) >= 2 + generic and (together or not generic):
+        counts_up = len(fit) > 2 or _are_consecutive([draft.short_names[j] for j in fit])  # not Age3 and Age5
+        if len(fit) >= 2 + generic and counts_up and (together or not generic):
             blocks.append(block)
     taken = {each.at for block in blocks for each in block}
     runs: list[list[_Column]] = []
@@ -180,6 +196,11 @@ def _rated_blocks(columns: list[_Column]) -> list[list[_Column]]:
         if len(run) >= _FEWEST - run[0].is_worded and (one_top or run[0].is_worded or not taken):
             blocks.append(run)
     return sorted(blocks, key=lambda block: block[0].at)
+
+
+def _are_consecutive(names: list[str]) -> bool:
+    numbers = [int(found[-1]) for name in names if (found := re.findall(r"\d{1,9}", name))]
+    return len(numbers) < 2 or abs(numbers[0] - numbers[1]) <= 1
 
 
 def are_ratings(values: Floats) -> bool:
@@ -208,12 +229,12 @@ def _is_a_questionnaire(draft: Draft, columns: list[_Column], blocks: list[list[
             named and sum(not each.is_worded and each.series is not None for each in columns) >= _FEWEST
         )
     stems = {each.stem for each in rated}
-    titles = [*(each.stem or draft.names[each.at] for each in rated), *(draft.names[j] for j in named)]
-    if any(len(title.split()) < _SENTENCE and words.has(title, words.WORK | words.PUPIL) for title in titles):
+    titles = [draft.names[j] for j in (*(each.at for each in rated), *named)]
+    if any(not is_sentence(title) and words.has(title, words.WORK | words.PUPIL) for title in titles):
         return False
     from_one = not any(each.low == 0 for each in rated) or any(each.low < 0 for each in rated)
     usual = from_one and max(each.high for each in rated) <= USUAL_RATING
-    sentences = all(len(draft.names[each.at].split()) >= _SENTENCE for each in rated)
+    sentences = all(is_sentence(draft.names[each.at]) for each in rated)
     own_stems = all(stem and not words.only(stem, _GENERIC) for stem in stems)
     if named or not any(draft.names):
         return (usual and not rest and len(rated) == len(taken)) or sentences
@@ -223,9 +244,12 @@ def _is_a_questionnaire(draft: Draft, columns: list[_Column], blocks: list[list[
 
 
 def _scales(draft: Draft, columns: list[_Column], blocks: list[list[_Column]]) -> Claims:
-    rated = [block for block in blocks if not _is_ticked(block)]
+    added = draft.added()
+    rated = [
+        b for b in blocks if not _is_ticked(b) or all(each.at in added or draft.role(each.at) for each in b)
+    ]
     for block in blocks if rated else ():
-        if _is_ticked(block) and not any(draft.role(each.at) for each in block):
+        if block not in rated:
             yield from (column(each.at, "tick boxes", role="ignored") for each in block)
             if len(block) >= _FEWEST:
                 yield _not_analysed(draft, [each.at for each in block], "only two answers")
@@ -244,9 +268,9 @@ def _scales(draft: Draft, columns: list[_Column], blocks: list[list[_Column]]) -
             continue
         beside = [other for other in members if abs(other.at - each.at) == 1]
         fits = any(other.family == each.family for other in beside) and low <= each.low and each.high <= top
-        if any(each.at in said.get("adds", ()) for said in draft.columns):
+        if each.at in added:
             yield column(each.at, "added up in a total", role="item")
-        elif each.family in scales and (beside or each.stem is None):
+        elif each.family in scales and any(abs(other.at - each.at) <= 2 for other in members):
             yield column(each.at, "answered on the scale of the items", role="item")
         elif fits and len(blocks) == 1 and (each.high >= top - 1 or each.stem == beside[0].stem is not None):
             doubted[each.high >= top - 1].append(each.at)
@@ -271,7 +295,7 @@ def _parts(draft: Draft, columns: list[_Column]) -> Claims:
         if each.is_worded and len(numeric) > 1 and each.series not in stems:
             yield column(each.at, _TEXT, role="ignored")
     columns = [each for each in columns if draft.role(each.at) != "ignored"]
-    added = {part for said in draft.columns for part in said.get("adds", ())}
+    added = draft.added()
     signs = {
         "added up in a total": [each for each in columns if each.at in added],
         "has its points possible": [each for each in columns if draft.columns[each.at].get("marked")],
@@ -280,8 +304,10 @@ def _parts(draft: Draft, columns: list[_Column]) -> Claims:
     for reason, found in signs.items():
         yield from (column(each.at, reason, role="item") for each in found)
     core = [each for each in columns if draft.role(each.at) == "item"]
-    closed = any(2 * len(found) > len(columns) for found in list(signs.values())[:2])
-    if not closed and (len(core) < _FEWEST or (draft.having("name") and 2 * len(core) <= len(columns))):
+    closed = any(2 * len(found) > max(len(columns), _FEWEST + 1) for found in list(signs.values())[:2])
+    if not any(draft.names) or (
+        not closed and (len(core) < _FEWEST or (draft.having("name") and 2 * len(core) <= len(columns)))
+    ):
         core = []
     yield from _outsiders(
         draft, [each for each in columns if not draft.role(each.at)], core or columns, bool(core), closed
@@ -312,7 +338,7 @@ def _outsiders(
         data_set = not named and len(others) > _FEWEST
         if is_work or not (has_core or (far_up and before)):
             yield column(each.at, "marks beside the other items", role="item")
-        elif like_them and not (closed or before) and named:
+        elif like_them and not (closed or before) and (named or each.at < core[-1].at):
             yield column(each.at, "marked on the scale of the items", role="item")
         elif no_mark or data_set or (before and (far_up or closed)) or (closed and not like_them):
             yield column(each.at, "outside the block of items", role="ignored")

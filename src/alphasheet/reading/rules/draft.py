@@ -167,6 +167,11 @@ class Draft:
         first = int(np.searchsorted(self.grid.rows, self.students.rows[0]))
         return list(range((self.region.header or 0) + 1, first))
 
+    def added(self) -> set[int]:
+        """The columns that a total adds up. One that never varies fits any sum but for a constant."""
+        parts = {part for said in self.columns for part in said.get("adds", ())}
+        return {j for j in parts if self.sample.distinct[j] > 1}
+
     def highest(self, j: int) -> float:
         """The stated maximum, or NaN."""
         return float(self.columns[j].get("highest", math.nan))

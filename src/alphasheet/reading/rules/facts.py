@@ -16,6 +16,8 @@ from alphasheet.reading.rules.regions import LABEL_COLUMNS
 from alphasheet.reading.systems import SKIP_MARKS, is_known_as, stated_maximum
 
 ABOUT, WORKED_OUT = "facts about the students", "totals, or other figures worked out from the scores"
+_EMAIL = re.compile(r"\S+@\S+")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{2,4}")
 _ENDS_AN_ID = words.vocabulary("id no nr nummer number")
 _SAYS_WHO = words.PERSON | words.ID | words.NUMBERING
 _MOSTLY_DIFFERENT = 0.7  # of a column's entries, for them to be names
@@ -78,6 +80,12 @@ def names_and_ids(draft: Draft) -> Claims:
         yield column(j, "the groups to compare", role=role)
     for j in _name_columns(draft):
         yield column(j, ABOUT, role="name")
+    for j in draft.having(None):
+        if (
+            all(_EMAIL.fullmatch(text) for text in sample.texts(j, slice(_FIRST_ROWS)) if text)
+            and sample.entries[j]
+        ):
+            yield _fact(draft, j, numbers_them=True)
     large, found = far_larger(sample), identifiers(sample)
     if draft.students.height > sample.height:  # a sample of a running number does not count up
         found |= identifiers(draft.students.take(slice(sample.height)))
@@ -130,15 +138,24 @@ def _fact(draft: Draft, j: int, numbers_them: bool = False) -> Claim:
         return column(j, ABOUT, role="version")
     if few and words.has(name, words.GROUP):
         return column(j, ABOUT, role="group")
-    says_who = words.has(name, _SAYS_WHO) or "@" in sample.text(0, j)
+    says_who = words.has(name, _SAYS_WHO)
     own = (says_who or numbers_them) and not words.has(name, words.FACT - _SAYS_WHO - {"status"})
     differ = sample.distinct[j] > max(2, sample.height / 6) and 2 * sample.entries[j] > sample.height
     return column(j, ABOUT, role="id" if own and differ else "ignored")
 
 
+def attendance(draft: Draft) -> Claims:
+    """Beside named marks, a column for each day that has only two entries is a register."""
+    open_ = [j for j in draft.having(None) if draft.has_points(j) or not draft.students.entries[j]]
+    days = [j for j in open_ if _DATE.fullmatch(draft.names[j])]
+    marks = [j for j in open_ if j not in days and draft.series[j]]
+    if len(marks) > 1 and len(days) > 2 and np.median(draft.sample.distinct[days]) <= 2:
+        yield from (column(j, "attendance", role="ignored") for j in days)
+
+
 def named_facts(draft: Draft) -> Claims:
     """Ages, classes and times, by their headings. What a total adds up is an item under any name."""
-    added = {part for said in draft.columns for part in said.get("adds", ())}
+    added = draft.added()
     highest = np.fmax.reduce(draft.values, axis=0)
     facts = [j for j in draft.having(None) if _is_named_as_a_fact(draft, j)]
     others = [j for j in draft.having(None, "item") if j not in facts and draft.has_points(j)]
@@ -164,7 +181,7 @@ def _is_named_as_a_fact(draft: Draft, j: int) -> bool:
         )
     said = words.words_of(name)
     if words.only(name, words.MOST | words.POSSIBLE, words.SCORE | words.SUM) or (
-        len(said) in (2, 3) and said[-1] in _ENDS_AN_ID
+        len(said) in (2, 3) and (said[-1] in _ENDS_AN_ID or said[0] == "id")
     ):
         return True
     is_work = words.has(name, words.WORK) and not words.has(

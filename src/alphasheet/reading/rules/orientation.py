@@ -12,7 +12,7 @@ from alphasheet.reading.naming import series_of
 from alphasheet.reading.rules.regions import LABEL_COLUMNS, Region
 
 _SUB_QUESTION = re.compile(r"\d{1,2}(?:[.(]? ?[a-z]{1,3}\)?|\.\d)")
-_STUDENT_NUMBER = re.compile(r"[#a-zA-Z]?\d{4,}|(?i:s|p|r|st|stu|id|vp)[-_ ]?\d+")
+_STUDENT_NUMBER = re.compile(r"#?\d{4,}|[a-zA-Z]\w{0,4}\d{5,}|(?i:s|p|r|st|stu|id|vp)[-_ ]?\d+")
 _FEW_LABELS = 60  # are enough to tell what they name
 _MOST_WORDS_IN_A_NAME = 4
 _FEWEST_ACROSS = 12  # students, before the shape of the table counts as a sign
@@ -62,7 +62,12 @@ def _heads_students(region: Region, header: int) -> Literal["yes", "perhaps", "n
     corner, down = grid.text(header, side), list(filter(None, grid.texts(side, body)))
     headed = [grid.text(header, j) for j in np.flatnonzero(grid.scored)[:_FEW_LABELS].tolist() if j != side]
     across = list(filter(None, headed))
-    if len(across) < 3 or len(down) < 2 or not _are_distinct(across) or not _are_distinct(down):
+    if (
+        len(across) < 3
+        or len(down) < 2
+        or not _are_distinct(across)
+        or not (_are_distinct(down) or grid.scored[side])
+    ):
         return "no"
     rows, columns = what_they_name(down), what_they_name(across)
     if columns == "items" or rows == "people":
@@ -73,7 +78,7 @@ def _heads_students(region: Region, header: int) -> Literal["yes", "perhaps", "n
     if words.only(corner, words.ITEM, words.NUMBERING) and (people or wide or rows == "items"):
         return "yes"
     if grid.scored[side]:  # nothing labels the rows
-        return "yes" if very_wide and columns == "full names" else "no"
+        return "yes" if very_wide and people else "no"
     if (rows == "items" and (people or wide)) or (wide and people and rows != "full names"):
         return "yes" if rows in ("items", "series") or not words.has(corner, words.PERSON) else "perhaps"
     return "perhaps" if very_wide and columns in ("words", "full names") and rows != "full names" else "no"

@@ -39,6 +39,7 @@ _COLUMN_RULES: tuple[Callable[[Draft], Claims], ...] = (
     answer_words.labelled_ends,
     scoring.missing_codes,
     # Formulas, then arithmetic, then the header's words and structure
+    facts.attendance,
     totals.formulas,
     totals.copies,
     totals.arithmetic,

@@ -24,7 +24,7 @@ class _Shape:
         self.values: Floats = top.values[:, at]
         self.labels = [] if 0 in at else top.answers(0)
         self.has_people = any(column.role in ("name", "id") for column in columns)
-        self.has_series = any(series_of(self.items))
+        self.has_series = any(series_of(self.items)) or layout.kind == "questionnaire"
 
 
 def sums_up(table: Proposal, other: Proposal) -> bool:

@@ -9,6 +9,7 @@ from alphasheet.findings import Remedy
 from alphasheet.reading import words
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.layout import Doubt
+from alphasheet.reading.naming import is_sentence
 from alphasheet.reading.rules.arithmetic import Form, Recipe, Sums, follows_the_order, is_copy, rounding_step
 from alphasheet.reading.rules.draft import Claim, Claims, Draft, column
 from alphasheet.reading.rules.facts import WORKED_OUT
@@ -26,6 +27,7 @@ _LARGER = 1.25  # times the usual item's maximum
 _LIKE_A_TOTAL = 0.9  # a correlation with the others' sum that hardly any item reaches
 _AT_THE_END = 4  # columns, where totals, ranks and grades usually stand
 _MOST_SUSPECTS = 150
+_MOST_TRACED = 20  # totals, whose parts are then looked for
 _ROWS_FOR_FORMULAS = 9
 _FEWEST_TO_JUDGE = 8  # rows, for a correlation to say anything
 _FEWEST_FOR_A_COPY = 20  # rows, for two ratings not to mirror each other by chance
@@ -68,24 +70,18 @@ def copies(draft: Draft) -> Claims:
         seen = np.unique(values[:, j][~np.isnan(values[:, j])], return_inverse=True)[1]
         if seen.any():
             by_pattern[min(seen.tobytes(), (seen.max() - seen).tobytes())].append(j)
-    for first, *later in by_pattern.values():
-        for j in later:
-            x, y = values[:, first], values[:, j]
-            both = np.round(x + y, 9)[~np.isnan(x + y)]
-            akin = draft.short_names[first] and _is_named_after(
-                draft.short_names[j], draft.short_names[first]
-            )
-            many = len(both) >= _FEWEST_FOR_A_COPY and draft.sample.distinct[j] > 2
-            if len(both) and not np.ptp(both) and (akin or many):
-                prefers_first = draft.columns[first].get("reversed") or _REVERSED.search(
-                    draft.short_names[first]
-                )
-                out, kept = (j, first) if prefers_first and not _REVERSED.search(labels[j]) else (first, j)
-                out, kept = (j, first) if draft.columns[first].get("reversed") else (out, kept)
-                yield column(out, f"the reverse of {labels[kept]}", role="ignored", derived=True)
-                yield column(kept, copy_of=out)
-            elif (akin or draft.columns[first].get("key")) and is_copy(x, y):
-                yield _derived(j)
+    for first, j in ((first, j) for first, *later in by_pattern.values() for j in later):
+        names, (x, y) = (draft.short_names[first], draft.short_names[j]), values[:, [first, j]].T
+        both = np.round(x + y, 9)[~np.isnan(x + y)]
+        akin = bool(names[0]) and _is_named_after(*names)
+        many = len(both) >= _FEWEST_FOR_A_COPY and draft.sample.distinct[j] > 2
+        if len(both) and not np.ptp(both) and (akin or (many and not all(map(is_sentence, names)))):
+            first_is_copy = _REVERSED.search(names[0]) and not _REVERSED.search(names[1])
+            out, kept = (j, first) if first_is_copy or draft.columns[first].get("reversed") else (first, j)
+            yield column(out, f"the reverse of {labels[kept]}", role="ignored", derived=True)
+            yield column(kept, copy_of=min(out, kept))
+        elif (akin or draft.columns[first].get("key")) and is_copy(x, y):
+            yield _derived(j)
 
 
 def _is_named_after(name: str, other: str) -> bool:
@@ -149,8 +145,8 @@ def arithmetic(draft: Draft) -> Claims:
         yield _derived(found)
     yield from _named(search)
     yield from _ranks(search)
-    derived = [j for j, said in enumerate(draft.columns) if said.get("derived") and search.n_scores[j]]
-    for t in sorted(derived, key=lambda j: -sums.maxima[j])[:_FEWEST_TO_JUDGE]:
+    derived = [j for j, said in enumerate(draft.columns) if said.get("derived") and sums.maxima[j] > 1]
+    for t in sorted(derived, key=lambda j: -sums.maxima[j])[:_MOST_TRACED]:
         if recipe := search.recipe(t):
             yield column(t, recipe=recipe, adds=recipe.parts if recipe.form == Form.SUM else None)
 
