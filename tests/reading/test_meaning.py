@@ -297,3 +297,12 @@ def test_statements_are_one_scale_though_some_draw_only_its_lowest_answers():
 def test_a_scale_of_two_answers_is_kept_where_a_total_adds_it_up():
     header = [*(f"{stem}{j}" for stem in ("calm", "lie") for j in range(1, 7)), "tlie"]
     assert list(asked(plain(header, FIVE, RIGHT, RIGHT.sum(axis=1))).scales) == ["calm", "lie"]
+
+
+def test_a_corrected_key_reaches_its_question_in_each_version_and_no_other():
+    wrong = np.where(np.arange(6) == 2, 1 - RIGHT, RIGHT)
+    holds(asked(versions(["Order B", None, *(j + 1 for j in ORDER)]), key=("Q3=E",)), wrong)
+    first, second = tables(versions())
+    first, second = tables(versions(), key=(first.key_entry("Q3", "E"), second.key_entry("Q1", "E")))
+    holds(first, wrong[::2])
+    holds(second, wrong[1::2][:, ORDER])

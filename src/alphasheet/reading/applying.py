@@ -26,7 +26,7 @@ from alphasheet.reading.scores import Background, Labels, Responses, Scores, rev
 _MOST_OPTIONS = 30  # of one item; with more, its answers were typed and not chosen
 
 
-class _Cells:
+class Cells:
     """The students' rows, with the Layout's entry for each column."""
 
     def __init__(self, grid: Grid, layout: Layout) -> None:
@@ -37,6 +37,11 @@ class _Cells:
         has_versions = version and any(self.columns[j].versions for j in self.items)
         self.sat = list(map(option, grid.texts(version[0]))) if has_versions else None
 
+    @classmethod
+    def of(cls, grid: Grid, layout: Layout) -> "Cells":
+        others = [row.number for row in layout.rows if row.role != "student"]
+        return cls(grid.take((grid.rows >= (layout.header or 0)) & ~np.isin(grid.rows + 1, others)), layout)
+
     def having(self, *roles: str) -> list[int]:
         return [j for j, column in enumerate(self.columns) if column.role in roles]
 
@@ -45,20 +50,22 @@ class _Cells:
         return next((at for at, column in enumerate(self.columns) if column.name == told), j) if told else j
 
 
-def apply(grid: Grid, layout: Layout) -> tuple[Scores, ...]:
+def apply(cells: Cells) -> tuple[Scores, ...]:
     """One Scores; or one for each version, where their questions stand in orders that are not known."""
-    others = [row.number for row in layout.rows if row.role != "student"]
-    cells = _Cells(grid.take((grid.rows >= (layout.header or 0)) & ~np.isin(grid.rows + 1, others)), layout)
+    layout = cells.layout
     check_size(cells.grid.height, len(cells.items))
     check_row_lengths(cells.grid, layout.header, cells.items)
     found = []
     for version, rows in _tests(cells):
-        scores = _scores(cells if version is None else _Cells(cells.grid.take(rows), layout))
-        findings = (*described(grid, cells.grid, layout), *scores.findings)
+        scores = _scores(cells if version is None else Cells(cells.grid.take(rows), layout))
+        findings = (*described(cells.grid, cells.columns, layout), *scores.findings)
         if version is not None:
             findings = (_on_versions(), *findings)
             scores = replace(
-                scores, title=", ".join(filter(None, (layout.title, f"Version {version}"))), area=None
+                scores,
+                title=", ".join(filter(None, (layout.title, f"Version {version}"))),
+                version=version,
+                area=None,
             )
         turned = [cells.columns[j].name for j in cells.items if cells.columns[j].reversed]
         found.append(reverse_items(replace(scores, findings=findings), turned))
@@ -74,7 +81,7 @@ def _on_versions() -> Finding:
     )
 
 
-def _tests(cells: _Cells) -> list[tuple[str | None, Bools]]:
+def _tests(cells: Cells) -> list[tuple[str | None, Bools]]:
     """A version belongs with the first if it has the same keys, or says which question each column holds."""
     keys: dict[str, dict[int, str | None]] = defaultdict(dict)
     ordered: set[str] = set()
@@ -100,7 +107,7 @@ def _tests(cells: _Cells) -> list[tuple[str | None, Bools]]:
     return [(name, rows) for name, rows in tests if np.any(rows & answered)] if apart else [(None, answered)]
 
 
-def _scores(cells: _Cells) -> Scores:
+def _scores(cells: Cells) -> Scores:
     grid, layout, columns = cells.grid, cells.layout, [cells.columns[j] for j in cells.items]
     values = _points(cells)
     skipped, unexplained = _blanks(cells, values)
@@ -148,7 +155,7 @@ def _scores(cells: _Cells) -> Scores:
     )
 
 
-def _points(cells: _Cells) -> Floats:
+def _points(cells: Cells) -> Floats:
     grid = cells.grid
     values = grid.lexicon.values[grid.codes[:, cells.items]]
     unreadable = grid.entries > grid.counts[NUMBER]
@@ -166,7 +173,7 @@ def _points(cells: _Cells) -> Floats:
     return values
 
 
-def _blanks(cells: _Cells, values: Floats) -> tuple[Bools, Bools]:
+def _blanks(cells: Cells, values: Floats) -> tuple[Bools, Bools]:
     """The skipped blanks and the unexplained. A mark such as "abs" says that its item was not given."""
     grid, layout, blank = cells.grid, cells.layout, np.isnan(values)
     if not blank.any():
@@ -183,7 +190,7 @@ def _blanks(cells: _Cells, values: Floats) -> tuple[Bools, Bools]:
     return skipped | (open_ & (layout.blanks == "zero")), open_ & (layout.blanks == "unknown")
 
 
-def _responses(cells: _Cells, values: Floats) -> Responses | None:
+def _responses(cells: Cells, values: Floats) -> Responses | None:
     """The options chosen. Where an export has marked them, the key is the one that most often earned most."""
     grid = cells.grid
     options: dict[str, int] = defaultdict(itertools.count().__next__)
@@ -213,7 +220,7 @@ def _responses(cells: _Cells, values: Floats) -> Responses | None:
     return Responses(tuple(sorted(options)), np.where(key < 0, -1, ranks[chosen]), ranks[key])
 
 
-def _moves(cells: _Cells) -> Ints | None:
+def _moves(cells: Cells) -> Ints | None:
     """Rows × items: the column in which each student has each item, where the versions differ in that."""
     columns = [cells.columns[j] for j in cells.items]
     names = {
@@ -250,7 +257,7 @@ def _moved(responses: Responses, moves: Ints, values: Floats) -> Responses:
     return Responses(responses.options, np.where(shuffled, -1, chosen), np.where(shuffled, -1, responses.key))
 
 
-def _attempts(cells: _Cells, values: Floats) -> tuple[Ints, Floats]:
+def _attempts(cells: Cells, values: Floats) -> tuple[Ints, Floats]:
     """One row for each student, and its scores. The order is that of an Attempt column, or of the rows."""
     grid, policy = cells.grid, cells.layout.attempts
     own = [j for j in cells.having("id") if not (np.diff(grid.values[:, j]) == 1).all()]

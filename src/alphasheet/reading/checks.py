@@ -60,8 +60,8 @@ def _unscored(grid: Grid, j: int, unscored: list[int]) -> UnscoredError:
     own = set(grid.sample.answers(j))
     block = [at for at in unscored if at == j or own & set(grid.sample.answers(at))]
     return UnscoredError(
-        f"{grid.span(block[0], block[-1])} holds answers such as {_quoted(grid, block)}, and their points are "
-        "not known. If they are right or wrong, add a row named Key.",
+        f"{grid.span(block[0], block[-1])} holds answers such as {_quoted(grid, block)}, and their points "
+        "are not known. If they are right or wrong, add a row named Key.",
         (
             Remedy("Or, with the right answers", "key"),
             Remedy("For ratings or grades, with their order", "scale"),

@@ -60,7 +60,7 @@ def missing_codes(values: Floats) -> Iterator[Coded]:
         below = seen < 0
         if np.isin(seen[below], (*_FAR_BELOW, *(() if bipolar else _JUST_BELOW))).all():
             coded |= below
-        elif seen[seen > _FAR_BELOW[3]].min(initial=0) >= -_ABOVE[2][0]:
+        elif seen[~np.isin(seen, _FAR_BELOW[3:])].min(initial=0) >= -_ABOVE[2][0]:
             coded |= np.isin(seen, _FAR_BELOW[3:])
         if coded.any() and counts[~coded].sum() >= _FEWEST_SCORES:
             yield Coded(j, tuple(seen[coded].tolist()), int(counts[coded].sum()))

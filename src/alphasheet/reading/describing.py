@@ -1,31 +1,29 @@
 """A Layout in sentences: where the scores were found, what was left out, and how answers became points."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from alphasheet.findings import Finding
-from alphasheet.reading.grid import Grid
-from alphasheet.reading.layout import Layout
+from alphasheet.reading.grid import Grid, line_name
+from alphasheet.reading.layout import Column, Layout
 from alphasheet.wording import listed, shortened
 
 _MOST_LISTED = 12
 _LONGEST_NAME = 40  # characters
 
 
-def described(grid: Grid, students: Grid, layout: Layout) -> Iterator[Finding]:
+def described(grid: Grid, columns: Sequence[Column], layout: Layout) -> Iterator[Finding]:
     """Rows are named by their place alone, since a label may be a student's name."""
-    columns = layout.columns[len(layout.columns) - grid.width :]
     items = [j for j, column in enumerate(columns) if column.role == "item"]
-    line = {int(number) + 1: i for i, number in enumerate(grid.rows)} if layout.rows or layout.header else {}
 
     def row_name(number: int) -> str:
-        return grid.row_name(line[number]) if grid.turned and number in line else f"row {number}"
+        return line_name(number - 1, not grid.turned)
 
-    if items and students.height and grid.origins is None and not grid.locate:
+    if items and grid.height and grid.origins is None and not grid.locate:
         lying = f"a {'column' if grid.turned else 'row'} per student"
         named = f"the item names in {row_name(layout.header)}" if layout.header else "no header"
         yield Finding(
-            "where", f"Scores were read from {students.span(items[0], items[-1])}, with {lying} and {named}."
+            "where", f"Scores were read from {grid.span(items[0], items[-1])}, with {lying} and {named}."
         )
     if any(columns[j].key or any(each.key for each in columns[j].versions or ()) for j in items):
         rows = [row_name(row.number) for row in layout.rows if row.role == "key"]

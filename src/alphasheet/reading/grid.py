@@ -259,10 +259,10 @@ class Grid:
         return ":".join(corners)
 
     def row_name(self, i: int) -> str:
-        return _line_name(int(self.rows[i]), not self.turned)
+        return line_name(int(self.rows[i]), not self.turned)
 
     def column_name(self, j: int) -> str:
-        return _line_name(int(self.columns[j]), self.turned)
+        return line_name(int(self.columns[j]), self.turned)
 
     def formula_reads(self, i: int, j: int) -> list[tuple[Bools, Bools]]:
         """For each area that the cell's formula reads, which of this grid's rows and columns it covers."""
@@ -278,7 +278,7 @@ class Grid:
         return covered
 
 
-def _line_name(number: int, is_row: bool) -> str:
+def line_name(number: int, is_row: bool) -> str:
     return f"row {number + 1}" if is_row else f"column {column_letters(number)}"
 
 

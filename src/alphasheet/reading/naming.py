@@ -46,9 +46,9 @@ def series_of(names: Sequence[str]) -> list[Series | None]:
     found: list[Series | None] = [None] * len(names)
     short = [undecorated(name)[:_LONGEST_STEM] for name in names]
     within = [match and f"{match[1]}…{match[2]}" for match in map(_NUMBER_WITHIN.fullmatch, short)]
-    for stem, run in itertools.groupby(range(len(names)), within.__getitem__):
-        if stem and len(at := list(run)) > 2:
-            found[at[0] : at[-1] + 1] = [Series(stem, True)] * len(at)
+    for wave, run in itertools.groupby(range(len(names)), within.__getitem__):
+        if wave and len(at := list(run)) > 2:
+            found[at[0] : at[-1] + 1] = [Series(wave, True)] * len(at)
     for tight, matches in (
         (True, list(map(_GRID_ROW.fullmatch, names))),
         (True, list(map(_NUMBER_LAST.fullmatch, short))),

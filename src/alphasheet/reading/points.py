@@ -10,6 +10,7 @@ from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.grid import LETTER, MARK, NUMBER, SPOILT, TEXT, Grid
 from alphasheet.reading.layout import Column
 from alphasheet.reading.ratings import is_no_answer
+from alphasheet.reading.words import item_number
 
 _EITHER = re.compile(r" ?(?:/|\|| or | oder | ou ) ?", re.IGNORECASE)
 _SCANNED = re.compile(r"[A-Z]+|[^\d]|\*+|mult\w*")  # letters, or a scanner's sign for a double mark
@@ -37,6 +38,11 @@ def accepted(key: str, given: Sequence[str] = ()) -> list[str]:
     """The answers that a key allows: both of "A/C", but not the 1 of "1/2" where that was an answer."""
     parts = [option(part) for part in _EITHER.split(key)]
     return parts if all(len(part) == 1 for part in parts) and option(key) not in given else [option(key)]
+
+
+def is_question(asked: str, name: str) -> bool:
+    """Whether a version's order means this item, by its name or its number."""
+    return tidy(asked) == tidy(name) or item_number(asked) == item_number(name)
 
 
 def points(grid: Grid, j: int, column: Column, versions: Sequence[str] | None = None) -> tuple[Floats, Bools]:

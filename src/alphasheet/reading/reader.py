@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from alphasheet.errors import AlphasheetError, UndefinedError
 from alphasheet.findings import Finding, Remedy
 from alphasheet.progress import step
-from alphasheet.reading.applying import apply
+from alphasheet.reading.applying import Cells, apply
 from alphasheet.reading.areas import Area
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.checks import UnscoredError
@@ -20,8 +21,8 @@ from alphasheet.reading.options import Options
 from alphasheet.reading.rules.draft import Setting
 from alphasheet.reading.rules.propose import Proposal, propose
 from alphasheet.reading.rules.regions import LABEL_COLUMNS, TOP_ROWS, Region, regions, whole
-from alphasheet.reading.rules.said import is_place, merged
-from alphasheet.reading.rules.side_tables import sums_up
+from alphasheet.reading.rules.said import is_place, merged, split_version
+from alphasheet.reading.rules.side_tables import are_side_tables
 from alphasheet.reading.scores import Scores
 from alphasheet.reading.sheets import Sheet
 from alphasheet.reading.systems import is_known_as
@@ -73,10 +74,14 @@ class Table:
         return [column.name for column in self.layout.columns if column.role == "item"]
 
     @cached_property
+    def cells(self) -> Cells:
+        return Cells.of(self.grid, self.layout)
+
+    @cached_property
     def scores(self) -> tuple[Scores, ...]:
         """Usually one; more for versions that have no map between them, and for subscales."""
         found = []
-        for scores in apply(self.grid, self.layout):
+        for scores in apply(self.cells):
             found.append(
                 replace(scores, findings=(*scores.findings, *self.proposal.findings, *self.findings))
             )
@@ -126,7 +131,7 @@ def read_tables(sheets: Sequence[Sheet], options: Options | None = None) -> list
         found = [table for table in found if _has_scores(table)]
         tables += found
         without += [sheet.name or ""] * bool(grid.height and not found)
-    aside = [table for table in tables if any(sums_up(table.proposal, other.proposal) for other in tables)]
+    aside = list(compress(tables, are_side_tables([table.cells for table in tables])))
     tables = [table for table in tables if table not in aside]
     findings = list(_unknown_names(options, columns, tables))
     if not tables:
@@ -219,11 +224,8 @@ def _with_word(options: Options, said: Layout) -> Options:
 
 
 def _has_scores(table: Table) -> bool:
-    grid, columns = table.grid, table.layout.columns[len(table.layout.columns) - table.grid.width :]
-    items = [j for j, column in enumerate(columns) if column.role == "item"]
-    others = [row.number for row in table.layout.rows if row.role != "student"]
-    rows = (grid.rows >= (table.layout.header or 0)) & ~np.isin(grid.rows + 1, others)
-    return len(items) > 1 and int(np.count_nonzero((grid.kinds[rows][:, items] >= NUMBER).any(axis=1))) > 1
+    grid, items = table.cells.grid, table.cells.items
+    return len(items) > 1 and int(np.count_nonzero((grid.kinds[:, items] >= NUMBER).any(axis=1))) > 1
 
 
 def _unscored(table: Table) -> Finding | None:
@@ -248,7 +250,11 @@ def _unknown_names(options: Options, columns: list[str], tables: list[Table]) ->
         ("scales", [name for name, _ in options.scales if name], columns),
         (
             "key",
-            [entry.partition("=")[0] for entry in options.key if "=" in entry and entry.count("=") == 1],
+            [
+                split_version(entry.partition("=")[0], columns)[0]
+                for entry in options.key
+                if entry.count("=") == 1
+            ],
             columns,
         ),
         ("subscales", [item for _, part in options.subscales for item in part], items),

@@ -79,6 +79,7 @@ class Scores:
     sheet: str | None = None
     title: str | None = None
     minima: Floats | None = None  # the lowest score possible, as `maxima`
+    version: str | None = None  # where the versions of a test are analysed apart
     area: Area | None = None  # the scores alone, if a formula over those cells would read the same
     header: int | None = None  # the row of the item names in the sheet, from 0
     places: Sequence[int] | Ints | None = None  # each case's row there, if it has one of its own
@@ -89,6 +90,10 @@ class Scores:
     def as_marked(self) -> "Scores":
         """With 0 for each skipped item, as the report takes them."""
         return self if self.skipped is None else replace(self, values=np.where(self.skipped, 0, self.values))
+
+    def key_entry(self, item: str, answer: str) -> str:
+        """What corrects this item's key, as an entry of the option."""
+        return f"{item}{f' in {self.version}' if self.version else ''}={answer}"
 
     def take_items(self, columns: Sequence[int] | Ints) -> "Scores":
         """The same cases on some of the items, without the findings, marks and scales of the whole."""

@@ -1,16 +1,18 @@
 """Answer keys: given as an option, in rows of the table, or on a sheet of their own."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.limits import MAX_ITEMS
 from alphasheet.reading import words
 from alphasheet.reading.grid import LETTER, MARK, RATING, Grid
-from alphasheet.reading.layout import Version
-from alphasheet.reading.points import option
+from alphasheet.reading.layout import Column, Version
+from alphasheet.reading.points import is_question, option
 from alphasheet.reading.rules.draft import Claims, Draft, column, table
 from alphasheet.reading.rules.facts import ABOUT
-from alphasheet.reading.rules.said import barred, is_place
+from alphasheet.reading.rules.said import barred, corrections, is_place
 
 _MOST_OPTIONS = 12
 
@@ -143,3 +145,28 @@ def versions_marked_apart(draft: Draft) -> Claims:
         )
     if 2 * differ > len(items):
         yield from (column(j, versions=tuple(map(Version, grid.answers(version[0])))) for j in items)
+
+
+def with_corrected_versions(draft: Draft, columns: list[Column]) -> list[Column]:
+    """A key that names no version is the first one's. It follows its question into the other versions."""
+    corrected = {(j, version and option(version)): answer for j, version, answer in corrections(draft)}
+    for j, each in enumerate(columns):
+        first = next((version for version in each.versions or () if not version.question), None)
+        if first and each.key:
+            corrected.setdefault((j, option(first.name)), each.key)
+            for at, other in enumerate(columns):
+                for version in other.versions or ():
+                    if (
+                        version.question
+                        and is_question(version.question, each.name)
+                        and version.key == first.key
+                    ):
+                        corrected.setdefault((at, option(version.name)), each.key)
+
+    def rekeyed(j: int, each: Column) -> Column:
+        versions = (
+            replace(own, key=corrected.get((j, option(own.name)), own.key)) for own in each.versions or ()
+        )
+        return replace(each, key=None, versions=tuple(versions))
+
+    return [rekeyed(j, each) if each.versions else each for j, each in enumerate(columns)]

@@ -152,7 +152,7 @@ def _layout(draft: Draft, axes: list[Column]) -> Layout:
     return Layout(
         sheet=draft.grid.sheet.name,
         missing=draft.options.missing,
-        columns=(*axes, *columns),
+        columns=(*axes, *keys.with_corrected_versions(draft, columns)),
         reasons=tuple((name, draft.reasons[name]) for name in chosen),
         **chosen,
     )

@@ -1,6 +1,7 @@
 """The user's word: the options, and then a Layout from the Setup sheet or a settings file."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
@@ -73,8 +74,7 @@ def on_columns(draft: Draft) -> Claims:
         yield column(j, ASKED, role="item")
     for j in all_named(options.reverse, draft.labels):
         yield column(j, reversed=True)
-    for j, answer in corrections(draft):
-        yield column(j, key=answer)
+    yield from (column(j, key=answer) for j, version, answer in corrections(draft) if version is None)
     for j, each in said_columns(draft).items():
         yield column(j, ASKED, **choices(each) | {"role": None if each.role == "ignored" else each.role})
     yield table(ASKED, kind="markers" if options.markers else said.kind, blanks=options.blanks)
@@ -86,14 +86,20 @@ def on_columns(draft: Draft) -> Claims:
             yield table(f"said in {draft.grid.row_name(i)}", blanks=_A_BLANK_MEANS.get(answer))
 
 
-def corrections(draft: Draft) -> list[tuple[int, str]]:
-    """The entries of the key that are written like Q7=C."""
-    found = []
+def split_version(name: str, labels: Sequence[str]) -> tuple[str, str | None]:
+    """The item and the version in "Q7 in B"."""
+    item, _, version = name.rpartition(" in ")
+    return (item, version) if item and not named(name, labels) else (name, None)
+
+
+def corrections(draft: Draft) -> Iterator[tuple[int, str | None, str]]:
+    """The column, the version and the answer of each entry of the key that is like Q7=C or Q7 in B=C."""
     for entry in draft.options.key:
-        splits = ((entry[: sign.start()], entry[sign.end() :]) for sign in re.finditer("=", entry))
-        name, answer = next(((name, rest) for name, rest in splits if named(name, draft.labels)), ("", ""))
-        found += [(j, answer.strip()) for j in named(name, draft.labels) if name]
-    return found
+        for sign in re.finditer("=", entry):
+            name, version = split_version(entry[: sign.start()], draft.labels)
+            if name and (found := named(name, draft.labels)):
+                yield from ((j, version, entry[sign.end() :].strip()) for j in found)
+                break
 
 
 def barred(draft: Draft) -> set[int]:

@@ -124,7 +124,7 @@ def _wrong_keys(analysis: Analysis) -> Iterator[Finding]:
         f"{_in_the_pool(analysis)} Correcting the {keys} would change {counted(int(up + down), 'score')} "
         f"({up:,} up, {down:,} down)."
     )
-    remedy = Remedy(f"If {that} right", "key", tuple(map("=".join, zip(names, right, strict=True))))
+    remedy = Remedy(f"If {that} right", "key", tuple(map(analysis.scores.key_entry, names, right)))
     yield Finding("wrong-key", text, Severity.FAULT, names, (remedy,))
 
 
