@@ -286,3 +286,20 @@ def test_a_text_file_past_the_limit_is_refused_before_it_is_read(term, out, monk
     monkeypatch.setattr("alphasheet.limits.MAX_UNPACKED_BYTES", large.stat().st_size - 1)
     (failed,) = fill([large], out, workers=1).failed
     assert "the limit is" in failed.error
+
+
+@pytest.mark.parametrize(("by", "pool"), [(None, "Summary"), ("sheet", "Summary (hidden)")])
+def test_a_pool_is_hidden_only_if_it_has_a_hidden_sheet(tmp_path, out, by, pool):
+    def pupils(seed):
+        header, *rows = table(seed)
+        return [header, *([f"{name} {seed}", *marks] for name, *marks in rows)]
+
+    path = write(tmp_path / "a.xlsx", pupils(1), Other=pupils(2), Secret=pupils(3))
+    path.write_bytes(
+        resaved(path.read_bytes(), lambda book: setattr(book["Secret"], "sheet_state", "hidden"))
+    )
+    workbook = openpyxl.load_workbook(fill([path], out, Options(by=by)).outcomes[0].output)
+    assert workbook.sheetnames[3] == pool
+    shown = [sheet for sheet in workbook if sheet.sheet_state == "visible"]
+    assert not any("Pupil Ax 3" in str(list(sheet.values)) for sheet in shown)
+    assert not any(sheet.print_area for sheet in workbook if sheet not in shown)  # LibreOffice would print it

@@ -194,7 +194,8 @@ def test_tables_share_the_sheets_and_a_list_leads_to_each_page():
 
 def test_a_table_that_pools_the_others_comes_first_in_sheets_of_its_own():
     canvases = report_sheets(
-        [*classes(), report_on(marks(18, 3), sheet=None)], [Sheet("Oak", []), Sheet("Elm", [])]
+        [*classes(), replace(report_on(marks(18, 3), sheet=None), pooled_from=("Oak", "Elm"))],
+        [Sheet("Oak", []), Sheet("Elm", [])],
     )
     assert [canvas.title for canvas in canvases[::4]] == ["Summary", "Summary by sheet"]
     assert [len(canvas.rows) for canvas in canvases[2::4]] == [19, 19]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from alphasheet.reading.areas import Area
@@ -105,7 +106,8 @@ def _lay(grid: list[list[Any]], row: int, column: int, cells: list[Any]) -> None
     if row >= len(grid):
         grid.extend([] for _ in range(row + 1 - len(grid)))
     line = grid[row]
-    line.extend([None] * (column - len(line)))
+    if column > len(line):
+        line += [None] * (column - len(line))
     line[column : column + len(cells)] = cells
 
 
@@ -121,7 +123,8 @@ def stored_number(number: float) -> str:
     return f"{number:z.15g}" if math.isfinite(number) else ""
 
 
-def stored(value: object) -> str:
+@lru_cache(maxsize=1 << 12)
+def stored(value: Any) -> str:
     """In a form that no program's saving changes."""
     if isinstance(value, float | int):
         return stored_number(value)

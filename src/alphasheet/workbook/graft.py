@@ -75,7 +75,9 @@ def _titled(canvas: Canvas, title: str, title_of: dict[str, str]) -> Canvas:
 
 def _names(canvas: Canvas) -> dict[str, str]:
     sheet = quoted(canvas.title)
-    areas = canvas.names | {"_xlnm.Print_Area": canvas.printed, "_xlnm._FilterDatabase": canvas.filtered}
+    # LibreOffice prints a hidden sheet that has a print area.
+    printed = canvas.printed if canvas.state == "visible" else None
+    areas = canvas.names | {"_xlnm.Print_Area": printed, "_xlnm._FilterDatabase": canvas.filtered}
     names = {name: absolute(area, canvas.title) for name, area in areas.items() if area}
     repeated = []
     if canvas.repeated_columns:

@@ -146,17 +146,23 @@ def _fit(strips: Sequence[Strip]) -> None:
                 widest = _WIDEST_TEXT
         in_two_lines = text_width(strip.column.heading, bold=True) * 0.6 + PADDING
         strip.width = max(min(max(heading, in_two_lines), _WIDEST_TEXT), widest, _NARROWEST)
-    spare = [max(strip.width - _NARROWEST_TEXT, 0) * (strip.column.decimals is None) for strip in strips]
+    texts = sorted((strip for strip in strips if strip.column.decimals is None), key=_length)
+    spare = [max(strip.width - _NARROWEST_TEXT, 0) for strip in texts]
     width = sum(strip.width for strip in strips)
-    if 0 < (excess := width - _LANDSCAPE) < sum(spare):
-        for strip, share in zip(strips, spare, strict=True):
-            strip.width -= share * (excess + 0.01) / sum(spare)
+    if 0 < (excess := width - _LANDSCAPE + 0.01) < sum(spare):
+        for strip, most in zip(texts, spare, strict=True):  # first those that say the least
+            strip.width -= (taken := min(most, excess))
+            excess -= taken
     elif excess > 0:
         strips[0].width = min(strips[0].width, _WIDEST_TEXT)  # it is on every page
     else:
         slack = (_PORTRAIT if width <= _PORTRAIT else _LANDSCAPE) - width - 0.01
         for strip in strips:
             strip.width += min(slack / len(strips), _AIR)
+
+
+def _length(strip: Strip) -> int:
+    return sum(len(cell) for cell in strip.column.cells() if isinstance(cell, str))
 
 
 def _page_starts(strips: Sequence[Strip]) -> list[int]:

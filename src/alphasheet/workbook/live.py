@@ -47,7 +47,7 @@ class Follower:
         self._plan = Resampling(options.n_resamples, options.confidence, options.seed)
 
     def __call__(self, report: Report, document: Document, canvas: Canvas) -> Document:
-        if report.sheet not in self._homes:  # it pools sheets
+        if report.pooled_from:
             return _as_filled(replace(document, size=f"{document.size}. {_NONE_FOLLOW}"))
         scores = self._scores[report]
         home = self._homes.get(scores.sheet)

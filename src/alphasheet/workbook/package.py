@@ -26,6 +26,7 @@ from alphasheet.reading.formats.archive import (
 
 __all__ = ["ROOT", "Element", "Package", "append", "parse", "section", "serialize"]
 
+_COMPRESSION = 3  # about twice as quick as the usual 6, for slightly larger files
 _NO_RELATIONSHIPS = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
 _NO_TYPES = (
     '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">'
@@ -157,7 +158,7 @@ class Package(Archive):
                 entry = ZipInfo(name)  # dated 1980, so that the same input gives the same bytes
                 entry.compress_type, entry.create_system = ZIP_DEFLATED, 0
                 if key in self._changed:
-                    archive.writestr(entry, self.read(name))
+                    archive.writestr(entry, self.read(name), compresslevel=_COMPRESSION)
                     continue
                 entry.file_size = self._zip.getinfo(name).file_size
                 with self.stream(name) as source, archive.open(entry, "w") as target:

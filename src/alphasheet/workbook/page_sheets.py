@@ -6,7 +6,7 @@ from alphasheet.findings import Finding, Severity
 from alphasheet.report.parts import Column, Document, Table
 from alphasheet.wording import one_line, shortened
 from alphasheet.workbook import looks, style
-from alphasheet.workbook.blocks import prose_block, table_blocks
+from alphasheet.workbook.blocks import PAGE_ROWS, prose_block, table_blocks
 from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.pages import Pages, Part, shelve
 
@@ -119,13 +119,15 @@ def _parts(document: Document, *, on_summary: bool) -> Iterator[Part]:
 
 
 def _details(pages: Pages, document: Document, from_summary: Sequence[Part]) -> None:
-    """A matrix is long, and few read it, so it comes last."""
+    """Long tables come last, so that they keep nothing else out of sight."""
     parts = [*from_summary, *_parts(document, on_summary=False)]
-    matrices = [part for part in parts if isinstance(part, Table) and part.heat]
-    others = (part for part in parts if not (isinstance(part, Table) and part.heat))
-    pages.add_shelves(shelve(others, _CHART_ROWS[1])[0])
+    pages.add_shelves(shelve((part for part in parts if not _is_long(part)), _CHART_ROWS[1])[0])
     _list(pages, "Notes", (note.worded("sheet") for note in document.notes))
-    pages.add_shelves(shelve(matrices, 0)[0])
+    pages.add_shelves(shelve(filter(_is_long, parts), 0)[0])
+
+
+def _is_long(part: Part) -> bool:
+    return isinstance(part, Table) and (part.heat or len(part) > PAGE_ROWS // 3)
 
 
 def _list(pages: Pages, title: str, texts: Iterable[str]) -> None:

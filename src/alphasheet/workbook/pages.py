@@ -66,22 +66,19 @@ def shelve(parts: Iterable[Part], chart_rows: int, room: float = math.inf) -> tu
     tallest = PAGE_ROWS if room < math.inf else PAGE_ROWS // 2  # so that little of a page is left empty
     for part in parts:
         tried = list(shelves)
-        for block in [chart_block(part, HALF, chart_rows)] if isinstance(part, Chart) else table_blocks(part):
+        blocks = [chart_block(part, HALF, chart_rows)] if isinstance(part, Chart) else table_blocks(part)
+        for piece, block in enumerate(blocks):
             # A chart stays with the small table that it follows.
             below = last if block.chart and last and last.table and last.height <= _SMALL else None
-            choices = {
-                at: shelf.taking(block, below)
-                for at, shelf in list(enumerate(tried))[-_LOOK_BACK:]
+            choices = [
+                (grown.height - shelf.height, -at, grown)
+                for at, shelf in list(enumerate(tried))[-(1 if piece else _LOOK_BACK) :]
                 if shelf.has_room_for(block)
-            }
-            growth = {
-                at: shelf.height - tried[at].height
-                for at, shelf in choices.items()
-                if shelf.height <= tallest
-            }
-            if growth:
-                at = min(reversed(growth), key=growth.__getitem__)
-                tried[at] = choices[at]
+                if (grown := shelf.taking(block, below)).height <= max(tallest, shelf.height)
+            ]
+            if choices:
+                _, at, grown = min(choices)
+                tried[-at] = grown
             else:
                 tried.append(Shelf((block,)))
             last = block

@@ -73,8 +73,9 @@ class Plot:
         below = _LEGEND * math.ceil(sum(text_width(name) + 36 for name in legend) / width) * self.has_legend
         names = [within(name, width * 0.4) for name in names]
         left = max(map(text_width, names)) + 2 * _LABEL_GAP if names else _LEFT
-        self.inner: Box = (left, _TOP, width - _RIGHT, height - _BOTTOM - below)
-        self._width, self._height = self.inner[2] - left, self.inner[3] - _TOP
+        top = _TOP + CATEGORY_HEIGHT * bool((chart.y if names else chart.x).lines)  # for their labels
+        self.inner: Box = (left, top, width - _RIGHT, height - _BOTTOM - below)
+        self._width, self._height = self.inner[2] - left, self.inner[3] - top
 
         heights = [y for _, points in drawn for point in points for y in point[1:4]]
         has_bars = any(each.kind == "bars" for each, _ in drawn)
@@ -136,11 +137,11 @@ class Plot:
         ]
 
     def _rules(self) -> None:
-        """The label of an upright one goes beside its top, and that of a level one near either end."""
+        """The label of an upright one goes above it, and that of a level one near either end."""
         across, up = self.across, self.up
         for at, label in across.axis.lines:
             self.traces.append(trace := Trace([(at, up.high), (at, up.low)], stroke=1, is_dashed=True))
-            self._wanted.insert(0, _Label(trace, [0], label, "rl"))
+            self._wanted.insert(0, _Label(trace, [0], label, "trl"))
         for at, label in up.axis.lines:
             points = [(across.low + share * (across.high - across.low), at) for share in (0, 0.15, 0.85, 1)]
             self.traces.append(trace := Trace(points, stroke=1, is_dashed=True))

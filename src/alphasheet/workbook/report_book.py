@@ -33,18 +33,25 @@ def report_sheets(
 ) -> list[Canvas]:
     """`sheets` are those that were read. A report is as well hidden as its scores are."""
     states = {sheet.name: state_of(sheet) for sheet in sheets}
-    pooled = [report for report in reports if report.sheet is None and any(each.sheet for each in reports)]
-    of_all = max((states.get(report.sheet, "visible") for report in reports), key=_STATES.index)
+    has_pool = any(report.pooled_from for report in reports)
     sets: dict[tuple[State, bool], list[Report]] = {}
-    for report in sorted(reports, key=lambda report: report not in pooled):
-        sets.setdefault((states.get(report.sheet, of_all), bool(pooled) and report not in pooled), []).append(
-            report
-        )
+    for report in sorted(reports, key=lambda report: not report.pooled_from):
+        state = max((states.get(name, "visible") for name in _sources(report, reports)), key=_STATES.index)
+        sets.setdefault((state, has_pool and not report.pooled_from), []).append(report)
     return [
         canvas
         for (state, is_further), members in sets.items()
         for canvas in _set(members, state, is_further, follow)
     ]
+
+
+def _sources(report: Report, reports: Sequence[Report]) -> set[str | None]:
+    """The sheets that its scores are from. A pool's labels start with them, unless there is just one."""
+    if not report.pooled_from:
+        return {report.sheet}
+    names = {each.sheet for each in reports}
+    labels = [f"{label} · " for label in report.pooled_from]
+    return {name for name in names if any(label.startswith(f"{name} · ") for label in labels)} or names
 
 
 def report_bytes(reports: Sequence[Report]) -> bytes:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime, time, timedelta
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from itertools import zip_longest
+from math import isfinite
 from typing import Any
 
 from alphasheet.reading.areas import Area, column_letters
@@ -129,6 +130,8 @@ def _rows(canvas: Canvas, styles: Mapping[int, int]) -> Iterator[str]:
         for j, (value, look) in enumerate(zip_longest(values, looks)):
             if formulas and (i, j) in formulas:
                 content = _computed(formulas[i, j], value)
+            elif type(value) is float and isfinite(value):  # most cells are
+                content = f"><v>{value:z.15g}</v></c>"
             elif value is None:
                 if look is None:
                     continue
@@ -139,6 +142,7 @@ def _rows(canvas: Canvas, styles: Mapping[int, int]) -> Iterator[str]:
         yield "".join(cells) + "</row>"
 
 
+@lru_cache(maxsize=1 << 12, typed=True)
 def _content(value: Any) -> str:
     """What follows a cell's style: its type and its value."""
     if isinstance(value, str):
