@@ -1,6 +1,8 @@
 """The Setup sheet in files: filled, changed by the user, and filled again."""
 
 import openpyxl
+import pandas as pd
+import pyreadstat
 import pytest
 
 from alphasheet.cli import main
@@ -78,6 +80,17 @@ def test_the_setup_of_a_hidden_sheet_is_hidden(tmp_path):
     book.save(path)
     book = openpyxl.load_workbook(filled(path, tmp_path / "out").output)
     assert (book["Setup Marks"].sheet_state, book["Setup Private"].sheet_state) == ("visible", "veryHidden")
+
+
+def test_the_ranges_of_an_spss_file_outlast_its_copy(tmp_path):
+    frame = pd.DataFrame(
+        [[min(cell, 3) + 1 for cell in row[1:]] for row in table()[1:]], columns=table()[0][1:]
+    )
+    labels = {name: {1: "never", 7: "always"} for name in frame}
+    pyreadstat.write_sav(frame, tmp_path / "calm.sav", variable_value_labels=labels)
+    output = filled(tmp_path / "calm.sav", tmp_path / "out").output
+    edit(output, ("Q2", "Reversed", "yes"))
+    assert scores_in(output).values[:, 1].tolist() == (8 - frame["Q2"]).tolist()
 
 
 MACRO = """Sub Change(source, target)

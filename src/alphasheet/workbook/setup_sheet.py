@@ -34,6 +34,10 @@ _HOW = (
     "To correct how the scores were read, change a yellow cell. Then press Analyse, or save and "
     "fill this workbook again.\nWhat you choose is kept, in bold blue; clear it to leave it to alphasheet."
 )
+_MAP = (
+    "If the versions have the same questions in another order, make them one test: in the lines of each "
+    "later version, type the name or number that the question has in the first version."
+)
 
 
 def draw_setup(form: Form) -> Canvas:
@@ -62,7 +66,8 @@ class _Drawing:
         self.row += 1  # for the pointer to the choices
         for question in form.questions:
             self.heading("A question, before there can be a report")
-            self.across(one_line(question.text), _QUESTION)
+            how = " Choose yes beside the answer." if question.answers else ""
+            self.across(one_line(question.text) + how, _QUESTION)
             for line in question.answers:
                 self.line(line)
         self.heading("Columns")
@@ -70,7 +75,8 @@ class _Drawing:
         self.facts[self.row] = {"title": form.table, "turn": form.turn}
         self.table([*HEADINGS, "Why"], columns)
         if versions := form.of("version"):
-            self.heading("Versions: which item each column holds, and its key")
+            self.heading("Versions")
+            self.across(_MAP, _PROSE)
             self.table(["Name", "Version", "", SETUP_LABELS["question"], "", "Key"], versions)
         self.heading("Rows that are left out. To add one, type its name or number.")
         self.table(["Name", "Row", "Role", "Version", *[""] * 5, "Why"], form.of("row", "new row"))
@@ -106,7 +112,9 @@ class _Drawing:
 
     def line(self, line: Line) -> None:
         kind, name = line.key[0], shortened(line.name, _LONGEST_NAME)
-        name = (name if self.short_names[name] < 2 else one_line(line.name)).strip()  # a line is found by it
+        name = (
+            name if kind != "answer" and self.short_names[name] < 2 else one_line(line.name)
+        ).strip()  # a line is found by it
         plain = _TEXT.but(fill=style.PALE_RED) if line.doubtful or kind == "answer" else _TEXT
         cells = {j: (j, j, "", plain) for j in range(_WHY)}
         cells[0], cells[1] = (0, 0, name, plain), (1, 1, line.place, plain)
