@@ -47,3 +47,11 @@ def test_the_first_component_of_many_items_is_numpys(kind):
     (value, vector), (values, vectors) = first_component(matrix), np.linalg.eigh(matrix)
     assert value == pytest.approx(values[-1], rel=1e-12)
     np.testing.assert_allclose(vector * np.sign(vector @ vectors[:, -1]), vectors[:, -1], atol=1e-8)
+
+
+@pytest.mark.parametrize("most", [2, 128, 129, 5000])
+def test_whole_marks_lose_no_digit_to_single_precision(most):
+    rng = np.random.default_rng(most)
+    x = with_blanks(most - rng.integers(1, 3, (2100, 4)) * 1.0, 0.999, rng)
+    x[0] = 0
+    np.testing.assert_allclose(pairwise(x).matrix(), pd.DataFrame(x).corr(), atol=1e-11)

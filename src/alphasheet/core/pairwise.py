@@ -10,6 +10,9 @@ from alphasheet.core.products import Answered
 # A sum of squared deviations this small, against the sum of squares it came from, is rounding error.
 _NO_VARIANCE = {8: 1e-11, 4: 3e-5}  # by the bytes in a number
 _CHUNK_ROWS = 1024  # few enough to stay in the processor's cache
+# Whole marks become multiples of 1/64 within ±2. A chunk's products of those add up exactly in single
+# precision, which is twice as quick: 1024 · (2 · 64)² is 2²⁴.
+_EXACT_STEPS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,9 +87,13 @@ def pairwise(values: Floats) -> Pairwise:
             squares += np.einsum("ij,ij->j", x, x)[:, None]
             products += x.T @ x
         else:
-            answered, mask, exact_in_single = Answered(given), given.astype(float), given.astype(np.float32)
-            counts += answered.cross(exact_in_single, exact_in_single)
-            sums += answered.cross(blanks_to_zero(x), mask)
+            answered, mask = Answered(given), given.astype(np.float32)
+            counts += answered.cross(mask, mask)
+            x = blanks_to_zero(x)
+            if not answered.is_thin and (np.rint(steps := x * _EXACT_STEPS) == steps).all():
+                x = x.astype(np.float32)
+            mask = mask.astype(x.dtype, copy=False)
+            sums += answered.cross(x, mask)
             squares += answered.cross(x * x, mask)
             products += answered.cross(x, x)
 
