@@ -1,10 +1,12 @@
 """The sizes that alphasheet accepts."""
 
 from alphasheet.errors import AlphasheetError
+from alphasheet.findings import Remedy
 
 MAX_ITEMS = 2_000
 MAX_CASES = 1_048_576
 MAX_COLUMNS = 16_384  # of a file: as many as a worksheet has
+_COLUMNS_PER_ITEM = 3  # an answer, its points and its feedback
 MAX_ROWS = MAX_CASES + 1_000  # of a file, with room for titles, headers and summaries
 MAX_CELLS = 50_000_000
 MAX_GROUPS = 500  # to compare
@@ -30,6 +32,15 @@ def check_extent(n_rows: int, n_columns: int) -> None:
         rows=(n_rows, MAX_ROWS),
         cells=(n_rows * n_columns, 2 * MAX_CELLS),
     )
+
+
+def check_columns(n_columns: int) -> None:
+    """Refuse a table that has too many columns to be MAX_ITEMS items with what exports put beside each."""
+    if n_columns > (limit := _COLUMNS_PER_ITEM * MAX_ITEMS):
+        raise AlphasheetError(
+            f"The table has {n_columns:,} columns, and the limit is {limit:,}, for {MAX_ITEMS:,} items.",
+            [Remedy("To analyse a part, with its cells", "range")],
+        )
 
 
 def _check(opening: str, **counts: tuple[int, int]) -> None:

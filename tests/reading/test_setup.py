@@ -20,6 +20,11 @@ NAMES = names(16)
 ROWS = [["Name", "Class", *ITEMS], *([NAMES[i], "AB"[i % 2], *row] for i, row in enumerate(cells(VALUES)))]
 LETTERS = np.array(list("ABCD"))[np.random.default_rng(0).integers(4, size=(16, 5))]
 KEYED = [["Name", *ITEMS], ["Key", *"ABCDA"], *([NAMES[i], *row] for i, row in enumerate(LETTERS.tolist()))]
+VERSIONS = [["Name", "Version", *ITEMS], ["Key A", None, *"ABCDA"], ["Key B", None, *"CABAD"]]
+ORDER = [2, 0, 1, 4, 3]
+VERSIONS += [
+    [NAMES[i], "AB"[i % 2], *(row[ORDER] if i % 2 else row).tolist()] for i, row in enumerate(LETTERS)
+]
 
 
 def with_words(words):
@@ -117,15 +122,10 @@ def test_a_row_that_was_left_out_can_be_counted():
 
 
 def test_a_map_makes_one_test_of_two_versions():
-    order = [2, 0, 1, 4, 3]
-    rows = [["Name", "Version", *ITEMS], ["Key A", None, *"ABCDA"], ["Key B", None, *"CABAD"]]
-    rows += [
-        [NAMES[i], "AB"[i % 2], *(row[order] if i % 2 else row).tolist()] for i, row in enumerate(LETTERS)
-    ]
-    book = Book(rows)
+    book = Book(VERSIONS)
     assert len(book.all_scores()) == 2
     for row, j in zip(
-        (row for row in book.rows() if row[1:2] == ["B"] and row[0] in ITEMS), order, strict=True
+        (row for row in book.rows() if row[1:2] == ["B"] and row[0] in ITEMS), ORDER, strict=True
     ):
         row[3] = j + 1.0
     holds(book.analyse().scores(), list("ABCDA") == LETTERS)
@@ -175,6 +175,7 @@ def test_every_option_has_its_cell():
         (ROWS, {"reverse": ("Q2",), "scales": (("Q2", ("0", "9")),)}),
         ([KEYED[0], *KEYED[2:]], {"key": ("BBCDA",)}),
         (KEYED, {"key": ("Q4=A",)}),
+        (VERSIONS, {"key": ("Q4 in B=C",)}),
         (with_words(["meh", "okay", "wow"]), {"scale": ("meh", "okay", "wow")}),
     ],
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from alphasheet.findings import ROW_ROLES, SETUP_CELLS, is_row
+from alphasheet.reading.cells import tidy
 from alphasheet.reading.layout import Column, Layout, Row, Version
 from alphasheet.reading.naming import all_named
 from alphasheet.reading.options import Options
@@ -94,6 +95,10 @@ def _governed(setting: str, values: tuple[str, ...], layout: Layout) -> Iterator
         for j in range(len(names)) if setting == "items" else all_named(values, names):
             yield ("column", names[j]), SETUP_CELLS[setting][0]
     elif setting == "key":
+        for name, _, version in (pair.rpartition(" in ") for pair in pairs):  # such as Q7 in B=C
+            for column in (layout.columns[j] for j in all_named([name] if name else [], names)):
+                keyed = (each.name for each in column.versions or () if tidy(each.name) == tidy(version))
+                yield from ((("version", column.name, each), "key") for each in keyed)
         for column in some if all("=" in each or is_row(each) for each in values) else items:
             yield from [(("column", column.name), "key")] if column.key else ()
             yield from ((("version", column.name, each.name), "key") for each in column.versions or ())

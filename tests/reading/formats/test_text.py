@@ -5,6 +5,8 @@ import pytest
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.formats.files import read_book
 from alphasheet.reading.options import Options
+from alphasheet.reading.reader import read_tables
+from alphasheet.reading.sheets import Sheet
 
 
 def rows(data, **options):
@@ -61,6 +63,12 @@ def test_more_columns_than_a_worksheet_has_are_refused_unless_they_are_empty():
     with pytest.raises(AlphasheetError, match="100,000 columns, and the limit is 16,384"):
         rows("\n".join([",".join("1" * 100_000)] * 3))
     assert rows("a,b" + "," * 20_000 + "\n1,2")[1] == ["1", "2"]
+
+
+def test_a_table_that_is_far_too_wide_is_refused_before_its_columns_are_weighed():
+    sheet = Sheet(None, [[f"Q{j}" for j in range(6_001)], *([i % 3] * 6_001 for i in range(5))])
+    with pytest.raises(AlphasheetError, match="6,001 columns, and the limit is 6,000"):
+        read_tables([sheet])
 
 
 @pytest.mark.parametrize("separator", " ,\t")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from alphasheet.findings import Finding, Remedy
+from alphasheet.limits import check_columns
 from alphasheet.reading.grid import Grid
 from alphasheet.reading.layout import Column, Doubt, Layout
 from alphasheet.reading.rules import (
@@ -74,6 +75,8 @@ def propose(found: Region, setting: Setting) -> Proposal | None:
     cells = turned(found) if lying else found.grid
     if not cells.height:
         return None
+    if not options.items and not gathered:  # the rules would take minutes to find as much
+        check_columns(cells.width)
     region = _with_header(whole(cells) if lying else found, setting.said.header)
     source = draft = Draft(region, setting)
     if not gathered:
