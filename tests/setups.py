@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from alphasheet.reading.options import Options
 from alphasheet.reading.own_sheets import SETUP_MARK
-from alphasheet.reading.setup import HEADINGS
+from alphasheet.reading.setup_record import HEADINGS
 from alphasheet.reading.sheets import Sheet
 from alphasheet.report.setups import setups
 from alphasheet.report.tables import read_scores

@@ -108,7 +108,8 @@ def _fill(job: Job, content: bytes, read: Book) -> Outcome:
             raise AlphasheetError("It was saved while it was being filled, and is left as it is. Fill again.")
         write_atomically(job.source, filled)
     if new.question:
-        asked = f"{new.question.finding.for_terminal()}\n  Or answer in the Setup sheet of {target}."
+        asked = new.question.finding.for_terminal()
+        asked += f"\n  Or answer in the Setup sheet of {target}, and fill that file."
         row = SummaryRow(
             job.name,
             output=target.name,

@@ -8,9 +8,9 @@ from alphasheet.reading.areas import column_letters, column_number
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.layout import Layout, Row
 from alphasheet.reading.options import Options
-from alphasheet.reading.setup import Setup, fingerprint
 from alphasheet.reading.setup_cells import Key, Spot, cells_of, choice, edits, field_at, given, row_key
 from alphasheet.reading.setup_fields import FIELDS, NONE, SUBJECT, TABLE, WORKBOOK
+from alphasheet.reading.setup_record import Setup, fingerprint
 from alphasheet.reading.sheets import Sheet
 from alphasheet.wording import listed
 

@@ -8,9 +8,9 @@ from alphasheet.findings import SETUP_LABELS
 from alphasheet.reading.areas import Area
 from alphasheet.reading.cells import label
 from alphasheet.reading.own_sheets import SETUP_MARK
-from alphasheet.reading.setup import HEADINGS, SAME_AS, place_of, record
 from alphasheet.reading.setup_cells import field_at
 from alphasheet.reading.setup_form import Form, Line
+from alphasheet.reading.setup_record import HEADINGS, SAME_AS, place_of, record
 from alphasheet.wording import one_line, shortened
 from alphasheet.workbook import style
 from alphasheet.workbook.canvas import Canvas
