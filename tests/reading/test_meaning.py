@@ -306,3 +306,30 @@ def test_a_corrected_key_reaches_its_question_in_each_version_and_no_other():
     first, second = tables(versions(), key=(first.key_entry("Q3", "E"), second.key_entry("Q1", "E")))
     holds(first, wrong[::2])
     holds(second, wrong[1::2][:, ORDER])
+
+
+def test_ranks_are_no_scale():
+    order = np.random.default_rng(0).random((N, 4)).argsort(axis=1) + 1
+    holds(asked(plain([*(f"Rank_{j}" for j in range(4)), *ITEMS], order, SEVEN)), SEVEN)
+
+
+def test_answers_that_differ_only_in_a_number_have_no_order():
+    with refused("their points are not known"):
+        asked([ITEMS, *([f"Answer {step:g}" for step in row] for row in FIVE)])
+
+
+def test_answers_stored_twice_count_once():
+    holds(asked(plain([*"uvwxyz", *ITEMS], FIVE, FIVE)), FIVE, ITEMS)
+
+
+def test_rows_of_codes_are_respondents_and_a_slip_hides_no_code():
+    values = np.tile(FIVE, (5, 1))
+    values[[40, 41, 90]], values[7, 0] = 9, 44
+    found = as_scores(named(ITEMS, FIVE)[:1] + [[f"No {i}", *row] for i, row in enumerate(values.tolist())])
+    np.testing.assert_array_equal(found.values, np.where(values == 9, np.nan, values))
+
+
+def test_a_stray_zero_among_ratings_is_asked_about():
+    values = np.where(GAPS & (np.arange(6) == 0), 0, FIVE)
+    with refused("Marks!A4 holds 0, which may be a score or a code.*--missing=0"):
+        asked(plain([f"calm{j}" for j in range(6)], values))

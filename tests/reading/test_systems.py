@@ -441,3 +441,54 @@ def test_a_scanners_versions_are_not_pooled_by_position():
     first, second = tables(rows)
     holds(first, RIGHT[::2])
     holds(second, RIGHT[1::2])
+
+
+def test_a_canvas_survey_is_read_by_its_answers():
+    steps, values = ["Disagree", "Neutral", "Agree"], marks(N, [2] * 4).astype(int)
+    rows = [["section", *(c for j in range(4) for c in (f"551{j}0: I like part {j}", "1.0"))]]
+    rows += [["Bio", *(c for step in row for c in (steps[step], int(step == 2)))] for row in values]
+    holds(scores(rows), values + 1)
+
+
+def test_qualtrics_old_format_with_sliders():
+    items, values = [f"Mood_{j}" for j in range(1, 6)], 10 * np.nan_to_num(TENS)
+    header = ["ResponseID", "Finished", *items]
+    imports = [
+        f"{{'ImportId': '{name}'}}" for name in ("responseId", "finished", *(f"QID1-{j}" for j in range(5)))
+    ]
+    holds(
+        scores([header, header, imports, *([f"R_{i}", 1, *row] for i, row in enumerate(values))]),
+        values,
+        items,
+    )
+
+
+def test_details_of_the_questions_beside_students_in_columns():
+    key = np.array([2, 4, 1, 3, 3, 1])
+    rows = [
+        ["Question", "Category", "Type", "Correct Response", "Weight", "Data"],
+        ["Users", *[None] * 4, *IDS],
+    ]
+    rows += [[f"Q{j}", None, "MULTICHOICE", key[j], 1, *np.where(RIGHT[:, j], key[j], 5)] for j in range(6)]
+    holds(scores(rows), RIGHT)
+
+
+def test_a_form_that_the_teacher_filled_in_first_with_the_key():
+    rows = [
+        ["Timestamp", "Name", "Roll Number", *(f"Q{j}" for j in range(6))],
+        ["9:00", "Te Acher", "ANSWER", *["Option A"] * 6],
+    ]
+    rows += [
+        [f"10:0{i % 3}", PEOPLE[i], f"14ME{i:02}", *(f"Option {'BA'[int(s)]}" for s in row)]
+        for i, row in enumerate(RIGHT)
+    ]
+    holds(scores(rows), RIGHT)
+
+
+def test_in_a_quizs_export_two_rows_of_one_name_are_attempts():
+    rows = [
+        ["Name", *(f"Q. {j} /1.00" for j in range(1, 7))],
+        *([PEOPLE[i % 22], *row] for i, row in enumerate(RIGHT)),
+    ]
+    with refused("Row 2 and row 24 of Marks are the same student"):
+        asked(rows)

@@ -257,11 +257,15 @@ def _moved(responses: Responses, moves: Ints, values: Floats) -> Responses:
     return Responses(responses.options, np.where(shuffled, -1, chosen), np.where(shuffled, -1, responses.key))
 
 
+def own_ids(grid: Grid, ids: list[int]) -> list[int]:
+    """Those that are the student's, and do not number the rows or the responses."""
+    return [j for j in ids if not (np.diff(grid.lexicon.values[grid.codes[:, j]]) == 1).all()]
+
+
 def _attempts(cells: Cells, values: Floats) -> tuple[Ints, Floats]:
     """One row for each student, and its scores. The order is that of an Attempt column, or of the rows."""
     grid, policy = cells.grid, cells.layout.attempts
-    own = [j for j in cells.having("id") if not (np.diff(grid.values[:, j]) == 1).all()]
-    who, given = [*own, *cells.having("name")], ~np.isnan(values)
+    who, given = [*own_ids(grid, cells.having("id")), *cells.having("name")], ~np.isnan(values)
     student = grid.alike([*who, *cells.having("group")])
     unknown = ~(grid.kinds[:, who] > MARK).any(axis=1) | ~given.any(axis=1)
     student[unknown] = grid.height + np.flatnonzero(unknown)

@@ -18,7 +18,7 @@ from alphasheet.arrays import Bools, Floats
 MISSING_MARKS = frozenset(
     """
     - -- --- – — − . ? / #n/a #nv #n/d #n/b #н/д na n/a n.a n/d <na> nan nat null missing blank omitted
-    skipped ex exc excused exempt exempted abs ab absent ill sick ungraded unmarked pending dns inc
+    skipped ex exc excused exempt exempted abs ab absent ill sick ungraded unmarked pending dns inc nd ns
     abwesend fehlt gefehlt krank entschuldigt entsch befreit k.a n.b n.e n.t n.v
     absente dispensé dispensée disp excusé excusée malade nn n.n nc n.c n.r
     ausente aus exento exenta np n.p falta faltou dispensado dispensada assente ass esonerato esente

@@ -5,21 +5,36 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alphasheet.arrays import Floats
+from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.findings import Finding, Remedy
 from alphasheet.reading.grid import SAMPLE
 from alphasheet.wording import listed
 
 NO_CODES = "none"  # as the missing marks: every number is a score
-_HUGE = (997, 998, 999, 9998, 9999, 99999, 777, 888)
+_HUGE = (777, 888, 997, 998, 999, 9998, 9999, 99999)
 _LARGE = (66, 77, 88, 97, 98, 99, *_HUGE)
-# The highest score, the codes that are usual above it, and the share of the items that must keep to both.
-_ABOVE = ((1, (6, 7, 8, 9, *_LARGE), 0.5), (5, (8, 9, *_LARGE), 0.8), (20, _LARGE, 0), (100, _HUGE, 0))
-_FAR_BELOW = (-7, -8, -9, *(-code for code in _LARGE))
+_FAR_BELOW = tuple(-code for code in _LARGE)
+_BELOW = (-7, -8, -9, *_FAR_BELOW)
 _JUST_BELOW = (-1, -2, -3)  # codes only where the scores start at 1
-_ALL = (6, 7, 8, 9, *_LARGE, *_FAR_BELOW, *_JUST_BELOW)
+USUAL_CODES = (6, 7, 8, 9, *_LARGE, *_BELOW, *_JUST_BELOW)
+_LOWEST_SCORE = -20  # with penalties
+_SLIPS = 0.01  # of a column's cells may be neither a score nor a code
 _FEWEST_SCORES = 5  # of a column, to show where its scores end
 _FEWEST_FOR_A_DIGIT = 15  # among fewer, a 9 may be apart from the rest by chance
+
+
+class _Gap(NamedTuple):
+    top: int  # the highest score
+    codes: tuple[int, ...]  # those that are usual above it
+    share: float  # of the items must keep to both, since a single digit may be another item's score
+
+
+_GAPS = (
+    _Gap(1, (6, 7, 8, 9, *_LARGE), 0.5),
+    _Gap(5, (8, 9, *_LARGE), 0.8),
+    _Gap(20, _LARGE, 0),
+    _Gap(100, _HUGE, 0),
+)
 
 
 class Coded(NamedTuple):
@@ -34,46 +49,44 @@ def missing_codes(values: Floats) -> Iterator[Coded]:
     >>> list(missing_codes(scores))
     [Coded(column=1, codes=(-99.0,), n_cells=1)]
     """
-    if not values.size or not may_hold_codes(values):
+    if not values.size or not _may_hold_codes(values):
         return
     low, high = (pick.reduce(values, axis=0) for pick in (np.fmin, np.fmax))
     sample = values[:: len(values) // SAMPLE + 1]
-    scores = np.where(np.isin(sample, _ALL), np.nan, sample)
+    scores = np.where(np.isin(sample, USUAL_CODES), np.nan, sample)
     usual_top = np.median(np.fmax.reduce(scores, axis=0, initial=0))
-    keeping = [(~(sample > top) | np.isin(sample, codes)).all(axis=0) for top, codes, _ in _ABOVE]
-    bipolar = np.fmin.reduce(scores, axis=None) < 1 or np.fmax.reduce(high) <= -np.fmin.reduce(low) <= 3
-    suspects = np.isin(low, _FAR_BELOW + _JUST_BELOW)
-    for (_, codes, share), own in zip(_ABOVE, keeping, strict=True):
-        suspects |= own & np.isin(high, codes) & (own.mean() >= share)
+    around_zero = np.fmin.reduce(scores, axis=None) < 1 or np.fmax.reduce(high) <= -np.fmin.reduce(low) <= 3
+    below = _BELOW if around_zero else _BELOW + _JUST_BELOW
+    gaps, suspects = [], np.isin(low, below)
+    for gap in _GAPS:
+        keep_to_it = np.mean((sample > gap.top) & ~np.isin(sample, gap.codes), axis=0) <= 2 * _SLIPS
+        if not gap.share or (keep_to_it.mean() >= gap.share and usual_top > gap.top / 2):
+            gaps.append(gap)
+            suspects |= keep_to_it & (high >= min(gap.codes))
     for j in np.flatnonzero(suspects).tolist():
         seen, counts = np.unique(values[~np.isnan(values[:, j]), j], return_counts=True)
-        coded = np.zeros(len(seen), bool)
-        for (top, codes, share), own in zip(_ABOVE, keeping, strict=True):
-            above = seen > top
-            if (
-                np.isin(seen[above], codes).all()
-                and own.mean() >= share
-                and (share == 0 or usual_top > top / 2)
-            ):
-                rare = 3 * counts[above].sum() < counts.sum() >= _FEWEST_FOR_A_DIGIT and len(seen[~above]) > 1
-                coded |= above if share == 0 or rare else False
-        below = seen < 0
-        if np.isin(seen[below], (*_FAR_BELOW, *(() if bipolar else _JUST_BELOW))).all():
-            coded |= below
-        elif seen[~np.isin(seen, _FAR_BELOW[3:])].min(initial=0) >= -_ABOVE[2][0]:
-            coded |= np.isin(seen, _FAR_BELOW[3:])
+        coded = np.any([_beyond(gap, seen, counts) for gap in gaps], axis=0)
+        for codes, lowest in ((below, 0), (_FAR_BELOW, _LOWEST_SCORE)):
+            coded |= np.isin(seen, codes) & (seen[~np.isin(seen, codes)].min(initial=0) >= lowest)
         if coded.any() and counts[~coded].sum() >= _FEWEST_SCORES:
             yield Coded(j, tuple(seen[coded].tolist()), int(counts[coded].sum()))
 
 
-def may_hold_codes(values: Floats) -> bool:
+def _beyond(gap: _Gap, seen: Floats, counts: Ints) -> Bools:
+    """Which of a column's values are codes, if its scores end where the gap begins."""
+    coded, n = np.isin(seen, gap.codes), counts.sum()
+    ends_there = counts[(seen > gap.top) & ~coded].sum() <= _SLIPS * n
+    few = 3 * counts[coded].sum() < n and n >= _FEWEST_FOR_A_DIGIT and np.count_nonzero(seen <= gap.top) > 1
+    return coded & bool(ends_there and (few or not gap.share))
+
+
+def _may_hold_codes(values: Floats) -> bool:
     """The quick look, at the two extremes and a few rows: most scores lie well short of any code."""
     low, high = (float(pick.reduce(values, axis=None)) for pick in (np.fmin, np.fmax))
-    if low in _FAR_BELOW + _JUST_BELOW:
-        return True
     some = values[:: len(values) // _FEWEST_FOR_A_DIGIT + 1]
-    tops = [top for top, codes, _ in _ABOVE if high >= min(codes)]
-    return bool(tops and 2 * np.count_nonzero(some <= tops[-1]) >= np.count_nonzero(some <= high))
+    tops = [gap.top for gap in _GAPS if high >= min(gap.codes)]
+    short_of_them = tops and 2 * np.count_nonzero(some <= tops[-1]) >= np.count_nonzero(some <= high)
+    return bool(short_of_them or low in _BELOW + _JUST_BELOW)
 
 
 def shown(codes: set[float]) -> tuple[str, ...]:

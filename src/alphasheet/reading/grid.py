@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -28,6 +29,7 @@ ALL = slice(None)
 SAMPLE = 300  # rows enough to judge a column by
 _MANY_TEXTS = 500  # beyond this, only the texts that recur are looked up as answer words
 _RECURS = 3  # cells, for a text to count as an answer that was offered
+_NAMED_OPTION = re.compile(r"(?:option|choice) [a-h]", re.IGNORECASE)
 _LETTER_WITH_BRACKETS = len("(a).")
 _SMALL_WHOLE_NUMBERS = 1_000
 
@@ -95,7 +97,7 @@ class Lexicon:
 
 def _is_letter(cell: object) -> bool:
     if not isinstance(cell, str) or len(cell) > _LETTER_WITH_BRACKETS:
-        return False
+        return isinstance(cell, str) and _NAMED_OPTION.fullmatch(cell) is not None
     text = tidy(cell).strip("().")
     return len(text) == 1 and text != text.upper()
 

@@ -18,7 +18,7 @@ _SENTENCE = 4  # words
 _LONGEST_STEM = 200  # characters that are looked at
 _GRID_ROW = re.compile(r"(.*?\S)\s*(?:\[.+\]| - .+)", re.DOTALL)  # "How often? [At home]"
 _NUMBER_LAST = re.compile(r"(.*?)[\W_]*\d+[\W_]*(?:[a-z]|rev\w*|rec\w*|inv)?\W*", re.IGNORECASE)
-_NUMBER_WITHIN = re.compile(r"(\D+?)[\W_]*\d+([\W_]+\w{1,8})")  # s1_2 and s2_2, of the second wave
+_NUMBER_WITHIN = re.compile(r"(\D+?)[\W_]*\d+([\W_]+\w{1,16})")  # s1_2 and s2_2, of the second wave
 _NUMBER_FIRST = re.compile(r"(\D*?)[\W_]*\d")
 
 

@@ -13,7 +13,7 @@ from alphasheet.reading.ratings import is_no_answer
 from alphasheet.reading.words import item_number
 
 _EITHER = re.compile(r" ?(?:/|\|| or | oder | ou ) ?", re.IGNORECASE)
-_SCANNED = re.compile(r"[A-Z]+|[^\d]|\*+|mult\w*")  # letters, or a scanner's sign for a double mark
+_SCANNED = re.compile(r"[A-Z]+|[^\d]|\*+|mult\w*|\w+ [a-h]")  # letters, or a scanner's sign for a double mark
 
 
 def option(cell: object) -> str:

@@ -56,7 +56,8 @@ _STRENGTHS = {
     """),
 }
 _LINKS = vocabulary("""
-    i do t to a at nor or ich stimme trifft und ab d du à fait en de em in per del mee er med mieltä się
+    i am about it do t to a at nor or ich stimme trifft und ab d du à fait en de em in per del mee er
+    med mieltä się
 """)
 _PARTS = _FOR | _AGAINST | _NOT | _MIDDLE | _LINKS | frozenset().union(*_STRENGTHS.values())
 
@@ -173,7 +174,7 @@ def _listed(only: str | None) -> dict[tuple[str, ...], Rating]:
 
 
 def is_no_answer(text: str) -> bool:
-    return words_of(text) in map(words_of, _NO_ANSWER.split(", "))
+    return "n/a" in tidy(text) or words_of(text) in map(words_of, _NO_ANSWER.split(", "))
 
 
 def rating(text: str, scale: str | None = None) -> Rating | None:
@@ -211,7 +212,10 @@ def graded(answers: Sequence[str]) -> tuple[str, list[Rating]] | None:
     stands_for = {head: "agree", **{prefix + head: "disagree" for prefix in ("un", "in", "im", "dis", "ir")}}
     found = [rating(" ".join(stands_for.get(word, word) for word in phrase)) for phrase in phrases]
     ratings = [each for each in found if each and each.scale == AGREEMENT]
-    return (head, ratings) if heads <= stands_for.keys() and len(ratings) == len(answers) > 1 else None
+    distinct = len(set(ratings)) == len(set(phrases)) == len(set(map(tidy, answers))) > 1
+    return (
+        (head, ratings) if heads <= stands_for.keys() and len(ratings) == len(answers) and distinct else None
+    )
 
 
 def numbered(text: str) -> tuple[float, bool] | None:

@@ -57,12 +57,13 @@ _KNOWN = {
         "maximum": r"[^\d/ ].*/ ?([\d.,]+)\)?$|^\(?/ ?([\d.,]+)\)?$",
     },
     "Qualtrics": {
-        "total": r'^sc\d+$|"importid":"sc_',
+        "total": r"^sc\d+$|importid.: ?.sc_",
         "fact": r"^(?:progress|finished|location ?l(?:at|ong)itude|external ?reference)$|^q_[a-z]{4}"
         r"|^q\d.*_(?:text|do(?:_\w+)?|first click|last click|page submit|click count)$"
-        r'|"importid":"(?!qid|sc_)',
+        r'|importid.: ?["\'](?!qid|sc_|embedded)',
         "dummy": r"^survey preview$",
         "survey": r"^response ?id$",
+        "filler": r"^{.importid",
     },
     "ZipGrade": {
         "total": r"^percent ?correct$",

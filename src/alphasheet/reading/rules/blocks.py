@@ -71,16 +71,28 @@ def _columns(draft: Draft) -> list[_Column]:
     fitting = np.where((values % 1 == 0) & (abs(values) <= LONGEST_RATING), values, np.nan)
     n_scores, n_fitting = (np.count_nonzero(~np.isnan(each), axis=0) for each in (values, fitting))
     small = n_fitting >= _BUT_FOR_SLIPS * n_scores
+    whole = np.nansum(values % 1, axis=0) == 0
     shown = np.where(small, fitting, values)
     low, high = (np.nan_to_num(pick.reduce(shown, axis=0)).tolist() for pick in (np.fmin, np.fmax))
     for j in filter(draft.has_points, draft.having(None, "item")):
         said, variable = draft.columns[j], draft.grid.sheet.variables.get(int(draft.grid.columns[j]))
-        family = said.get("family") or said.get("words") or (_SMALL if small[j] else _POINTS)
+        own = draft.series[j]
+        slider = draft.table.get("survey") and own and own.tight and whole[j] and high[j] <= _HIGHEST_MARK
+        family = said.get("family") or said.get("words") or (_SMALL if small[j] or slider else _POINTS)
         if variable and len(variable.values) > 2 and not draft.series[j]:
             family = tuple(variable.values.values())
         name = draft.names[j]
         is_statement = is_sentence(name) and "?" not in name and 1 <= low[j] <= high[j] <= USUAL_RATING
-        found.append(_Column(j, family, low[j], high[j], draft.series[said.get("copy_of", j)], is_statement))
+        found.append(
+            _Column(
+                j,
+                family,
+                low[j],
+                high[j],
+                draft.series[said.get("copy_of", j)] or draft.series[j],
+                is_statement,
+            )
+        )
     return found
 
 
@@ -155,7 +167,7 @@ def items(draft: Draft) -> Claims:
         words.only(stem, words.MARKER) or words.only(stem[:-1], words.MARKER) for stem in stems
     ):
         yield table("the columns are named as markers", kind="markers")
-    if any(said.get("marked") for said in draft.columns):
+    if any(draft.columns[each.at].get("marked") for each in columns):
         yield table("the points possible are stated", kind="test")
     yield table("ratings", kind="questionnaire" if _is_a_questionnaire(draft, columns, blocks) else None)
     yield table("marks", kind="test")
@@ -194,7 +206,9 @@ def _rated_blocks(draft: Draft, columns: list[_Column]) -> list[list[_Column]]:
     for run in runs:  # beside named scales, background questions with codes of all sizes make runs too
         one_top = 4 * max(Counter(each.high for each in run).values()) >= 3 * len(run)
         if len(run) >= _FEWEST - run[0].is_worded and (one_top or run[0].is_worded or not taken):
-            blocks.append(run)
+            cuts = [0, *(n for n in range(1, len(run)) if run[n].at > run[n - 1].at + 1), len(run)]
+            grids = [run[start:end] for start, end in itertools.pairwise(cuts)]
+            blocks += grids if min(map(len, grids)) >= _FEWEST else [run]
     return sorted(blocks, key=lambda block: block[0].at)
 
 
@@ -211,6 +225,7 @@ def are_ratings(values: Floats) -> bool:
 
 
 def _is_ticked(block: list[_Column]) -> bool:
+    """Or constant, as are the columns that only mark a page as shown."""
     return (
         block[0].family == YES_NO or max(each.high for each in block) - min(each.low for each in block) <= 1
     )

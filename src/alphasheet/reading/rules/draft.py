@@ -203,7 +203,7 @@ def _headings(region: Region) -> tuple[list[str], list[str]]:
             continue
         texts, filled = grid.row_texts(i), np.flatnonzero(grid.kinds[i] != EMPTY).tolist()
         if i in region.headings or (i < header and len(filled) > 1 and filled[-1] > 1):
-            for j, end in zip(filled, [*filled[1:], grid.width], strict=True):
+            for j, end in zip(filled, [*filled[1:], grid.width], strict=False):
                 if i < header and names[j]:
                     end = next((at for at in range(j, end) if not names[at]), end)
                     topics[j:end] = [texts[j] if end > j + 1 else ""] * (end - j)

@@ -1,13 +1,15 @@
 """The columns that say who a student is, and what the headings state about the others."""
 
+import itertools
 import re
 
 import numpy as np
 
 from alphasheet.findings import Finding, Remedy
 from alphasheet.reading import words
+from alphasheet.reading.applying import own_ids
 from alphasheet.reading.cells import points_possible
-from alphasheet.reading.grid import LETTER, NUMBER, RATING, TEXT
+from alphasheet.reading.grid import LETTER, NUMBER, RATING
 from alphasheet.reading.layout import Doubt
 from alphasheet.reading.naming import named
 from alphasheet.reading.rules.draft import Claim, Claims, Draft, column, table
@@ -22,6 +24,7 @@ _ENDS_AN_ID = words.vocabulary("id no nr nummer number")
 _SAYS_WHO = words.PERSON | words.ID | words.NUMBERING
 _MOSTLY_DIFFERENT = 0.7  # of a column's entries, for them to be names
 _LONGEST_NAME = 50  # characters
+_FEW_ROWS = 6  # among which anything may happen by chance
 _FIRST_ROWS = 30  # are enough to see the shape of a column's texts
 
 
@@ -42,6 +45,7 @@ def signatures(draft: Draft) -> Claims:
         yield table("a survey's export", survey=True)
     slots = [name for name in draft.names if is_known_as("slot", name)]
     if len(slots) > 1:
+        yield table("a quiz's export", quiz=True)
         yield Finding(
             "slots",
             "If the quiz drew its questions at random, a column holds different questions for different "
@@ -195,46 +199,45 @@ def _is_named_as_a_fact(draft: Draft, j: int) -> bool:
 
 
 def attempts(draft: Draft) -> Claims:
-    """Students who have more than one row."""
-    grid, sample = draft.students, draft.sample
-    own = [j for j in draft.having("id") if not (np.diff(sample.values[:, j]) == 1).all()]
-    who = [*own, *draft.having("name")]
+    """Students who have more than one row. Without an id, two of one name are two students, as a rule."""
+    grid = draft.students
+    ids = own_ids(grid, draft.having("id"))
+    who = [*ids, *draft.having("name")]
     if not who or "attempts" in draft.table or (grid.distinct[who] == grid.entries[who]).any():
         return
-    student = grid.alike([*who, *draft.having("group")])
-    known = (grid.kinds[:, who] >= NUMBER).any(axis=1) & (grid.kinds[:, draft.having("item")] >= NUMBER).any(
-        axis=1
-    )
+    student, filled = grid.alike([*who, *draft.having("group")]), grid.kinds >= NUMBER
+    known = filled[:, who].any(axis=1) & filled[:, draft.having("item")].any(axis=1)
     repeats = np.bincount(student, known)[student] * known
-    counted = any(words.only(name, words.ATTEMPT, words.NUMBERING) for name in draft.names)
     long = draft.table.get("orientation") == "long"
-    if repeats.max() < 2 or (
-        2 * repeats.max() > grid.height > 6 and not (counted or long)
-    ):  # all "Anonymous"
+    counted = any(words.only(name, words.ATTEMPT, words.NUMBERING) for name in draft.names)
+    expected = long or counted or draft.table.get("quiz")
+    anonymous = 2 * repeats.max() > grid.height > _FEW_ROWS and not expected
+    if repeats.max() < 2 or anonymous:
         return
     pair = np.flatnonzero(known & (student == student[np.argmax(repeats > 1)]))[:2]
     where = f"{grid.row_name(pair[0]).capitalize()} and {grid.row_name(pair[1])}"
     where += f" of {grid.sheet.name}" if grid.sheet.name else ""
-    mostly = (
-        np.mean(repeats > 1) > 0.5
-        and grid.kinds[pair[0], who[-1]] == TEXT
-        and " " in grid.text(pair[0], who[-1])
-    )
     first = Remedy("If the first attempt counts", "attempts", ("first",))
-    if not (own or counted or long or mostly) or (draft.setting.selected and not long):
+    if not (ids or expected or np.mean(repeats > 1) > 0.5) or (draft.setting.selected and not long):
         yield Finding(
             "namesakes", f"{where} have the same name, and count as two students.", remedies=(first,)
         )
         return
     further = [Remedy(f"If the {each} counts", "attempts", (each,)) for each in ("best", "mean")]
     further += [] if long else [Remedy("To keep every row", "attempts", ("all",))]
-    last = Remedy("If the last counts", "attempts", ("last",))
+    text = f"{where} are the same student, perhaps on repeat attempts."
     yield table("a student has several rows", attempts="first")
     yield Doubt(
-        "attempts",
-        f"{where} are the same student, perhaps on repeat attempts.",
-        first,
-        last,
-        (),
-        tuple(further),
+        "attempts", text, first, Remedy("If the last counts", "attempts", ("last",)), (), tuple(further)
     )
+
+
+def ranks(draft: Draft) -> Claims:
+    """Where people put k things in order, every row holds 1 to k once. Ranks make no scale."""
+    values, open_ = draft.values, draft.having(None)
+    highest = np.fmax.reduce(values, axis=0)
+    for top, run in itertools.groupby(open_, lambda j: highest[j]):
+        at = list(run)
+        whole = values[:, at][~np.isnan(values[:, at]).any(axis=1)]
+        if len(at) == top > 2 and len(whole) > _FEW_ROWS and (np.sort(whole) == np.arange(1, top + 1)).all():
+            yield from (column(j, "ranks", role="ignored") for j in at)

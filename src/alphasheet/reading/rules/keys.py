@@ -66,7 +66,9 @@ def _answers_in(draft: Draft, i: int) -> dict[int, str]:
         and 0 < sample.distinct[j] <= max(_MOST_OPTIONS, sample.entries[j] / 2)
         and (kinds[j] == LETTER or not words.has(grid.text(i, j), words.KEY | words.ANSWER))
         and not words.only(
-            draft.names[j], words.SUM | words.SCORE | words.GROUP | words.ID, words.BESIDE_SCORE
+            draft.names[j],
+            words.SUM | words.SCORE | words.GROUP | words.ID | words.NEVER_MARKED,
+            words.BESIDE_SCORE,
         )
     ]
     if 2 * np.count_nonzero(kinds[answered] >= RATING) > len(answered):

@@ -93,6 +93,7 @@ def turned(region: Region) -> Grid:
     """The table with its rows as columns, without the titles above it."""
     grid = region.grid
     keep = np.count_nonzero(grid.kinds != EMPTY, axis=1) > 1
-    above = slice(region.header or 0)
-    keep[above] = np.mean(np.isin(grid.kinds[above], (NUMBER, TEXT)), axis=1) > 0.5
+    above, header = slice(region.header or 0), grid.kinds[region.header or 0]
+    heads_the_rest = ((grid.kinds[above] == TEXT) & (header == EMPTY)).sum(axis=1) > 1
+    keep[above] = heads_the_rest | (np.mean(np.isin(grid.kinds[above], (NUMBER, TEXT)), axis=1) > 0.5)
     return grid.take(keep).transposed()

@@ -9,6 +9,7 @@ from alphasheet.reading import words
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.grid import NUMBER
 from alphasheet.reading.naming import series_of
+from alphasheet.reading.ratings import YES_NO
 from alphasheet.reading.rules.arithmetic import is_copy
 from alphasheet.reading.rules.draft import Claims, Draft, column, table
 
@@ -40,6 +41,10 @@ def scores_beside_answers(draft: Draft) -> Claims:
     scored = _after_the_question(draft) or _named_after_the_question(draft) or _one_series_of_several(draft)
     if not scored:
         return
+    rated = [j for j in scored.values() if j is not None and _holds_ratings(draft, j)]
+    if len(rated) > 2 and 2 * len(rated) > len(scored):  # a survey that was set up as a quiz
+        yield from (column(j, "the points for an opinion", role="ignored") for j in scored)
+        return
     yield table("the export's marks", kind="test")
     first, last = min(scored), max(scored)
     for j, answers in scored.items():
@@ -49,6 +54,12 @@ def scores_beside_answers(draft: Draft) -> Claims:
     for j in range(min(first, scored[first] or first), min(last + _REACH, draft.grid.width)):
         if j <= last or not words.has(draft.names[j], words.SUM | words.SCORE | words.FACT):
             yield column(j, BESIDE, role="ignored")
+
+
+def _holds_ratings(draft: Draft, j: int) -> bool:
+    ratings = draft.grid.lexicon.ratings
+    own = [ratings[code].scale != YES_NO for code in draft.sample.codes[:, j].tolist() if code in ratings]
+    return bool(2 * sum(own) > draft.sample.entries[j])
 
 
 def _decides(draft: Draft, answer: int, score: int) -> bool:

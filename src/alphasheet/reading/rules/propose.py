@@ -41,6 +41,7 @@ _COLUMN_RULES: tuple[Callable[[Draft], Claims], ...] = (
     scoring.missing_codes,
     # Formulas, then arithmetic, then the header's words and structure
     facts.attendance,
+    facts.ranks,
     totals.formulas,
     totals.copies,
     totals.arithmetic,

@@ -242,4 +242,6 @@ class _Headings:
         wide = self.grid.scored if self.grid.scored.sum() > 1 else np.ones(self.grid.width, bool)
         named = self.grid.codes[i, wide & (self.grid.kinds[i] != EMPTY)].tolist()
         heads = self._opens_with_a_heading(i)
+        if is_known_as("filler", self.grid.text(i, 0)):
+            return 0, 0
         return len(named) + len(set(named)) + LABEL_COLUMNS * heads, heads * int(self.misfits[i])

@@ -11,6 +11,7 @@ import numpy as np
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.findings import Remedy
 from alphasheet.reading import words
+from alphasheet.reading.codes import USUAL_CODES
 from alphasheet.reading.grid import EMPTY, LETTER, NUMBER, RATING, SAMPLE, TEXT
 from alphasheet.reading.layout import Doubt
 from alphasheet.reading.rules.arithmetic import ROUNDING, rounding_step
@@ -43,6 +44,9 @@ class Body:
         if named[: self.scored.argmax()].any():  # text after the scores is comments
             named &= self.ids | (np.arange(len(named)) < self.scored.argmax())
         self.named = named
+        self.headed_as_ids = [
+            j for j, name in enumerate(draft.names) if words.has(name, words.ID | words.NUMBERING)
+        ]
         answers = self.grid.kinds[:, self.scored]
         self.has_scores: Bools = np.asarray(((answers >= NUMBER) & (answers < TEXT)).any(axis=1))
 
@@ -62,7 +66,9 @@ class Body:
         coarse = np.count_nonzero(usual % _FINEST_MARK > 0, axis=0) < n_scores / 4
         upper_quartile = np.sort(usual, axis=0)[3 * (n_scores - 1) // 4, np.arange(len(n_scores))]
         finer = (self.scores[:, coarse] % _FINEST_MARK > 0).sum(axis=1) if coarse.any() else 0
-        larger = (self.scores > 3 * abs(upper_quartile) + 3).sum(axis=1)
+        larger = ((self.scores > 3 * abs(upper_quartile) + 3) & ~np.isin(self.scores, USUAL_CODES)).sum(
+            axis=1
+        )
         present = np.count_nonzero(~np.isnan(self.scores), axis=1)
         return np.asarray((finer >= np.maximum(present / 3, 2)) | (larger >= np.maximum(present * 0.6, 2)))
 
@@ -82,7 +88,9 @@ class Body:
         at = np.flatnonzero(self.named & (kinds >= RATING))[:3]
         if not len(at) and (self.incomplete[i] or not self.named.any()):
             at = np.flatnonzero(kinds == TEXT)[:1]
-        return [self.grid.text(i, j) for j in at.tolist()]
+        in_place_of_an_id = (self.grid.text(i, j) for j in self.headed_as_ids if kinds[j] == TEXT)
+        key = [text for text in in_place_of_an_id if text.isalpha() and words.only(text, _KEY_WORDS)]
+        return key or [self.grid.text(i, j) for j in at.tolist()]
 
     def is_unlike_the_names(self, i: int) -> bool:
         """Whether the students' labels share a shape, such as "Last, First", that this row's lacks."""
@@ -320,9 +328,10 @@ def _unlabelled_maximum(body: Body) -> Claims:
     rows = body.students()
     if len(rows) <= 2 * _FEWEST_TO_COMPARE or len(body.numeric) < 2 or body.draft.rows_having("maximum"):
         return
-    has_last = np.mean(np.isnan(body.scores[rows, -1])) < 1 - _NEARLY_ALL
+    highest = np.fmax.reduce(body.scores[rows], axis=0)
+    has_total = np.mean(~np.isnan(body.scores[rows, -1])) > _NEARLY_ALL and highest[-1] > highest[0]
     for i in (int(rows[0]), int(rows[-1])):
-        lacking = body.incomplete[i] or (has_last and np.isnan(body.scores[i, -1]))
+        lacking = body.incomplete[i] or (has_total and np.isnan(body.scores[i, -1]))
         if (lacking or (i == rows[0] and body.is_unlike_the_names(i))) and body.tops(i):
             unbeaten = body.scores[i] > np.fmax.reduce(body.scores[body.others(i)], axis=0)
             if lacking or unbeaten.mean() > 0.5:
@@ -341,13 +350,17 @@ def _notes(body: Body) -> Claims:
         if body.stands_apart(i) or not body.label(i):
             yield row(i, "details of the items", role="ignored")
     for i in draft.student_rows()[:_LAST].tolist():
-        kinds = grid.kinds[i, body.numeric]
-        if (kinds == NUMBER).any() or np.count_nonzero(kinds >= RATING) < max(2, len(kinds) / 2):
+        kinds = grid.kinds[i, body.scored]
+        worded = (kinds == TEXT) | ((kinds >= RATING) & body.usual.numeric[body.scored])
+        if not kinds.any():
+            continue
+        if (kinds == NUMBER).any() or worded.sum() < max(2, len(kinds) / 2):
             break
-        if len(set(grid.codes[i, body.numeric].tolist())) > 1 or body.stands_apart(i):
+        beside_a_key = any(abs(i - key) == 1 for key in draft.rows_having("key"))
+        if len(set(grid.codes[i, body.scored].tolist())) > 1 or beside_a_key or body.stands_apart(i):
             yield row(i, "details of the items", role="ignored")
     yield from _appendix(body, body.students())
-    last = body.students()[-1]
+    last = body.students().max(initial=0)
     for i in everyone[~body.has_scores[everyone]].tolist():
         filled = np.flatnonzero(grid.kinds[i] != EMPTY)
         in_scores = (body.scored | body.ids)[filled[grid.kinds[i, filled] == TEXT]].any()

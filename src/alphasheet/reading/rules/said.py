@@ -81,7 +81,7 @@ def on_columns(draft: Draft) -> Claims:
     yield table(ASKED, skipped=() if said.skipped is None and options.blanks == "missing" else said.skipped)
     yield table(ASKED, blanks=said.blanks, attempts=options.attempts, pass_mark=options.pass_mark)
     for i in range(draft.region.header or 0):  # as in the gradebook template
-        question, answer = [*filter(None, map(tidy, draft.grid.row_texts(i))), ""][:2]
+        question, answer = [*filter(None, map(tidy, draft.grid.row_texts(i))), "", ""][:2]
         if question.rstrip(":") == "a blank means":
             yield table(f"said in {draft.grid.row_name(i)}", blanks=_A_BLANK_MEANS.get(answer))
 

@@ -1,14 +1,16 @@
 """What the scores mean: their missing codes, their ranges, and the reason for a blank."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats
 from alphasheet.findings import Remedy
 from alphasheet.reading import codes, words
+from alphasheet.reading.grid import NUMBER
 from alphasheet.reading.layout import Doubt
 from alphasheet.reading.points import points
+from alphasheet.reading.ratings import numbered
 from alphasheet.reading.rules.answer_words import scale_lists
 from alphasheet.reading.rules.arithmetic import Form
 from alphasheet.reading.rules.draft import Claims, Draft, column, table
@@ -18,6 +20,7 @@ from alphasheet.reading.scores import LONGEST_RATING, working_ranges
 _NEARLY_ALL = 0.9  # of the students
 _NOT_GIVEN = 0.15  # of the items: even the best students lack so many only if they were not given them
 _A_BOOKLET = 0.1  # of the students, who share one pattern of blanks
+_STRAY = 3  # times rarer than the 1s: a step of the scale would be chosen more often
 _ROUNDED = 0.02  # of a percentage that is shown without decimals
 _FEWEST_SCORES = 3  # a column with fewer is a bonus for somebody, or is not marked yet
 
@@ -26,18 +29,28 @@ def missing_codes(draft: Draft) -> Claims:
     if codes.NO_CODES in draft.options.missing:
         return
     grid = draft.students
-    at = [j for j in draft.having(None, "item") if grid.numeric[j] and not draft.columns[j].get("words")]
-    for found in codes.missing_codes(grid.values[:, at]):
-        j = at[found.column]
-        beyond = tuple(
-            code for code in found.codes if draft.columns[j].get("key") or not 0 < code <= draft.highest(j)
-        )
-        if beyond and "missing" not in draft.columns[j]:
-            yield column(j, missing=beyond, n_coded=found.n_cells)
+    at = [j for j in draft.having(None, "item") if grid.numeric[j] and not _is_worded(draft, j)]
+    series = defaultdict(list)
+    for j in at:
+        series[draft.series[j]].append(j)
+    blocks = [block for stem, block in series.items() if stem and stem.tight and 2 < len(block) < len(at)]
+    for block in (*blocks, at):  # a 9 may be a code in one scale and a score in the next
+        for found in codes.missing_codes(grid.values[:, block]):
+            j = block[found.column]
+            most = 0 if draft.columns[j].get("key") else draft.highest(j)
+            beyond = tuple(code for code in found.codes if not 0 < code <= most)
+            if beyond and "missing" not in draft.columns[j]:
+                yield column(j, missing=beyond, n_coded=found.n_cells)
+
+
+def _is_worded(draft: Draft, j: int) -> bool:
+    """The 8 of "Agree (8)" is an answer, wherever the others end."""
+    entries = np.flatnonzero(draft.sample.kinds[:, j] == NUMBER)[:1].tolist()
+    return bool(draft.columns[j].get("words")) or any(numbered(draft.sample.text(i, j)) for i in entries)
 
 
 def doubtful_codes(draft: Draft) -> Claims:
-    """One 99 may be a slip for 9, a 9 in a single column its full marks, and a −1 among 0 and 1 a penalty."""
+    """One 99 may be a slip for 9, one column's 9 its full marks, a −1 a penalty, and a 0 a rating."""
     grid, items = draft.students, _items(draft)
     if draft.setting.said.missing is not None or codes.NO_CODES in draft.options.missing:
         return
@@ -53,12 +66,16 @@ def doubtful_codes(draft: Draft) -> Claims:
     elif coded:
         yield codes.note(found, tuple(draft.labels[j] for j in coded))
     values = draft.values[:, items]
-    penalised = [items[at] for at in np.flatnonzero((values == -1).any(axis=0)).tolist()]
-    if penalised and values[values < 0].min() == -1 and not np.nansum(values % 1):
-        i = int((grid.values[:, penalised[0]] == -1).argmax())
-        text = f"{grid.address(i, penalised[0])} holds -1, which may be a penalty or a code for no answer."
+    lowest, whole = np.fmin.reduce(values, axis=None, initial=1), not np.nansum(values % 1)
+    rated = draft.table["kind"] == "questionnaire" and np.fmax.reduce(values, axis=None, initial=0) in (5, 7)
+    rated = rated and np.fmax.reduce(values, axis=0).min() > 2  # no scale of 0 and 1 is among them
+    stray_zeros = rated and _STRAY * np.count_nonzero(values == 0) < np.count_nonzero(values == 1)
+    if whole and (lowest == -1 or (lowest == 0 and stray_zeros)):
+        at = [j for j, own in zip(items, values.T, strict=True) if lowest in own]
+        where = grid.address(int((grid.values[:, at[0]] == lowest).argmax()), at[0])
+        text = f"{where} holds {lowest:g}, which may be a score or a code for no answer."
         yield Doubt(
-            "missing-code", text, scores, _no_answer(draft, {-1}), tuple(draft.labels[j] for j in penalised)
+            "missing-code", text, scores, _no_answer(draft, {lowest}), tuple(draft.labels[j] for j in at)
         )
 
 

@@ -82,6 +82,9 @@ def copies(draft: Draft) -> Claims:
             yield column(kept, copy_of=min(out, kept))
         elif (akin or draft.columns[first].get("key")) and is_copy(x, y):
             yield _derived(j)
+        elif many and draft.series[first] != draft.series[j] and np.array_equal(x, y, equal_nan=True):
+            out, kept = (first, j) if draft.series[j] and not draft.series[first] else (j, first)
+            yield column(out, f"a copy of {labels[kept]}", role="ignored", derived=True)
 
 
 def _is_named_after(name: str, other: str) -> bool:
@@ -179,7 +182,9 @@ def _named(search: _Search) -> Claims:
                 yield _derived(t)
         elif not on_scale or (words.has(name, _NEVER_A_TOPIC) and (follows or not draft.setting.selected)):
             yield _derived(t)
-        elif (follows or in_series) and not draft.setting.selected:
+        elif (
+            follows or (in_series and words.has(name, words.SUM | words.SHARE))
+        ) and not draft.setting.selected:
             label = draft.labels[t]
             yield _derived(t, doubtful=True)
             kept, other = (
