@@ -91,6 +91,13 @@ def test_the_table_carries_ids_classes_and_topics():
     assert not analyze(replace(scores, kind="questionnaire")).students.topics
 
 
+def test_separate_scales_get_no_total():
+    rng = np.random.default_rng(0)
+    x = np.hstack([Bank.of("rating", 5).scores(200, rng) for _ in range(2)])
+    table = analyze(scores_of(x, kind="questionnaire")).document.tables["students"]
+    assert [column.key for column in table.columns] == ["name", "answered"]
+
+
 def test_the_formula_keeps_its_first_columns():
     header, first, *_ = evaluate("STUDENT_SCORES", [[list("ABCDEFGHIJKL"), *quiz().tolist()]])
     assert header == ["Answered", "Score", "Low", "High", "Capability", "Points", "Out of", "Fair mark"]

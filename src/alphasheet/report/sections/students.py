@@ -11,6 +11,7 @@ from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding
 from alphasheet.report import measured
 from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.partition import several
 from alphasheet.report.parts import Column, Section, Table
 from alphasheet.report.render.json import Records
 from alphasheet.wording import named, percent
@@ -183,7 +184,9 @@ def _table(analysis: Analysis) -> Table:
     band = f"Low and high hold the true score, {percent(analysis.request.resampling.confidence)} of the time."
     differs = bool((found.possible != found.out_of).any())
     headings = {}
-    if kind == "markers":
+    if kind == "questionnaire" and several(analysis):  # a total over its scales means nothing
+        keys, caption, band = "answered", "Each has a score on every scale, and none on the whole.", ""
+    elif kind == "markers":
         keys, headings = "points score low high", {"points": "Mean mark", "score": "Adjusted mark"}
         caption = "The adjusted mark allows for how strict each student's markers were."
     elif kind == "questionnaire":
@@ -211,12 +214,12 @@ def _table(analysis: Analysis) -> Table:
     person = analysis.person.capitalize()
     name, capability = (
         replace(column["name"], heading=person),
-        [] if kind == "markers" else [column["capability"]],
+        [] if kind == "markers" or not band else [column["capability"]],
     )
     return replace(
         whole,
         title=f"{person}s",
-        caption=f"{caption} {band}",
+        caption=f"{caption} {band}".strip(),
         columns=(name, *background, *figures, *topics, *capability),
     )
 
