@@ -1,9 +1,12 @@
 """Send to, as far as it can be tried without Windows. `tests/installer` has the rest."""
 
+import sys
+
 import pytest
 
 from alphasheet.hosts import shell
 from alphasheet.hosts.desktop import main
+from alphasheet.hosts.excel.places import Profile, Settings
 from tests.gradebook.filling import write
 
 
@@ -40,3 +43,15 @@ def test_cancel_stops_the_batch(tmp_path, opened, capsys, monkeypatch):
     monkeypatch.setattr(shell, "_progress_dialog", lambda: lambda *_: 1)
     assert main(["fill", *(str(write(tmp_path / name)) for name in ("a.csv", "b.csv"))]) == 1
     assert capsys.readouterr().err == "Stopped after 1 of 2.\n" and not (tmp_path / "reports/b.xlsx").exists()
+
+
+@pytest.mark.parametrize("is_ours", [True, False])
+def test_uninstalling_leaves_an_add_in_that_another_python_installed_since(tmp_path, monkeypatch, is_ours):
+    for name in ("USERPROFILE", "APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path))
+    assert main(["install"]) == 0
+    (python := tmp_path / "python.exe").touch()
+    Profile.current().settings.write_bytes(Settings(python, tmp_path).to_bytes())
+    monkeypatch.setattr(sys, "prefix", str(tmp_path if is_ours else tmp_path.parent))
+    assert main(["uninstall"]) == 0
+    assert Profile.current().addin.exists() != is_ours

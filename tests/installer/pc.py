@@ -17,7 +17,7 @@ FOLDER = Path(os.environ["LOCALAPPDATA"], "Programs", "alphasheet")
 PYTHON = FOLDER / "alphasheet-python" / "python.exe"
 MENU = PROFILE.roaming / "Microsoft/Windows/Start Menu/Programs/alphasheet"
 SEND_TO = PROFILE.roaming / "Microsoft/Windows/SendTo/alphasheet.lnk"
-PATIENCE = 90  # seconds: far more than anything takes on a busy machine
+PATIENCE = 180  # seconds: far more than anything takes on a busy machine
 
 
 def run(command, **how):

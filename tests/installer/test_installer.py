@@ -8,22 +8,15 @@ from importlib.metadata import distributions, version
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
 import pytest
 
 from alphasheet.formulas.table import FUNCTIONS
 from alphasheet.hosts.excel.build import build
-from alphasheet.hosts.excel.places import Settings
-from tests.hosts.excel.quiz import ALPHA, QUIZ_CSV
+from tests.hosts.excel.quiz import ALPHA, QUIZ, QUIZ_CSV
 
 LISTING = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\alphasheet"
 FORMULA = "=SPEARMAN_BROWN(0.5,3)"
-
-
-def uninstall(pc):
-    pc.close_excel()
-    with winreg.OpenKey(winreg.HKEY_CURRENT_USER, LISTING) as key:
-        pc.run(winreg.QueryValueEx(key, "QuietUninstallString")[0])
-    pc.wait_until(lambda: not is_listed())  # it goes on in a copy of itself
 
 
 def is_listed():
@@ -93,6 +86,15 @@ def test_the_command_line_pipes_any_letters_and_heeds_no_other_python(pc, tmp_pa
     assert "Жанна" in said.stdout.decode(), said.stderr
 
 
+def test_the_installed_python_has_what_each_kind_of_file_needs(pc, tmp_path):
+    (tmp_path / "quiz.csv").write_text(QUIZ_CSV.replace("Name", "Фамилия и имя ученика"), "cp1251")
+    frame = pd.DataFrame(QUIZ[1:], columns=QUIZ[0])
+    frame.to_excel(tmp_path / "quiz.xlsx", index=False)
+    frame.to_stata(tmp_path / "quiz.dta", write_index=False)
+    done = pc.run([pc.PYTHON, "-m", "alphasheet", "fill", tmp_path, "--out", tmp_path / "out"])
+    assert b"Filled 3 of 3" in done.stdout, done.stderr
+
+
 def test_an_upgrade_waits_for_excel_and_then_leaves_nothing_old(pc, excel):
     assert excel.formula(FORMULA) == 0.75
     (stale := pc.PYTHON.with_name("stale.py")).touch()
@@ -110,12 +112,9 @@ def test_uninstalling_removes_all_that_is_ours_and_nothing_else(pc):
     theirs = [pc.FOLDER / "marks.xlsx", pc.PROFILE.addin.with_name("PERSONAL.XLSB")]
     for path in theirs:
         path.touch()
-    uninstall(pc)
+    pc.close_excel()
+    with winreg.OpenKey(winreg.HKEY_CURRENT_USER, LISTING) as key:
+        pc.run(winreg.QueryValueEx(key, "QuietUninstallString")[0])
+    pc.wait_until(lambda: not is_listed())  # it goes on in a copy of itself
     assert [*pc.FOLDER.iterdir(), *pc.PROFILE.addin.parent.iterdir()] == theirs
     assert not any(path.exists() for path in (pc.MENU, pc.SEND_TO, pc.PROFILE.settings.parent))
-
-
-def test_uninstalling_leaves_an_add_in_that_another_python_installed_since(pc):
-    pc.PROFILE.settings.write_bytes(Settings.of_this_python().to_bytes())
-    uninstall(pc)
-    assert pc.PROFILE.addin.exists() and pc.PROFILE.settings.exists() and not pc.PYTHON.exists()
