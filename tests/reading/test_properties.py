@@ -142,3 +142,11 @@ def test_each_remedy_that_a_message_offers_works(trouble):
             assert f"{len(scores.items)} items" in remedy.when
         ((_, again),) = read_scores(sheets, Options(layouts=(table.layout,), decimal=table.options.decimal))
         assert_same(scores, again)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_column_of_a_sparse_bank_is_lost(seed):
+    n, k = [60, 400, 900][seed % 3], 80
+    values = marks(n, [[1, 10][seed % 2]] * k, seed, gaps=0.95)
+    values[np.arange(k) % n, np.arange(k)[::-1]] = 1
+    holds(asked(sheet(values, [f"Q{j}" for j in range(k)], names(n))), values)

@@ -44,3 +44,21 @@ def test_each_file_is_read_right_or_asks_where_it_may(shared, folder):
         assert (n, alpha) == pytest.approx((right["n_cases"], right["sparse_alpha"]), abs=1e-5), name
         if "mean_total" in right:
             assert np.nansum(values, axis=1).mean() == pytest.approx(right["mean_total"]), name
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "kind"),
+    [
+        ("cases/jobs/bank_canvas.csv", (250, 120), "test"),
+        ("cases/jobs/bank_moodle_responses.csv", (250, 120), "test"),
+        ("cases/jobs/essays_two_markers.csv", (300, 12), "markers"),
+        ("cases/jobs/essays_two_markers_long.csv", (100, 20), "markers"),
+        ("cases/jobs/year9_one_key.xlsx", (138, 33), "test"),
+        ("reference/models/bfi.csv", (2800, 25), "questionnaire"),
+        ("reference/models/fims.csv", (6371, 14), "test"),
+        ("reference/models/sat12.csv", (600, 32), "test"),
+    ],
+)
+def test_a_whole_job_is_read_with_no_options(shared, name, shape, kind):
+    ((_, scores),) = read_scores(read_sheets(shared / name))
+    assert (scores.values.shape, scores.kind) == (shape, kind)

@@ -10,11 +10,12 @@ import numpy as np
 from alphasheet.errors import AlphasheetError, UndefinedError
 from alphasheet.findings import Finding, Remedy
 from alphasheet.progress import step
-from alphasheet.reading.applying import Cells, apply
+from alphasheet.reading.applying import apply
 from alphasheet.reading.areas import Area
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.checks import UnscoredError
 from alphasheet.reading.grid import NUMBER, Grid
+from alphasheet.reading.laid_out import Cells
 from alphasheet.reading.layout import Doubt, Layout
 from alphasheet.reading.naming import all_named, named
 from alphasheet.reading.options import Options

@@ -54,6 +54,7 @@ NAME = vocabulary("""
     nimi imię nazwisko jméno příjmení név nume ad adı soyad soyadı isim nama имя фамилия фио прізвище όνομα
     επώνυμο 氏名 名前 姓名 이름 성명 الاسم שם
 """)
+GIVEN_NAME = vocabulary("first given firstname forename vorname prénom voornaam förnamn imię имя")
 PERSON = NAME | vocabulary("""
     student students pupil pupils learner candidate participant respondent person examinee user child case
     schüler schülerin teilnehmer élève élèves étudiant alumno alumna estudiante aluno estudante alunno

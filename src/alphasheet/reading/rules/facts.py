@@ -7,9 +7,9 @@ import numpy as np
 
 from alphasheet.findings import Finding, Remedy
 from alphasheet.reading import words
-from alphasheet.reading.applying import own_ids
+from alphasheet.reading.attempts import own_ids
 from alphasheet.reading.cells import points_possible
-from alphasheet.reading.grid import LETTER, NUMBER, RATING
+from alphasheet.reading.grid import LETTER, NUMBER, RATING, TEXT
 from alphasheet.reading.layout import Doubt
 from alphasheet.reading.naming import named
 from alphasheet.reading.rules.draft import Claim, Claims, Draft, column, table
@@ -84,11 +84,8 @@ def names_and_ids(draft: Draft) -> Claims:
         yield column(j, "the groups to compare", role=role)
     for j in _name_columns(draft):
         yield column(j, ABOUT, role="name")
-    for j in draft.having(None):
-        if (
-            all(_EMAIL.fullmatch(text) for text in sample.texts(j, slice(_FIRST_ROWS)) if text)
-            and sample.entries[j]
-        ):
+    for j in (j for j in draft.having(None) if 2 * sample.counts[TEXT, j] > sample.entries[j]):
+        if all(map(_EMAIL.fullmatch, sample.answers(j)[:_FIRST_ROWS])):
             yield _fact(draft, j, numbers_them=True)
     large, found = far_larger(sample), identifiers(sample)
     if draft.students.height > sample.height:  # a sample of a running number does not count up

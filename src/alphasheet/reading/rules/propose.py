@@ -11,13 +11,14 @@ from alphasheet.reading.grid import Grid
 from alphasheet.reading.layout import Column, Doubt, Layout
 from alphasheet.reading.rules import (
     answer_words,
-    blocks,
     facts,
     gathering,
+    items,
     keys,
     parts,
     said,
     scoring,
+    text_columns,
     totals,
 )
 from alphasheet.reading.rules.draft import Claims, Draft, Setting, column, table
@@ -46,8 +47,8 @@ _COLUMN_RULES: tuple[Callable[[Draft], Claims], ...] = (
     totals.copies,
     totals.arithmetic,
     facts.named_facts,
-    blocks.text_and_empty,
-    blocks.items,
+    text_columns.text_and_empty,
+    items.items,
     # What the chosen scores mean
     keys.versions_marked_apart,
     scoring.doubtful_codes,

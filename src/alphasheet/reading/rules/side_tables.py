@@ -6,8 +6,8 @@ import numpy as np
 
 from alphasheet.arrays import Floats
 from alphasheet.reading import words
-from alphasheet.reading.applying import Cells
 from alphasheet.reading.grid import SAMPLE
+from alphasheet.reading.laid_out import Cells
 from alphasheet.reading.naming import series_of
 from alphasheet.reading.rules.arithmetic import rounding_step
 

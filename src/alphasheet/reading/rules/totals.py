@@ -158,7 +158,7 @@ def _named(search: _Search) -> Claims:
     """Totals that take in other work or drop the lowest mark are known only by their names."""
     draft, maxima, left = search.draft, search.sums.maxima, search.left()
     said = {j: words.words_of(draft.short_names[j]) for j in draft.having(None)}
-    endings = Counter(each[-1] for j, each in said.items() if j in left and len(each) > 1)
+    endings = Counter(each[-1] for j, each in said.items() if search.n_scores[j] and len(each) > 1)
     in_series = 2 * sum(bool(draft.series[j]) for j in left) > len(left)
     for t, own in said.items():
         name, others = draft.short_names[t], search.left(but=t)
