@@ -40,10 +40,10 @@ Private Sub AnalyseScores()
     scores = Selected()
     Set book = Application.Selection.Worksheet.Parent
     joins = TakesSheets(book)
-    answer = Python.Ask("analyse", Array(scores, joins, False))
+    answer = Python.Ask("analyse_book", Array(scores, joins, False))
     If answer(ITS_QUESTION) <> "" Then
         If MsgBox(answer(ITS_QUESTION), vbYesNo + vbQuestion, "alphasheet") = vbNo Then
-            answer = Python.Ask("analyse", Array(scores, joins, True))
+            answer = Python.Ask("analyse_book", Array(scores, joins, True))
         End If
     End If
     Set report = Opened(answer)

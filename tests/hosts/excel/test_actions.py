@@ -1,6 +1,7 @@
 """The ribbon's buttons, from their VBA callbacks to the workbooks that they open."""
 
 import io
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -136,3 +137,15 @@ def test_a_column_that_sums_the_others_is_not_taken_for_an_item(excel):
     excel.fill([["Q4"], *([f"=2*SUM(B{row}:D{row})+1"] for row in range(2, 7))], left=5)
     excel.click("analyse")
     assert ALPHA in excel.figures()
+
+
+def test_the_calls_that_the_add_in_of_the_first_release_makes_are_answered(excel, server):
+    def call(action, *arguments):
+        return server.CallUDF("alphasheet.hosts.excel.actions", action, arguments)
+
+    file, message, *_ = call("analyse", "Sheet1", QUIZ, QUIZ, "", " 'Quiz 1'!Print_Area")
+    excel.open_copy(file)
+    assert ALPHA in excel.figures() and "addin install" in message
+    call("tidy")
+    assert not Path(file).exists()
+    assert "sheet with the scores" in call("analyse", "Report", QUIZ, QUIZ, "", f" Report!{REPORT_MARK}")[1]

@@ -14,6 +14,7 @@ from alphasheet.hosts.excel import analysis
 from alphasheet.hosts.excel.help_book import help_book
 from alphasheet.hosts.excel.open_book import OpenBook
 from alphasheet.hosts.filling import fill_beside
+from alphasheet.workbook.report_book import report_bytes
 from alphasheet.workbook.templates import demo, template_bytes
 
 
@@ -54,10 +55,19 @@ def _draft(name: str, content: bytes, lifetime: ExitStack = _workbooks) -> str:
 
 
 @_button
-def analyse(book: Any, joins: bool, keeps: bool) -> Answer:
+def analyse_book(book: Any, joins: bool, keeps: bool) -> Answer:
     draft = analysis.workbook(OpenBook.unpacked(*book), joins=joins, keeps=keeps)
     file = _draft("Reliability.xlsx", draft.content)
     return Answer(file, "\n".join(draft.notes), "/".join(draft.replaced), draft.question)
+
+
+@_button
+def analyse(title: str, values: Any, formulas: Any, selection: str, names: str) -> Answer:
+    """For the add-in of 0.1.0, which stays in Excel until it is installed again. It sends one sheet."""
+    listing = "".join(f"{name}\n" for name in names.split())
+    book = OpenBook.unpacked(title, selection, [(title, False, listing, 0, values, formulas)], "", "")
+    again = "For the Setup sheet and the new buttons, close Excel and run: alphasheet addin install"
+    return Answer(_draft("Reliability.xlsx", report_bytes(analysis.reports(book))), again)
 
 
 @_button
@@ -100,7 +110,7 @@ def show_help() -> Answer:
 
 
 @_button
-def tidy(is_closing: bool) -> Answer:
+def tidy(is_closing: bool = False) -> Answer:
     """Deletes the last workbook, which every action does first, and at the end the pages."""
     if is_closing:
         _pages.close()

@@ -6,7 +6,7 @@ from alphasheet.hosts.excel.placing import Draft, beside, on_its_own
 from alphasheet.reading.options import Options
 from alphasheet.reading.own_sheets import NOTES_MARK, REPORT_MARK, SETUP_MARK
 from alphasheet.reading.setup import subject
-from alphasheet.report.parts import Document
+from alphasheet.report.model import Report
 from alphasheet.report.render import html
 from alphasheet.report.tables import report_tables
 from alphasheet.workbook.stamp import digest
@@ -19,15 +19,15 @@ def workbook(book: OpenBook, *, joins: bool, keeps: bool) -> Draft:
 
 
 def page(book: OpenBook) -> str:
-    return html.page(_documents(book), "sheet")
+    return html.page([report.document for report in reports(book)], "sheet")
 
 
 def slips(book: OpenBook) -> str:
-    return html.slips(_documents(book))
+    return html.slips(report.document for report in reports(book))
 
 
-def _documents(book: OpenBook) -> list[Document]:
-    return [report.document for _, report in report_tables(book.cells, _options(book))]
+def reports(book: OpenBook) -> list[Report]:
+    return [report for _, report in report_tables(book.cells, _options(book))]
 
 
 def _options(book: OpenBook) -> Options:
