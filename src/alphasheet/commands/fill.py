@@ -1,4 +1,4 @@
-"""`alphasheet fill`: give each gradebook back with a report sheet in it, and write a summary."""
+"""`alphasheet fill`: give each gradebook back with its report in it, and write a summary."""
 
 import argparse
 import itertools
