@@ -45,11 +45,15 @@ def fill():
         (term := Path(name, "term")).mkdir()
         for i in range(200):  # every other class has absences
             write_gradebook(term / f"{i}.xlsx", ratings(25 + i % 11, 15 + i % 13, 1 - 0.04 * (i % 2)))
-        ours, _ = best_time(
-            lambda: python("-m", "alphasheet", "fill", term, "--out", tempfile.mkdtemp(dir=name)), 8
-        )
+
+        def filled(*options):
+            return python("-m", "alphasheet", "fill", term, "--out", tempfile.mkdtemp(dir=name), *options)
+
+        ours, _ = best_time(filled, 8)
+        alone, _ = best_time(partial(filled, "--jobs", 1), 4)
         theirs, _ = best_time(lambda: python("-c", resave, term, tempfile.mkdtemp(dir=name)), 8)
     yield at_most("`fill`, 200 class gradebooks", "openpyxl load and save", ours, theirs, 3)
+    yield at_most("The same with `--jobs 1`", "the same", alone, theirs, 3)
 
 
 def report():

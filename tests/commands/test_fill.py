@@ -20,7 +20,8 @@ def messages(stderr):
 def test_a_good_batch_says_where_the_summary_is(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(write(tmp_path / "a.csv").parent)
     assert main(["fill", "*.csv"]) == 0
-    assert capsys.readouterr() == (f"Filled 1 of 1 file. The summary is reports{os.sep}summary.xlsx\n", "")
+    said = "Filled 1 of 1 file. The summary is reports/summary.xlsx\nThe report is in reports/a.xlsx\n"
+    assert capsys.readouterr() == (said.replace("/", os.sep), "")
     assert names_in(tmp_path / "reports") == ["a.xlsx", "summary.xlsx"]
 
 

@@ -171,6 +171,11 @@ def test_a_second_batch_leaves_the_summary_of_the_first(term, out):
     assert fill([term], out).summary.name == "summary.xlsx"  # which has all that the first had
 
 
+def test_an_output_that_is_filled_again_replaces_the_summary_of_its_source(term, out):
+    fill([term / "7b"], out)
+    assert fill([out / "b.xlsx"], out, in_place=True).summary.name == "summary.xlsx"
+
+
 def weeks(seed):
     header, *rows = table(seed)
     return [["Week", *header[1:]], *([f"Week {at}", *row[1:]] for at, row in enumerate(rows, 1))]

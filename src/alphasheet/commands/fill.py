@@ -53,6 +53,8 @@ def run(arguments: argparse.Namespace) -> int:
         print(one_line(note), file=sys.stderr)
     done = len(batch.outcomes) - len(batch.failed)
     print(f"Filled {done:,} of {counted(len(batch.outcomes), 'file')}. The summary is {batch.summary}")
+    if done == len(batch.outcomes) == 1:
+        print(one_line(f"The report is in {batch.outcomes[0].output}"))
     if batch.skipped:
         print(f"Passed over {counted(len(batch.skipped), 'earlier output')}.")
     return 1 if batch.failed else 0

@@ -49,13 +49,18 @@ def plan_outputs(
 ) -> tuple[list[Output], Output, Callable[[], Output]]:
     """An output for each source, the summary, and on call one for the pool. None is one of the `inputs`."""
     folder = _Folder(out, inputs)
-    summary = folder.claim(inputs, "summary", "summary", ".xlsx", is_summary=True)
     namesakes = defaultdict(list)
     for source in sources:
         namesakes[_folded(source.stem + _suffix(source))].append(source)
     stems = {source: stem for group in namesakes.values() for source, stem in _told_apart(group).items()}
     outputs = [folder.claim([source], source.stem, stems[source], _suffix(source)) for source in sources]
-    return outputs, summary, lambda: folder.claim(inputs, "All files", "All files", ".xlsx", is_summary=True)
+    # A summary goes by where the reports are, so that an output that is filled again is the same file to it.
+    reports = [*(output.path for output in outputs), *sorted(set(inputs) - set(sources))]
+
+    def summary(stem: str) -> Output:
+        return replace(folder.claim(reports, stem, stem, ".xlsx", is_summary=True), sources=tuple(inputs))
+
+    return outputs, summary("summary"), lambda: summary("All files")
 
 
 def short_paths(files: Sequence[Path]) -> list[Path]:
@@ -115,7 +120,8 @@ class _Folder:
         names = chain([stem + suffix], (f"{stem} ({number}){suffix}" for number in count(2)))
         if plain != stem and self._is_ours(output(plain + suffix)):
             names = chain([plain + suffix], names)
-        found = next(filter(self._is_free, map(output, names)))
+        allowed = (name for name in names if is_summary or _folded(name) != "summary.xlsx")
+        found = next(filter(self._is_free, map(output, allowed)))
         self._claimed.add(_folded(name := found.path.name))
         if name in (plain + suffix, stem + suffix):
             return found

@@ -108,17 +108,10 @@ class _Strip:
 
 def table_blocks(table: Table) -> Iterator[Block]:
     """In pieces that fit a page. Each has the first column and the headings."""
-    first, *others = (_strip(table, column) for column in table.columns)
-    others = [strip for strip in others if not table.heat or any(map(_is_filled, strip.cells))]
-    bands: list[list[_Strip]] = [[replace(first)]]
-    for strip in others:
-        if sum(each.span for each in bands[-1]) + strip.span > COLUMNS:
-            bands.append([replace(first)])
-        bands[-1].append(strip)
     title, caption = one_line(table.title), one_line(table.caption)
     if len(table) > _MOST_ROWS:
         caption += f" These are the first {_MOST_ROWS:,} of {len(table):,} rows."
-    for band in bands:
+    for band in _bands(table):
         _widen(band)
         block = _headed(table, band, title, caption)
         for at in range(min(len(table), _MOST_ROWS)):
@@ -132,6 +125,23 @@ def table_blocks(table: Table) -> Iterator[Block]:
             block.add(cells, n_rows)
         yield _closed(block)
         title, caption = f"{table.title}, continued", ""
+
+
+def narrowed(table: Table) -> Table:
+    """With as many of its columns as fit across a page."""
+    first, *others = _bands(table)
+    return replace(table, columns=table.columns[: len(first)]) if others else table
+
+
+def _bands(table: Table) -> list[list[_Strip]]:
+    first, *others = (_strip(table, column) for column in table.columns)
+    others = [strip for strip in others if not table.heat or any(map(_is_filled, strip.cells))]
+    bands: list[list[_Strip]] = [[replace(first)]]
+    for strip in others:
+        if sum(each.span for each in bands[-1]) + strip.span > COLUMNS:
+            bands.append([replace(first)])
+        bands[-1].append(strip)
+    return bands
 
 
 def _is_filled(value: Value) -> bool:

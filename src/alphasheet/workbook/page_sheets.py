@@ -6,7 +6,7 @@ from alphasheet.findings import Finding, Severity
 from alphasheet.report.parts import Column, Document, Table
 from alphasheet.wording import one_line, shortened
 from alphasheet.workbook import looks, style
-from alphasheet.workbook.blocks import PAGE_ROWS, prose_block, table_blocks
+from alphasheet.workbook.blocks import COLUMNS, PAGE_ROWS, narrowed, prose_block, table_blocks
 from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.pages import Pages, Part, shelve
 
@@ -27,15 +27,20 @@ def draw_summary(canvas: Canvas, documents: Sequence[Document]) -> list[list[Par
     for document in _each_on_a_new_page(pages, documents):
         _heading(pages, document.name or "Summary", document.size)
         _findings(pages, document.summary)
+        whole = list(_parts(document, on_summary=True))
+        shown = [narrowed(part) if isinstance(part, Table) else part for part in whole]
         for chart_rows in _CHART_ROWS:
-            shelves, rest = shelve(_parts(document, on_summary=True), chart_rows, pages.room - 2)
+            shelves, rest = shelve(shown, chart_rows, pages.room - 2)
             if not rest:
                 break
+        complete = set(map(id, shown)) - set(map(id, rest))
+        rest = [part for part in whole if id(part) not in complete]
         pages.add_shelves(shelves)
         if rest:
             titles = "; ".join(dict.fromkeys(one_line(part.title) for part in rest))
             pages.add(
-                prose_block(f"In the Details sheet: {shortened(titles, 100)}.", looks.CAPTION), gap=True
+                prose_block(f"In full in the Details sheet: {shortened(titles, 100)}.", looks.CAPTION),
+                gap=True,
             )
         left_over.append(rest)
     return left_over
@@ -59,7 +64,7 @@ def draw_details(canvas: Canvas, documents: Sequence[Document], left_over: Seque
         for table in document.tables.values()
         if table.joins == "students" and table.caption
     }
-    _list(pages, "How to read the Students sheet", explained)
+    _list(pages, f"How to read the {documents[0].person.capitalize()}s sheet", explained)
 
 
 def _each_on_a_new_page(pages: Pages, documents: Sequence[Document]) -> Iterator[Document]:
@@ -127,7 +132,7 @@ def _details(pages: Pages, document: Document, from_summary: Sequence[Part]) -> 
 
 
 def _is_long(part: Part) -> bool:
-    return isinstance(part, Table) and (part.heat or len(part) > PAGE_ROWS // 3)
+    return isinstance(part, Table) and len(part) > (COLUMNS if part.heat else PAGE_ROWS // 3)
 
 
 def _list(pages: Pages, title: str, texts: Iterable[str]) -> None:

@@ -86,7 +86,20 @@ def shelve(parts: Iterable[Part], chart_rows: int, room: float = math.inf) -> tu
             shelves = tried
         else:
             left_over.append(part)
+    if shelves and (spread := _spread(shelves[-1], chart_rows)):
+        wider = [*shelves[:-1], *spread]
+        shelves = wider if sum(shelf.height for shelf in wider) <= room < math.inf else shelves
     return shelves, left_over
+
+
+def _spread(shelf: Shelf, chart_rows: int) -> list[Shelf]:
+    """A last chart with next to nothing beside it takes the page's width."""
+    left, right = list(shelf.left), list(shelf.right)
+    last = max(left, right, key=_height).pop()
+    rest = Shelf(tuple(left), tuple(right))
+    if not last.chart or shelf.height - rest.height < last.height - _SMALL // 2:
+        return []
+    return [rest] * bool(rest.height) + [Shelf((chart_block(last.chart.chart, COLUMNS, chart_rows),))]
 
 
 class Pages:

@@ -22,7 +22,7 @@ _SYMBOLS, _MARKED_SYMBOLS = ("circle", "square", "triangle"), {"key": "square", 
 _CROWD = 60  # points, beyond which they are drawn small
 _BAR_SHARE = 0.85  # of the distance between bars
 # In points: the room around the axes, for their numbers and titles and for a legend, and between ticks.
-_LEFT, _TOP, _RIGHT, _BOTTOM, _LEGEND, _TICKS = 52, 9, 15, 41, 16, (34, 20)
+_LEFT, _TOP, _RIGHT, _BOTTOM, _LEGEND, _TICKS = 52, 9, 22, 41, 16, (34, 20)
 _LONGEST_LABEL, _LABEL_GAP = 80, 7
 
 Side = Literal["r", "l", "t", "b"]
@@ -141,7 +141,7 @@ class Plot:
         across, up = self.across, self.up
         for at, label in across.axis.lines:
             self.traces.append(trace := Trace([(at, up.high), (at, up.low)], stroke=1, is_dashed=True))
-            self._wanted.insert(0, _Label(trace, [0], label, "trl"))
+            self._wanted.insert(0, _Label(trace, [0], label, "t"))
         for at, label in up.axis.lines:
             points = [(across.low + share * (across.high - across.low), at) for share in (0, 0.15, 0.85, 1)]
             self.traces.append(trace := Trace(points, stroke=1, is_dashed=True))
@@ -166,7 +166,10 @@ class Plot:
                 (sum(overlap(box, (x - 3, y - 3, x + 3, y + 3)) for x, y in dots), at, side, box)
                 for at in points
                 for side, box in _around(*self._pixel(trace.points[at]), text_width(text))
-                if side in sides and self.inner[0] <= box[0] and box[2] <= self.size[0] and box[1] >= 0
+                if side in sides
+                and (self.inner[0] <= box[0] or sides == "t")
+                and box[2] <= self.size[0]
+                and box[1] >= 0
                 if box[3] <= self.inner[3] + 2 and not any(overlap(box, other) for other in taken)
             ]
             if free:
