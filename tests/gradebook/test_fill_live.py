@@ -38,7 +38,7 @@ def checked_formulas(path):
             getattr(cell.value, "text", cell.value),
             getattr(cell.value, "ref", f"{cell.coordinate}:{cell.coordinate}"),
         )
-        if call := re.fullmatch(r"=(?!MATCH|IFERROR)(\w+)\((?:'(.+)'!)?([^,]+)(?:,(.*))?\)", text):
+        if call := re.fullmatch(r"=(?!MATCH|IFERROR|SUM)(\w+)\((?:'(.+)'!)?([^,]+)(?:,(.*))?\)", text):
             cells = [[each.value for each in row] for row in stored[call[2] or "Formulas"][call[3]]]
             answer = evaluate(call[1], [cells, *(call[4].replace('"', "").split(",") if call[4] else [])])
             shown = [
@@ -86,6 +86,7 @@ def test_it_shows_the_figures_of_the_plain_report_and_marks_those_that_do_not_fo
             for at, cell in values(path)[title].items()
         }
         assert shown == pytest.approx(values(plain)[title])
+    assert "Points" in values(path)["Students"].values()
     assert {"Mean", "Difficulty *"} <= set(values(path)["Items"].values())  # a formula sees no maxima
 
 

@@ -8,7 +8,17 @@ from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.style import solid
 from alphasheet.workbook.titles import free_title
 from tests.libreoffice import convert, needs_libreoffice
-from tests.workbook.books import filled, opened, patched, refilled, resaved, theirs, with_part, with_sheets
+from tests.workbook.books import (
+    filled,
+    opened,
+    ours,
+    patched,
+    refilled,
+    resaved,
+    theirs,
+    with_part,
+    with_sheets,
+)
 from tests.workbook.package_check import faults, parts
 
 
@@ -166,6 +176,13 @@ def test_no_row_moves_under_their_references(formula, moves):
         {"Reliability": 0.8125, "Reliability (2)": 0.5} if moves else {"Reliability": 0.5}
     )
     assert kept == ["Reliability"] * moves
+
+
+@pytest.mark.parametrize("table", ["B:C", "items"])
+def test_no_column_moves_under_a_lookup(table):
+    new = ours("Reliability", 0.5)
+    new.rows[0][2] = "Median"
+    assert with_sheets(reading(f'=VLOOKUP("Q2",Reliability!{table},2,0)'), [new])[1] == ["Reliability"]
 
 
 def test_a_formula_that_is_filled_down_reads_all_its_rows():

@@ -52,17 +52,26 @@ def stay_put(
     targets: Iterable[Area | str], rows: Sequence[Sequence[object]], names: Mapping[str, str], new: Canvas
 ) -> bool:
     """Whether each cell that is read from a table of the old sheet has the same labels in the new one."""
-    tables = [
-        area for name, text in names.items() if name[0] != "_" and (area := _area(text.rpartition("!")[2]))
-    ]
-    return all(
-        target.casefold() in map(str.casefold, new.names)
-        if isinstance(target, str)
-        else all(
-            _text(rows, *at) == _text(new.rows, *at) for table in tables for at in _labels(target, table)
+    tables = {
+        name.casefold(): area
+        for name, text in names.items()
+        if name[0] != "_" and (area := _area(text.rpartition("!")[2]))
+    }
+    new_tables = {name.casefold(): area for name, area in new.names.items()}
+
+    def stays(target: Area | str) -> bool:
+        if isinstance(target, Area):
+            labels = (at for table in tables.values() for at in _labels(target, table))
+            return all(_text(rows, *at) == _text(new.rows, *at) for at in labels)
+        old, now = tables.get(target.casefold()), new_tables.get(target.casefold())
+        if not old or not now:
+            return False
+        return all(  # a name follows its table, whose columns are counted from the left
+            _text(rows, old.top, old.left + at) == _text(new.rows, now.top, now.left + at)
+            for at in range(old.right - old.left + 1)
         )
-        for target in targets
-    )
+
+    return all(map(stays, targets))
 
 
 def _labels(target: Area, table: Area) -> Iterator[tuple[int, int]]:
