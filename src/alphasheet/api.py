@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, cast
@@ -17,9 +17,11 @@ from alphasheet.core.irt.families import Model
 from alphasheet.core.pairwise import pairwise
 from alphasheet.core.sample import FEWEST_LINKING, Sample
 from alphasheet.errors import AlphasheetError, UndefinedError
+from alphasheet.findings import LIST_OPTIONS
 from alphasheet.frames import ItemResponse
 from alphasheet.reading.cells import label
 from alphasheet.reading.group_labels import with_groups
+from alphasheet.reading.options import Options
 from alphasheet.reading.ranges import as_scores
 from alphasheet.reading.scores import Scores, reverse_items
 from alphasheet.reading.settings import given_options
@@ -186,10 +188,17 @@ def _tables_in(data: object) -> dict[str, object]:
     return {names[i] if distinct else f"Table {i + 1}": table for i, table in enumerate(data)}
 
 
-def _pooled(tables: list[Scores], labels: list[str]) -> Scores:
+def _pooled(given: Mapping[str, object], options: Options) -> Scores:
+    """An item that the options name may be in only some of the tables."""
+    tables = [as_scores(table, replace(options, shared=frozenset(LIST_OPTIONS))) for table in given.values()]
+    unknown = ({each.text for each in table.findings if each.code == "no-such-item"} for table in tables)
+    if options != Options() and (in_none := set.intersection(*unknown)):
+        raise AlphasheetError(min(in_none))
     if unmatched := [each.text for table in tables for each in table.findings if each.code == "versions"]:
         raise AlphasheetError(unmatched[0])
-    return pooling.pooled(tables, labels, "Group") if len(tables) > 1 else tables[0]
+    if len(tables) > 1 and any(each.code == "subscale" for table in tables for each in table.findings):
+        raise AlphasheetError("A subscale has the same students as its test. Analyse each table by itself.")
+    return pooling.pooled(tables, list(given), "Group") if len(tables) > 1 else tables[0]
 
 
 def analyze(
@@ -212,11 +221,11 @@ def analyze(
     `by` is the groups to compare: a column's name, or a label for each row. `pass_mark` is like 25 or "50%".
     With `markers`, each column holds one marker's marks. `model` adds an item response model's tables.
     `blanks` is "zero" if they were skipped, and "missing" if they were not given. The further `options`, such
-    as `exclude` and `key`, are those of `read`.
+    as `exclude` and `key`, are those of `read`, for data that `read` did not give.
     """
     chosen = given_options(options | {"blanks": blanks, "markers": markers})
     if tables := _tables_in(data):
-        data = _pooled([as_scores(table, chosen) for table in tables.values()], list(tables))
+        data, chosen = _pooled(tables, chosen), Options()
         by = None if isinstance(by, str) and by in ("sheet", "file") else by
     scores, column = (as_scores(data, chosen), None) if by is None else with_groups(data, by, chosen)
     request = Request(Resampling(n_resamples, confidence, seed), column, label(pass_mark) or None, model)

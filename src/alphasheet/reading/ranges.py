@@ -23,12 +23,15 @@ from alphasheet.reading.rules.regions import could_number_items
 from alphasheet.reading.rules.scoring import is_by_design, only_ticks
 from alphasheet.reading.scores import LONGEST_RATING, Labels, Scores
 from alphasheet.reading.sheets import Sheet
+from alphasheet.wording import listed
 
 _NOT_A_TABLE = (
     "The scores must be a table with a row per student and a column per item: a range, a DataFrame, a 2-D "
     "array or a list of rows."
 )
 _PLAIN_SERIES = re.compile(r"(?:q|item|question|v|x|i)?[ _.]?\d+", re.IGNORECASE)
+_FOR_FILES = ("sheet", "range", "encoding", "subscales")
+_AFTER_READING = ("blanks", "markers", "by", "shared")  # the options that Scores can still take
 _STANDS_OUT = 3  # times the lowest of the columns' highest scores
 _FEWEST_SUMMED = 4  # rows, for a last one to be their sums and not a good student
 
@@ -54,6 +57,7 @@ def as_scores(data: object, options: Options | None = None, explained: bool = Tr
     Nobody can be asked here, so each doubt is a note.
     """
     options = options or Options()
+    _refuse_unheeded(options, data)
     if isinstance(data, Scores):
         return _explained(data, options) if options.blanks or options.markers else data
     found = _numbers_or_cells(data, options)
@@ -62,7 +66,7 @@ def as_scores(data: object, options: Options | None = None, explained: bool = Tr
         return _explained(_as_the_rules_would(found), options) if explained else found
     table = read_selection(found, options)
     scores, *versions = table.scores
-    if versions and not options.subscales:
+    if versions:
         raise AlphasheetError(next(each.text for each in scores.findings if each.code == "versions"))
     doubts = (
         Finding(each.code, each.text, items=each.items, remedies=(each.other,)) for each in table.doubts
@@ -71,6 +75,14 @@ def as_scores(data: object, options: Options | None = None, explained: bool = Tr
     if isinstance(data, Range) and isinstance(scores.cases, Labels):
         scores = replace(scores, cases=Labels(np.add(scores.cases.keys, data.top)))
     return _numbered(scores, table)
+
+
+def _refuse_unheeded(options: Options, data: object) -> None:
+    given = [name for name, value in vars(options).items() if value != getattr(Options, name)]
+    if isinstance(data, Scores) and (late := [name for name in given if name not in _AFTER_READING]):
+        raise AlphasheetError(f"This table is read already. Give {listed(late)} to `read`.")
+    if unheeded := [name for name in given if name in _FOR_FILES]:
+        raise AlphasheetError(f"Only `read`, which takes a file, has {listed(unheeded)}.")
 
 
 def places_in_range(scores: Scores, cases: Ints) -> tuple[int | None, list[int]]:
@@ -121,7 +133,7 @@ def _from_rows(cells: Range, options: Options) -> Scores | Grid:
 
 
 def _leaves_it_bare(options: Options) -> bool:
-    return options == Options(blanks=options.blanks, markers=options.markers)
+    return options == Options(blanks=options.blanks, markers=options.markers, shared=options.shared)
 
 
 def _bare_rows(rows: Sequence[Sequence[object]], top: int) -> Scores | None:

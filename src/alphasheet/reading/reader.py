@@ -157,7 +157,9 @@ def read_selection(grid: Grid, options: Options) -> Table:
     region, setting = whole(grid), Setting(options, selected=True)
     if not (proposal := propose(region, setting)):
         raise UndefinedError("The cells hold no scores.")
-    return Table(region, setting, proposal)
+    table = Table(region, setting, proposal)
+    columns = [column.name for column in table.layout.columns]
+    return replace(table, findings=tuple(_unknown_names(options, columns, [table])))
 
 
 def _chosen(sheets: Sequence[Sheet], name: str | None) -> list[Sheet]:

@@ -1,6 +1,6 @@
 """The settings file: options, and how each table is read, as TOML."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, get_args
@@ -62,15 +62,20 @@ def settings_text(options: Options, layouts: Sequence[Layout]) -> str:
 
 def given_options(given: Mapping[str, object]) -> Options:
     """From Python's keyword arguments, which are named and written like the settings."""
-    lists = {name: list(value) for name, value in given.items() if isinstance(value, tuple | range)}
+    settings = {name: _as_toml(value) for name, value in given.items() if value is not None}
     try:
-        return Options(
-            **_arguments(
-                Options, {name: value for name, value in {**given, **lists}.items() if value is not None}
-            )
-        )
+        return Options(**_arguments(Options, settings))
     except ValueError as error:
         raise AlphasheetError(f"The options cannot be used: {error}") from None
+
+
+def _as_toml(value: Any) -> object:
+    """With a list for any collection, such as a frame's columns, and Python's own types for numpy's."""
+    if isinstance(value, Mapping):
+        return {name: _as_toml(each) for name, each in value.items()}
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return list(map(_as_toml, value)) if isinstance(value, Iterable) and not isinstance(value, str) else value
 
 
 def _names(kind: type) -> dict[str, str]:

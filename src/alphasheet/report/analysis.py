@@ -128,9 +128,9 @@ def once(compute: Callable[[Analysis], T]) -> Callable[[Analysis], T]:
 
     @wraps(compute)
     def kept(analysis: Analysis) -> T:
-        if compute not in analysis.computed:
-            analysis.computed[compute] = compute(analysis)
-        result: T = analysis.computed[compute]
+        if kept not in analysis.computed:
+            analysis.computed[kept] = compute(analysis)
+        result: T = analysis.computed[kept]
         return result
 
     return kept

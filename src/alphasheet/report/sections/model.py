@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from alphasheet.arrays import Floats
@@ -115,7 +116,7 @@ def _unasked_charts(analysis: Analysis) -> Iterator[Chart]:
 
 def section(analysis: Analysis) -> Section:
     if not analysis.request.model:
-        return Section(page_charts=lambda: _unasked_charts(analysis))
+        return Section(page_charts=partial(_unasked_charts, analysis))
     try:
         results = _results(analysis)
     except UndefinedError as error:
@@ -128,5 +129,5 @@ def section(analysis: Analysis) -> Section:
     return Section(
         {"model": Model(fit.model, *figures, _records(items), _records(students))},
         tables=(figures_table(results), items, students),
-        page_charts=lambda: model_charts.charts(analysis, results),
+        page_charts=partial(model_charts.charts, analysis, results),
     )

@@ -1,0 +1,56 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import alphasheet as al
+from tests.tables import invented
+
+FRAME = pd.DataFrame(invented(0)[:, :5], columns=[f"Q{j}" for j in range(1, 6)])
+
+
+@pytest.fixture
+def file(tmp_path):
+    FRAME.to_csv(tmp_path / "quiz.csv", index=False)
+    return tmp_path / "quiz.csv"
+
+
+@pytest.mark.parametrize("names", [["Q1"], {"Q1"}, "Q1", FRAME.columns[:1], np.array(["Q1"])])
+def test_items_are_named_in_any_collection(names):
+    assert [item.name for item in al.analyze(FRAME, exclude=names).items] == ["Q2", "Q3", "Q4", "Q5"]
+
+
+@pytest.mark.parametrize("options", [{"exclude": ["Q9"]}, {"items": ["Q1", "Q2", "Q9"]}, {"key": ["Q9=A"]}])
+def test_an_item_that_the_data_lack_is_refused(options):
+    with pytest.raises(al.AlphasheetError, match='no item "Q9"'):
+        al.analyze(FRAME, **options)
+
+
+def test_an_option_that_cannot_apply_is_refused_and_not_passed_over(file):
+    with pytest.raises(al.AlphasheetError, match="Give exclude to `read`"):
+        al.analyze(al.read(file), exclude=["Q1"])
+    with pytest.raises(al.AlphasheetError, match="has range"):
+        al.analyze(FRAME, range="A1:C9")
+
+
+def test_a_subscale_is_not_pooled_with_its_own_test(file):
+    tables = al.read(file, subscales={"Algebra": ("Q1", "Q2")})
+    assert al.analyze(tables[1:]).n_items == 2
+    with pytest.raises(al.AlphasheetError, match="same students"):
+        al.analyze(tables)
+
+
+@pytest.mark.parametrize("model", [None, "rasch"])
+def test_a_report_can_be_sent_between_processes(file, model):
+    report = al.analyze(al.read(file), model=model, pass_mark="50%")
+    assert pickle.loads(pickle.dumps(report)).to_html() == report.to_html()
+
+
+def test_pooled_tables_take_the_options_once():
+    terms = {"Autumn": FRAME.iloc[:20, :4], "Spring": FRAME.iloc[20:40, 1:]}
+    report = al.analyze(terms, blanks="zero")
+    assert [item.n for item in report.items] == [20, 40, 40, 40, 20]
+    assert [item.name for item in al.analyze(terms, exclude=["Q1", "Q5"]).items] == ["Q2", "Q3", "Q4"]
+    with pytest.raises(al.AlphasheetError, match='no item "Q9"'):
+        al.analyze(terms, exclude=["Q9"])
