@@ -38,7 +38,7 @@ def checked_formulas(path):
             getattr(cell.value, "text", cell.value),
             getattr(cell.value, "ref", f"{cell.coordinate}:{cell.coordinate}"),
         )
-        if call := re.fullmatch(r"=(?!MATCH|IFERROR|SUM)(\w+)\((?:'(.+)'!)?([^,]+)(?:,(.*))?\)", text):
+        if call := re.fullmatch(r"=(?!MATCH|IFERROR)(\w+)\((?:'(.+)'!)?([^,]+)(?:,(.*))?\)", text):
             cells = [[each.value for each in row] for row in stored[call[2] or "Formulas"][call[3]]]
             answer = evaluate(call[1], [cells, *(call[4].replace('"', "").split(",") if call[4] else [])])
             shown = [

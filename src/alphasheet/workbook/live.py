@@ -186,14 +186,13 @@ def _by_student(sheet: FormulaSheet, array: Array | None, report: Report, home: 
         ]
         found = sheet.cells("Rows", lookups, [row + 1.0 for row in rows], keys)
         places = [found.reference(at) for at in range(len(rows))]
-    totals = sheet.totals()
     spilled = array.grid[header] if header is not None else _headings(scores)
 
     def find(table: Table, row: int, column: Column) -> tuple[str, Value] | None:
-        if len(table) != len(rows) or (column.heading not in spilled and column.key != "points"):
+        if column.heading not in spilled or len(table) != len(rows):
             return None
-        source, at = (array, spilled.index(column.heading)) if column.heading in spilled else (totals, 0)
-        return f"INDEX({source.reference(column=at)},{places[row]})", source.grid[rows[row]][at]
+        at = spilled.index(column.heading)
+        return f"INDEX({array.reference(column=at)},{places[row]})", array.grid[rows[row]][at]
 
     return find
 

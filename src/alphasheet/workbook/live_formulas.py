@@ -80,13 +80,6 @@ class FormulaSheet:
             return self.cells(function, [text], [answer])
         return self._array(function, text, fitted(answer, 1, 1)) if isinstance(answer, list) else None
 
-    def totals(self) -> Array:
-        """The sum of each row of the scores."""
-        numbers = range(1, len(self.scores.rows) + 1)
-        sums = [float(sum(cell for cell in row if type(cell) in (int, float))) for row in self.scores.rows]
-        formulas = [f"SUM(INDEX({self._scores},{number},0))" for number in numbers]
-        return self.cells("Points", formulas, sums, [f"Row {self.scores.top + number}" for number in numbers])
-
     def labels(self, columns: Sequence[Range]) -> Array:
         """These columns of the user's as one text a row."""
         text = '&"|"&'.join(map(self._reference, columns)) + '&""'
