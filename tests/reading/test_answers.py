@@ -176,3 +176,8 @@ def test_letters_without_a_key_need_one():
 def test_letters_with_the_items_in_rows():
     rows = [["Question", *ITEMS], ["Key", *KEY], *(row[1:] for row in answers())]
     holds(scores([list(column) for column in zip(*rows, strict=True)]), RIGHT, ITEMS)
+
+
+def test_a_remark_in_the_keys_row_is_no_answer():
+    rows = [[*HEADER, "Check"], [None, "Key", *KEY, "done"], *([*row, "done"] for row in answers())]
+    holds(scores(rows), RIGHT)

@@ -117,6 +117,7 @@ TROUBLES = {
     "a penalty or a code": changed(marks(N, [1] * 6), (4, 2, -1), (7, 3, -1)),
     "a number in two ways": changed(TENS, (4, 2, "1,250")),
     "a stranger": sheet(np.column_stack([TENS, TENS[::-1, 0] // 4]), [*ITEMS, "Merits, all"]),
+    "second rows": sheet(TENS, people=[name if i % 2 == 0 else "Recoded" for i, name in enumerate(PEOPLE)]),
     "a last row": changed(TENS, (N, 0, "Average")),
     "attempts": [[f"s{i % 25}@example.org" if i else "Email", *row[1:]] for i, row in enumerate(sheet(TENS))],
     "pupils across": list(zip(*sheet(TENS, TOPICS, [each.split()[0] for each in PEOPLE]), strict=True)),

@@ -142,3 +142,17 @@ def test_a_first_item_of_words_is_refused_and_not_taken_for_names():
 
 def test_no_two_items_have_one_name():
     assert as_scores([["a", "a", "a (2)"], *ROWS]).items == ("a", "a (2)", "a (2) (2)")
+
+
+def test_a_selection_is_not_turned_on_a_mere_doubt():
+    topics = [f"Topic{letter}" for letter in "abcdefghijklmn"]
+    rows = [["Name", *topics], *([name, *RATINGS[:14, j]] for j, name in enumerate(["Al", "Bo", "Cy", "Di"]))]
+    scores = as_scores(rows)
+    assert list(scores.items) == topics and "orientation" in [each.code for each in scores.findings]
+
+
+def test_a_range_is_read_again_when_a_cell_changes():
+    rows = [list(row) for row in (NAMES, *BODY)]
+    assert as_scores(Range(rows)).values[0, 0] == RATINGS[0, 0]
+    rows[1][1] = 2.5
+    assert as_scores(Range(rows)).values[0, 0] == 2.5

@@ -27,9 +27,10 @@ _GUIDE = """\
 | A blank, `#N/A`, or a mark such as `-`, `NA`, `EX`, `abs`, `Needs Grading` | missing, never zero |
 | Other text, a date, or another error value | refused: the formula shows `#VALUE!` |
 
-Left out of a range are: titles and the header; columns of names or ids on the left; a column that is
-headed as a total, average or percentage and is one; and a top or bottom row labelled as totals, averages or
-the points possible. `RELIABILITY` lists them.
+A block of numbers alone is all items. Any other range is [read as a file is](gradebooks.md): its titles,
+names, ids, background columns, totals and averages are left out, and a key row is used. A missing code,
+such as 9 among 0 and 1, is never counted. A formula cannot ask, so a column in doubt counts. `RELIABILITY`
+says how the range was read.
 
 ## What the errors mean
 

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -219,6 +220,7 @@ def plain_column(cells: Any) -> Column | None:
     return Column(np.where(refused, np.nan, values) if refused.any() else values, refused, Counter())
 
 
+@lru_cache(maxsize=4096)  # the rules look at each heading many times
 def tidy(text: str) -> str:
     """Text as it is compared: one case, single spaces, one way to write an accent or a wide letter."""
     if not text.isascii() or "\0" in text:

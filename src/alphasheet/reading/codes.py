@@ -43,13 +43,18 @@ class Coded(NamedTuple):
     n_cells: int
 
 
-def missing_codes(values: Floats) -> Iterator[Coded]:
+def extremes(values: Floats) -> tuple[float, float]:
+    low, high = (float(pick.reduce(values, axis=None, initial=np.nan)) for pick in (np.fmin, np.fmax))
+    return low, high
+
+
+def missing_codes(values: Floats, ends: tuple[float, float] | None = None) -> Iterator[Coded]:
     """
     >>> scores = np.array([[1, 2], [2, -99], [5, 4], [3, 3], [4, 4], [1, 2]], float)
     >>> list(missing_codes(scores))
     [Coded(column=1, codes=(-99.0,), n_cells=1)]
     """
-    if not values.size or not _may_hold_codes(values):
+    if not values.size or not _may_hold_codes(values, *(ends or extremes(values))):
         return
     low, high = (pick.reduce(values, axis=0) for pick in (np.fmin, np.fmax))
     sample = values[:: len(values) // SAMPLE + 1]
@@ -80,9 +85,8 @@ def _beyond(gap: _Gap, seen: Floats, counts: Ints) -> Bools:
     return coded & bool(ends_there and (few or not gap.share))
 
 
-def _may_hold_codes(values: Floats) -> bool:
+def _may_hold_codes(values: Floats, low: float, high: float) -> bool:
     """The quick look, at the two extremes and a few rows: most scores lie well short of any code."""
-    low, high = (float(pick.reduce(values, axis=None)) for pick in (np.fmin, np.fmax))
     some = values[:: len(values) // _FEWEST_FOR_A_DIGIT + 1]
     tops = [gap.top for gap in _GAPS if high >= min(gap.codes)]
     short_of_them = tops and 2 * np.count_nonzero(some <= tops[-1]) >= np.count_nonzero(some <= high)

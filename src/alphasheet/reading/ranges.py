@@ -1,10 +1,12 @@
 """From a range, a list of rows, an array or a DataFrame to Scores."""
 
 import itertools
+import math
 import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -33,6 +35,7 @@ _PLAIN_SERIES = re.compile(r"(?:q|item|question|v|x|i)?[ _.]?\d+", re.IGNORECASE
 _FOR_FILES = ("sheet", "range", "encoding", "subscales")
 _AFTER_READING = ("blanks", "markers", "by", "shared")  # the options that Scores can still take
 _STANDS_OUT = 3  # times the lowest of the columns' highest scores
+_RANGES_KEPT = 8
 _FEWEST_SUMMED = 4  # rows, for a last one to be their sums and not a good student
 
 
@@ -60,9 +63,30 @@ def as_scores(data: object, options: Options | None = None, explained: bool = Tr
     _refuse_unheeded(options, data)
     if isinstance(data, Scores):
         return _explained(data, options) if options.blanks or options.markers else data
+    if isinstance(data, Range) and (key := _as_key(data, options)):
+        return _remembered(key, options, explained)
+    return _read(data, options, explained)
+
+
+def _as_key(cells: Range, options: Options) -> Range | None:
+    """The formulas of a sheet share a few small ranges, and need not each read theirs again."""
+    rows = cells.rows
+    if (
+        not isinstance(rows, list | tuple)
+        or not 0 < len(rows) <= SAMPLE
+        or not isinstance(rows[0], list | tuple)
+    ):
+        return None
+    try:
+        hash((key := replace(cells, rows=tuple(map(tuple, rows))), options))
+    except TypeError:
+        return None
+    return key
+
+
+def _read(data: object, options: Options, explained: bool) -> Scores:
     found = _numbers_or_cells(data, options)
     if isinstance(found, Scores):
-        found = _without_codes(found)
         return _explained(_as_the_rules_would(found), options) if explained else found
     table = read_selection(found, options)
     scores, *versions = table.scores
@@ -85,6 +109,9 @@ def _refuse_unheeded(options: Options, data: object) -> None:
         raise AlphasheetError(f"Only `read`, which takes a file, has {listed(unheeded)}.")
 
 
+_remembered = lru_cache(maxsize=_RANGES_KEPT)(_read)
+
+
 def places_in_range(scores: Scores, cases: Ints) -> tuple[int | None, list[int]]:
     """The range's row of headings, and the row of each of these cases."""
     if scores.places is None:
@@ -105,9 +132,9 @@ def _numbers_or_cells(data: object, options: Options) -> Scores | Grid:
                 rows if type(rows) is np.ndarray else np.ma.filled(rows.astype(float), np.nan), float
             )
             if not _leaves_it_bare(options):
-                return Grid.of_columns(_bare(values, [], 0).items, list(values.T), options)
-            if not np.isinf(values).any():
-                return _bare(values, [], cells.top)
+                return Grid.of_columns(_numbered_items(values), list(values.T), options)
+            if scores := _bare(values, [], cells.top):
+                return scores
         rows = rows.tolist()
     if not isinstance(rows, list | tuple) or not all(
         isinstance(row, list | tuple | np.ndarray) for row in rows[:1]
@@ -153,7 +180,7 @@ def _bare_rows(rows: Sequence[Sequence[object]], top: int) -> Scores | None:
     if _ends_in_sums(values) or (not _share_a_scale(values) if start else could_number_items(values)):
         return None
     scores = _bare(values, header, top + start)
-    return replace(scores, header=0 if start else None, places=range(start, len(rows)))
+    return scores and replace(scores, header=0 if start else None, places=range(start, len(rows)))
 
 
 def _from_frame(frame: Any, options: Options) -> Scores | Grid:
@@ -170,8 +197,7 @@ def _from_frame(frame: Any, options: Options) -> Scores | Grid:
     if all(numeric) and _leaves_it_bare(options) and (unread or _is_plain_series(header)):
         check_size(*frame.shape)
         values = frame.to_numpy(dtype=float, na_value=np.nan)
-        if not np.isinf(values).any() and (unread or _share_a_scale(values)):
-            scores = _bare(values, [] if unread else header, 0)
+        if (unread or _share_a_scale(values)) and (scores := _bare(values, [] if unread else header, 0)):
             return scores if index is None else replace(scores, cases=list(map(label, index.tolist())))
     if unread:
         return _from_rows(Range(frame.to_numpy(dtype=object).tolist()), options)
@@ -219,13 +245,18 @@ def _ends_in_sums(values: Floats) -> bool:
     return bool(np.allclose(values[-1], np.nansum(values[:-1], axis=0), rtol=1e-9, atol=0))
 
 
-def _bare(values: Floats, names: Sequence[str], top: int) -> Scores:
-    items = tuple(names or (f"Item {j + 1}" for j in range(values.shape[1])))
-    return Scores(values, items, Labels(range(top + 1, top + len(values) + 1)), places=range(len(values)))
+def _numbered_items(values: Floats) -> list[str]:
+    return [f"Item {j + 1}" for j in range(values.shape[1])]
 
 
-def _without_codes(scores: Scores) -> Scores:
-    if not (found := list(codes.missing_codes(scores.values))):
+def _bare(values: Floats, names: Sequence[str], top: int) -> Scores | None:
+    """None if a number is infinite, which the rules will refuse by its cell."""
+    ends = codes.extremes(values)
+    if math.inf in map(abs, ends):
+        return None
+    cases = Labels(range(top + 1, top + len(values) + 1))
+    scores = Scores(values, tuple(names or _numbered_items(values)), cases, places=range(len(values)))
+    if not (found := list(codes.missing_codes(values, ends))):
         return scores
     values = scores.values.copy()
     for each in found:

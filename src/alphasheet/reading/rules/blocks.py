@@ -9,6 +9,7 @@ import numpy as np
 
 from alphasheet.arrays import Floats
 from alphasheet.reading import words
+from alphasheet.reading.codes import extremes
 from alphasheet.reading.grid import SAMPLE
 from alphasheet.reading.naming import Series, is_sentence
 from alphasheet.reading.ratings import YES_NO
@@ -125,7 +126,7 @@ def _are_consecutive(names: list[str]) -> bool:
 def are_ratings(values: Floats) -> bool:
     """For a bare block of numbers: whole ones from 1 to the top of a usual scale, or on both sides of 0."""
     sample = values[:: len(values) // SAMPLE + 1]
-    low, high = (pick.reduce(sample, axis=None, initial=np.nan) for pick in (np.fmin, np.fmax))
+    low, high = extremes(sample)
     return bool(low != 0 and low + 1 < high <= USUAL_RATING and low >= -high and not np.nansum(sample % 1))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from alphasheet.errors import AlphasheetError
 from alphasheet.limits import MAX_ITEMS
 from alphasheet.reading import words
-from alphasheet.reading.grid import LETTER, MARK, RATING, Grid
+from alphasheet.reading.grid import LETTER, MARK, RATING, TEXT, Grid
 from alphasheet.reading.layout import Column, Version
 from alphasheet.reading.points import is_question, option
 from alphasheet.reading.rules.draft import Claims, Draft, column, table
@@ -71,6 +71,8 @@ def _answers_in(draft: Draft, i: int) -> dict[int, str]:
             words.BESIDE_SCORE,
         )
     ]
+    if 2 * np.count_nonzero(kinds[answered] == LETTER) > len(answered):  # a word is then a remark
+        answered = [j for j in answered if draft.series[j] or kinds[j] != TEXT or sample.counts[LETTER, j]]
     if 2 * np.count_nonzero(kinds[answered] >= RATING) > len(answered):
         most = np.fmax.reduce(sample.values, axis=0)
         answered = [

@@ -73,7 +73,7 @@ def propose(found: Region, setting: Setting) -> Proposal | None:
     options = setting.options
     gathered = gathering.header_per_student(found.grid)
     side = "no" if gathered or options.layout else lies_on_its_side(found)
-    lying = options.layout == "items-in-rows" or side != "no"
+    lying = options.layout == "items-in-rows" or side == "yes" or (side == "perhaps" and not setting.selected)
     cells = turned(found) if lying else found.grid
     if not cells.height:
         return None
@@ -107,7 +107,10 @@ def propose(found: Region, setting: Setting) -> Proposal | None:
         rows=tuple(source.row(i) for i in sorted(source.rows)),
     )
     draft.accept(said.on_what_is_gone(setting.said, layout))
-    doubts = [*([_orientation_doubt()] if side == "perhaps" else []), *(source.doubts if gathered else [])]
+    doubts = [
+        *([_orientation_doubt(lying)] if side == "perhaps" else []),
+        *(source.doubts if gathered else []),
+    ]
     barred = {draft.labels[j] for j in said.barred(draft)}
     doubts += [doubt for doubt in draft.doubts if not (doubt.items and barred.issuperset(doubt.items))]
     return Proposal(draft.grid, layout, tuple(doubts), tuple(draft.findings))
@@ -132,13 +135,13 @@ def _area(region: Region) -> str:
     return grid.take(grid.rows >= 0).span(0, grid.width - 1).rpartition("!")[2]
 
 
-def _orientation_doubt() -> Doubt:
-    return Doubt(
-        "orientation",
-        "The headings may name the students, and the rows the items.",
+def _orientation_doubt(lying: bool) -> Doubt:
+    ways = (
+        Remedy("If each row is a student", "layout", ("students-in-rows",)),
         Remedy("If each column is a student", "layout", ("items-in-rows",)),
-        Remedy("If each row is", "layout", ("students-in-rows",)),
     )
+    text = "The headings may name the students, and the rows the items."
+    return Doubt("orientation", text, ways[lying], ways[not lying])
 
 
 def _layout(draft: Draft, axes: list[Column]) -> Layout:

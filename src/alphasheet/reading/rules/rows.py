@@ -23,6 +23,7 @@ from alphasheet.reading.rules.unlabelled_rows import (
     details,
     off_scale_at_an_end,
     remarks,
+    second_rows,
     statistics_of_the_rows_above,
     unlabelled_maximum,
 )
@@ -46,6 +47,7 @@ def sort_rows(draft: Draft) -> Claims:
         off_scale_at_an_end,
         _unlabelled_key,
         details,
+        second_rows,
         appendix,
         remarks,
     ):

@@ -161,7 +161,7 @@ def _named(search: _Search) -> Claims:
     endings = Counter(each[-1] for j, each in said.items() if search.n_scores[j] and len(each) > 1)
     in_series = 2 * sum(bool(draft.series[j]) for j in left) > len(left)
     for t, own in said.items():
-        name, others = draft.short_names[t], search.left(but=t)
+        name = draft.short_names[t]
         like_the_rest = len(own) > 1 and 2 * endings[own[-1]] > len(
             left
         )  # Quiz Score, Lab Score, Final Score
@@ -171,6 +171,7 @@ def _named(search: _Search) -> Claims:
         a_part = not search.hinted[t] and words.has(name, words.WORK - {"final", "test"})  # Essay mark
         if not (search.hinted[t] or ends_so) or a_part or (draft.series[t] and not search.hinted[t]):
             continue
+        others = search.left(but=t)
         judged = search.n_scores[t] >= _FEWEST_TO_JUDGE and len(others) > 1
         follows = judged and search.sums.likeness(t, others) > _LIKE_A_TOTAL
         on_scale = bool(others) and maxima[t] <= _LARGER * maxima[others].max()

@@ -6,7 +6,9 @@ from functools import partial
 import numpy as np
 
 from alphasheet.arrays import Ints
+from alphasheet.findings import Remedy
 from alphasheet.reading.grid import EMPTY, NUMBER, RATING, SAMPLE, TEXT
+from alphasheet.reading.layout import Doubt
 from alphasheet.reading.rules.arithmetic import rounding_step
 from alphasheet.reading.rules.body import (
     FEWEST_TO_COMPARE,
@@ -77,6 +79,23 @@ def unlabelled_maximum(body: Body) -> Claims:
             if lacking or unbeaten.mean() > 0.5:
                 yield row(i, MAXIMUM, role="maximum")
             return
+
+
+def second_rows(body: Body) -> Claims:
+    """One label under each student's row, as "Recoded" or "Target" would be."""
+    rows = body.students()
+    if not 2 * FEWEST_TO_COMPARE <= len(rows) <= SAMPLE or not all(map(body.is_open, rows[1::2].tolist())):
+        return
+    labels = body.grid.codes[rows, int(body.usual.scored.argmin())].tolist()
+    if len(set(labels[1::2])) == 1 and len(set(labels)) > len(rows) / 2 and labels[1]:
+        places = tuple(map(body.grid.row_name, rows[1::2].tolist()))
+        yield from (row(i, "second rows", role="ignored", doubtful=True) for i in rows[1::2].tolist())
+        yield Doubt(
+            "row",
+            f"Every second row, from {places[0]} on, has the same label.",
+            Remedy("To leave those rows out", "exclude", places),
+            Remedy("If they are students", "include", places),
+        )
 
 
 def details(body: Body) -> Claims:
