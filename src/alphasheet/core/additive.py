@@ -68,7 +68,7 @@ def _spread(effects: Floats, at: Ints, size: int) -> Floats:
 
 def fit_additive(values: Floats) -> Additive:
     """Fits a row per student and a column per item or marker, with NaN for each blank."""
-    present = values == values
+    present = ~np.isnan(values)
     rows, columns = np.flatnonzero(present.any(axis=1)), np.flatnonzero(present.any(axis=0))
     observed = values[present]
     if min(len(rows), len(columns)) < 2 or len(observed) <= len(rows) or not np.ptp(observed):

@@ -92,7 +92,7 @@ def _against_the_rest(own: Floats, everyone: Floats) -> tuple[Floats, Floats, Fl
 def mantel_haenszel(values: Floats, groups: Ints, abilities: Floats) -> Dif:
     """`groups` numbers each row's group from 0, and `abilities` is what the rows are matched on."""
     steps, k = _steps(values), values.shape[1]
-    strata = _strata(abilities, int(np.count_nonzero(steps == steps)) // k)
+    strata = _strata(abilities, int(np.count_nonzero(~np.isnan(steps))) // k)
     blank, n_strata = int(np.fmax.reduce(steps, axis=None, initial=0)) + 1, strata.max() + 1
     cells = np.fmin(steps, blank, out=steps).astype(np.intp)
     cells *= n_strata * k

@@ -122,7 +122,7 @@ def linked_totals(fit: Fit, values: Floats, wanted: Bools, groups: Ints) -> tupl
     `fit` is of `values`, and every row is in a group. An item whose scores do not vary is predicted by them.
     """
     rows, items, members = fit.answers.rows, fit.answers.items, _members(groups)
-    usual = np.nansum(values, axis=0) / np.maximum((values == values).sum(axis=0), 1)
+    usual = np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
     predicted, influence = wanted @ usual, np.zeros(members.shape)
     used = np.ix_(rows, items)
     points, influence[rows] = _linked(fit, values[used], members[rows], wanted[used])

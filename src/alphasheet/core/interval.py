@@ -75,7 +75,7 @@ def interval(
     and mirrors them about the estimate on `scale` (the basic bootstrap interval), which turns bias and
     skew the right way round. It spans that and the percentile interval.
     """
-    defined = np.sort(replicates[replicates == replicates])
+    defined = np.sort(replicates[~np.isnan(replicates)])
     undefined = len(replicates) - len(defined)
     if n < 3:
         raise UndefinedError("An interval needs at least three students.")

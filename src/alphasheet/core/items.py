@@ -35,7 +35,7 @@ def _alphas_without(sums: Floats, linked: Bools, partners: Floats) -> Floats:
 
 def alpha_if_dropped(correlations: Floats) -> Floats:
     """The sparse alpha of the other items."""
-    linked = correlations == correlations
+    linked = ~np.isnan(correlations)
     alphas = _alphas_without(np.nansum(correlations, axis=1), linked, linked.sum(axis=1))
     alphas[[item for item in possible_splitters(linked) if splits(linked, item)]] = np.nan
     return alphas
@@ -48,7 +48,7 @@ def drop_order(correlations: Floats, suspects: Bools) -> list[tuple[int, float]]
     """
     if not suspects.any():
         return []
-    linked = correlations == correlations
+    linked = ~np.isnan(correlations)
     r = np.where(linked, correlations, 0.0)
     sums, partners = r.sum(axis=1), linked.sum(axis=1)
     alpha = np.nan_to_num(step_up(sums.sum() / partners.sum(), len(r)), nan=-np.inf)

@@ -36,8 +36,8 @@ def agreement(values: Floats, fit: Additive) -> tuple[Floats, Floats, Floats]:
     the number of such scripts, the correlation, and the mean distance in marks.
     """
     adjusted = values - fit.item_effects
-    others = (values == values).sum(axis=1, keepdims=True) - 1
-    compared = (values == values) & (others > 0)
+    others = (~np.isnan(values)).sum(axis=1, keepdims=True) - 1
+    compared = ~np.isnan(values) & (others > 0)
     theirs = (np.nansum(adjusted, axis=1, keepdims=True) - adjusted) / np.maximum(others, 1)
     n = compared.sum(axis=0)
 

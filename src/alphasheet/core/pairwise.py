@@ -1,8 +1,10 @@
 """Means, spreads and correlations, each over the students who have the scores it needs."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from alphasheet.arrays import Floats, Ints
 from alphasheet.core.products import Answered
@@ -80,14 +82,15 @@ def pairwise(values: Floats) -> Pairwise:
     for start in range(0, len(values), _CHUNK_ROWS):
         x = values[start : start + _CHUNK_ROWS] - origin
         x /= unit
-        given = x == x
+        given = ~np.isnan(x)
         if given.all():
             counts += len(x)
             sums += x.sum(axis=0)[:, None]
             squares += np.einsum("ij,ij->j", x, x)[:, None]
             products += x.T @ x
         else:
-            answered, mask = Answered(given), given.astype(np.float32)
+            answered = Answered(given)
+            mask: NDArray[Any] = given.astype(np.float32)
             counts += answered.cross(mask, mask)
             x = blanks_to_zero(x)
             if not answered.is_thin and (np.rint(steps := x * _EXACT_STEPS) == steps).all():
@@ -115,11 +118,11 @@ def pairwise(values: Floats) -> Pairwise:
 
 def mean_correlation(correlations: Floats) -> float:
     """The plain mean of the correlations that are defined."""
-    return float(correlations[correlations == correlations].mean())
+    return float(correlations[~np.isnan(correlations)].mean())
 
 
 def completed(correlations: Floats, unseen: float) -> Floats:
     """The matrix with ones on its diagonal and `unseen` for each pair that has no correlation."""
-    full = np.where(correlations == correlations, correlations, unseen)
+    full = np.where(np.isnan(correlations), unseen, correlations)
     np.fill_diagonal(full, 1.0)
     return full

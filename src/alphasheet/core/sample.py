@@ -38,7 +38,7 @@ class Sample:
         """For a model, `linking` students in common link two items that have no correlation."""
         pairs = pairs or pairwise(values)
         k = values.shape[1]
-        linked = pairs.correlations == pairs.correlations
+        linked = ~np.isnan(pairs.correlations)
         if k > 1 and np.count_nonzero(linked) == k * (k - 1):
             return cls(values, np.arange(k), pairs)
         groups = linked_groups(linked)
@@ -69,7 +69,7 @@ class Sample:
     @cached_property
     def rows(self) -> Ints:
         """The cases: the rows that have a score on an item in use."""
-        return np.flatnonzero((self._columns == self._columns).any(axis=1))
+        return np.flatnonzero((~np.isnan(self._columns)).any(axis=1))
 
     @cached_property
     def values(self) -> Floats:
@@ -77,7 +77,7 @@ class Sample:
 
     @cached_property
     def given(self) -> Bools:
-        present: Bools = self.values == self.values
+        present: Bools = ~np.isnan(self.values)
         return present
 
     @cached_property

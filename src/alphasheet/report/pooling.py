@@ -35,7 +35,7 @@ def _shared(a: Scores, b: Scores) -> tuple[Ints, Ints]:
 
 def _alike_in_difficulty(a: Floats, b: Floats) -> bool:
     """Whether the same items are the easy and the hard ones in both, allowing for chance and for ability."""
-    counts = np.array([(each == each).sum(axis=0) for each in (a, b)])
+    counts = np.array([(~np.isnan(each)).sum(axis=0) for each in (a, b)])
     usable = (counts > 1).all(axis=0) & (np.fmax.reduce(np.r_[a, b]) > np.fmin.reduce(np.r_[a, b]))
     if (k := np.count_nonzero(usable)) < _FEWEST_SHARED:
         return False

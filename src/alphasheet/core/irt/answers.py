@@ -20,7 +20,7 @@ _NEGLIGIBLE = -40.0  # a log of a relative weight; smaller ones would underflow,
 
 def suits_item_response(values: Floats) -> bool:
     """Whether the usual item is right or wrong, or has few categories and enough answers in each."""
-    answered = np.count_nonzero(values == values, axis=0)
+    answered = np.count_nonzero(~np.isnan(values), axis=0)
     ordered = np.sort(values[:: max(int(np.median(answered)) // _ROWS_SAMPLED, 1)], axis=0)
     sizes = 1 + np.count_nonzero(ordered[1:] > ordered[:-1], axis=0)
     usual = np.median(sizes[sizes > 1]) if (sizes > 1).any() else np.inf
@@ -69,11 +69,11 @@ class Answers:
     """
 
     def __init__(self, values: Floats, keep_constant: bool = False) -> None:
-        given = values == values
+        given = ~np.isnan(values)
         cells, k = np.flatnonzero(given), values.shape[1]
         item = cells - k * np.arange(len(values)).repeat(np.count_nonzero(given, axis=1))
         codes, points = _categories(values.take(cells), item, k, keep_constant)
-        sizes = np.count_nonzero(points == points, axis=0)
+        sizes = np.count_nonzero(~np.isnan(points), axis=0)
         self.items: Ints = np.flatnonzero(sizes > 1)  # their columns in the scores
         if len(self.items) < 2:
             raise UndefinedError("An item response model needs at least two items whose scores vary.")
@@ -85,7 +85,7 @@ class Answers:
         self.n, self.k = self.given.shape
         self.item, self.code = item, codes  # of each answer, case by case
         points = points[: sizes.max(), self.items]
-        self.has, self.points = points == points, np.nan_to_num(points)
+        self.has, self.points = ~np.isnan(points), np.nan_to_num(points)
         category = codes * self.k + item
         self.counts = np.bincount(category, minlength=points.size).reshape(points.shape)
         self._dtype: Any = np.float32 if len(item) >= _SINGLE_PRECISION_FROM else np.float64

@@ -53,7 +53,7 @@ def covariances(fit: Fit) -> Floats:
     if fit.model == "rasch":  # the slope is everyone's, so its error is left out
         scores[:, :, 0] = own[:, 0, 1:] = own[:, 1:, 0] = 0
     jointly, items = k * size <= _MOST_JOINT_PARAMETERS, np.arange(k)
-    missing = np.zeros((k * size, k * size) if jointly else own.shape)
+    missing: Floats = np.zeros((k * size, k * size) if jointly else own.shape)
     step = max(_CELLS_AT_ONCE * answers.n // (len(answers.item) * size * len(fit.nodes)), 1)
     for first in range(0, answers.n, step):
         at = slice(*answers.case.searchsorted([first, first + step]))

@@ -68,7 +68,7 @@ def marking(analysis: Analysis) -> Marking:
 def _out_of_step(n: Floats, correlations: Floats) -> Bools:
     """Below the usual marker by more than chance over all markers, by Fisher's z."""
     z = fisher_z(correlations)
-    if np.count_nonzero(z == z) < 3:
+    if np.count_nonzero(~np.isnan(z)) < 3:
         return np.zeros(len(n), dtype=bool)
     return np.asarray((np.nanmedian(z) - z) * np.sqrt(np.maximum(n - 3, 0)) > critical_z(len(n)))
 
