@@ -165,3 +165,12 @@ def test_a_questionnaires_groups_are_compared_scale_by_scale():
     first, second = report.comparison.scales
     assert first.groups[1].mean == pytest.approx(scores[150:, ::2].mean())
     assert (first.gaps[0].beyond_chance, second.gaps[0].beyond_chance) == (True, False)
+
+
+def test_versions_are_compared_on_penalties_as_on_marks():
+    marks, versions = two_terms(year()), np.repeat(["A", "B"], 60)
+    gaps = (
+        al.analyze(with_column(scores, "Version", "version", versions)).comparison.easier[0].size
+        for scores in (marks, marks - 1)
+    )
+    assert next(gaps) == pytest.approx(next(gaps), abs=0.05)

@@ -139,7 +139,8 @@ def _of_means(analysis: Analysis, by: Grouping) -> Comparison:
     if linking is None or not by.of_versions or analysis.scores.kind != "test":
         return found
     marks, at = students(analysis), analysis.rows.searchsorted(by.rows)
-    sat = marks.possible[at] / marks.out_of
+    # Where only penalties are given there are no marks to share, and the items are counted.
+    sat = marks.possible[at] / marks.out_of if marks.out_of > 0 else analysis.given[by.rows].mean(axis=1)
     gains = group_means(marks.points[at] - sat * totals, by.groups, people, -linking * sat.mean())
     return replace(found, easier=_gaps(gains, by, confidence))
 
