@@ -1,7 +1,5 @@
 """Markers' agreement, and the dependability of marks (generalizability theory; Brennan 2001)."""
 
-import math
-
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats
@@ -12,11 +10,6 @@ def dependability(fit: Additive, markers: float, adjusted: bool) -> float:
     """Of the mean of so many markers' marks. In a raw mark, their severity is part of the error."""
     error = fit.error_variance + (0 if adjusted else fit.item_variance)
     return fit.student_variance / (fit.student_variance + error / markers)
-
-
-def markers_needed(one: float, target: float) -> int:
-    """For each script, given the dependability of `one` marker."""
-    return max(math.ceil(target * (1 - one) / (one * (1 - target)) - 1e-9), 1)
 
 
 def severity_errors(given: Bools, fit: Additive) -> Floats:

@@ -9,8 +9,9 @@ import numpy as np
 from alphasheet.arrays import Bools, Floats
 from alphasheet.core.additive import Additive, fit_additive
 from alphasheet.core.advice import critical_z, fisher_z
+from alphasheet.core.alpha import items_needed, step_up
 from alphasheet.core.interval import student_quantile
-from alphasheet.core.markers import agreement, dependability, markers_needed, severity_errors
+from alphasheet.core.markers import agreement, dependability, severity_errors
 from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding, Severity
 from alphasheet.report.analysis import Analysis, once
@@ -22,7 +23,9 @@ from alphasheet.wording import counted, listed, percent, shortened, shown
 
 _GOOD = 0.8
 _MOST_MARKERS = 10  # for one script; nobody plans for more
-_OUT_OF_STEP = "Out of step with the others"
+_HOPELESS = 0.01  # one marker's dependability, below which hundreds would be needed
+_LEAST_MOVE = 0.05  # of a mark; less is shown as 0.0
+_LONGEST_NAME = 30
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,9 @@ class Marker:
     high: float
     agreement: float  # the correlation with the others who marked the same scripts
     distance: float  # the mean distance from them in marks, severity aside
-    flag: str
+    flag: str  # the next two in words
+    stands_out: bool  # more severe or more lenient than the others by more than chance
+    out_of_step: bool  # agrees less with the others than the usual marker does, by more than chance
 
 
 @dataclass(frozen=True)
@@ -57,8 +62,8 @@ def marking(analysis: Analysis) -> Marking:
     each = 1 / float(np.mean(1 / analysis.given.sum(axis=1)[analysis.rows]))
     # The adjusted figure is the headline, which also pays for not knowing each severity exactly.
     adjusted = math.nan if analysis.parts else reliability(analysis).estimate
-    ones = dependability(fit, 1, adjusted=False), adjusted / (each - (each - 1) * adjusted)
-    needed = ({target: markers_needed(one, target) for target in TARGETS if one > 0.01} for one in ones)
+    ones = dependability(fit, 1, adjusted=False), float(step_up(adjusted, 1 / each))
+    needed = ({target: items_needed(one, target) for target in TARGETS if one > _HOPELESS} for one in ones)
     variances = fit.student_variance, fit.item_variance, fit.error_variance
     return Marking(
         _markers(analysis, fit), *variances, each, dependability(fit, each, adjusted=False), adjusted, *needed
@@ -86,12 +91,13 @@ def _markers(analysis: Analysis, fit: Additive) -> tuple[Marker, ...]:
         severity = -float(fit.item_effects[j])
         flags = (
             ("Severe" if severity > 0 else "Lenient") if clear[j] else "",
-            _OUT_OF_STEP if erratic[j] else "",
+            "Out of step with the others" if erratic[j] else "",
         )
         ends = severity - float(margins[j]), severity + float(margins[j])
         facts = analysis.scores.items[j], int(counts[j]), float(analysis.pairs.means[j])
+        figures = severity, *ends, float(correlations[j]), float(distances[j])
         flag = "; ".join(filter(None, flags))
-        found.append(Marker(*facts, severity, *ends, float(correlations[j]), float(distances[j]), flag))
+        found.append(Marker(*facts, *figures, flag, stands_out=bool(clear[j]), out_of_step=bool(erratic[j])))
     return tuple(found)
 
 
@@ -127,8 +133,8 @@ def _findings(analysis: Analysis, found: Marking) -> Iterator[Finding]:
             f"To reach {_GOOD:.2f}, each script needs {how}."
         )
         yield Finding("dependability", text, Severity.VERDICT)
-    if names := tuple(marker.name for marker in found.markers if marker.flag.endswith(_OUT_OF_STEP)):
-        who = listed((shortened(name, 30) for name in names), 4)
+    if names := tuple(marker.name for marker in found.markers if marker.out_of_step):
+        who = listed((shortened(name, _LONGEST_NAME) for name in names), 4)
         text = (
             f"Out of step with the other markers by more than chance: {who}. Go over some scripts together."
         )
@@ -137,15 +143,14 @@ def _findings(analysis: Analysis, found: Marking) -> Iterator[Finding]:
 
 def _severity(analysis: Analysis, found: Marking) -> str:
     lenient, *_, severe = sorted(found.markers, key=lambda marker: marker.severity)
-    if not any(marker.flag.startswith(("Severe", "Lenient")) for marker in found.markers):
+    if not any(marker.stands_out for marker in found.markers):
         text = "No marker is more severe or lenient than the others by more than chance."
     else:
-        text = (
-            f"Markers differ in severity: {shortened(severe.name, 30)} gives the same script "
-            f"{severe.severity - lenient.severity:.1f} marks less than {shortened(lenient.name, 30)}."
-        )
+        one, other = (shortened(marker.name, _LONGEST_NAME) for marker in (severe, lenient))
+        gap = severe.severity - lenient.severity
+        text = f"Markers differ in severity: {one} gives the same script {gap:.1f} marks less than {other}."
     marks = students(analysis)
-    if (moved := np.fmax.reduce(np.abs(marks.score - marks.points), initial=0)) >= 0.05:
+    if (moved := np.fmax.reduce(np.abs(marks.score - marks.points), initial=0)) >= _LEAST_MOVE:
         return f"{text} Adjusting for who marked moves a mark by up to {moved:.1f}."
     return text
 
