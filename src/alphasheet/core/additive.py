@@ -17,13 +17,12 @@ _TOLERANCE = 1e-6
 
 @dataclass(frozen=True, eq=False)
 class Additive:
-    """Effects are best linear unbiased predictions, and 0 for a row or column with no score."""
+    """Effects are best linear unbiased predictions, and 0 for an item with no score."""
 
     mean: float
     student_variance: float
     item_variance: float
     error_variance: float
-    student_effects: Floats
     item_effects: Floats
     item_errors: Floats  # the standard error of each item's effect, as a distance from the items' mean
 
@@ -40,8 +39,8 @@ class _Equations:
         self.products = np.diag(self.counts)
         self.products[-1] = self.products[:, -1] = self.counts
 
-    def solve(self, variances: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        """The students' and items' effects, the items' covariances, and the next variances (MacKay 1992)."""
+    def solve(self, variances: Floats) -> tuple[Floats, Floats, Floats]:
+        """The items' effects, their covariances, and the next variances (MacKay 1992)."""
         student, item, error = variances
         n, k = len(self.design), len(self.counts) - 1
         shrunk = 1 / (self.lengths + error / student)
@@ -57,7 +56,7 @@ class _Equations:
         residual = self.squares - students @ self.totals - items @ self.item_totals
         squares = np.array([students @ students, items[:k] @ items[:k], residual])
         following = squares / np.maximum([n_students, n_items, self.counts[-1] - 1], 1e-12)
-        return students, items, inverse[:k, :k] * error, np.maximum(following, _LEAST_VARIANCE)
+        return items, inverse[:k, :k] * error, np.maximum(following, _LEAST_VARIANCE)
 
 
 def _spread(effects: Floats, at: Ints, size: int) -> Floats:
@@ -81,10 +80,10 @@ def fit_additive(values: Floats) -> Additive:
     def variances(sds: Floats) -> Floats:
         return np.maximum(sds**2, _LEAST_VARIANCE)
 
-    sds = fixed_point(lambda sds: np.sqrt(equations.solve(variances(sds))[3]), np.full(3, 0.6), _TOLERANCE)
+    sds = fixed_point(lambda sds: np.sqrt(equations.solve(variances(sds))[2]), np.full(3, 0.6), _TOLERANCE)
     if sds is None:
         raise UndefinedError("The model of students and items did not converge: the scores are too few.")
-    students, items, covariances, found = equations.solve(variances(sds))
+    items, covariances, found = equations.solve(variances(sds))
     apart = covariances.diagonal() - 2 * covariances.mean(axis=0) + covariances.mean()
     student, item, error = (found * unit**2).tolist()
     return Additive(
@@ -92,7 +91,6 @@ def fit_additive(values: Floats) -> Additive:
         student,
         item,
         error,
-        _spread(unit * students, rows, len(values)),
         _spread(unit * items[:-1], columns, values.shape[1]),
         _spread(unit * np.sqrt(np.maximum(apart, 0)), columns, values.shape[1]),
     )

@@ -96,14 +96,11 @@ def _evidence(estimates: Estimates) -> _Evidence:
 
 def _against_ability(fit: Fit) -> _Evidence:
     """For an adaptive test, where points say little: the rest is the ability that the other answers show."""
-    answers, chances = fit.answers, fit.chances(fit.nodes)
-    by_item = np.split(answers.item.argsort(kind="stable"), answers.counts.sum(axis=0).cumsum()[:-1])
-    r, n, variances, means = np.empty((4, answers.k))
-    for j, at in enumerate(by_item):
-        without = fit.posterior[answers.case[at]] / chances[answers.code[at], j]
-        pair = np.array([answers.points[answers.code[at], j], without @ fit.nodes / without.sum(axis=1)])
-        (own, shared), (_, variances[j]) = np.cov(pair, ddof=0)
-        r[j], n[j], means[j] = shared / math.sqrt(max(own * variances[j], _TINY)), len(at), pair[1].mean()
+    r, n, variances, means = np.empty((4, fit.answers.k))
+    for j in range(fit.answers.k):
+        _, scores, rest = fit.against_the_rest(j)
+        (own, shared), (_, variances[j]) = np.cov(scores, rest, ddof=0)
+        r[j], n[j], means[j] = shared / math.sqrt(max(own * variances[j], _TINY)), len(rest), rest.mean()
     spread = np.sqrt(np.maximum(variances / np.average(variances + means**2, weights=n), _TINY))
     return _Evidence(r, n, np.where(fit.slopes < 0, -1.0, 1.0), spread)
 

@@ -18,8 +18,9 @@ from alphasheet.report.analysis import NO_GROUPS, Analysis, once
 from alphasheet.wording import listed, shortened
 
 _LONGEST_NAME = 30
-_NAMELESS = re.compile(r"(row|column) \w+")
-_SURELY = NormalDist().inv_cdf(0.99)
+NAMELESS = re.compile(r"(row|column) \w+")  # what the reader calls a student who has no name
+SURELY = NormalDist().inv_cdf(0.99)  # standard errors, for what is concluded without being asked
+_NEARLY_ALL = 0.9  # of the rows; with so many different names, those that recur are namesakes
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +102,8 @@ def groupings(analysis: Analysis) -> tuple[Grouping, ...]:
         found.append(grouping(column_named(scores, by), analysis.rows))
         if reason := _why_unfit(found[0]):
             raise AlphasheetError(f"The groups cannot be compared: {reason}")
-    for role in ("group", "version")[bool(by) : 1 if analysis.pooled else 2]:
+    wanted = {"group": not by, "version": not analysis.pooled}
+    for role in filter(wanted.get, wanted):
         unused = (each for each in scores.background if not found or each is not found[0].column)
         candidates = (grouping(each, analysis.rows) for each in unused if each.role == role)
         found += [each for each in candidates if len(each.names) > 1 and not _why_unfit(each)][:1]
@@ -131,14 +133,14 @@ def same_people(names: Sequence[str], groups: Ints, totals: Floats) -> Ints | No
     seen: Counter[tuple[int, str]] = Counter()
     first_row: dict[tuple[str, int], int] = {}
     people = np.arange(len(groups))
-    if len(set(names)) > 0.9 * len(names):
+    if len(set(names)) > _NEARLY_ALL * len(names):
         return None
     for row, (group, name) in enumerate(zip(groups.tolist(), map(tidy, names), strict=True)):
-        if not _NAMELESS.fullmatch(name):
+        if not NAMELESS.fullmatch(name):
             seen[group, name] += 1
             people[row] = first_row.setdefault((name, seen[group, name]), row)
     again = np.flatnonzero(people != np.arange(len(groups)))
     deviations = totals - (np.bincount(groups, totals) / np.bincount(groups))[groups]
     first, later = deviations[people[again]], deviations[again]
-    agree = first @ later * np.sqrt(len(again)) > _SURELY * np.sqrt((first @ first) * (later @ later))
+    agree = first @ later * np.sqrt(len(again)) > SURELY * np.sqrt((first @ first) * (later @ later))
     return people if agree else None

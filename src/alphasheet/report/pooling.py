@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, compress
-from statistics import NormalDist
 
 import numpy as np
 
@@ -14,15 +13,14 @@ from alphasheet.core.links import linked_groups
 from alphasheet.findings import Finding, Severity
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.scores import Background, Responses, Scores
-from alphasheet.report.grouping import same_people
+from alphasheet.report.grouping import NAMELESS, SURELY, same_people
 from alphasheet.wording import named
 
 _FEWEST_SHARED = 3  # items; with fewer, their difficulties cannot show whether they are the same questions
 _LEAST_SHARE = 1 / 3  # of the longer test, so that two terms with half in common are well inside
-_SURELY = NormalDist().inv_cdf(0.99)
 # In SDs of an item: how far its difficulty may move between classes. Unrelated ones differ by twice that.
 _DRIFT = 0.3
-_PLACEHOLDER = re.compile(r"(row|column) \w+|(student|pupil|[a-z]{0,2})\W*\d+")  # which any class may have
+_PLACEHOLDER = re.compile(rf"{NAMELESS.pattern}|(student|pupil|[a-z]{{0,2}})\W*\d+")  # any class has these
 
 
 def _shared(a: Scores, b: Scores) -> tuple[Ints, Ints]:
@@ -44,7 +42,7 @@ def _alike_in_difficulty(a: Floats, b: Floats) -> bool:
     shifts = np.nanmean(z[: len(a)], axis=0) - np.nanmean(z[len(a) :], axis=0)
     chance = np.mean((1 / counts[:, usable]).sum(axis=0))
     excess = shifts.var(ddof=1) - chance
-    return bool(excess < max(_DRIFT**2, chance * _SURELY * np.sqrt(2 / (k - 1))))
+    return bool(excess < max(_DRIFT**2, chance * SURELY * np.sqrt(2 / (k - 1))))
 
 
 def same_test(a: Scores, b: Scores) -> bool:

@@ -12,7 +12,7 @@ from alphasheet.errors import UndefinedError
 
 _MOST_CATEGORIES = 12  # a mark out of 10 keeps its own; finer scores are grouped, which loses about 1%
 _ANSWERS_PER_CATEGORY = 10  # the usual rule for a stable threshold (Linacre 2002)
-_FEW_ITEMS = 0.2
+_FEW_ITEMS = 0.2  # the share that may have partial credit in a test that is still right/wrong
 _ROWS_SAMPLED = 2000  # answers to the usual item, which show how many categories it has
 _SINGLE_PRECISION_FROM = 20_000  # answers. Its error of 1e-6 is far inside the fit's tolerance.
 _NEGLIGIBLE = -40.0  # a log of a relative weight; smaller ones would underflow, which is slow
@@ -40,13 +40,16 @@ def _grouped(scores: Floats) -> tuple[Ints, Floats]:
     return codes, np.bincount(codes, scores) / np.bincount(codes)
 
 
+def _by_item(item: Ints, k: int) -> list[Ints]:
+    return np.split(item.argsort(kind="stable"), np.bincount(item, minlength=k).cumsum()[:-1])
+
+
 def _categories(scores: Floats, item: Ints, k: int, keep_constant: bool) -> tuple[Ints, Floats]:
     """Each score's category, from 0; and the categories' scores (categories × items), NaN past the last."""
     levels, points = np.unique(scores), np.full((_MOST_CATEGORIES, k), np.nan)
     if len(levels) > _MOST_CATEGORIES:
         codes = np.zeros(len(scores), np.intp)
-        by_item = np.split(item.argsort(kind="stable"), np.bincount(item, minlength=k).cumsum()[:-1])
-        for j, at in enumerate(by_item):
+        for j, at in enumerate(_by_item(item, k)):
             if len(at):
                 codes[at], means = _grouped(scores[at])
                 points[: len(means), j] = means
@@ -96,6 +99,11 @@ class Answers:
     def case(self) -> Ints:
         """Of each answer."""
         return np.arange(self.n).repeat(np.count_nonzero(self.given, axis=1))
+
+    @cached_property
+    def of_items(self) -> list[Ints]:
+        """Each item's places among the answers."""
+        return _by_item(self.item, self.k)
 
     def _flat(self, table: Floats) -> Floats:
         whole = np.broadcast_to(table, (*self.has.shape, table.shape[-1]))

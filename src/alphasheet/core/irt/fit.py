@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from alphasheet.arrays import Floats
+from alphasheet.arrays import Floats, Ints
 from alphasheet.core.em import fixed_point
 from alphasheet.core.irt import pooling
 from alphasheet.core.irt.answers import Answers
@@ -60,8 +60,12 @@ class Fit:
         return expected, (chances * (points - expected) ** 2).sum(axis=0)
 
     @cached_property
+    def _chances(self) -> Floats:
+        return self.chances(self.nodes)
+
+    @cached_property
     def _posterior(self) -> tuple[Floats, float]:
-        return self.answers.posterior(np.log(self.chances(self.nodes)), self.log_prior)
+        return self.answers.posterior(np.log(self._chances), self.log_prior)
 
     @property
     def posterior(self) -> Floats:
@@ -88,9 +92,12 @@ class Fit:
         between = self.abilities.var(ddof=1)
         return float(between / (between + np.mean(self.errors**2)))
 
-    def expected_scores(self) -> Floats:
-        """Cases × items: what each would score, going by all their answers."""
-        return np.asarray(self.posterior @ self.moments(self.nodes)[0].T)
+    def against_the_rest(self, item: int) -> tuple[Ints, Floats, Floats]:
+        """An item's cases, their scores on it, and the abilities that their other answers show."""
+        at = self.answers.of_items[item]
+        cases, codes = self.answers.case[at], self.answers.code[at]
+        without = self.posterior[cases] / self._chances[codes, item]
+        return cases, self.answers.points[codes, item], without @ self.nodes / without.sum(axis=1)
 
     def at(self, parameters: Floats) -> "Fit":
         """The same model at the nearest allowed values to these."""

@@ -1,4 +1,4 @@
-"""The items that make up a total, and which kind of model suits their scores."""
+"""The items that make up a total."""
 
 from dataclasses import dataclass
 from functools import cached_property

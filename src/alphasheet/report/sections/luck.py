@@ -10,6 +10,7 @@ from alphasheet.report.grouping import gaps_follow_groups, routed_by_answers
 from alphasheet.report.parts import Section
 from alphasheet.report.sections.students import students
 
+_MOST = 0.5  # of the students must have had part of the items, or it was no draw
 _NEGLIGIBLE = 0.3  # of the error of measurement: luck below it adds less than a tenth to the error variance
 
 
@@ -29,7 +30,7 @@ def section(analysis: Analysis) -> Section:
         return Section()
     found = students(analysis)
     drawn = (found.possible < found.out_of) & ~np.isnan(found.fair + found.error)
-    if drawn.mean() <= 0.5 or gaps_follow_groups(analysis) or routed_by_answers(analysis):
+    if drawn.mean() <= _MOST or gaps_follow_groups(analysis) or routed_by_answers(analysis):
         return Section()
     gains = (found.points - found.fair)[drawn]
     errors = found.as_sat(found.error)[drawn]

@@ -14,6 +14,7 @@ from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Column, Section, Table
 from alphasheet.report.render.json import Records
+from alphasheet.report.standing import share
 from alphasheet.wording import named, percent
 
 _DRAW_THAT_MATTERS = 0.025  # of the marks sat for: half a mark in twenty
@@ -207,7 +208,7 @@ def _table(analysis: Analysis) -> Table:
         if each.role != "other"
     ]
     topics = [
-        Column(f"topic_{i}", topic, points / np.where(possible > 0, possible, np.nan), 0, as_percent=True)
+        Column(f"topic_{i}", topic, share(points, possible), 0, as_percent=True)
         for i, (topic, (points, possible)) in enumerate(found.topics.items())
     ]
     figures = [replace(column[key], heading=headings.get(key, column[key].heading)) for key in keys.split()]
