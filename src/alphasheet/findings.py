@@ -77,13 +77,14 @@ def _escaped(found: re.Match[str]) -> str:
 
 
 class Severity(IntEnum):
-    """In the order in which findings are said. All but a note are part of the summary."""
+    """In the order in which findings are said. Those above a note are part of the summary."""
 
     QUESTION = 0  # the reading is in doubt, so there is no verdict
     FAULT = 1  # the scores are wrong until something is corrected
     VERDICT = 2  # what the report was asked for
     ADVICE = 3  # what would make the test better
-    NOTE = 4
+    NOTE = 4  # how the file was read, or what to do about it
+    DETAIL = 5  # how a figure was reached, or that a check found nothing; shown with all the tables
 
 
 @dataclass(frozen=True)

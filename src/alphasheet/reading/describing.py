@@ -6,21 +6,22 @@ from collections.abc import Iterator, Sequence
 from alphasheet.findings import Finding
 from alphasheet.reading.grid import Grid, line_name
 from alphasheet.reading.layout import Column, Layout
-from alphasheet.wording import listed, shortened
+from alphasheet.wording import labels, listed
 
-_MOST_LISTED = 12
-_LONGEST_NAME = 40  # characters
+_FEWEST_LISTED, _MOST_LISTED = 2, 12
+_LONGEST_NAME, _LONGEST_LIST = 40, 300  # characters
 
 
 def described(grid: Grid, columns: Sequence[Column], layout: Layout) -> Iterator[Finding]:
     """Rows are named by their place alone, since a label may be a student's name."""
     items = [j for j, column in enumerate(columns) if column.role == "item"]
+    person = "respondent" if layout.kind == "questionnaire" else "student"
 
     def row_name(number: int) -> str:
         return line_name(number - 1, not grid.turned)
 
     if items and grid.height and grid.origins is None and not grid.locate:
-        lying = f"a {'column' if grid.turned else 'row'} per student"
+        lying = f"a {'column' if grid.turned else 'row'} per {person}"
         named = f"the item names in {row_name(layout.header)}" if layout.header else "no header"
         yield Finding(
             "where", f"Scores were read from {grid.span(items[0], items[-1])}, with {lying} and {named}."
@@ -33,15 +34,16 @@ def described(grid: Grid, columns: Sequence[Column], layout: Layout) -> Iterator
         said = ", ".join(f"{legend[points]} = {points:g}" for points in sorted(legend))
         yield Finding("words", f"Answer words were scored as {said}.")
     left_out = defaultdict(list)
-    for column in columns:
-        if column.role != "item":
-            name = shortened(" ".join(column.name.split()), _LONGEST_NAME)
-            placed = column.place and not name.endswith(f" {column.place}") and not grid.locate
-            left_out[column.reason].append(f"{name} ({column.place})" if placed else name)
+    others = [column for column in columns if column.role != "item"]
+    names = labels([" ".join(column.name.split()) for column in others], _LONGEST_NAME)
+    for column, name in zip(others, names, strict=True):
+        placed = column.place and not name.endswith(f" {column.place}") and not grid.locate
+        left_out[column.reason].append(f"{name} ({column.place})" if placed else name)
     for row in layout.rows:
         if row.role not in ("student", "key"):
             left_out[row.reason].append(row_name(row.number))
     for reason, names in left_out.items():
-        yield Finding("left-out", f"Left out as {reason}: {listed(names, _MOST_LISTED)}.")
+        most = _MOST_LISTED if len("".join(names[:_MOST_LISTED])) <= _LONGEST_LIST else _FEWEST_LISTED
+        yield Finding("left-out", f"Left out as {reason.replace('student', person)}: {listed(names, most)}.")
     if grid.sheet.hidden:
         yield Finding("hidden", "The sheet is hidden.")

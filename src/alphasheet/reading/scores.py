@@ -14,7 +14,7 @@ from alphasheet.reading.areas import Area
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.layout import Kind
 from alphasheet.reading.naming import named
-from alphasheet.wording import listed
+from alphasheet.wording import listed, short_names
 
 LONGEST_RATING, USUAL_RATING = 10, 7  # the top of a rating scale
 _USUAL_TOPS = (3, 4, 5, 7)
@@ -180,7 +180,10 @@ def reverse_items(scores: Scores, wanted: str | Iterable[object]) -> Scores:
     lowest, highest = ends
     values = scores.values.copy()
     values[:, columns] = (lowest + highest)[columns] - values[:, columns]
-    turned = listed(f"{scores.items[j]} (on {lowest[j]:g} to {highest[j]:g})" for j in columns)
+    by_range: dict[str, list[str]] = {}
+    for j, name in zip(columns, short_names((scores.items[j] for j in columns), scores.items), strict=True):
+        by_range.setdefault(f"on {lowest[j]:g} to {highest[j]:g}", []).append(name)
+    turned = "; ".join(f"{listed(names)} ({span})" for span, names in by_range.items())
     chosen = np.isin(np.arange(len(lowest)), columns)
     minima, maxima = (
         np.where(chosen, own, np.nan if stated is None else stated)

@@ -24,7 +24,7 @@ from alphasheet.report.sections.options import Option
 from alphasheet.report.sections.pass_mark import PassMark
 from alphasheet.report.sections.scale_figures import ScaleFigures
 from alphasheet.report.sections.students import Students
-from alphasheet.wording import counted
+from alphasheet.wording import counted, place_name
 
 _NOT_FIGURES = ("person", "sections", "coefficients", "groups")
 
@@ -93,9 +93,11 @@ class Report:
     @property
     def document(self) -> Document:
         column = "marker" if self.markers else "item"
+        unused = len(self.items) - self.n_items
         return Document(
-            " · ".join(dict.fromkeys(filter(None, (self.sheet, self.title)))),
-            f"{counted(self.n_cases, self.person)}, {counted(self.n_items, column)}",
+            place_name(self.sheet, self.title),
+            f"{counted(self.n_cases, self.person)}, {counted(self.n_items, column)}"
+            + (f" ({unused:,} more left out)" if unused else ""),
             self.person,
             self.sections,
             tuple(group.document for group in self.groups),

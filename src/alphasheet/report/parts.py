@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Any, Literal
 
 from alphasheet.arrays import Floats, Ints
@@ -51,6 +52,12 @@ class Table:
     def rows(self) -> Iterator[tuple[Value, ...]]:
         return zip(*(column.cells() for column in self.columns), strict=True)
 
+    def flagged(self) -> "Table":
+        """Only the rows that are marked as a whole."""
+        rows = sorted(i for (i, column), mark in self.marks.items() if mark == "flagged" and column is None)
+        columns = tuple(replace(column, values=[column.values[i] for i in rows]) for column in self.columns)
+        return replace(self, title=f"{self.title} to look at", columns=columns, marks={})
+
 
 @dataclass(frozen=True)
 class Series:
@@ -84,6 +91,7 @@ class Chart:
     y: Axis
     series: tuple[Series, ...]
     place: Place = "details"
+    gallery: str = ""  # the title of the set, where each item has such a chart
 
 
 @dataclass(frozen=True)
@@ -140,7 +148,14 @@ class Document:
 
     @property
     def notes(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.severity == Severity.NOTE]
+        return [finding for finding in self.findings if finding.severity >= Severity.NOTE]
+
+    @property
+    def plain_notes(self) -> list[Finding]:
+        """The notes without the details. Those of a kind that have no remedy run on as one."""
+        notes = (finding for finding in self.findings if finding.severity == Severity.NOTE)
+        runs = (list(run) for _, run in groupby(notes, key=lambda note: note if note.remedies else note.code))
+        return [replace(run[0], text=" ".join(note.text for note in run)) for run in runs]
 
     @property
     def tables(self) -> dict[str, Table]:

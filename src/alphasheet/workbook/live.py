@@ -96,7 +96,7 @@ def _section(section: Section, find: Finder, codes: set[str]) -> Section:
     findings = (
         replace(each, text=f"{AS_FILLED} {each.text}") if each.severity < Severity.NOTE else each
         for each in section.findings
-        if each.code not in codes or each.severity == Severity.NOTE
+        if each.code not in codes or each.severity >= Severity.NOTE
     )
     charts = (replace(chart, title=f"{chart.title} {AS_FILLED}") for chart in section.charts)
     return Section({}, tuple(findings), tuple(_table(each, find) for each in section.tables), tuple(charts))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import cycle
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
@@ -19,6 +20,7 @@ _MARKED = {"key": "#009e73", "flagged": "#d55e00"}
 # In the picture's own units, in which leather's text is 14 high and at most 8 wide a letter.
 _WIDTH, _HEIGHT, _CATEGORY_HEIGHT, _LINE, _LETTER = 460, 300, 26, 15, 7.5
 _LONGEST_LABEL = 16
+_MARGIN = 0.03  # of an axis, so that no point lies on its end
 _BAR_SHARE = 0.9  # of the distance between bars
 
 
@@ -75,12 +77,27 @@ def _categories(names: Sequence[str], turned: bool) -> tuple[Any, Any]:
     return scale, leather.Axis(tick_formatter=lambda name, *_: shortened(name, room))
 
 
+class _Linear(leather.Linear):  # type: ignore[misc]
+    """Ends where the data do. Leather's own runs on to the next tick, so marks out of 20 would reach 30."""
+
+    def __init__(self, first: float, last: float) -> None:
+        super().__init__(first, last)
+        self.first, self.last = first, last
+
+    def project(self, value: float, start: float, end: float) -> Decimal:
+        share = (float(value) - self.first) / (self.last - self.first)
+        return Decimal(float(start) + share * (float(end) - float(start)))
+
+    def ticks(self) -> list[Decimal]:
+        return [tick for tick in super().ticks() if self.first <= tick <= self.last]
+
+
 def _numeric(axis: Axis, values: Sequence[Value]) -> tuple[Any, Any]:
     bounds = [bound for bound in (axis.low, axis.high, *(at for at, _ in axis.lines)) if bound is not None]
     numbers = [number for number in map(float, [*values, *bounds]) if math.isfinite(number)]
     low, high = min(numbers), max(numbers)
-    scale = leather.Linear(low, high) if low < high else leather.Linear(low - 1, high + 1)
-    scale.first = low
+    margin = _MARGIN * (high - low) or 1
+    scale = _Linear(low if low == 0 < high else low - margin, high + margin)
 
     def tick(value: float, *_: int) -> str:
         return f"{100 * float(value):zg}%" if axis.as_percent else f"{float(value):zg}"

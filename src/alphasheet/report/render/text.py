@@ -5,8 +5,8 @@ import unicodedata
 from dataclasses import replace
 
 from alphasheet.findings import Finding, Interface
-from alphasheet.report.parts import Column, Document, Table, Value
-from alphasheet.wording import one_line, shortened
+from alphasheet.report.parts import Column, Document, Table
+from alphasheet.wording import labels, one_line
 
 _WIDTH = 100
 _LONGEST_NAME = 40
@@ -22,16 +22,18 @@ def render(document: Document, interface: Interface, *, full: bool = False, stud
             blocks.append(table_text(table))
         elif table.place == "items" and len(flagged := _flagged(table)):
             blocks.append(table_text(flagged))
-    if notes := [_said(finding, interface, "- ") for finding in document.notes]:
+    if notes := [
+        _said(finding, interface, "- ") for finding in (document.notes if full else document.plain_notes)
+    ]:
         blocks.append("\n".join(["Notes", "-----", *notes]))
     parts = (render(part, interface, full=full, students=students) for part in document.parts)
     return "\n\n".join([*blocks, *parts])
 
 
 def _flagged(table: Table) -> Table:
-    rows = sorted(i for (i, column), mark in table.marks.items() if mark == "flagged" and column is None)
-    columns = tuple(replace(column, values=[column.values[i] for i in rows]) for column in table.columns)
-    return replace(table, title=f"{table.title} to look at", columns=columns)
+    """Long names are cut first, so that each is told from those that are not shown."""
+    names, *others = table.columns
+    return replace(table, columns=(replace(names, values=_cells(names, table)), *others)).flagged()
 
 
 def _said(finding: Finding, interface: Interface, bullet: str = "") -> str:
@@ -50,15 +52,16 @@ def _width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
 
 
-def _cell(value: Value, column: Column, last: bool) -> str:
-    return one_line(column.shown(value)) if last else shortened(column.shown(value), _LONGEST_NAME)
+def _cells(column: Column, table: Table) -> list[str]:
+    """Only the last column may run long."""
+    texts = list(map(column.shown, column.cells()))
+    return list(map(one_line, texts)) if column is table.columns[-1] else labels(texts, _LONGEST_NAME)
 
 
 def table_text(table: Table) -> str:
     columns = []
     for column in table.columns:
-        last = column is table.columns[-1]
-        cells = [column.heading, *(_cell(value, column, last) for value in column.cells())]
+        cells = [column.heading, *_cells(column, table)]
         widths = list(map(_width, cells))
         widest = max(widths)
         pads = (" " * (widest - width) for width in widths)

@@ -17,9 +17,9 @@ from alphasheet.report.flags import SUSPECT, Flag, flagged, groups, totals
 from alphasheet.report.keys import gains_if_rekeyed, right_answers
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Column, Section, Table
-from alphasheet.wording import counted, listed, named, one_line, shortened, told_apart
+from alphasheet.wording import counted, listed, named, short_names, shortened
 
-_LONGEST_NAME = 40  # of an item or an answer in a sentence
+_LONGEST_NAME = 40  # of an answer in a sentence
 _MOST_LISTED = 10  # items in a note; the table of items has them all
 _REMARKS = {
     Flag.VERY_EASY: "That is no fault, but such an item tells few students apart.",
@@ -55,7 +55,7 @@ def drops_table(steps: Sequence[Drop]) -> Table:
         (
             Column("item", "Item", [drop.item for drop in steps]),
             Column("step", "Step", range(1, len(steps) + 1), 0),
-            Column("alpha", "Alpha after", [drop.alpha for drop in steps], 3),
+            Column("alpha", "Alpha after", [drop.alpha for drop in steps], 2),
         ),
     )
 
@@ -95,14 +95,8 @@ def advice(analysis: Analysis) -> tuple[Finding, ...]:
     return found or (_nothing_found(analysis),)
 
 
-def _short(analysis: Analysis, names: Sequence[str]) -> list[str]:
-    """A long question stays whole where its short form could be another's."""
-    short = told_apart(analysis.scores.items, _LONGEST_NAME)
-    return [short.get(name) or f'"{one_line(name)}"' for name in names]
-
-
 def _named(analysis: Analysis, names: Sequence[str]) -> str:
-    return named(_short(analysis, names))
+    return named(short_names(names, analysis.scores.items))
 
 
 def _in_the_pool(analysis: Analysis) -> str:
@@ -202,9 +196,12 @@ def _notes(analysis: Analysis) -> Iterator[Finding]:
         if flag not in (*SUSPECT, Flag.BARELY_ANSWERED) and (
             names := analysis.names(flagged(analysis, flag))
         ):
-            text = f"{listed(_short(analysis, names), _MOST_LISTED)}. {flag.value}."
+            text = f"{listed(short_names(names, analysis.scores.items), _MOST_LISTED)}. {flag.value}."
             if flag in _REMARKS:
-                yield Finding(flag.name.lower().replace("_", "-"), f"{text} {_REMARKS[flag]}", items=names)
+                severity = Severity.DETAIL if flag is Flag.VERY_EASY else Severity.NOTE
+                yield Finding(
+                    flag.name.lower().replace("_", "-"), f"{text} {_REMARKS[flag]}", severity, names
+                )
             else:
                 yield Finding("item-left-out", text, items=names)
     if len(scores.items) > 2:

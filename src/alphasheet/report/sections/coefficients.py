@@ -13,7 +13,7 @@ from alphasheet.core.influence import approximate_replicates
 from alphasheet.core.interval import Interval
 from alphasheet.core.resamples import seconds_per_resample
 from alphasheet.errors import UndefinedError
-from alphasheet.findings import Finding
+from alphasheet.findings import Finding, Severity
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.parts import Column, Section, Table
 from alphasheet.report.sections.design import FEW_PER_PAIR, design
@@ -93,16 +93,17 @@ def section(analysis: Analysis) -> Section:
     if _is_approximated(analysis):
         which = "the sparse alpha" + (" and the eigen ratio" if analysis.best is observed else "")
         text = f"Resampling this table is slow, so each row's influence gives the interval of {which}."
-        findings.append(Finding("interval-approximated", text))
+        findings.append(Finding("interval-approximated", text, Severity.DETAIL))
     if 0 < (refits := found["eigen_ratio"].n_resamples) < analysis.request.resampling.n_resamples:
         text = f"The eigen ratio's interval is from {refits} resamples, since the model is fitted to each."
-        findings.append(Finding("interval-refitted", text))
+        findings.append(Finding("interval-refitted", text, Severity.DETAIL))
     if (per_pair := design(analysis).median_per_pair) < min(FEW_PER_PAIR, len(analysis.rows) / 2):
+        columns = "markers" if analysis.scores.kind == "markers" else "items"
         text = (
-            f"Most pairs of items share only {per_pair} {analysis.person}s or so. That biases the sparse "
+            f"Most pairs of {columns} share only {per_pair} {analysis.person}s or so. That biases the sparse "
             "alpha and the eigen ratio, and leaves too few to trust their intervals."
         )
-        findings.append(Finding("coefficients-thin", text))
+        findings.append(Finding("coefficients-thin", text, Severity.DETAIL))
     from_lines = not isinstance(analysis.best, ItemResponseEstimates) and not math.isnan(found["omega"])
     if from_lines and observed.fit.without_error.any():
         names = analysis.names(observed.sample.items[observed.fit.without_error])

@@ -8,10 +8,10 @@ import numpy as np
 
 from alphasheet.arrays import Floats
 from alphasheet.core.design import same_columns
-from alphasheet.findings import Finding
+from alphasheet.findings import Finding, Severity
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.parts import Column, Section, Table
-from alphasheet.wording import listed, shortened
+from alphasheet.wording import labels, listed
 
 _BOOKLETS_LISTED = 20
 _SHARE_OF_THE_MOST_USED, _TIMES_CHANCE = 1 / 4, 2  # see `_booklets`
@@ -109,14 +109,15 @@ def _matrix(correlations: Floats, names: Sequence[str]) -> Table:
             for terms in (np.where(defined, correlations, 0), defined)
         )
         correlations = sums / np.where(counts > 0, counts, np.nan)
+        names = labels(names, _LONGEST_END)
         ends = (dict.fromkeys((names[at], names[at : at + size][-1])) for at in starts.tolist())
-        names = [" to ".join(shortened(name, _LONGEST_END) for name in pair) for pair in ends]
+        names = [" to ".join(pair) for pair in ends]
         caption += f" Items are taken {size} at a time, and a figure is the mean of their pairs."
     lower = np.where(np.tri(len(names), dtype=bool), correlations, np.nan)
-    labels = [f"{i}. {shortened(name, _LONGEST_NAME)}" for i, name in enumerate(names, 1)]
+    numbered = [f"{i}. {name}" for i, name in enumerate(labels(names, _LONGEST_NAME), 1)]
     columns = (Column(f"with_{j}", str(j), column, 2) for j, column in enumerate(lower.T, 1))
     return Table(
-        "correlations", "Correlations", caption, (Column("name", "Item", labels), *columns), heat=True
+        "correlations", "Correlations", caption, (Column("name", "Item", numbered), *columns), heat=True
     )
 
 
@@ -130,10 +131,10 @@ def _notes(found: Design, n_cases: int, person: str) -> Iterator[Finding]:
         }
         reasons = "; ".join(f"{count:,} {reason}" for reason, count in counts.items() if count)
         text = f"{found.n_pairs_used:,} of {found.n_pairs:,} pairs of items have a correlation ({reasons})."
-        yield Finding("pairs-unseen", text)
+        yield Finding("pairs-unseen", text, Severity.DETAIL)
     if found.fewest_per_pair < min(FEW_PER_PAIR, n_cases):
         text = f"Some correlations rest on only {found.fewest_per_pair} {person}s, so they are rough."
-        yield Finding("pairs-thin", text)
+        yield Finding("pairs-thin", text, Severity.DETAIL)
 
 
 def _table(found: Design, names: Sequence[str], person: str) -> Table:

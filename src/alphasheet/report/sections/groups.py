@@ -14,7 +14,7 @@ from alphasheet.report.grouping import Grouping, groupings
 from alphasheet.report.partition import scales
 from alphasheet.report.parts import Axis, Chart, Column, Place, Section, Series, Table
 from alphasheet.report.sections.comparison import Comparison, Gap, comparisons
-from alphasheet.wording import counted, listed, percent, shortened
+from alphasheet.wording import counted, listed, percent, short_names, shortened
 
 _MOST_IN_SUMMARY = 12  # groups; more go with the details
 _MOST_SAID = 4  # groups or items in one sentence
@@ -202,8 +202,10 @@ class _Words:
     def items(self) -> Iterator[Finding]:
         items = self.comparison.items
         if flagged := sorted((item for item in items if item.flag), key=lambda item: -abs(item.delta)):
+            names = short_names((item.name for item in flagged), self.analysis.scores.items)
             said = (
-                f"{shortened(item.name, 30)} is {item.flag[0].lower()}{item.flag[1:]}" for item in flagged
+                f"{name} is {item.flag[0].lower()}{item.flag[1:]}"
+                for name, item in zip(names, flagged, strict=True)
             )
             ratings = self.unit == "points"
             cause = (
@@ -217,7 +219,9 @@ class _Words:
             text = f"Among {alike}, {listed(said, _MOST_SAID)}. Check {cause}."
             yield Finding("unfair-items", text, Severity.ADVICE, tuple(item.name for item in flagged))
         elif any(item.ets_class for item in items):
-            yield Finding("fair-items", f"By {self.title}, no item was found to favour a group.")
+            yield Finding(
+                "fair-items", f"By {self.title}, no item was found to favour a group.", Severity.DETAIL
+            )
 
     def notes(self) -> Iterator[Finding]:
         if self.comparison.scales and any(scale.against for scale in scales(self.analysis)):

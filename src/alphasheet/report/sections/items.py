@@ -134,7 +134,7 @@ def items_table(figures: Sequence[Item]) -> Table:
         Column("sd", "SD", (), 2),
         Column("difficulty", "Difficulty", (), 0, as_percent=True),
         Column("item_rest", "Item-rest", (), 2),
-        Column("alpha_if_dropped", "Alpha if dropped", (), 3),
+        Column("alpha_if_dropped", "Alpha if dropped", (), 2),
         Column("flag", "Flag", ()),
     )
     return replace(table, marks={(i, None): "flagged" for i, item in enumerate(figures) if item.suspect})

@@ -44,7 +44,8 @@ def section(analysis: Analysis) -> Section:
     spread = marks.mean(), np.median(marks), marks.std(ddof=1), marks.min(), marks.max(), out_of
     figures = Marks(*map(float, spread))
     title, each = ("Totals", "Total") if is_questionnaire else ("Marks", "Mark")
-    source = "" if knows_the_maxima(analysis) else ", if the best score on each item is its maximum"
+    best = "mark that each marker gave" if analysis.scores.kind == "markers" else "score on each item"
+    source = "" if knows_the_maxima(analysis) else f", if the best {best} is the maximum"
     caption = f"Out of {out_of:g}{source}." if out_of > 0 else ""
     if count := np.count_nonzero(scaled):
         caption += f" Scaled to that for the {count:,} who had fewer or more to answer."

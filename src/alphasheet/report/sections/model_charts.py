@@ -90,6 +90,7 @@ def _curves(analysis: Analysis, results: Results) -> Iterator[Chart]:
                 Series("Observed", "points", points[0], points[1], mark="flagged" if item.suspect else None),
             ),
             "items",
+            "Each item against the model",
         )
 
 

@@ -43,6 +43,11 @@ class ScaleFigures:
     against: tuple[str, ...] = ()
     if_reversed: "ScaleFigures | None" = None  # with `against` turned over
 
+    @property
+    def heading(self) -> str:
+        """Of its scores."""
+        return shortened(self.name, LONGEST_NAME) + (" (not reversed)" if self.against else "")
+
 
 def for_a_paper(analysis: Analysis) -> bool:
     """A test's topics get only their reliability, while they measure one thing."""
@@ -110,12 +115,7 @@ def correlations(figures: Sequence[ScaleFigures]) -> Floats:
 def section(analysis: Analysis) -> Section:
     ratings = analysis.scores.kind == "questionnaire"
     columns = [
-        Column(
-            f"scale_{i}",
-            shortened(scale.name, LONGEST_NAME) + (" (not reversed)" if scale.against else ""),
-            scale.scores,
-            2 if ratings else 1,
-        )
+        Column(f"scale_{i}", scale.heading, scale.scores, 2 if ratings else 1)
         for i, scale in enumerate(scale_figures(analysis), start=1)
     ]
     if not columns or students(analysis).topics:  # the students' own table has those

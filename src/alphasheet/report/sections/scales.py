@@ -22,7 +22,7 @@ from alphasheet.report.sections.scale_figures import (
     for_a_paper,
     scale_figures,
 )
-from alphasheet.wording import counted, listed, percent, shortened, shown
+from alphasheet.wording import counted, listed, percent, short_names, shortened, shown
 
 
 def section(analysis: Analysis) -> Section:
@@ -57,6 +57,10 @@ def _short(names: Sequence[str], most: int) -> str:
     return listed((shortened(name, LONGEST_NAME) for name in names), most)
 
 
+def _items(analysis: Analysis, names: Sequence[str], most: int) -> str:
+    return listed(short_names(names, analysis.scores.items), most)
+
+
 def _verdict(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Iterator[Finding]:
     """Where the whole has a verdict, the headline gives it, and the items' section says what to reverse."""
     if not several(analysis):
@@ -68,7 +72,7 @@ def _verdict(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Iterator[Fi
     things = "different things" if stated else f"{len(figures)} different things"
     parts = _short([scale.name for scale in figures], 8)
     if not stated and not all(item.startswith(scale.name) for scale in figures for item in scale.items):
-        parts = listed((f"{scale.name} ({_short(scale.items, 4)})" for scale in figures), 6)
+        parts = listed((f"{scale.name} ({_items(analysis, scale.items, 4)})" for scale in figures), 6)
     text = f"These items measure {things}: {parts}. Score each apart, because their total would mix them."
     yield Finding("dimensions", text, Severity.VERDICT)
     against = tuple(item for scale in figures for item in scale.against)
@@ -105,7 +109,7 @@ def _reversal(analysis: Analysis, figures: Sequence[ScaleFigures], against: tupl
     changed = _graded([scale.if_reversed for scale in figures if scale.if_reversed])
     run, its, it = ("runs", "its", "it") if len(against) == 1 else ("run", "their", "them")
     text = (
-        f"{_short(against, 30)} {run} against the rest of {its} scale. Nothing is reversed unless you ask. "
+        f"{_items(analysis, against, 30)} {run} against the rest of {its} scale. Nothing is reversed unless you ask. "
         f"With {it} reversed, reliability would be {changed}."
     )
     # The setting replaces the one that was given, so it keeps what is reversed already.
@@ -122,10 +126,11 @@ def _mixed(analysis: Analysis) -> Iterator[Finding]:
     for name, columns in stated_columns(analysis).items():
         shared = [analysis.names(np.intersect1d(columns, group)) for group in found]
         if len(groups := [names for names in shared if len(names) >= FEWEST_ITEMS]) > 1:
+            apart = listed((f"({_items(analysis, names, 3)})" for names in groups), 5)
             yield Finding(
                 "mixed-scale",
                 f"The items of {shortened(name, LONGEST_NAME)} measure {len(groups)} different things: "
-                f"{listed((f'({_short(names, 3)})' for names in groups), 5)}. Consider a scale for each.",
+                f"{apart}. Consider a scale for each.",
                 Severity.ADVICE,
                 analysis.names(columns),
             )

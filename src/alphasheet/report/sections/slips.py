@@ -5,14 +5,37 @@ from collections.abc import Iterator
 from functools import partial
 
 from alphasheet.report.analysis import Analysis
+from alphasheet.report.partition import several
 from alphasheet.report.parts import Column, Section, Slip, Table
 from alphasheet.report.sections.marks import knows_the_maxima
+from alphasheet.report.sections.pass_mark import decisions
+from alphasheet.report.sections.scale_figures import scale_figures
 from alphasheet.report.sections.students import Students, students
-from alphasheet.wording import percent
+from alphasheet.wording import percent, place_name
 
 
 def section(analysis: Analysis) -> Section:
-    return Section(slips=partial(_slips, analysis))
+    if any(finding.code == "subscale" for finding in analysis.scores.findings):
+        return Section()  # everyone has a slip for the whole already
+    by_scale = analysis.scores.kind == "questionnaire" and not analysis.parts and several(analysis)
+    return Section(slips=partial(_scale_slips if by_scale else _slips, analysis))
+
+
+def _about(analysis: Analysis, row: int) -> str:
+    scores = analysis.scores
+    facts = (each for each in scores.background if each.role != "other" and each.labels[row])
+    parts = [place_name(scores.sheet, scores.title), *(f"{each.name} {each.labels[row]}" for each in facts)]
+    return " · ".join(dict.fromkeys(filter(None, parts)))
+
+
+def _scale_slips(analysis: Analysis) -> Iterator[Slip]:
+    """The total of several scales means nothing, so each is given by itself."""
+    found, figures = students(analysis), scale_figures(analysis)
+    names = Column("scale", "Scale", [scale.heading for scale in figures])
+    for i, row in enumerate(found.rows.tolist()):
+        own = Column("score", "Your mean answer", [scale.scores[i] for scale in figures], 2)
+        table = Table("scales", "By scale", "", (names, own))
+        yield Slip(found.names[i], _about(analysis, row), "", (), ("", ""), None, table)
 
 
 def _mark(points: float) -> str:
@@ -23,16 +46,13 @@ def _slips(analysis: Analysis) -> Iterator[Slip]:
     found, scores = students(analysis), analysis.scores
     level = percent(analysis.request.resampling.confidence)
     lows, fairs, highs, draws = found.as_sat(found.low), found.fair, found.as_sat(found.high), found.draws
-    facts = [each for each in scores.background if each.role != "other"]
-    is_out_of = knows_the_maxima(analysis)
+    is_out_of, decided = knows_the_maxima(analysis), decisions(analysis)
     for i, row in enumerate(found.rows.tolist()):
         points, possible = found.points[i], found.possible[i]
-        about = [
-            scores.sheet,
-            scores.title,
-            *(f"{each.name} {each.labels[row]}" for each in facts if each.labels[row]),
-        ]
         sentences = []
+        if decided:
+            result = "You passed" if decided.passed[i] else "You did not pass"
+            sentences.append(f"{result}. The pass mark is {_mark(decided.needed[i])}.")
         if draws[i]:
             cause = f"{'an' if draws[i] == 'easy' else 'a'} {draws[i]} draw of questions"
             if scores.kind == "markers":
@@ -50,7 +70,7 @@ def _slips(analysis: Analysis) -> Iterator[Slip]:
             )
         yield Slip(
             found.names[i],
-            " · ".join(dict.fromkeys(filter(None, about))),
+            _about(analysis, row),
             f"{_mark(points)} of {_mark(possible)}" if is_out_of else f"{_mark(points)} points",
             tuple(sentences),
             (_mark(bottom), _mark(top) if is_out_of else ""),
