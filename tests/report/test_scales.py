@@ -8,7 +8,7 @@ import pytest
 import alphasheet as al
 from alphasheet.findings import Severity
 from alphasheet.formulas.table import evaluate
-from alphasheet.reading.scores import Scores
+from alphasheet.reading.scores import Scores, reverse_items
 from benchmarks.simulate import Bank, in_ring, questionnaire, ratings, with_blanks
 from tests.tables import invented
 
@@ -201,3 +201,24 @@ def test_bfi_names_exactly_the_items_that_run_against_their_scale(shared):
         "N": (),
         "O": ("O2", "O5"),
     }
+
+
+@pytest.mark.parametrize("columns", [slice(None), slice(0, None, 3)], ids=["several scales", "one scale"])
+def test_the_remedy_keeps_what_is_rightly_reversed_and_drops_what_is_not(columns):
+    data = pd.DataFrame(three(negative=["Calm1", "Calm2"]), columns=NAMES).iloc[:, columns]
+
+    def said(*reverse):
+        found = al.analyze(data, reverse=reverse).findings
+        return next((each for each in found if each.code == "reversed-wording"), None)
+
+    assert said("Calm1").remedies[0].values == ("Calm1", "Calm2")
+    assert said("Calm1", "Calm2") is None
+    mistaken = said("Calm1", "Calm2", "Calm5")
+    assert "You asked for Calm5 to be reversed: take that back." in mistaken.text
+    assert mistaken.remedies == ()
+
+
+def test_an_item_that_was_read_reversed_stays_so_when_it_is_named_again():
+    read = reverse_items(scores_of(three(negative=["Calm1", "Calm2"]), scales=STATED), ["Calm1"])
+    report = al.analyze(read, reverse=["Calm1", "Calm2"])
+    assert report.scales[0].alpha.estimate == pytest.approx(al.cronbach_alpha(three()[:, 0::3]))

@@ -1,6 +1,6 @@
 """Scores: what the reader produces and every analysis starts from, with the range of each item."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, overload
 
@@ -173,8 +173,14 @@ def find_items(scores: Scores, wanted: str | Iterable[object]) -> list[int]:
 
 
 def reverse_items(scores: Scores, wanted: str | Iterable[object]) -> Scores:
-    """The scores with these items turned over (lowest + highest − score), and a note that says so."""
-    if not (columns := find_items(scores, wanted if isinstance(wanted, str) else list(wanted))):
+    """The scores with these items reversed. One that is reversed already stays so."""
+    names = (scores.items[j] for j in find_items(scores, wanted if isinstance(wanted, str) else list(wanted)))
+    return turned_over(scores, set(names) - scores.reversed)
+
+
+def turned_over(scores: Scores, names: Container[str]) -> Scores:
+    """Each of these items as lowest + highest − score, and a note that says so."""
+    if not (columns := [j for j, name in enumerate(scores.items) if name in names]):
         return scores
     ends = item_scales(scores, rated=True)
     lowest, highest = ends
@@ -201,4 +207,4 @@ def reverse_items(scores: Scores, wanted: str | Iterable[object]) -> Scores:
 
 def as_answered(scores: Scores) -> Scores:
     """With the reversed items turned back."""
-    return reverse_items(scores, sorted(scores.reversed))
+    return turned_over(scores, scores.reversed)

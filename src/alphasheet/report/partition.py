@@ -10,7 +10,7 @@ import numpy as np
 from alphasheet.arrays import Ints
 from alphasheet.core.dimensions import Contrast, Dimensions, find_dimensions
 from alphasheet.errors import UndefinedError
-from alphasheet.reading.scores import reverse_items
+from alphasheet.reading.scores import turned_over
 from alphasheet.report.analysis import Analysis, once
 
 
@@ -34,7 +34,7 @@ class Scale:
         """What reversing those would give."""
         if not self.against:
             return self.analysis
-        return _OfScale(reverse_items(self.analysis.scores, self.against), self.analysis.request)
+        return _OfScale(turned_over(self.analysis.scores, self.against), self.analysis.request)
 
 
 def can_be_divided(analysis: Analysis) -> bool:

@@ -63,6 +63,11 @@ def opened(browser, path, width=1200):
     return page
 
 
+def unfolded(page):
+    page.evaluate('document.querySelectorAll("details").forEach(fold => fold.open = true)')
+    return page
+
+
 def printed(page):
     return [each.extract_text() for each in PdfReader(io.BytesIO(page.pdf(format="A4"))).pages]
 
@@ -70,7 +75,7 @@ def printed(page):
 @pytest.mark.parametrize("name", ["page.html", "slips.html"])
 @pytest.mark.parametrize("width", [360, 1200])
 def test_it_needs_no_network_fits_the_screen_and_keeps_text_as_text(browser, folder, name, width):
-    page = opened(browser, folder / name, width)
+    page = unfolded(opened(browser, folder / name, width))
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert page.locator("script, img").count() == 0
     assert HOSTILE in page.inner_text("body")
@@ -86,8 +91,25 @@ def test_the_page_has_the_verdict_and_the_pictures(browser, folder, scores):
     assert page.locator(".summary svg").count() == 2
 
 
+def test_the_page_shows_and_prints_no_student_until_their_fold_is_opened(browser, folder):
+    page = opened(browser, folder / "page.html")
+    assert "Invented" not in page.inner_text("body") + " ".join(printed(page))
+    page.locator(".students summary").first.click()
+    assert NAMES[1] in page.inner_text("body")
+
+
+def test_a_long_test_shows_its_flagged_items_and_folds_the_rest(browser, tmp_path):
+    values = marks(80, 45, seed=3)
+    values[:, 6] = 4 - values[:, 6]
+    report = al.analyze(values)
+    (tmp_path / "page.html").write_text(report.to_html(), encoding="utf-8")
+    page = opened(browser, tmp_path / "page.html")
+    assert page.locator(".items td:first-child:visible").all_inner_texts() == [report.items[6].name]
+    assert page.locator(".items figure:visible h3").all_inner_texts() == [report.items[6].name]
+
+
 def test_in_print_no_table_is_cut_and_the_first_page_names_no_student(browser, folder):
-    page = opened(browser, folder / "page.html", width=688)  # A4 less its margins
+    page = unfolded(opened(browser, folder / "page.html", width=688))  # A4 less its margins
     page.emulate_media(media="print")
     assert page.evaluate("document.documentElement.scrollWidth") <= 688
     first, *others = printed(page)

@@ -26,5 +26,15 @@ def bar_width(series: Series) -> float:
     return abs(float(series.x[1]) - float(series.x[0])) if len(series.x) > 1 else 1
 
 
+def round_step(least: float) -> float:
+    """The smallest of 1, 2 or 5 times a power of ten that is no less.
+
+    >>> round_step(0.3), round_step(20)
+    (0.5, 20.0)
+    """
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least * (1 - 1e-9))
+
+
 def overlap(one: Box, other: Box) -> bool:
     return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]

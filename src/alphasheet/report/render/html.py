@@ -18,7 +18,7 @@ from alphasheet.wording import one_line
 
 # A browser takes seconds to lay out more than these, and nobody reads that far.
 _MOST_ROWS, _MOST_CHARTS = 5_000, 150
-_MOST_OPEN_ITEMS, _MOST_OPEN_ROWS, _MOST_OPEN_CHARTS = 40, 12, 6  # a printed page, or a third of one
+_MOST_OPEN_ITEMS, _MOST_OPEN_ROWS, _MOST_OPEN_CHARTS = 40, 14, 6  # a printed page, or a third of one
 _HALF_PAGE = 48  # characters
 _MOST_FIGURES_ACROSS = 14  # on a printed page; a wider matrix shows only its colours
 
@@ -64,7 +64,7 @@ def slips(documents: Iterable[Document]) -> str:
 
 @dataclass(frozen=True)
 class Gallery:
-    """A picture for each item. Those of the items that the summary names are `open`."""
+    """A picture for each item. In the first gallery, those of the items that the summary names are `open`."""
 
     title: str
     open: list[Picture]
@@ -114,6 +114,7 @@ def _places(document: Document) -> Iterator[dict[str, Any]]:
     }
     for place, title in titles.items():
         tables = [table for table in document.tables.values() if table.place == place]
+        tables.sort(key=lambda table: table.key != table.place)  # the main one first
         sets: dict[str, list[Chart]] = defaultdict(list)
         for chart in charts:
             if chart.place == place:
@@ -127,7 +128,9 @@ def _places(document: Document) -> Iterator[dict[str, Any]]:
                 "narrow": list(filter(_is_narrow, shown)),
                 "folded": folded,
                 "pictures": _pictures(sets.pop("", ())),
-                "galleries": [_gallery(name, some, named) for name, some in sets.items()],
+                "galleries": [
+                    _gallery(name, some, () if i else named) for i, (name, some) in enumerate(sets.items())
+                ],
             }
 
 

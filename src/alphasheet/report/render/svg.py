@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 import leather
 
 from alphasheet.report.parts import Axis, Chart, Series, Value
-from alphasheet.report.render.geometry import Box, bar_width, defined_points, overlap
+from alphasheet.report.render.geometry import Box, bar_width, defined_points, overlap, round_step
 from alphasheet.wording import one_line, shortened
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Two are kept for the marks.
@@ -21,6 +21,7 @@ _MARKED = {"key": "#009e73", "flagged": "#d55e00"}
 _WIDTH, _HEIGHT, _CATEGORY_HEIGHT, _LINE, _LETTER = 460, 300, 26, 15, 7.5
 _LONGEST_LABEL = 16
 _MARGIN = 0.03  # of an axis, so that no point lies on its end
+_MOST_TICKS = 7
 _BAR_SHARE = 0.9  # of the distance between bars
 
 
@@ -89,7 +90,9 @@ class _Linear(leather.Linear):  # type: ignore[misc]
         return Decimal(float(start) + share * (float(end) - float(start)))
 
     def ticks(self) -> list[Decimal]:
-        return [tick for tick in super().ticks() if self.first <= tick <= self.last]
+        step = Decimal(f"{round_step((self.last - self.first) / _MOST_TICKS):g}")
+        ends = math.ceil(Decimal(self.first) / step), math.floor(Decimal(self.last) / step)
+        return [i * step for i in range(ends[0], ends[1] + 1)]
 
 
 def _numeric(axis: Axis, values: Sequence[Value]) -> tuple[Any, Any]:
@@ -100,7 +103,8 @@ def _numeric(axis: Axis, values: Sequence[Value]) -> tuple[Any, Any]:
     scale = _Linear(low if low == 0 < high else low - margin, high + margin)
 
     def tick(value: float, *_: int) -> str:
-        return f"{100 * float(value):zg}%" if axis.as_percent else f"{float(value):zg}"
+        # Leather leaves room by the count of letters, and a percent sign is wider than one.
+        return f" {100 * float(value):zg}%" if axis.as_percent else f"{float(value):zg}"
 
     return scale, leather.Axis(tick_formatter=tick, name=one_line(axis.title))
 

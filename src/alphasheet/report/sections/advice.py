@@ -134,15 +134,28 @@ def _slips(analysis: Analysis) -> Iterator[Finding]:
         yield Finding("wild-score", text, Severity.FAULT, names, (remedy,))
 
 
+def reversing(analysis: Analysis, against: Sequence[str]) -> tuple[str, tuple[Remedy, ...]]:
+    """What to do about ratings that run against the rest, of which some may have been reversed by mistake."""
+    turned = analysis.scores.reversed
+    mistaken = [name for name in against if name in turned]
+    step = "Nothing is reversed unless you ask."
+    if mistaken:
+        step = f"You asked for {_named(analysis, mistaken)} to be reversed: take that back."
+    # The setting may replace the one that was given, so it keeps what is rightly reversed already.
+    wanted = tuple(name for name in analysis.scores.items if (name in against) != (name in turned))
+    remedy = Remedy("If the wording is the other way round", "reverse", wanted)
+    return step, (remedy,) if len(mistaken) < len(against) else ()
+
+
 def _to_check(analysis: Analysis) -> Iterator[Finding]:
     pool, is_test = _in_the_pool(analysis), analysis.scores.kind == "test"
     if names := analysis.names(_against(analysis, reversible=True)):
+        step, remedies = reversing(analysis, names)
         text = (
             f"Check the scoring of {_named(analysis, names)}, where those who are high on the other "
-            f"items are low.{pool} Nothing is reversed unless you ask."
+            f"items are low.{pool} {step}"
         )
-        remedy = Remedy("If the wording is negative", "reverse", names)
-        yield Finding("reversed-wording", text, Severity.FAULT, names, (remedy,))
+        yield Finding("reversed-wording", text, Severity.FAULT, names, remedies)
     if names := analysis.names(_against(analysis, reversible=False)):
         which = _named(analysis, names)
         text = f"Check the key and the marking of {which}, where stronger students score lower.{pool}"

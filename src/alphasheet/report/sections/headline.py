@@ -107,7 +107,7 @@ def section(analysis: Analysis) -> Section:
         ("Mean correlation", analysis.best.mean_correlation, "How well two items agree"),
         ("Reliability as taken", result.estimate, f"The same, at {analysis.mean_answered:.3g} items each"),
         ("Mean total", mean_total, "Over all items, in points"),
-        ("Error of measurement", sem, "Typical error of a score, in points"),
+        ("Error of measurement", sem, "Typical error of a total over all items"),
     ]
     table = coefficients.figures_table("figures", "Figures", result.confidence, rows)
     fields = {

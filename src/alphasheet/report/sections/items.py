@@ -190,7 +190,10 @@ def section(analysis: Analysis) -> Section:
     found, kind = items(analysis), analysis.scores.kind
     table, answers = items_table(found), answers_table(found)
     if kind != "test":
-        caption = f"Item-rest is how well it agrees with its scale: {USEFUL_ITEM_REST} or more is useful."
+        caption = (
+            f"Item-rest is how well it agrees with its scale: {USEFUL_ITEM_REST} or more is useful. Alpha if "
+            "dropped is the sparse alpha of the rest of its scale, with any that run against it reversed."
+        )
         table = replace(
             table, caption=caption, columns=tuple(c for c in table.columns if c.key != "difficulty")
         )

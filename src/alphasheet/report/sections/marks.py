@@ -9,6 +9,7 @@ from alphasheet.arrays import Floats
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Axis, Chart, Column, Section, Series, Table
+from alphasheet.report.render.geometry import round_step
 from alphasheet.report.sections.pass_mark import pass_points
 from alphasheet.report.sections.students import students
 
@@ -80,9 +81,7 @@ def histogram(marks: Floats, cut: float = math.nan) -> tuple[Floats, Floats]:
     [[0.0, 1.0, 2.0, 3.0], [1.0, 2.0, 0.0, 1.0]]
     """
     bars = min(max(2 * len(marks) ** (1 / 3), _FEWEST_BARS), _MOST_BARS)
-    least = (float(np.ptp(marks)) or 1.0) / (1.5 * bars)
-    power = 10.0 ** math.floor(math.log10(least))
-    width = next(step * power for step in (1, 2, 5, 10) if step * power >= least)
+    width = round_step((float(np.ptp(marks)) or 1.0) / (1.5 * bars))
     whole = 2 * np.count_nonzero(marks % 1) < len(marks)
     if whole:
         width = max(width, 1.0)

@@ -13,6 +13,7 @@ from alphasheet.findings import Finding, Remedy, Severity
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.partition import dimension_columns, scales, several, stated_columns
 from alphasheet.report.parts import Column, Section, Table
+from alphasheet.report.sections.advice import reversing
 from alphasheet.report.sections.headline import grade
 from alphasheet.report.sections.scale_figures import (
     BY_SCALE,
@@ -108,15 +109,11 @@ def _graded(figures: Sequence[ScaleFigures]) -> str:
 def _reversal(analysis: Analysis, figures: Sequence[ScaleFigures], against: tuple[str, ...]) -> Finding:
     changed = _graded([scale.if_reversed for scale in figures if scale.if_reversed])
     run, its, it = ("runs", "its", "it") if len(against) == 1 else ("run", "their", "them")
+    step, remedies = reversing(analysis, against)
     text = (
-        f"{_items(analysis, against, 30)} {run} against the rest of {its} scale. Nothing is reversed unless you ask. "
+        f"{_items(analysis, against, 30)} {run} against the rest of {its} scale. {step} "
         f"With {it} reversed, reliability would be {changed}."
     )
-    # The setting replaces the one that was given, so it keeps what is reversed already.
-    wanted = tuple(
-        item for item in analysis.scores.items if (item in against) != (item in analysis.scores.reversed)
-    )
-    remedies = (Remedy("If the wording is the other way round", "reverse", wanted),) if wanted else ()
     return Finding("reversed-wording", text, Severity.ADVICE, against, remedies)
 
 
