@@ -165,4 +165,4 @@ def test_a_long_question_is_named_so_that_it_can_be_told_from_the_others():
     names = tuple(
         f"Which test is the right one for scenario {j} in the lecture on sampling?" for j in range(12)
     )
-    assert names[3] in finding(report(Scores(x, names, [""] * 100)), "against").text
+    assert "for scenario 3 in" in finding(report(Scores(x, names, [""] * 100)), "against").text

@@ -3,8 +3,8 @@ import pandas as pd
 
 from alphasheet.cli import main
 from alphasheet.findings import Finding, Remedy, Severity
-from alphasheet.report.parts import Document, Section
-from alphasheet.report.render.text import render
+from alphasheet.report.parts import Column, Document, Section, Table
+from alphasheet.report.render.text import render, table_text
 from benchmarks.simulate import questionnaire
 
 
@@ -26,6 +26,13 @@ def test_notes_of_a_kind_run_on_and_lose_no_remedy():
         "- C.",
         "  If not, give --include=C",
     ]
+
+
+def test_no_part_of_a_table_can_steer_the_terminal():
+    name = "Class\x1b[31m\nX"
+    text = table_text(Table("t", name, name, (Column("a", name, [name]), Column("b", name, [name]))))
+    assert "\x1b" not in text
+    assert "\nX" not in text
 
 
 def test_a_questionnaire_has_no_students(tmp_path, capsys):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import groupby, islice
+from itertools import groupby, islice, takewhile
 from typing import Any
 
 import jinja2
@@ -124,7 +124,8 @@ def _places(document: Document) -> Iterator[dict[str, Any]]:
             yield {
                 "key": place,
                 "title": tables[0].title if place == "items" and tables else title,
-                "wide": [table for table in shown if not _is_narrow(table)],
+                "first": (first := list(takewhile(lambda table: not _is_narrow(table), shown))),
+                "wide": [table for table in shown[len(first) :] if not _is_narrow(table)],
                 "narrow": list(filter(_is_narrow, shown)),
                 "folded": folded,
                 "pictures": _pictures(sets.pop("", ())),

@@ -61,7 +61,7 @@ def _cells(column: Column, table: Table) -> list[str]:
 def table_text(table: Table) -> str:
     columns = []
     for column in table.columns:
-        cells = [column.heading, *_cells(column, table)]
+        cells = [one_line(column.heading), *_cells(column, table)]
         widths = list(map(_width, cells))
         widest = max(widths)
         pads = (" " * (widest - width) for width in widths)
@@ -69,4 +69,5 @@ def table_text(table: Table) -> str:
         columns.append([cell + pad if left else pad + cell for cell, pad in zip(cells, pads, strict=True)])
     lines = ("  ".join(row).rstrip() for row in zip(*columns, strict=True))
     caption = [_wrapped(table.caption), ""] if table.caption else []
-    return "\n".join([table.title, "-" * len(table.title), *caption, *lines])
+    title = one_line(table.title)
+    return "\n".join([title, "-" * _width(title), *caption, *lines])
