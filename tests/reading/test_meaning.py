@@ -190,7 +190,8 @@ def marked(mark, header=ITEMS):
         (named([*ITEMS, "Total"], HOLED, HOLED.sum(axis=1)), {}, "unknown"),
         (named([*ITEMS, "Total", "Mean"], HOLED, np.nansum(HOLED, 1), np.nanmean(HOLED, 1)), {}, "unknown"),
         (marked("abs"), {"blanks": "zero"}, "not given"),
-        (marked("Not Attempted"), {}, "skipped"),
+        (marked("Omitted"), {}, "skipped"),
+        (marked("Not Attempted"), {}, "unknown"),
         (marked("-", [f"Q. {j} /10.00" for j in range(1, 7)]), {}, "skipped"),
         (marked("-", [f"Q. {j} /10.00" for j in range(1, 7)]), {"blanks": "missing"}, "not given"),
         (LETTERS, {}, "skipped"),
@@ -331,5 +332,6 @@ def test_rows_of_codes_are_respondents_and_a_slip_hides_no_code():
 
 def test_a_stray_zero_among_ratings_is_asked_about():
     values = np.where(GAPS & (np.arange(6) == 0), 0, FIVE)
+    values = np.vstack([values, np.ones((4, 6))])
     with refused("Marks!A4 holds 0, which may be a score or a code.*--missing=0"):
         asked(plain([f"calm{j}" for j in range(6)], values))

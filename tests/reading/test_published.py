@@ -38,7 +38,7 @@ def test_each_file_is_read_right_or_asks_where_it_may(shared, folder):
         except QuestionError as error:
             assert entry.get("may_ask"), name
             ((_, scores),) = read_scores(sheets, answered(options, error.finding.remedies[0]))
-        values = scores.as_marked().values if "skipped" in name else scores.values
+        values = scores.as_marked().values if folder == "cases" else scores.values
         n, k, alpha = figures(values)
         assert right["n_items"] in (k, len(scores.items)), name  # with or without those that do not vary
         assert (n, alpha) == pytest.approx((right["n_cases"], right["sparse_alpha"]), abs=1e-5), name

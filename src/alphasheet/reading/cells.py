@@ -42,6 +42,7 @@ MISSING_MARKS = frozenset(
 }
 # Those that only spell a blank, and say nothing about its reason.
 PLAIN_BLANKS = frozenset("- -- --- – — − . / na <na> nan nat null blank missing".split())  # noqa: SIM905
+PLAIN_BLANKS |= {"not attempted"}  # Open edX says so of work that is not yet due, too
 _TRUTH = {
     **dict.fromkeys(("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), 1.0),
     **dict.fromkeys(("false", "falsch", "faux", "falso", "onwaar"), 0.0),

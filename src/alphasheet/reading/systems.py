@@ -72,8 +72,8 @@ _KNOWN = {
     "hand-kept": {"maximum": r"(?:\bmax\w*\.?:?|\bout of|\bsur) ?([\d.,]+)"},
 }
 
-# How Open edX and others mark a question that was given and left unanswered. Moodle's quizzes have a dash.
-SKIP_MARKS = ("not attempted", "not answered", "no answer", "skipped", "omitted")
+# How exports mark a question that was given and left unanswered. Moodle's quizzes have a dash.
+SKIP_MARKS = ("not answered", "no answer", "skipped", "omitted")
 
 
 @cache

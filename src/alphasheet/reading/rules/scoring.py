@@ -21,6 +21,7 @@ _NEARLY_ALL = 0.9  # of the students
 _NOT_GIVEN = 0.15  # of the items: even the best students lack so many only if they were not given them
 _A_BOOKLET = 0.1  # of the students, who share one pattern of blanks
 _STRAY = 3  # times rarer than the 1s: a step of the scale would be chosen more often
+_ENOUGH_ONES = 20  # among fewer, 0s are rare by chance
 _ROUNDED = 0.02  # of a percentage that is shown without decimals
 _FEWEST_SCORES = 3  # a column with fewer is a bonus for somebody, or is not marked yet
 
@@ -69,7 +70,8 @@ def doubtful_codes(draft: Draft) -> Claims:
     lowest, whole = np.fmin.reduce(values, axis=None, initial=1), not np.nansum(values % 1)
     rated = draft.table["kind"] == "questionnaire" and np.fmax.reduce(values, axis=None, initial=0) in (5, 7)
     rated = rated and np.fmax.reduce(values, axis=0).min() > 2  # no scale of 0 and 1 is among them
-    stray_zeros = rated and _STRAY * np.count_nonzero(values == 0) < np.count_nonzero(values == 1)
+    n_zeros, n_ones = (np.count_nonzero(values == step) for step in (0, 1))
+    stray_zeros = rated and n_ones > max(_STRAY * n_zeros, _ENOUGH_ONES)
     if whole and (lowest == -1 or (lowest == 0 and stray_zeros)):
         at = [j for j, own in zip(items, values.T, strict=True) if lowest in own]
         where = grid.address(int((grid.values[:, at[0]] == lowest).argmax()), at[0])
