@@ -15,13 +15,12 @@ _LONGEST_NAME, _LONGEST_LIST = 40, 300  # characters
 def described(grid: Grid, columns: Sequence[Column], layout: Layout) -> Iterator[Finding]:
     """Rows are named by their place alone, since a label may be a student's name."""
     items = [j for j, column in enumerate(columns) if column.role == "item"]
-    person = "respondent" if layout.kind == "questionnaire" else "student"
 
     def row_name(number: int) -> str:
         return line_name(number - 1, not grid.turned)
 
     if items and grid.height and grid.origins is None and not grid.locate:
-        lying = f"a {'column' if grid.turned else 'row'} per {person}"
+        lying = layout.worded(f"a {'column' if grid.turned else 'row'} per student")
         named = f"the item names in {row_name(layout.header)}" if layout.header else "no header"
         yield Finding(
             "where", f"Scores were read from {grid.span(items[0], items[-1])}, with {lying} and {named}."
@@ -44,6 +43,6 @@ def described(grid: Grid, columns: Sequence[Column], layout: Layout) -> Iterator
             left_out[row.reason].append(row_name(row.number))
     for reason, names in left_out.items():
         most = _MOST_LISTED if len("".join(names[:_MOST_LISTED])) <= _LONGEST_LIST else _FEWEST_LISTED
-        yield Finding("left-out", f"Left out as {reason.replace('student', person)}: {listed(names, most)}.")
+        yield Finding("left-out", f"Left out as {layout.worded(reason)}: {listed(names, most)}.")
     if grid.sheet.hidden:
         yield Finding("hidden", "The sheet is hidden.")

@@ -78,6 +78,10 @@ class Layout:
     rows: tuple[Row, ...] = ()  # those that are no student's
     reasons: tuple[tuple[str, str], ...] = ()  # for the table's own choices, by the name of the field
 
+    def worded(self, text: str) -> str:
+        """A reason is given for students, whom a questionnaire calls respondents."""
+        return text.replace("student", "respondent") if self.kind == "questionnaire" else text
+
 
 @dataclass(frozen=True)
 class Doubt:

@@ -11,7 +11,7 @@ from itertools import cycle
 from typing import Literal, NamedTuple
 
 from alphasheet.report.parts import Axis, Chart, Series
-from alphasheet.report.render.geometry import Box, bar_width, defined_points, overlap
+from alphasheet.report.render.geometry import Box, bar_width, defined_points, overlap, round_step
 from alphasheet.workbook.measure import LINE, text_width, within
 from alphasheet.workbook.style import BLUE, GREEN, INK, MUTED, ORANGE
 
@@ -200,8 +200,7 @@ def _scale(axis: Axis, values: Sequence[float], most_steps: float, has_bars: boo
     least = (high - low) / max(most_steps, 2)
     if not axis.as_percent and high - low > 1 and all(number.is_integer() for number in numbers):
         least = max(least, 1)
-    power = 10.0 ** math.floor(math.log10(least))
-    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least * (1 - 1e-9))
+    step = round_step(least)
     first, last = math.floor(round(low / step, 9)) * step, math.ceil(round(high / step, 9)) * step
     is_near = high == axis.high or (has_bars and last - high >= step / 2)
     return Scale(axis, first, high if is_near else last, step, has_bars and -step < low < 0)
