@@ -65,15 +65,13 @@ def _error(analysis: Analysis, results: Results) -> Chart:
 def _curves(analysis: Analysis, results: Results) -> Iterator[Chart]:
     """The flagged items first. A point's students are placed by their other answers alone."""
     fit, answers, judged = results.fit, results.fit.answers, items(analysis)
-    expected, chances = fit.moments(_ABILITIES)[0], fit.chances(fit.nodes)
-    by_item = np.split(answers.item.argsort(kind="stable"), answers.counts.sum(axis=0).cumsum()[:-1])
+    expected = fit.moments(_ABILITIES)[0]
     for j in sorted(range(answers.k), key=lambda j: not judged[answers.items[j]].suspect):
-        column, cases, codes = answers.items[j], answers.case[by_item[j]], answers.code[by_item[j]]
-        without = fit.posterior[cases] / chances[codes, j]
-        abilities = without @ fit.nodes / without.sum(axis=1) * results.spread
-        order = np.lexsort((np.sin(cases), abilities.round(9)))
+        column, (cases, scores, abilities) = answers.items[j], fit.against_the_rest(j)
+        abilities *= results.spread
+        order = np.lexsort((np.sin(cases), abilities.round(9)))  # ties are shuffled, as a sheet may be sorted
         groups = np.array_split(order, np.clip(len(cases) // _LEAST_IN_GROUP, 1, _MOST_GROUPS))
-        scores, item = answers.points[codes, j], judged[column]
+        item = judged[column]
         points = np.array([(abilities[at].mean(), scores[at].mean()) for at in groups]).T
         yield Chart(
             f"model_curve_{column}",
