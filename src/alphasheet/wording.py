@@ -31,6 +31,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def opening(text: str) -> str:
+    """For the start of a sentence. Unlike `str.capitalize`, it leaves the B of "column B" alone."""
+    return text[:1].upper() + text[1:]
+
+
 def one_line(text: str) -> str:
     """Without control characters, which in a name would break a line, or move or recolour a terminal."""
     return _CONTROLS.sub(" ", text)

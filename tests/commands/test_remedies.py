@@ -80,6 +80,7 @@ CASES = {
     "an item named like a total": (gradebook(cells(marks(30, [5] * 8)), [*ITEMS[:7], "Average"]), {}),
     "a column beside the items": (with_a_tally(), {}),
     "a last row": ([*plain(), ["Median", 3, 3, 3, 3, 3, 3, 3, 3]], {}),
+    "a last column": ([*map(list, zip(*plain(), ["Median", *[3] * 8], strict=True))], {}),
     "repeat attempts": (with_repeats(), {}),
     "pupils across": (with_pupils_across(), {}),
     "blanks": (plain(gaps=0.05), {}),

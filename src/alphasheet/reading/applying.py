@@ -24,6 +24,7 @@ from alphasheet.reading.layout import Column
 from alphasheet.reading.points import accepted, option, points
 from alphasheet.reading.scores import Background, Labels, Responses, Scores, reverse_items
 from alphasheet.reading.versions import item_places, moved, on_versions, tests
+from alphasheet.wording import opening
 
 _MOST_OPTIONS = 30  # of one item; with more, its answers were typed and not chosen
 
@@ -172,7 +173,7 @@ def _cases(grid: Grid, columns: list[int]) -> Sequence[str]:
         return Labels(grid.rows + 1)
     parts = zip(*(grid.texts(j) for j in columns), strict=True) if columns else [()] * grid.height
     names = (" ".join(each).strip() for each in parts)
-    return [name or grid.row_name(i)[0].upper() + grid.row_name(i)[1:] for i, name in enumerate(names)]
+    return [name or opening(grid.row_name(i)) for i, name in enumerate(names)]
 
 
 def _background(grid: Grid, columns: Sequence[Column]) -> Iterator[Background]:

@@ -245,6 +245,7 @@ def _unscored(table: Table) -> Finding | None:
 def _unknown_names(options: Options, columns: list[str], tables: list[Table]) -> Iterator[Finding]:
     """Refuses an item name that the file lacks; or gives a note, when the option is meant for many files."""
     items = list(dict.fromkeys(item for table in tables for item in table.items))
+    rows = ("row ", "column ") if any(table.grid.turned for table in tables) else "row "
     for option, wanted, known in (
         ("items", options.items, columns),
         ("include", options.include, columns),
@@ -262,11 +263,8 @@ def _unknown_names(options: Options, columns: list[str], tables: list[Table]) ->
         ),
         ("subscales", [item for _, part in options.subscales for item in part], items),
     ):
-        if known and (
-            unknown := [
-                f'"{name}"' for name in wanted if not (named(name, known) or tidy(name).startswith("row "))
-            ]
-        ):
+        unknown = [f'"{name}"' for name in wanted if not (named(name, known) or tidy(name).startswith(rows))]
+        if known and unknown:
             problem = f"There is no item {listed(unknown)} (named in {option})."
             if option not in options.shared:
                 raise AlphasheetError(f"{problem} There are {listed(dict.fromkeys(known), _MOST_LISTED)}.")

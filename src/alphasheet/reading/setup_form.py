@@ -12,7 +12,7 @@ from alphasheet.reading.setup_cells import Key, Spot, cells_of, choice, edits, f
 from alphasheet.reading.setup_fields import FIELDS, NONE, SUBJECT, TABLE, WORKBOOK
 from alphasheet.reading.setup_record import Setup, fingerprint
 from alphasheet.reading.sheets import Sheet
-from alphasheet.wording import listed
+from alphasheet.wording import listed, opening
 
 _NEW_ROWS = 2  # empty lines, for rows that the user wants left out
 _FIRST_CHOICES = ("pass_mark", "by", "blanks", "missing", "kind", "subscales", "model")  # the most often made
@@ -189,7 +189,7 @@ def _place(number: int, layout: Layout) -> str:
 
 
 def _sentences(*parts: str | None) -> str:
-    return " ".join(f"{part[0].upper()}{part[1:].removesuffix('.')}." for part in parts if part)
+    return " ".join(f"{opening(part).removesuffix('.')}." for part in parts if part)
 
 
 def _located(row: Row, layout: Layout) -> Row:

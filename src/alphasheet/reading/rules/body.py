@@ -14,6 +14,7 @@ from alphasheet.reading.layout import Doubt
 from alphasheet.reading.rules.arithmetic import ROUNDING, rounding_step
 from alphasheet.reading.rules.draft import Claim, Claims, Draft, row
 from alphasheet.reading.rules.ids import identifiers
+from alphasheet.wording import opening
 
 MAXIMUM, FIGURES = "the points possible", "figures on the whole class"
 FIRST, LAST = 4, 12  # rows at the two ends, where those that are no student's usually stand
@@ -124,7 +125,7 @@ class Body:
         yield row(i, reason, role=role, doubtful=True)
         yield Doubt(
             "row",
-            f"{place.capitalize()} looks like {reason}, but may be a student's.",
+            f"{opening(place)} looks like {reason}, but may be a student's.",
             Remedy("If it is no student's", kept, (place,)),
             Remedy("If it is a student's", "include", (place,)),
         )

@@ -18,6 +18,7 @@ from alphasheet.reading.points import points
 from alphasheet.reading.rules.regions import Region
 from alphasheet.reading.sheets import Sheet
 from alphasheet.reading.systems import is_known_as
+from alphasheet.wording import opening
 
 _COLUMN_FIELDS = {each.name for each in fields(Column)}
 _GIVES_POINTS = {"key", "versions", "words", "missing"}
@@ -143,9 +144,7 @@ class Draft:
     def labels(self) -> list[str]:
         """The columns' names in the Layout."""
         places = (self.grid.column_name(j) for j in range(self.grid.width))
-        return made_distinct(
-            name or f"{at[0].upper()}{at[1:]}" for name, at in zip(self.names, places, strict=True)
-        )
+        return made_distinct(name or opening(at) for name, at in zip(self.names, places, strict=True))
 
     @cached_property
     def short_names(self) -> list[str]:

@@ -16,6 +16,7 @@ from alphasheet.reading.rules.draft import Claim, Claims, Draft, column, table
 from alphasheet.reading.rules.ids import counts_the_rows, far_larger, identifiers
 from alphasheet.reading.rules.regions import LABEL_COLUMNS
 from alphasheet.reading.systems import SKIP_MARKS, is_known_as, stated_maximum
+from alphasheet.wording import opening
 
 ABOUT, WORKED_OUT = "facts about the students", "totals, or other figures worked out from the scores"
 _EMAIL = re.compile(r"\S+@\S+")
@@ -212,7 +213,7 @@ def attempts(draft: Draft) -> Claims:
     if repeats.max() < 2 or anonymous:
         return
     pair = np.flatnonzero(known & (student == student[np.argmax(repeats > 1)]))[:2]
-    where = f"{grid.row_name(pair[0]).capitalize()} and {grid.row_name(pair[1])}"
+    where = f"{opening(grid.row_name(pair[0]))} and {grid.row_name(pair[1])}"
     where += f" of {grid.sheet.name}" if grid.sheet.name else ""
     first = Remedy("If the first attempt counts", "attempts", ("first",))
     if not (ids or expected or np.mean(repeats > 1) > 0.5) or (draft.setting.selected and not long):
