@@ -70,6 +70,17 @@ def test_reliability_gives_the_reason_for_the_others_errors():
     assert evaluate("RELIABILITY", [rows]) == [[evaluate("SPARSE_ALPHA", [rows]).message]]
 
 
+@pytest.mark.parametrize(("seed", "row"), [(0, 6), (1, 7), (2, 7)])
+def test_the_figures_keep_their_rows_whatever_is_found(seed, row):
+    sound, faulty = invented(seed), invented(seed)
+    faulty[:, 0] = 1 - faulty[:, 0]
+    for scores in (sound, faulty):
+        rows = evaluate("RELIABILITY", [scores])
+        assert rows[row][:2] == ["Reliability", al.reliability(scores).estimate]
+        said = {finding.worded("formula") for finding in al.analyze(scores).findings}
+        assert said <= {cells[0] for cells in rows}
+
+
 def test_students_line_up_with_the_range():
     rows = [["Quiz", None, None, None], *SCORES[:3], [None] * 4, *SCORES[3:], [None] * 4]
     k = al.student_scores(SCORES)["capability"].tolist()

@@ -33,6 +33,7 @@ from alphasheet.report.sections.scree import dimensions_table
 from alphasheet.report.sections.students import scored, students_table
 from alphasheet.wording import percent
 
+_ROWS_ABOVE, _NEARLY_ALL = 3, 0.9  # one row more where students had less than this share of the items
 _MOST_SECONDS = 30  # a formula cannot be interrupted, and people give a program up after about this long
 
 
@@ -211,13 +212,21 @@ def reliability(cells: Range, reverse: str) -> Grid:
         return [[error.worded("formula")]]
 
 
+def rows_above_figures(report: Report) -> int:
+    """The rows that RELIABILITY has for its first sentences, whatever is found, so that INDEX holds."""
+    if report.groups:
+        return _ROWS_ABOVE - 1
+    return _ROWS_ABOVE + (report.mean_answered < _NEARLY_ALL * report.n_items)
+
+
 def _summary(report: Report) -> list[Sequence[Value]]:
-    document = report.document
-    rows: list[Sequence[Value]] = [[finding.worded("formula")] for finding in document.summary]
+    document, above = report.document, rows_above_figures(report)
+    sentences: list[Sequence[Value]] = [[finding.worded("formula")] for finding in document.summary]
+    rows = sentences[:above] + [[""]] * (above - len(sentences))
     rows += [["Students", report.n_cases], ["Items", report.n_items]]
     if not report.groups:
         rows += _table(document.tables["figures"])
-    rows += [[note.worded("formula")] for note in document.notes]
+    rows += [*sentences[above:], *([note.worded("formula")] for note in document.notes)]
     for key in ("scales", "scales_if_reversed"):
         if table := document.tables.get(key):
             rows += [[""], [table.title], *_table(table)]

@@ -53,6 +53,8 @@ its size when the scores change: enter it again to resize it. Spare cells may sh
 that has a single row or column.
 
 `INDEX` takes one value from a table, with no array formula: `=INDEX(SPARSE_ALPHA_CI(A1:C20),3,2)`.
+`RELIABILITY` has three sentences above its figures (four where students had under nine tenths of the items,
+two where no students link them). The others follow the figures.
 """
 
 

@@ -14,6 +14,7 @@ from alphasheet.api import analysis_of
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Finding, Severity
+from alphasheet.formulas.answers import rows_above_figures
 from alphasheet.formulas.table import evaluate
 from alphasheet.reading.cells import label
 from alphasheet.reading.options import Options
@@ -207,11 +208,12 @@ def _headings(scores: Range) -> list[float | str]:
 def _sentences(
     sheet: FormulaSheet, array: Array | None, document: Document, reverse: str
 ) -> tuple[tuple[Finding, ...], set[str]]:
-    """The formula's summary as one finding, and the codes of those that it stands for."""
+    """The formula's first sentences as one finding, and the codes of those that it stands for."""
     try:
-        theirs = build.report(analysis_of(as_scores(sheet.scores), reverse)).document.summary
+        report = build.report(analysis_of(as_scores(sheet.scores), reverse))
     except AlphasheetError:
         return (), set()
+    theirs = report.document.summary[: rows_above_figures(report)]
     rows = array.grid if array else []
     n_lines = next((at for at, row in enumerate(rows) if any(isinstance(cell, float) for cell in row)), 0)
     if (
