@@ -94,12 +94,10 @@ def test_the_other_cells_settle_the_decimal_mark(other, comma, point):
 
 
 def test_further_marks_cover_text_and_numbers():
-    column = CellRule.for_columns([], ["99", "Away"]).read_column(
-        [1, 99.0, "99", "away", "EX", "EX", "x", None]
-    )
-    assert np.isnan(column.values).tolist() == [False] + [True] * 7
-    assert np.flatnonzero(column.refused).tolist() == [6]
-    assert column.marks == {"99": 2, "away": 1, "EX": 2}
+    rule = CellRule.for_columns([], ["99", "Away"])
+    one, refused, *missing = rule.read_all([1, "x", 99.0, "99", "away", "EX", None])
+    assert (one, refused) == (1, None)
+    assert np.isnan(missing).all()
 
 
 @pytest.mark.parametrize("rule", [CellRule(), CellRule(","), CellRule("."), CellRule(None, frozenset({"7"}))])

@@ -4,7 +4,6 @@ import math
 import numbers
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -13,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from alphasheet.arrays import Bools, Floats
+from alphasheet.arrays import Floats
 
 # As `tidy` gives them, without a final full stop.
 MISSING_MARKS = frozenset(
@@ -61,15 +60,6 @@ _DECIMAL = re.compile(r"\s*[+-]?\d*([.,])\d+\s*(?:%|/[\s\d.,]+)?\s*")
 _DIGITS = re.compile(r"[-0-9.e]*")
 _RUN = 256
 _PLAIN_TYPES = frozenset({float, int, bool, type(None), np.float64, np.int64})
-
-
-@dataclass(frozen=True)
-class Column:
-    """A run of cells as scores. `values` is NaN where a cell is missing or refused."""
-
-    values: Floats
-    refused: Bools
-    marks: Counter[str]
 
 
 @dataclass(frozen=True)
@@ -128,22 +118,6 @@ class CellRule:
                 values = [math.nan]
             read += values if math.isfinite(sum(values)) else map(self.read, run)
         return read
-
-    def read_column(self, cells: Sequence[Any]) -> Column:
-        """Many cells at once: each distinct text is read only once."""
-        if not self.extra_marks and (column := plain_column(cells)):
-            return column
-        counts = Counter(cells)
-        meanings = dict(zip(counts, self.read_all(list(counts)), strict=True))
-        coded = {cell: math.inf if value is None else value for cell, value in meanings.items()}
-        values = np.fromiter(map(coded.__getitem__, cells), float, len(cells))
-        refused = np.isinf(values)
-        values[refused] = np.nan
-        marks: Counter[str] = Counter()
-        for cell, value in coded.items():
-            if math.isnan(value) and (mark := label(cell)):
-                marks[mark] += counts[cell]
-        return Column(values, refused, marks)
 
     def why_refused(self, cell: object, address: str) -> str:
         """The message for a cell that `read` gave None for."""
@@ -206,19 +180,15 @@ class CellRule:
         return float(text.replace(",", ".")) if _PLAIN.fullmatch(text) else None
 
 
-def plain_column(cells: Any) -> Column | None:
-    """The quick way through cells that are all numbers or empty, which need no rule. Otherwise None."""
-    if isinstance(cells, np.ndarray) and cells.dtype == float:
-        values = cells
-    elif set(map(type, cells)) <= _PLAIN_TYPES:
-        try:
-            values = np.fromiter(cells, float, len(cells))
-        except OverflowError:
-            return None
-    else:
+def plain_column(cells: Sequence[Any]) -> Floats | None:
+    """The quick way through cells that are all finite numbers or empty, which need no rule."""
+    if not set(map(type, cells)) <= _PLAIN_TYPES:
         return None
-    refused = np.isinf(values)
-    return Column(np.where(refused, np.nan, values) if refused.any() else values, refused, Counter())
+    try:
+        values = np.fromiter(cells, float, len(cells))
+    except OverflowError:
+        return None
+    return None if np.isinf(values).any() else values
 
 
 @lru_cache(maxsize=4096)  # the rules look at each heading many times

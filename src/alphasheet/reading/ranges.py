@@ -169,9 +169,9 @@ def _bare_rows(rows: Sequence[Sequence[object]], top: int) -> Scores | None:
     start = int(len(header) == len(rows[0]) and _is_plain_series(header))
     columns = []
     for cells in itertools.zip_longest(*rows[start:]):
-        if not (column := plain_column(cells)) or column.refused.any():
+        if (column := plain_column(cells)) is None:
             return None
-        columns.append(column.values)
+        columns.append(column)
     while not start and columns and np.isnan(columns[-1]).all():
         columns.pop()
     if not columns or (start and len(header) != len(columns)):
