@@ -4,8 +4,9 @@ from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Remedy
 
 MAX_ITEMS = 2_000
-MAX_CASES = 1_048_576
-MAX_COLUMNS = 16_384  # of a file: as many as a worksheet has
+SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384  # of a worksheet
+MAX_CASES = SHEET_ROWS
+MAX_COLUMNS = SHEET_COLUMNS  # of a file
 _COLUMNS_PER_ITEM = 3  # an answer, its points and its feedback
 MAX_ROWS = MAX_CASES + 1_000  # of a file, with room for titles, headers and summaries
 MAX_CELLS = 50_000_000

@@ -91,6 +91,13 @@ class Scores:
         """With 0 for each skipped item, as the report takes them."""
         return self if self.skipped is None else replace(self, values=np.where(self.skipped, 0, self.values))
 
+    def scale_columns(self) -> dict[str, Ints]:
+        column_of = {name: j for j, name in enumerate(self.items)}
+        return {
+            scale: np.array([column_of[item] for item in items if item in column_of], dtype=np.intp)
+            for scale, items in self.scales.items()
+        }
+
     def key_entry(self, item: str, answer: str) -> str:
         """What corrects this item's key, as an entry of the option."""
         return f"{item}{f' in {self.version}' if self.version else ''}={answer}"
@@ -145,9 +152,7 @@ def item_scales(scores: Scores, rated: bool = False) -> tuple[Floats, Floats]:
     """The lowest and highest score possible on each item: as stated, or else as its own block shows."""
     values, rated = scores.values, rated or scores.kind == "questionnaire"
     lowest, highest = working_ranges(values, rated)
-    column_of = {name: j for j, name in enumerate(scores.items)}
-    for items in scores.scales.values() if rated else ():
-        at = [column_of[item] for item in items]
+    for at in scores.scale_columns().values() if rated else ():
         lowest[at], highest[at] = working_ranges(values[:, at], rated)
     if scores.maxima is not None:
         stated = ~np.isnan(scores.maxima)

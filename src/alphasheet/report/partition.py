@@ -74,11 +74,7 @@ def dimension_names(analysis: Analysis) -> list[str]:
 @once
 def stated_columns(analysis: Analysis) -> Mapping[str, Ints]:
     """By scale or topic. One scale that holds every item divides nothing, and counts as none."""
-    column_of = {name: j for j, name in enumerate(analysis.scores.items)}
-    stated = {
-        name: np.array([column_of[item] for item in items if item in column_of], dtype=np.intp)
-        for name, items in analysis.scores.scales.items()
-    }
+    stated = analysis.scores.scale_columns()
     if stated and len(others := np.setdiff1d(analysis.used, np.concatenate(list(stated.values())))):
         stated["Other items"] = others
     return stated if len(stated) > 1 else {}

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
 from alphasheet.errors import AlphasheetError
+from alphasheet.limits import SHEET_COLUMNS, SHEET_ROWS
 from alphasheet.reading.cells import CellRule, label
 from alphasheet.reading.options import Options
 from alphasheet.reading.own_sheets import REPORT_MARK
@@ -16,7 +17,6 @@ from alphasheet.workbook.graft import graft
 from alphasheet.workbook.style import Look
 from alphasheet.workbook.titles import free_title
 
-MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
 _PLAIN = Look(color="000000", valign="bottom")
 _FORMATS = {datetime: "yyyy-mm-dd h:mm:ss", date: "yyyy-mm-dd", time: "h:mm:ss", timedelta: "[h]:mm:ss"}
 _LOOKS = {kind: _PLAIN.but(number_format=code) for kind, code in _FORMATS.items()}
@@ -43,9 +43,9 @@ def data_copy(read: Book, options: Options) -> tuple[Contents, Homes]:
 
 
 def _copy(title: str, rows: Rows, sheet: Sheet) -> Canvas:
-    if len(rows) > MAX_ROWS or max(map(len, rows), default=0) > MAX_COLUMNS:
+    if len(rows) > SHEET_ROWS or max(map(len, rows), default=0) > SHEET_COLUMNS:
         raise AlphasheetError(
-            f"The data has more than the {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns that a sheet can "
+            f"The data has more than the {SHEET_ROWS:,} rows or {SHEET_COLUMNS:,} columns that a sheet can "
             "hold. Use alphasheet report on it, or split it."
         )
     canvas = Canvas(title, sheet.mark, state=state_of(sheet), has_grid=True)

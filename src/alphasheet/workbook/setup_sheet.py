@@ -13,14 +13,13 @@ from alphasheet.reading.setup_form import Form, Line
 from alphasheet.reading.setup_record import HEADINGS, SAME_AS, place_of, record
 from alphasheet.wording import one_line, shortened
 from alphasheet.workbook import style
-from alphasheet.workbook.canvas import Canvas
+from alphasheet.workbook.canvas import TALLEST_ROW, Canvas
 from alphasheet.workbook.measure import DIGIT, LINE, count_lines
 from alphasheet.workbook.style import Look
 
 _WIDTHS = (24, 7, 11.5, 13, 9, 6, 7, 7.5, 21, 36, 40)  # all but the last fit a landscape page of A4 or Letter
 _KEY, _WORDS, _WHY, _NOTES, _RECORD = 5, 8, 9, 10, 11
 _WIDE_KEYS = 15, 12  # where the keys are phrases, they get room from the answer words
-_TALLEST = 409  # points, the most that a row can have
 _LONGEST_NAME = 120
 _TEXT = Look(size=10, align="left", wrap=True, border="under")
 _REASON = _TEXT.but(color=style.MUTED)
@@ -166,7 +165,7 @@ class _Drawing:
                 if look.wrap
                 else 1
             )
-            height = max(height, min(lines * look.size * LINE + 3, _TALLEST))
+            height = max(height, min(lines * look.size * LINE + 3, TALLEST_ROW))
         self.canvas.heights[self.row] = height
         self.row += 1
 

@@ -9,6 +9,7 @@ from itertools import zip_longest
 from math import isfinite
 from typing import Any
 
+from alphasheet.limits import SHEET_COLUMNS, SHEET_ROWS
 from alphasheet.reading.areas import Area, column_letters
 from alphasheet.reading.cells import address
 from alphasheet.workbook.canvas import PRINT_SCALE, Canvas, Formula, stored_number, stored_text
@@ -60,8 +61,8 @@ def sheet_xml(canvas: Canvas, styles: Mapping[int, int], digit: float, code_name
         '<pageMargins left="0.5" right="0.5" top="0.5" bottom="0.6" header="0.3" footer="0.3"/>',
         f'<pageSetup scale="{PRINT_SCALE}" orientation="{"landscape" if canvas.landscape else "portrait"}"/>',
         "<headerFooter><oddFooter>&amp;L&amp;A&amp;RPage &amp;P of &amp;N</oddFooter></headerFooter>",
-        _breaks("rowBreaks", canvas.page_starts, 16_383),
-        _breaks("colBreaks", canvas.column_starts, 1_048_575),
+        _breaks("rowBreaks", canvas.page_starts, SHEET_COLUMNS - 1),
+        _breaks("colBreaks", canvas.column_starts, SHEET_ROWS - 1),
         f'<ignoredErrors><ignoredError sqref="{used}" numberStoredAsText="1"/></ignoredErrors>',
         f'<drawing r:id="{DRAWING_ID}"/>' if canvas.charts else "",
         "</worksheet>",

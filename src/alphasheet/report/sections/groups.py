@@ -18,6 +18,7 @@ from alphasheet.wording import counted, listed, percent, short_names, shortened
 
 _MOST_IN_SUMMARY = 12  # groups; more go with the details
 _MOST_SAID = 4  # groups or items in one sentence
+_LONGEST_NAME = 30
 _BASES = {
     "total": "Mean total",
     "common scale": "Mean on the common scale",
@@ -94,8 +95,9 @@ class _Words:
     def __init__(self, analysis: Analysis, by: Grouping, comparison: Comparison) -> None:
         self.analysis, self.by, self.comparison = analysis, by, comparison
         self.level, self.decimals = percent(analysis.request.resampling.confidence), _decimals(analysis)
-        self.unit = "points" if analysis.scores.kind == "questionnaire" else "marks"
-        self.title = shortened(comparison.by, 30)
+        self.of_ratings = analysis.scores.kind == "questionnaire"
+        self.unit = "points" if self.of_ratings else "marks"
+        self.title = shortened(comparison.by, _LONGEST_NAME)
 
     def called(self, name: str) -> str:
         return self.by.called(self.by.names.index(name))
@@ -128,7 +130,7 @@ class _Words:
         (size, span), group, other = self.amount(gap), self.called(gap.group), self.others(gap)
         if self.comparison.paired and len(self.comparison.groups) == 2:
             return f"From {other} to {group} the mean {'rose' if gap.size >= 0 else 'fell'} by {size} {span}"
-        ways = ("below", "above") if self.unit == "points" else ("behind", "ahead of")
+        ways = ("below", "above") if self.of_ratings else ("behind", "ahead of")
         return f"{group} is {size} {ways[gap.size >= 0]} {other} {span}"
 
     def means(self) -> str:
@@ -191,7 +193,7 @@ class _Words:
             for gap in (gap for gap in part.gaps[:1] if gap.beyond_chance):
                 way = f"{self.called(gap.group)} is {'above' if gap.size > 0 else 'below'} {self.others(gap)}"
                 where.setdefault(way, []).append(
-                    f"{shortened(part.scale or '', 30)} (by {abs(gap.size):.2f})"
+                    f"{shortened(part.scale or '', _LONGEST_NAME)} (by {abs(gap.size):.2f})"
                 )
         if not where:
             return f"By {self.title}, no scale differs by more than chance."
@@ -207,7 +209,7 @@ class _Words:
                 f"{name} is {item.flag[0].lower()}{item.flag[1:]}"
                 for name, item in zip(names, flagged, strict=True)
             )
-            ratings = self.unit == "points"
+            ratings = self.of_ratings
             cause = (
                 "the wording"
                 if ratings

@@ -82,7 +82,7 @@ def _earned(analysis: Analysis) -> Students:
     marks = np.zeros(len(scores.items))
     marks[measured.columns(analysis)] = measured.maxima(analysis)[measured.columns(analysis)]
 
-    def totals(at: slice | list[int]) -> tuple[Floats, Floats]:
+    def totals(at: slice | Ints) -> tuple[Floats, Floats]:
         had = sat[:, at]
         possible = np.where(had[:, marks[at] != 0].all(axis=1), marks[at].sum(), had @ marks[at])
         return values[:, at].sum(axis=1, where=given[:, at]), possible
@@ -92,10 +92,9 @@ def _earned(analysis: Analysis) -> Students:
         points, out_of, possible = points / answered, marks.max(), np.full(len(rows), marks.max())
     if scores.skipped is not None:
         answered -= scores.skipped[rows].sum(axis=1)
-    column_of = {name: j for j, name in enumerate(scores.items)}
     topics = {
-        topic: totals([column_of[item] for item in items if item in column_of])
-        for topic, items in scores.scales.items()
+        topic: totals(at)
+        for topic, at in scores.scale_columns().items()
         if scores.kind == "test" and len(scores.scales) > 1
     }
     names = scores.cases if len(rows) == len(scores.cases) else [scores.cases[i] for i in rows.tolist()]

@@ -8,6 +8,7 @@ from itertools import product
 from openpyxl.formatting.rule import ColorScale, FormatObject, Rule
 from openpyxl.styles import Color
 
+from alphasheet.limits import SHEET_ROWS
 from alphasheet.reading.cells import MISSING_MARKS
 from alphasheet.workbook import style
 from alphasheet.workbook.save import Value
@@ -36,7 +37,7 @@ from alphasheet.workbook.templates.page import Book, Page, area, at, relative
 
 _LEFT = 4  # the column of the first item
 _LEAK = 0.01  # added to the diagonal of the links' Laplacian, which has no inverse otherwise
-_LAST_ROW, _FAR_COLUMN = 1_048_576, 1024
+_FAR_COLUMN = 1024
 _CELL = style.FIGURE.but(size=10)
 
 
@@ -44,7 +45,7 @@ def add_workings(book: Book, entry: Entry) -> None:
     """Add the Correlations and Workings sheets, and define the names that the Results sheet reads."""
     k = entry.items
     # The whole sheet, so that cutting cells or deleting rows and columns there breaks no formula here.
-    entry.page.name("Typed", f"$1:${_LAST_ROW}")
+    entry.page.name("Typed", f"$1:${SHEET_ROWS}")
     matrix = Page(book, "Correlations", [18, 4, *[6] * max(k, 14)], landscape=True, pages_wide=pages_wide(k))
     page = Page(
         book,
@@ -132,7 +133,7 @@ def _write_checks(page: Page, entry: Entry) -> None:
         return f"INDEX(Typed,{top},{left}):INDEX(Typed,{bottom},{right})"
 
     top, bottom, right = entry.top, entry.top + entry.students - 1, entry.left + entry.items - 1
-    below = typed(bottom + 1, entry.left, _LAST_ROW, right)
+    below = typed(bottom + 1, entry.left, SHEET_ROWS, right)
     around, grid = typed(top, entry.left, bottom, _FAR_COLUMN), typed(top, entry.left, bottom, right)
     misreadings = MISREADINGS | (BOOKLET_MISREADINGS if entry.sets else {})
     checks = misreadings | SHORTFALLS
