@@ -20,7 +20,7 @@ from alphasheet.reading.setup_form import Form, Line
 from alphasheet.report import parts
 from alphasheet.report.render.text import table_text
 from alphasheet.report.setups import open_questions, setups
-from alphasheet.wording import one_line
+from alphasheet.wording import one_line, place_name
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -86,7 +86,7 @@ def _text(form: Form) -> str:
         _block("Rows that are left out", "Row", form.of("row")),
         _block("Choices", "", [line for line in choices if any(line.cells.values())]),
     ]
-    about = one_line(" · ".join(filter(None, (form.subject, form.table))))
+    about = one_line(place_name(form.subject, form.table))
     return "\n\n".join(filter(None, [about and f"{about}\n{'=' * len(about)}", *blocks]))
 
 

@@ -160,7 +160,7 @@ def _headings(layout: Layout) -> Iterator[tuple[Key, str, str, str, bool]]:
             ("column", column.name),
             column.name,
             column.place,
-            _sentences(column.reason, codes or ""),
+            _sentences(layout.worded(column.reason), codes or ""),
             column.doubtful,
         )
     for version in dict.fromkeys(each.name for column in layout.columns for each in column.versions or ()):

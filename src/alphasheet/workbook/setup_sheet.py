@@ -11,7 +11,7 @@ from alphasheet.reading.own_sheets import SETUP_MARK
 from alphasheet.reading.setup_cells import field_at
 from alphasheet.reading.setup_form import Form, Line
 from alphasheet.reading.setup_record import HEADINGS, SAME_AS, place_of, record
-from alphasheet.wording import one_line, shortened
+from alphasheet.wording import one_line, place_name, shortened
 from alphasheet.workbook import style
 from alphasheet.workbook.canvas import TALLEST_ROW, Canvas
 from alphasheet.workbook.measure import DIGIT, LINE, count_lines
@@ -59,7 +59,7 @@ class _Drawing:
         self.lists: list[tuple[int, int, tuple[str, ...]]] = []  # column, row and the drop-down there
         self.first_with: dict[str, str] = {}  # the place of the first column with these answer words
 
-        about = " · ".join(filter(None, (form.subject, form.table)))
+        about = place_name(form.subject, form.table)
         self.across(f"Setup: {shortened(about, 70)}", style.TITLE)
         self.across(_HOW, _PROSE)
         self.row += 1  # for the pointer to the choices
