@@ -14,8 +14,8 @@ from alphasheet.report import parts as parts_of_reports
 from alphasheet.workbook.canvas import Canvas, Placed
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.refill import put_sheets
-from alphasheet.workbook.save import to_bytes
 from alphasheet.workbook.style import BODY, KEY_FIGURE, TITLE
+from alphasheet.workbook.templates.save import to_bytes
 from tests.workbook.package_check import parts, zipped
 
 

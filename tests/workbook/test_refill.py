@@ -5,7 +5,7 @@ from openpyxl.workbook.defined_name import DefinedName
 
 from alphasheet.reading.own_sheets import SETUP_MARK
 from alphasheet.workbook.canvas import Canvas
-from alphasheet.workbook.style import solid
+from alphasheet.workbook.templates.dressing import solid
 from alphasheet.workbook.titles import free_title
 from tests.libreoffice import convert, needs_libreoffice
 from tests.workbook.books import (

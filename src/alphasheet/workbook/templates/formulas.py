@@ -1,8 +1,8 @@
 """The statistics of `core/` as spreadsheet formulas, which work in Excel 2016 and LibreOffice 7.4 alike."""
 
 from alphasheet.core.advice import FALSE_ALARMS, SOUND_SPREAD
-from alphasheet.workbook.save import Value
 from alphasheet.workbook.templates.page import spearman_brown
+from alphasheet.workbook.templates.save import Value
 
 NO_SCORES = "No scores yet. Type or paste them on the Scores sheet."
 _DATES = (36526, 73050)  # 2000 to 2099: what a spreadsheet makes of an entry like 3/4

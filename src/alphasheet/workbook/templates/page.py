@@ -16,9 +16,9 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from alphasheet.reading.own_sheets import NOTES_MARK
 from alphasheet.workbook import style
-from alphasheet.workbook.marks import new_workbook, set_mark
-from alphasheet.workbook.save import Value, to_bytes
 from alphasheet.workbook.style import Look
+from alphasheet.workbook.templates import dressing
+from alphasheet.workbook.templates.save import Value, to_bytes
 
 _TEXT_WIDTH = 130  # in characters: text stays on one screen however many columns there are
 CALLOUT = style.PROSE.but(bold=True, fill=style.PALE_BLUE, valign="center")
@@ -49,7 +49,7 @@ def spearman_brown(r: str, k: str | int) -> str:
 
 class Book:
     def __init__(self, title: str) -> None:
-        self.workbook = new_workbook()
+        self.workbook = dressing.new_workbook()
         self.workbook.properties.title = title
         self.cached: dict[str, dict[str, Value]] = {}
 
@@ -68,10 +68,10 @@ class Page:
         self.row = 1
         self._widths = list(compress(widths, (total <= _TEXT_WIDTH for total in accumulate(widths))))
         self._cached = book.cached[name] = {}
-        style.set_widths(self.sheet, list(widths))
-        style.set_up_page(self.sheet, **printing)
+        dressing.set_widths(self.sheet, list(widths))
+        dressing.set_up_page(self.sheet, **printing)
         if not scores:
-            set_mark(self.sheet, NOTES_MARK)
+            dressing.set_mark(self.sheet, NOTES_MARK)
 
     def ref(self, reference: str) -> str:
         """A reference to this sheet from another."""
@@ -81,7 +81,7 @@ class Page:
         self.book.workbook.defined_names[name] = DefinedName(name, attr_text=self.ref(reference))
 
     def put(self, row: int, column: int, value: object, look: Look, span: int = 1) -> str:
-        style.put(self.sheet, row, column, value, look)
+        dressing.put(self.sheet, row, column, value, look)
         return self._merge(row, column, span)
 
     def put_row(self, row: int, column: int, values: Iterable[object], look: Look) -> None:
@@ -97,7 +97,7 @@ class Page:
         """
         address = f"{get_column_letter(column)}{row}"
         formula = ArrayFormula(relative(array), f"={text}") if array else f"={text}"
-        style.put_formula(self.sheet, row, column, formula, look)
+        dressing.put_formula(self.sheet, row, column, formula, look)
         self._cached[address] = "" if isinstance(value, float) and math.isnan(value) else value
         return self._merge(row, column, span)
 
@@ -113,7 +113,7 @@ class Page:
 
     def prose(self, text: str, look: Look = style.PROSE) -> None:
         self.put(self.row, 1, text, look, len(self._widths))
-        self.sheet.row_dimensions[self.row].height = style.text_height(text, sum(self._widths), look)
+        self.sheet.row_dimensions[self.row].height = dressing.text_height(text, sum(self._widths), look)
         self.row += 1
 
     def callout(self, formula: str, value: str, lines: int = 2) -> str:
@@ -133,12 +133,12 @@ class Page:
         """A term in the first column, and what is to be said of it in the others."""
         self.put(self.row, 1, term, style.PROSE.but(bold=True, color=style.NAVY))
         self.put(self.row, 2, text, style.PROSE, len(self._widths) - 1)
-        self.sheet.row_dimensions[self.row].height = style.text_height(text, sum(self._widths[1:]))
+        self.sheet.row_dimensions[self.row].height = dressing.text_height(text, sum(self._widths[1:]))
         self.row += 1
 
     def highlight(self, cells: str, when: str, fill: str, color: str | None = None) -> None:
         """Colour cells by a formula, written for the first of them. Earlier rules win."""
-        look = DifferentialStyle(fill=style.solid(fill), font=Font(color=f"FF{color}") if color else None)
+        look = DifferentialStyle(fill=dressing.solid(fill), font=Font(color=f"FF{color}") if color else None)
         rule = Rule("expression", formula=[when], dxf=look, stopIfTrue=True)
         self.sheet.conditional_formatting.add(relative(cells), rule)
 

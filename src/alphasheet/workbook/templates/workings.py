@@ -11,7 +11,6 @@ from openpyxl.styles import Color
 from alphasheet.limits import SHEET_ROWS
 from alphasheet.reading.cells import MISSING_MARKS
 from alphasheet.workbook import style
-from alphasheet.workbook.save import Value
 from alphasheet.workbook.templates.entry import (
     KEY_ROW,
     MAXIMUM_ROW,
@@ -34,6 +33,7 @@ from alphasheet.workbook.templates.formulas import (
     read_cell,
 )
 from alphasheet.workbook.templates.page import Book, Page, area, at, relative
+from alphasheet.workbook.templates.save import Value
 
 _LEFT = 4  # the column of the first item
 _LEAK = 0.01  # added to the diagonal of the links' Laplacian, which has no inverse otherwise

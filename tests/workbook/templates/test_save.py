@@ -7,8 +7,9 @@ import pytest
 from lxml import etree
 from openpyxl.worksheet.formula import ArrayFormula
 
-from alphasheet.workbook.save import to_bytes
-from alphasheet.workbook.style import BODY, FIGURE, put, put_formula
+from alphasheet.workbook.style import BODY, FIGURE
+from alphasheet.workbook.templates.dressing import put, put_formula
+from alphasheet.workbook.templates.save import to_bytes
 from tests import libreoffice
 from tests.workbook.package_check import parts
 
