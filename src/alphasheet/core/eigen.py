@@ -7,6 +7,7 @@ import numpy as np
 from alphasheet.arrays import Bools, Floats
 
 _TOLERANCE = 1e-6  # the most that the last step may have added
+_ROOT_TOLERANCE = 1e-9
 _WHOLE_UP_TO = 150  # items; with more, it is quicker to find the first eigenvector alone
 _SETTLED = 1e-11  # the residual of that eigenvector
 
@@ -69,20 +70,21 @@ def largest_eigenvalues(
     # A little of every direction, in case a resample's component is at right angles to the guess.
     start = guess + 0.01 / np.sqrt(k) * _in_every_direction(k)
     q = np.repeat((start / np.linalg.norm(start))[:, None], count, axis=1)
-    previous, beta = q, np.zeros(count)
+    previous, beta = np.zeros_like(q), np.zeros(count)
     diagonal: list[Floats] = []
     couplings: list[Floats] = []  # the tridiagonal matrix's squared off-diagonal, after a leading zero
     top, next_check = np.zeros(count), first_check
     while True:
         residual = times(q)
-        residual -= beta * previous
+        previous *= beta
+        residual -= previous
         diagonal.append(np.einsum("jb,jb->b", residual, q))
         couplings.append(beta * beta)
         if len(diagonal) >= min(next_check, k):
             if _update(top, np.array(diagonal), np.array(couplings)) or len(diagonal) == k:
                 return top
             next_check += max(2, next_check // 2)
-        residual -= diagonal[-1] * q
+        residual -= np.multiply(diagonal[-1], q, out=previous)
         beta = np.sqrt(np.einsum("jb,jb->b", residual, residual))
         beta *= beta > 1e-10  # below that the subspace is exhausted, and the residual is rounding error
         residual *= (beta > 0) / np.maximum(beta, 1e-10)
@@ -98,23 +100,39 @@ def _update(top: Floats, diagonal: Floats, couplings: Floats) -> bool:
 
 
 def _largest_root(diagonal: Floats, couplings: Floats) -> Floats:
-    """Newton's method on the characteristic polynomial, which from above can only reach the largest root."""
+    """Laguerre's method on the characteristic polynomial, which from above can only reach the largest root."""
     off = np.sqrt(couplings)
     reach = diagonal + off
     reach[:-1] += off[1:]
     x: Floats = reach.max(axis=0) + 1e-12  # Gershgorin's bound
+    m, unsettled = len(diagonal), np.arange(len(x))
     for _ in range(200):
-        inverse = share = total = np.zeros(len(x))
-        for a, coupling in zip(diagonal, couplings, strict=True):
-            pull = coupling * inverse
-            inverse = 1 / np.maximum(x - a - pull, 1e-17)
-            share = (1 + pull * share) * inverse  # this pivot's logarithmic derivative
-            total = total + share
-        step = 1 / total
-        x = x - step + 1e-13  # stay above the root, where every pivot is positive
-        if step.max(initial=0) < 1e-7:
+        first, second = _inverse_distances(x[unsettled] - diagonal, couplings)
+        step = m / (first + np.sqrt((m - 1) * np.maximum(m * second - first * first, 0)))
+        x[unsettled] -= step - 1e-13  # stay above the root, where every pivot is positive
+        far = np.flatnonzero(first / second - step > _ROOT_TOLERANCE)  # the root is within first/second
+        if not len(far):
             break
+        if len(far) < len(unsettled):
+            unsettled, diagonal, couplings = unsettled[far], diagonal.take(far, 1), couplings.take(far, 1)
     return x
+
+
+def _inverse_distances(shifted: Floats, couplings: Floats) -> tuple[Floats, Floats]:
+    """Σ 1/(x − root) and Σ 1/(x − root)², which are the derivatives of the logarithms of x·I − T's pivots."""
+    inverse = slope = carried = np.zeros(shifted.shape[1])
+    first, second = np.zeros((2, shifted.shape[1]))
+    for a, coupling in zip(shifted, couplings, strict=True):
+        pull = coupling * inverse
+        inverse = 1 / np.maximum(a - pull, 1e-14)
+        pull *= inverse
+        slope = inverse + pull * slope
+        square = slope * slope
+        bend = square + pull * carried
+        carried = bend + square
+        first += slope
+        second += bend
+    return first, second
 
 
 def _has_root_above(diagonal: Floats, couplings: Floats, x: Floats) -> Bools:

@@ -112,7 +112,7 @@ class Estimates:
         z = self.sample.z_scores()
         rows, columns = canonical_order(self.sample, z)
         resampler = self._resampler(z, rows, columns)
-        first_check = 12 if z.size < 3000 else 3  # in one class, a step costs far less than a check
+        first_check = 8 if z.size < 3000 else 3  # in one class, a step costs far less than a check
         del z
         ways: list[Callable[[Batch], Floats]] = [
             Batch.alphas,

@@ -69,8 +69,8 @@ def blanks_to_zero(values: Floats) -> Floats:
 def inverse_spread(deviations: Floats, squares: Floats) -> Floats:
     """1/√(sum of squared deviations), and 0 where the scores do not vary."""
     varies = deviations > _NO_VARIANCE[deviations.itemsize] * squares
-    spread: Floats = varies / np.sqrt(np.where(varies, deviations, 1.0))
-    return spread
+    spread: Floats = np.fmax(deviations, np.finfo(deviations.dtype).tiny)
+    return np.divide(varies, np.sqrt(spread, out=spread), out=spread)
 
 
 def pairwise(values: Floats) -> Pairwise:

@@ -1,16 +1,17 @@
 """How well a fit is known: its parameters' standard errors, and the information along the scale."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from alphasheet.arrays import Floats
+from alphasheet.arrays import Floats, Ints
 from alphasheet.core.irt.families import FAMILIES
 from alphasheet.core.irt.fit import Expectation, Fit, converged
 
 _MOST_JOINT_PARAMETERS = 1500  # inverting more takes seconds, and among so many items each matters little
-_CELLS_AT_ONCE = 2**21
+_CASES_AT_ONCE = 128  # few enough to stay in the processor's cache
 _TILT = 0.5  # over √n: moves a well-known SD by about half its standard error
 
 
@@ -30,13 +31,36 @@ def _scores(fit: Fit) -> Floats:
     return np.concatenate([by_logit.sum(axis=1, keepdims=True) * fit.nodes, by_logit], axis=1).swapaxes(1, 2)
 
 
-def _polynomials(fit: Fit, cases: slice) -> Floats:
-    """Cases × nodes × 2: each posterior times its orthonormal polynomials of degrees 1 and 2."""
-    posterior = fit.posterior[cases]
-    first = (fit.nodes - fit.abilities[cases, None]) / np.maximum(fit.errors[cases, None], 1e-9)
-    second = first**2 - 1 - first * (posterior * first**3).sum(axis=1, keepdims=True)
-    second /= np.sqrt(np.maximum((posterior * second**2).sum(axis=1, keepdims=True), 1e-9))
-    return np.stack([first * posterior, second * posterior], axis=2)
+def _polynomials(fit: Fit) -> Floats:
+    """2 × cases × nodes: each posterior times its orthonormal polynomials of degrees 1 and 2."""
+    posterior = fit.posterior
+    first = (fit.nodes - fit.abilities[:, None]) / np.maximum(fit.errors[:, None], 1e-9)
+    second = first * first
+    second -= 1 + first * np.vecdot(posterior * first, second)[:, None]
+    second /= np.sqrt(np.maximum(np.vecdot(posterior * second, second), 1e-9))[:, None]
+    return np.array([first * posterior, second * posterior])
+
+
+def _gradient_parts(fit: Fit, scores: Floats, jointly: bool) -> Iterator[tuple[Ints, Floats]]:
+    """Some items, and their cases' gradients along both polynomials: items × parameters × (2 · cases).
+
+    They come an item at a time or, `jointly`, a few cases at a time, booklet by booklet.
+    """
+    answers, given, polynomials = fit.answers, fit.answers.given, _polynomials(fit)
+    codes = np.full(given.shape, -1, np.int8)
+    codes[given] = answers.code
+    if jointly:
+        order = np.lexsort(np.packbits(given, axis=1).T)
+        some = np.split(order, range(_CASES_AT_ONCE, answers.n, _CASES_AT_ONCE))
+        blocks = [(cases, np.flatnonzero(given[cases].any(axis=0))) for cases in some]
+    else:
+        blocks = [(np.flatnonzero(column), np.array([j])) for j, column in enumerate(given.T)]
+    nodes, categories = len(fit.nodes), np.arange(len(scores))[:, None, None]
+    for cases, items in blocks:
+        own = scores[:, items]
+        every = own.reshape(-1, nodes) @ polynomials.take(cases, axis=1).reshape(-1, nodes).T
+        chosen = np.tile(codes[cases[:, None], items].T, 2) == categories
+        yield items, np.einsum("cjpi,cji->jpi", every.reshape(*own.shape[:3], -1), chosen)
 
 
 def covariances(fit: Fit) -> Floats:
@@ -54,18 +78,12 @@ def covariances(fit: Fit) -> Floats:
         scores[:, :, 0] = own[:, 0, 1:] = own[:, 1:, 0] = 0
     jointly, items = k * size <= _MOST_JOINT_PARAMETERS, np.arange(k)
     missing: Floats = np.zeros((k * size, k * size) if jointly else own.shape)
-    step = max(_CELLS_AT_ONCE * answers.n // (len(answers.item) * size * len(fit.nodes)), 1)
-    for first in range(0, answers.n, step):
-        at = slice(*answers.case.searchsorted([first, first + step]))
-        case, item = answers.case[at] - first, answers.item[at]
-        parts = scores[answers.code[at], item] @ _polynomials(fit, slice(first, first + step))[case]
+    for used, parts in _gradient_parts(fit, scores, jointly):
         if jointly:
-            dense = np.zeros((case[-1] + 1, 2, k, size))
-            dense[case, :, item] = parts.swapaxes(1, 2)
-            flat = dense.reshape(-1, k * size)
-            missing += flat.T @ flat
+            at, flat = (used[:, None] * size + np.arange(size)).ravel(), parts.reshape(len(used) * size, -1)
+            missing[np.ix_(at, at)] += flat @ flat.T
         else:
-            np.add.at(missing, item, parts @ parts.swapaxes(1, 2))
+            missing[used] += parts @ parts.swapaxes(1, 2)
     if jointly:
         # A prior's mean is estimated too, so it does not resist all the items moving together.
         together = np.zeros((2, k, size))

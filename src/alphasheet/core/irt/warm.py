@@ -28,10 +28,10 @@ class Warm:
         return 1 - float(np.mean(self.errors**2)) / between if between else np.nan
 
 
-def _between_nodes(table: Floats, rows: Ints, nearest: Ints, offset: Floats) -> Floats:
-    """Each row of the table at `offset` spacings from a node, by the parabola through three."""
-    below, at, above = (table[rows, nearest + shift] for shift in (-1, 0, 1))
-    return np.asarray(at + offset * (above - below) / 2 + offset**2 * (above + below - 2 * at) / 2)
+def _between_nodes(table: Floats, cells: Ints, offset: Floats) -> Floats:
+    """The table at `offset` spacings to the right of these cells, by the parabola through three."""
+    below, at, above = (table.ravel()[shift:].take(cells - 1) for shift in range(3))
+    return np.asarray(at + offset / 2 * (above - below + offset * (above + below - 2 * at)))
 
 
 def warm_estimates(fit: Fit) -> Warm:
@@ -41,16 +41,18 @@ def warm_estimates(fit: Fit) -> Warm:
     nodes, spacing = np.linspace(-1, 1, _NODES, retstep=True)
     reach = logits / max(np.abs(fit.slopes).mean(), 1e-3)
     nodes *= reach
-    log_information = np.log(np.maximum(answers.sums(item_information(fit, nodes)), 1e-30))
-    weighted = answers.sums(np.log(fit.chances(nodes))) + log_information / 2
+    log_information = answers.sums(item_information(fit, nodes))
+    np.log(np.maximum(log_information, 1e-30, out=log_information), out=log_information)
+    weighted = answers.sums(np.log(fit.chances(nodes)))
+    weighted += log_information / 2
     nearest = weighted.argmax(axis=1).clip(1, _NODES - 2)
     below, at, above = (weighted[cases, nearest + shift] for shift in (-1, 0, 1))
     offset = ((above - below) / (2 * np.maximum(2 * at - above - below, 1e-12))).clip(-1, 1)
-    errors = np.exp(-_between_nodes(log_information, cases, nearest, offset) / 2)
+    errors = np.exp(-_between_nodes(log_information, cases * _NODES + nearest, offset) / 2)
 
     expected, variances = fit.moments(nodes)
-    place = answers.item, nearest[answers.case], offset[answers.case]
-    squares = (answers.points[answers.code, answers.item] - _between_nodes(expected, *place)) ** 2
+    place = answers.item * _NODES + nearest[answers.case], offset[answers.case]
+    squares = (answers.points.take(answers.code * answers.k + answers.item) - _between_nodes(expected, *place)) ** 2
     variances = np.exp(_between_nodes(np.log(variances), *place))
     infit = np.bincount(answers.item, squares) / np.bincount(answers.item, variances)
     outfit = np.bincount(answers.item, squares / variances) / answers.counts.sum(axis=0)
