@@ -100,7 +100,7 @@ def _update(top: Floats, diagonal: Floats, couplings: Floats) -> bool:
 
 
 def _largest_root(diagonal: Floats, couplings: Floats) -> Floats:
-    """Laguerre's method on the characteristic polynomial, which from above can only reach the largest root."""
+    """Laguerre's method on the characteristic polynomial, which from above reaches the largest root."""
     off = np.sqrt(couplings)
     reach = diagonal + off
     reach[:-1] += off[1:]

@@ -88,19 +88,20 @@ class _Likelihood:
         deviance -= np.einsum("ib,ib->b", factor_squares, precision)
 
         # The M step: regress each item on the factor, among the students who have the item.
-        moments = given.T @ np.hstack([factor_sums, factor_squares, posterior_variances])
-        factor_mean, mean_square, posterior_variance = (each / answered for each in np.hsplit(moments, 3))
+        moments = np.array([factor_sums, factor_squares, posterior_variances])
+        factor_mean, mean_square, posterior_variance = given.T @ moments / answered
         covariance = z.T @ factor_sums / answered - self.means * factor_mean
         slopes = covariance / np.maximum(mean_square + posterior_variance - factor_mean**2, 1e-12)
         residual = self.variances - slopes * covariance
         # EM crawls as a uniqueness nears zero, so lengthen its step by how much the item fixes the factor.
         longer = (residual - uniquenesses) / np.maximum(1 - loadings * weights * posterior_variance, 1e-6)
-        residual = (uniquenesses + longer).clip(uniquenesses / 4, np.maximum(4 * uniquenesses, residual))
+        least, most = np.maximum(uniquenesses / 4, _LEAST_UNIQUENESS), np.maximum(4 * uniquenesses, residual)
+        residual = np.minimum(np.maximum(uniquenesses + longer, least), most)
         # Then give the factor mean 0 and variance 1 over all students.
-        centre = factor_sums.sum(axis=0) / len(z)
-        spread = np.sqrt((factor_squares.sum(axis=0) + posterior_variances.sum(axis=0)) / len(z) - centre**2)
+        centre, square, variance = moments.sum(axis=1) / len(z)
+        spread = np.sqrt(square + variance - centre**2)
         intercepts = self.means + slopes * (centre - factor_mean)
-        return np.array([intercepts, slopes * spread, np.log(residual.clip(_LEAST_UNIQUENESS))]), deviance
+        return np.array([intercepts, slopes * spread, np.log(residual)]), deviance
 
     def bounded(self, parameters: Floats) -> Floats:
         return np.array([*parameters[:2], parameters[2].clip(np.log(_LEAST_UNIQUENESS), 10)])

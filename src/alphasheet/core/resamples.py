@@ -140,11 +140,13 @@ class ScoresWithBlanks:
             rows = np.flatnonzero(~given if self.common[a] else given)
             powers, weights = self.powers.take(rows, axis=0), counts.take(rows, axis=0)
             if self.common[a]:
-                sums, magnitude = overall - powers.T @ weights, overall
+                sums, magnitude = powers.T @ weights, overall
+                np.subtract(overall, sums, out=sums)
             else:
                 sums = magnitude = powers.T @ weights
                 self._cross(powers[:, :k], weights, self.pairs_of[a], r)
-            np.divide(sums[:k], np.sqrt(np.maximum(sums[2 * k :], 1))[self.block_of], out=centre[a])
+            roots = np.sqrt(np.maximum(sums[2 * k :], 1, out=sums[2 * k :]), out=sums[2 * k :])
+            np.divide(sums[:k], roots.take(self.block_of, axis=0), out=centre[a])
             scale[a] = inverse_spread(sums[k : 2 * k] - centre[a] ** 2, magnitude[k : 2 * k])
 
         varies, usable = np.empty((len(self.first), size), dtype=bool), np.zeros((k, size), dtype=bool)
@@ -168,12 +170,11 @@ class ScoresWithBlanks:
             layout = np.full((k, k), len(r) - 2)
             layout[self.first, self.second] = layout[self.second, self.first] = np.arange(len(r) - 2)
             np.fill_diagonal(layout, len(r) - 1)
-            matrices = np.ascontiguousarray(r.T).take(layout, axis=1)
+            matrices = r.take(layout, axis=0)
 
             def times(q: Floats) -> Floats:
-                vectors = np.ascontiguousarray((q * sds).T, self.dtype)
-                product: Floats = (matrices @ vectors[:, :, None])[:, :, 0].T * sds
-                return np.ascontiguousarray(product, float)
+                product = np.einsum("ijb,jb->ib", matrices, np.multiply(q, sds, dtype=self.dtype))
+                return np.asarray(np.multiply(product, sds, dtype=float))
 
             return times
 

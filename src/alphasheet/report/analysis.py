@@ -36,7 +36,10 @@ class Analysis:
     """One table's figures. Where its items fall into unlinked groups, each of `parts` analyses one."""
 
     def __init__(self, scores: Scores, request: Request | None = None) -> None:
-        self.scores, self.request = scores.as_marked(), request or Request()
+        scores = scores.as_marked()
+        # Row by row, or each sum over a student's answers would first copy a table stored by columns.
+        self.scores = replace(scores, values=np.ascontiguousarray(scores.values))
+        self.request = request or Request()
         self.pairs = pairwise(self.scores.values)
         self.problems: list[Finding] = []  # why some figures are undefined
         self.computed: dict[object, Any] = {}

@@ -52,7 +52,9 @@ def warm_estimates(fit: Fit) -> Warm:
 
     expected, variances = fit.moments(nodes)
     place = answers.item * _NODES + nearest[answers.case], offset[answers.case]
-    squares = (answers.points.take(answers.code * answers.k + answers.item) - _between_nodes(expected, *place)) ** 2
+    squares = (
+        answers.points.take(answers.code * answers.k + answers.item) - _between_nodes(expected, *place)
+    ) ** 2
     variances = np.exp(_between_nodes(np.log(variances), *place))
     infit = np.bincount(answers.item, squares) / np.bincount(answers.item, variances)
     outfit = np.bincount(answers.item, squares / variances) / answers.counts.sum(axis=0)

@@ -25,6 +25,11 @@ FINEST_MARK = 0.25  # a mean is finer than the quarter points that teachers give
 KEY_WORDS = words.KEY | words.RIGHT | words.ANSWER
 
 
+def _is_finer(scores: Floats) -> Bools:
+    marks = scores / FINEST_MARK
+    return marks > np.floor(marks)
+
+
 class Body:
     """The rows under the header, and how each compares with the usual student's."""
 
@@ -58,12 +63,12 @@ class Body:
         """The rows with figures that are finer than the students' scores, or far larger."""
         usual = self.usual.values[:, self.numeric]
         n_scores = np.maximum(np.count_nonzero(~np.isnan(usual), axis=0), 1)
-        coarse = np.count_nonzero(usual % FINEST_MARK > 0, axis=0) < n_scores / 4
+        coarse = np.count_nonzero(_is_finer(usual), axis=0) < n_scores / 4
         upper_quartile = np.sort(usual, axis=0)[3 * (n_scores - 1) // 4, np.arange(len(n_scores))]
-        finer = (self.scores[:, coarse] % FINEST_MARK > 0).sum(axis=1) if coarse.any() else 0
-        larger = (
-            (self.scores > _FAR_LARGER * (abs(upper_quartile) + 1)) & ~np.isin(self.scores, USUAL_CODES)
-        ).sum(axis=1)
+        finer = np.count_nonzero(_is_finer(self.scores) & coarse, axis=1)
+        is_larger = self.scores > _FAR_LARGER * (abs(upper_quartile) + 1)
+        is_larger[is_larger] = ~np.isin(self.scores[is_larger], USUAL_CODES)
+        larger = np.count_nonzero(is_larger, axis=1)
         present = np.count_nonzero(~np.isnan(self.scores), axis=1)
         return np.asarray((finer >= np.maximum(present / 3, 2)) | (larger >= np.maximum(present // 2 + 1, 2)))
 
