@@ -54,3 +54,8 @@ def test_pooled_tables_take_the_options_once():
     assert [item.name for item in al.analyze(terms, exclude=["Q1", "Q5"]).items] == ["Q2", "Q3", "Q4"]
     with pytest.raises(al.AlphasheetError, match='no item "Q9"'):
         al.analyze(terms, exclude=["Q9"])
+
+
+def test_an_empty_item_has_no_range_to_be_reversed_on():
+    notes = al.analyze(FRAME.assign(Q1=np.nan), reverse=["Q1"]).notes
+    assert "Reversed as asked, in every figure: Q1 (no scores)." in notes

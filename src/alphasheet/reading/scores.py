@@ -193,7 +193,8 @@ def turned_over(scores: Scores, names: Container[str]) -> Scores:
     values[:, columns] = (lowest + highest)[columns] - values[:, columns]
     by_range: dict[str, list[str]] = {}
     for j, name in zip(columns, short_names((scores.items[j] for j in columns), scores.items), strict=True):
-        by_range.setdefault(f"on {lowest[j]:g} to {highest[j]:g}", []).append(name)
+        span = "no scores" if np.isnan(lowest[j] + highest[j]) else f"on {lowest[j]:g} to {highest[j]:g}"
+        by_range.setdefault(span, []).append(name)
     turned = "; ".join(f"{listed(names)} ({span})" for span, names in by_range.items())
     chosen = np.isin(np.arange(len(lowest)), columns)
     minima, maxima = (
