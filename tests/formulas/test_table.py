@@ -53,12 +53,12 @@ def test_no_answer_is_a_cell_error_with_a_reason(name, arguments, code, words):
 def test_a_request_that_would_freeze_the_sheet_points_to_the_command_line(monkeypatch):
     x = np.random.default_rng(0).random((3000, 100))
     assert "command line" in evaluate("EIGEN_RATIO_CI", [x, 1e6]).message
-    monkeypatch.setattr("alphasheet.formulas.answers._MOST_SECONDS", 0.01)
+    monkeypatch.setattr("alphasheet.formulas.spills._MOST_SECONDS", 0.01)
     assert "command line" in evaluate("ITEM_ANALYSIS", [x]).message
 
 
 def test_the_report_on_a_table_that_is_slow_to_resample_is_not_refused(monkeypatch):
-    monkeypatch.setattr("alphasheet.formulas.answers._MOST_SECONDS", 0.5)
+    monkeypatch.setattr("alphasheet.formulas.spills._MOST_SECONDS", 0.5)
     x = np.random.default_rng(0).random((40, 150))
     x[::7, ::5] = x[1::5, 1::3] = np.nan
     assert "command line" in evaluate("SPARSE_ALPHA_CI", [x]).message

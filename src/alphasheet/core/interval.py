@@ -39,15 +39,15 @@ class Interval:
 
 
 @dataclass(frozen=True)
-class Scale:
+class Transform:
     """A scale on which a bounded statistic's error is about the same everywhere, and the way back."""
 
     to: Callable[[Floats], Floats]
     back: Callable[[Floats], Floats]
 
 
-ALPHA_SCALE = Scale(lambda alpha: -np.log(np.maximum(1 - alpha, _EDGE)), lambda t: -np.expm1(-t))
-RATIO_SCALE = Scale(
+ALPHA_SCALE = Transform(lambda alpha: -np.log(np.maximum(1 - alpha, _EDGE)), lambda t: -np.expm1(-t))
+RATIO_SCALE = Transform(
     lambda share: np.log(share / np.maximum(1 - share, _EDGE)), lambda t: 1 / (1 + np.exp(-t))
 )
 
@@ -63,7 +63,7 @@ def student_quantile(tail: float, freedom: float) -> float:
 def interval(
     estimate: float,
     replicates: Floats,
-    scale: Scale,
+    scale: Transform,
     n: int,
     confidence: float,
     seed: int,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-Grid = list[list[float | str]]  # rectangular; "" for an empty cell, never NaN
+Spill = list[list[float | str]]  # rectangular; "" for an empty cell, never NaN
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Function:
     arguments: tuple[Argument, ...]
     gives: Literal["number", "table"]
     example: str  # a formula that works on a header row and scores in A1:C20
-    compute: Callable[..., float | Grid]
+    compute: Callable[..., float | Spill]
 
 
 @dataclass(frozen=True)

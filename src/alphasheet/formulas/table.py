@@ -8,8 +8,8 @@ import numpy as np
 from alphasheet import api
 from alphasheet.core.coefficients import ALL_COEFFICIENTS, Coefficient
 from alphasheet.errors import AlphasheetError, UndefinedError
-from alphasheet.formulas import answers
-from alphasheet.formulas.function import Argument, CellError, Function, Grid
+from alphasheet.formulas import spills
+from alphasheet.formulas.function import Argument, CellError, Function, Spill
 from alphasheet.reading.cells import CellRule, is_error_value, label
 from alphasheet.reading.ranges import Range
 from alphasheet.report.measured import measurement
@@ -57,7 +57,7 @@ def _of_coefficient(entry: Coefficient) -> Iterator[Function]:
             (_RANGE, *_RESAMPLING),
             "table",
             f"={name}_CI(A1:C20,200,0.05)",
-            answers.interval_of(api.with_interval(entry.name)),
+            spills.interval_of(api.with_interval(entry.name)),
         )
 
 
@@ -69,7 +69,7 @@ _TABLE = (
         (_RANGE, _REVERSE),
         "number",
         "=TEST_RELIABILITY(A1:C20)",
-        lambda cells, reverse: measurement(answers.analysis_of(cells, reverse)).reliability,
+        lambda cells, reverse: measurement(spills.analysis_of(cells, reverse)).reliability,
     ),
     *(function for entry in ALL_COEFFICIENTS.values() for function in _of_coefficient(entry)),
     Function(
@@ -79,7 +79,7 @@ _TABLE = (
         (_RANGE, _REVERSE),
         "table",
         "=RELIABILITY(A1:C20)",
-        answers.reliability,
+        spills.reliability,
     ),
     Function(
         "ITEM_ANALYSIS",
@@ -88,7 +88,7 @@ _TABLE = (
         (_RANGE, _REVERSE),
         "table",
         "=ITEM_ANALYSIS(A1:C20)",
-        answers.item_analysis,
+        spills.item_analysis,
     ),
     Function(
         "ITEMS_TO_DROP",
@@ -97,7 +97,7 @@ _TABLE = (
         (_RANGE, _REVERSE),
         "table",
         "=ITEMS_TO_DROP(A1:C20)",
-        answers.items_to_drop,
+        spills.items_to_drop,
     ),
     Function(
         "ITEMS_NEEDED",
@@ -125,7 +125,7 @@ _TABLE = (
         (_RANGE, _REVERSE),
         "table",
         "=CAPABILITY(A1:C20)",
-        answers.capability,
+        spills.capability,
     ),
     Function(
         "STUDENT_SCORES",
@@ -135,7 +135,7 @@ _TABLE = (
         (_RANGE, _REVERSE),
         "table",
         "=STUDENT_SCORES(A1:C20)",
-        answers.student_scores,
+        spills.student_scores,
     ),
     Function(
         "PASS_CHANCE",
@@ -144,7 +144,7 @@ _TABLE = (
         (_RANGE, Argument("pass_mark", "text", "The lowest score that passes, such as 25 or 50%."), _REVERSE),
         "table",
         "=PASS_CHANCE(A1:C20,15)",
-        answers.pass_chance,
+        spills.pass_chance,
     ),
     Function(
         "COMPARE_GROUPS",
@@ -162,7 +162,7 @@ _TABLE = (
         ),
         "table",
         "=COMPARE_GROUPS(A1:B20,C1:C20)",
-        answers.compare_groups,
+        spills.compare_groups,
     ),
     Function(
         "MARKER_ANALYSIS",
@@ -171,7 +171,7 @@ _TABLE = (
         (_MARKS,),
         "table",
         "=MARKER_ANALYSIS(A1:C20)",
-        answers.marker_analysis,
+        spills.marker_analysis,
     ),
     Function(
         "ADJUSTED_MARKS",
@@ -180,7 +180,7 @@ _TABLE = (
         (_MARKS,),
         "table",
         "=ADJUSTED_MARKS(A1:C20)",
-        answers.adjusted_marks,
+        spills.adjusted_marks,
     ),
     Function(
         "DIMENSIONS",
@@ -189,7 +189,7 @@ _TABLE = (
         (_RANGE,),
         "table",
         "=DIMENSIONS(A1:C20)",
-        answers.dimensions,
+        spills.dimensions,
     ),
     Function(
         "ITEM_RESPONSE",
@@ -218,7 +218,7 @@ _TABLE = (
         ),
         "table",
         "=ITEM_RESPONSE(A1:C20)",
-        answers.item_response,
+        spills.model_table,
     ),
     Function(
         "SPARSE_CORREL",
@@ -227,7 +227,7 @@ _TABLE = (
         (_RANGE,),
         "table",
         "=SPARSE_CORREL(A1:C20)",
-        answers.correlations,
+        spills.correlations,
     ),
     Function(
         "PAIR_COUNTS",
@@ -235,7 +235,7 @@ _TABLE = (
         (_RANGE,),
         "table",
         "=PAIR_COUNTS(A1:C20)",
-        answers.pair_counts,
+        spills.pair_counts,
     ),
     Function(
         "BOOKLET_DESIGN",
@@ -255,13 +255,13 @@ _TABLE = (
         ),
         "table",
         "=BOOKLET_DESIGN(100,5)",
-        answers.booklet_design,
+        spills.booklet_design,
     ),
 )
 FUNCTIONS = {function.name: function for function in _TABLE}
 
 
-def evaluate(name: str, arguments: Sequence[object]) -> float | Grid | CellError:
+def evaluate(name: str, arguments: Sequence[object]) -> float | Spill | CellError:
     """A function's answer to the cells that a host hands over. An omitted argument is None, or absent."""
     function = FUNCTIONS[name]
     if len(arguments) > len(function.arguments):

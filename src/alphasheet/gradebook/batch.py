@@ -26,7 +26,7 @@ _DIED = "The work on it was ended by the system, most likely for lack of memory.
 
 
 @dataclass(frozen=True)
-class Batch:
+class Filled:
     outcomes: tuple[Outcome, ...]  # in the order of the inputs
     summary: Path
     skipped: tuple[Path, ...] = ()  # earlier outputs that lay among the inputs
@@ -47,7 +47,7 @@ def fill(
     workers: int | None = None,
     progress: Callable[[Outcome, int], None] = lambda outcome, total: None,
     interface: Interface = "command",
-) -> Batch:
+) -> Filled:
     """Write a copy of each gradebook with its report, and a summary, into the folder `out`.
 
     `paths` are files, folders and patterns. With `in_place`, .xlsx and .xlsm files get the report themselves.
@@ -97,7 +97,7 @@ def fill(
         notes.append(
             f"Only .xlsx and .xlsm files can take a report in place. Copies of the others are in {out}."
         )
-    return Batch(ordered, summary.path, tuple(inputs.skipped), tuple(notes))
+    return Filled(ordered, summary.path, tuple(inputs.skipped), tuple(notes))
 
 
 def _workers_for(files: Sequence[Path]) -> int:

@@ -13,7 +13,7 @@ from alphasheet.limits import check_unpacked_size
 from alphasheet.reading.formats.files import read_book
 from alphasheet.reading.options import Options
 from alphasheet.reading.sheets import Book, Sheet
-from alphasheet.report.tables import Results
+from alphasheet.report.tables import Reported
 from alphasheet.workbook.batch_summary import SummaryRow
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.data_copy import data_copy
@@ -35,7 +35,7 @@ class Job:
     options: Options
     live: bool = False
     interface: Interface = "command"  # in whose terms remedies are given
-    results: Results | None = None  # where the batch is pooled, and so has them already
+    results: Reported | None = None  # where the batch is pooled, and so has them already
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 import xlwings as xw
 
 from alphasheet.formulas.fitting import fitted
-from alphasheet.formulas.function import CellError, Function, Grid
+from alphasheet.formulas.function import CellError, Function, Spill
 from alphasheet.formulas.table import FUNCTIONS, evaluate
 from alphasheet.hosts.values import read_range, read_value
 
@@ -16,7 +16,7 @@ _WINDOWS: bool = xw.has_pywin32
 _CONVERSION: dict[str, Any] = {"convert": "raw"} if _WINDOWS else {"ndim": 2, "err_to_str": True}
 
 
-def _call(function: Function, values: tuple[Any, ...]) -> Grid:
+def _call(function: Function, values: tuple[Any, ...]) -> Spill:
     arguments = [
         None if value is None else read_range(value) if argument.kind == "range" else read_value(value)
         for argument, value in zip(function.arguments, values, strict=False)
@@ -32,8 +32,8 @@ def _call(function: Function, values: tuple[Any, ...]) -> Grid:
     return fitted(answer, *caller_size)
 
 
-def _register(function: Function) -> Callable[..., Grid]:
-    def udf(*values: Any) -> Grid:
+def _register(function: Function) -> Callable[..., Spill]:
+    def udf(*values: Any) -> Spill:
         return _call(function, values)
 
     kind = Parameter.POSITIONAL_OR_KEYWORD

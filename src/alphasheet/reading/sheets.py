@@ -6,7 +6,7 @@ from typing import Literal
 
 from alphasheet.reading.areas import Formula
 
-Kind = Literal["xlsx", "xlsm", "xlsb", "xls", "ods", "text", "html", "spss", "stata"]
+FileKind = Literal["xlsx", "xlsm", "xlsb", "xls", "ods", "text", "html", "spss", "stata"]
 
 NOT_A_GRADEBOOK = "The file is not a workbook or a table of text. Save the scores as .xlsx or CSV."
 
@@ -39,5 +39,5 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Book:
-    kind: Kind
+    kind: FileKind
     sheets: list[Sheet]

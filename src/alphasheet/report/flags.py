@@ -37,29 +37,29 @@ SUSPECT = (Flag.WRONG_KEY, Flag.AGAINST, Flag.WEAK)  # the flags that rest on ev
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
+class ItemSet:
     columns: Ints  # those in use, among all the items
     scored: Analysis
     keyed: Analysis  # with the items that run against a scale turned over
 
     @classmethod
-    def of(cls, columns: Ints, scored: Analysis, keyed: Analysis | None = None) -> "Group":
+    def of(cls, columns: Ints, scored: Analysis, keyed: Analysis | None = None) -> "ItemSet":
         return cls(columns[scored.used], scored, keyed or scored)
 
 
-def totals(analysis: Analysis) -> Sequence[Group]:
+def totals(analysis: Analysis) -> Sequence[ItemSet]:
     """The items that are added up together: a questionnaire's scales, but all of a test's topics."""
     if analysis.parts:
-        return [Group.of(columns, part) for columns, part in analysis.parts]
+        return [ItemSet.of(columns, part) for columns, part in analysis.parts]
     if analysis.scores.kind == "questionnaire" and several(analysis):
         return groups(analysis)
-    return [Group.of(np.arange(len(analysis.scores.items)), analysis)]
+    return [ItemSet.of(np.arange(len(analysis.scores.items)), analysis)]
 
 
-def groups(analysis: Analysis) -> Sequence[Group]:
+def groups(analysis: Analysis) -> Sequence[ItemSet]:
     """The items that measure one thing, and are judged against each other."""
     if several(analysis):
-        return [Group.of(scale.columns, scale.analysis, scale.keyed) for scale in scales(analysis)]
+        return [ItemSet.of(scale.columns, scale.analysis, scale.keyed) for scale in scales(analysis)]
     return totals(analysis)
 
 

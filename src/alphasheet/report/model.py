@@ -15,11 +15,11 @@ from alphasheet.report.render.json import plain
 from alphasheet.report.sections.advice import Drop
 from alphasheet.report.sections.comparison import Comparison
 from alphasheet.report.sections.design import Design
+from alphasheet.report.sections.item_response import ModelFigures
 from alphasheet.report.sections.items import Item
 from alphasheet.report.sections.luck import Luck
 from alphasheet.report.sections.markers import Marking
 from alphasheet.report.sections.marks import Marks
-from alphasheet.report.sections.model import Model
 from alphasheet.report.sections.options import Option
 from alphasheet.report.sections.pass_mark import PassMark
 from alphasheet.report.sections.scale_figures import ScaleFigures
@@ -76,7 +76,7 @@ class Report:
 
     students: Students
     marks: Marks | None = None
-    model: Model | None = None  # the item response model, when one is asked for
+    model: ModelFigures | None = None  # the item response model, when one is asked for
 
     comparison: Comparison | None = None
     version_comparison: Comparison | None = None  # where `comparison` is by something else

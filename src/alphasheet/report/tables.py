@@ -22,7 +22,7 @@ from alphasheet.report.model import Report
 from alphasheet.report.sections.pass_mark import pass_points
 from alphasheet.report.together import Member
 
-Results = list[tuple[Scores, Report]]
+Reported = list[tuple[Scores, Report]]
 
 
 def read_scores(sheets: Sequence[Sheet], options: Options | None = None) -> list[tuple[Table, Scores]]:
@@ -104,7 +104,7 @@ def analysed(sheets: Sequence[Sheet], options: Options | None = None, file: str 
     return Analysed(kept, members, notes, by_sheet, tables)
 
 
-def _results(files: Sequence[Analysed], source: str, asked: bool) -> tuple[list[Results], Results]:
+def _results(files: Sequence[Analysed], source: str, asked: bool) -> tuple[list[Reported], Reported]:
     members = [member for file in files for member in file.members]
     pools = list(together.pools(members, source, asked))
     text = f"No two {source}s share the name of an item, so none are compared."
@@ -117,16 +117,16 @@ def _results(files: Sequence[Analysed], source: str, asked: bool) -> tuple[list[
     return own, [(pool.analysis.scores, report) for pool, report in zip(pools, found, strict=True)]
 
 
-def report_tables(sheets: Sequence[Sheet], options: Options | None = None) -> Results:
+def report_tables(sheets: Sequence[Sheet], options: Options | None = None) -> Reported:
     return reported(analysed(sheets, options))
 
 
-def reported(file: Analysed) -> Results:
+def reported(file: Analysed) -> Reported:
     """Each table's Scores with their report, and last those of the tables that are pooled."""
     (own,), pooled = _results([file], "sheet", file.by_sheet)
     return own + pooled
 
 
-def report_files(files: Sequence[Analysed]) -> tuple[list[Results], Results]:
+def report_files(files: Sequence[Analysed]) -> tuple[list[Reported], Reported]:
     """Each file's results, and those of the pools that their tables form."""
     return _results(files, "file", asked=True)

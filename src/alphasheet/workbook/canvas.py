@@ -18,7 +18,7 @@ TALLEST_ROW = 409  # points
 _LONGEST_TEXT = 32_767
 
 
-class Formula(NamedTuple):
+class CellFormula(NamedTuple):
     """Without its "=". In the text, `{Formulas}` stands for the sheet of ours that wished for that title."""
 
     text: str
@@ -58,7 +58,7 @@ class Canvas:
 
     rows: list[list[object]] = field(default_factory=list)  # text is always text; None and NaN are empty
     looks: list[list[Look | None]] = field(default_factory=list)  # may stop short of `rows`
-    formulas: dict[tuple[int, int], Formula] = field(default_factory=dict)  # `rows` has their values
+    formulas: dict[tuple[int, int], CellFormula] = field(default_factory=dict)  # `rows` has their values
     follows: list[str] = field(default_factory=list)  # the user's ranges that the formulas read
 
     widths: list[float] = field(default_factory=list)  # in digits of 11-point Calibri
@@ -95,7 +95,7 @@ class Canvas:
         for i, row in enumerate(self.rows):
             for j, cell in enumerate(row):
                 if isinstance(cell, _Number | _Text):
-                    self.formulas[i, j] = Formula(cell.formula)
+                    self.formulas[i, j] = CellFormula(cell.formula)
 
 
 def state_of(sheet: Sheet) -> State:

@@ -9,7 +9,7 @@ from alphasheet.reading.areas import Area
 from alphasheet.workbook.canvas import Canvas, Placed, stored_number, stored_text
 from alphasheet.workbook.contents import RELATIONSHIPS
 from alphasheet.workbook.measure import within
-from alphasheet.workbook.plot import TYPE_SIZE, Plot, Scale, Trace
+from alphasheet.workbook.plot import TYPE_SIZE, Plot, Ruler, Trace
 from alphasheet.workbook.sheet_xml import xml_text
 from alphasheet.workbook.style import BODY, FONT, GREY, INK, MUTED
 from alphasheet.workbook.titles import absolute
@@ -101,7 +101,7 @@ def _text(text: str, body: str, colour: str = INK) -> str:
     return f"<c:tx><c:rich><a:bodyPr{body}/><a:p>{run}</a:p></c:rich></c:tx>"
 
 
-def _axis(number: int, scale: Scale, has_grid: bool, room: float) -> str:
+def _axis(number: int, scale: Ruler, has_grid: bool, room: float) -> str:
     turn, name = ' rot="-5400000" vert="horz"' * (number == 2), within(scale.axis.title, room)
     title = f'<c:title>{_text(name, turn, MUTED)}<c:overlay val="0"/></c:title>' if name else ""
     grid = f"<c:majorGridlines><c:spPr>{_line(GREY)}</c:spPr></c:majorGridlines>"

@@ -9,7 +9,7 @@ from alphasheet.reading.setup import obeyed
 from alphasheet.reading.sheets import Sheet
 from alphasheet.report.model import Report
 from alphasheet.report.setups import setups
-from alphasheet.report.tables import Results, analysed, reported
+from alphasheet.report.tables import Reported, analysed, reported
 from alphasheet.workbook.canvas import Canvas, state_of
 from alphasheet.workbook.data_copy import Homes
 from alphasheet.workbook.live import Follower
@@ -31,7 +31,7 @@ def drawn(
     homes: Homes | None = None,
     *,
     live: bool = False,
-    results: Results | None = None,
+    results: Reported | None = None,
 ) -> Drawn:
     """Raises for a fault that no Setup sheet can mend. `homes` are the sheets as a copy has them."""
     homes = homes or {sheet.name: sheet for sheet in sheets}

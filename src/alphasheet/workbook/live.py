@@ -14,7 +14,7 @@ from alphasheet.api import analysis_of
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Finding, Severity
-from alphasheet.formulas.answers import rows_above_figures
+from alphasheet.formulas.spills import rows_above_figures
 from alphasheet.formulas.table import evaluate
 from alphasheet.reading.cells import label
 from alphasheet.reading.options import Options

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from alphasheet.formulas.fitting import fitted
-from alphasheet.formulas.function import Grid
+from alphasheet.formulas.function import Spill
 from alphasheet.formulas.table import evaluate
 from alphasheet.reading.areas import Area
 from alphasheet.reading.cells import label
@@ -13,7 +13,7 @@ from alphasheet.reading.scores import Scores
 from alphasheet.reading.sheets import Sheet
 from alphasheet.wording import shortened
 from alphasheet.workbook import looks, style
-from alphasheet.workbook.canvas import Canvas, Formula
+from alphasheet.workbook.canvas import Canvas, CellFormula
 from alphasheet.workbook.live_source import area_of, copy_of, their_scores
 from alphasheet.workbook.names import free_name
 from alphasheet.workbook.titles import absolute
@@ -29,9 +29,9 @@ _WIDTHS = (30, *[12] * 9)
 class Array:
     """A formula's table, and where it stands."""
 
-    grid: Grid
+    grid: Spill
     area: Area
-    sheet: str  # as `Formula` names it
+    sheet: str  # as `CellFormula` names it
 
     def reference(self, row: int | None = None, column: int | None = None) -> str:
         """To the whole, or to a column, or to a cell."""
@@ -95,19 +95,19 @@ class FormulaSheet:
         top = self._heading(title) if left else self._next_row()
         for row, (text, value, name) in enumerate(zip(formulas, values, left or [title], strict=True), top):
             self.canvas.line(row, 0, [name, value], [_TEXT, _look(value)])
-            self.canvas.formulas[row, 1] = Formula(text)
+            self.canvas.formulas[row, 1] = CellFormula(text)
         return self._placed(title, [[value] for value in values], Area(top, 1, top + len(values) - 1, 1))
 
-    def _array(self, title: str, text: str, grid: Grid) -> Array:
+    def _array(self, title: str, text: str, grid: Spill) -> Array:
         top = self._heading(title)
         area = Area(top, 0, top + len(grid) - 1, len(grid[0]) - 1)
         for row, values in enumerate(grid, top):
             self.canvas.line(row, 0, values, map(_look, values))
-            self.canvas.formulas |= {(row, column): Formula("") for column in range(len(values))}
-        self.canvas.formulas[top, 0] = Formula(text, area)
+            self.canvas.formulas |= {(row, column): CellFormula("") for column in range(len(values))}
+        self.canvas.formulas[top, 0] = CellFormula(text, area)
         return self._placed(title, grid, area)
 
-    def _placed(self, title: str, grid: Grid, area: Area) -> Array:
+    def _placed(self, title: str, grid: Spill, area: Area) -> Array:
         canvas = self.canvas
         canvas.names[free_name(f"{title.lower()}_cells", canvas.names)] = replace(area, left=0)
         canvas.printed = Area(0, 0, area.bottom, len(_WIDTHS) - 1)

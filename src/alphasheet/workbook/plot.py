@@ -49,7 +49,7 @@ class _Label(NamedTuple):
     sides: str = "rltb"
 
 
-class Scale(NamedTuple):
+class Ruler(NamedTuple):
     axis: Axis
     low: float
     high: float
@@ -85,7 +85,7 @@ class Plot:
             heights.append(lowest - (lowest != 0) * (highest - lowest) * TYPE_SIZE / self._height)
         if names:
             self.across = _scale(chart.y, heights, self._width / _TICKS[0])
-            self.up = Scale(Axis(""), 0.5, len(names) + 0.5, 0)
+            self.up = Ruler(Axis(""), 0.5, len(names) + 0.5, 0)
         else:
             edges = [x + side * bar_width(each) for each, xs in drawn for x, *_ in xs for side in (-0.5, 0.5)]
             self.across = _scale(chart.x, edges, self._width / _TICKS[0], has_bars)
@@ -190,7 +190,7 @@ def _around(x: float, y: float, width: float) -> Iterator[tuple[Side, Box]]:
     yield "b", (x - width / 2, y + gap - 2, x + width / 2, y + gap + height)
 
 
-def _scale(axis: Axis, values: Sequence[float], most_steps: float, has_bars: bool = False) -> Scale:
+def _scale(axis: Axis, values: Sequence[float], most_steps: float, has_bars: bool = False) -> Ruler:
     """Between round numbers, in steps of 1, 2 or 5 times a power of ten. Bars may end it sooner."""
     bounds = [bound for bound in (axis.low, axis.high, *(at for at, _ in axis.lines)) if bound is not None]
     numbers = [number for number in map(float, [*values, *bounds]) if math.isfinite(number)]
@@ -203,4 +203,4 @@ def _scale(axis: Axis, values: Sequence[float], most_steps: float, has_bars: boo
     step = round_step(least)
     first, last = math.floor(round(low / step, 9)) * step, math.ceil(round(high / step, 9)) * step
     is_near = high == axis.high or (has_bars and last - high >= step / 2)
-    return Scale(axis, first, high if is_near else last, step, has_bars and -step < low < 0)
+    return Ruler(axis, first, high if is_near else last, step, has_bars and -step < low < 0)

@@ -12,7 +12,7 @@ from typing import Any
 from alphasheet.limits import SHEET_COLUMNS, SHEET_ROWS
 from alphasheet.reading.areas import Area, column_letters
 from alphasheet.reading.cells import address
-from alphasheet.workbook.canvas import PRINT_SCALE, Canvas, Formula, stored_number, stored_text
+from alphasheet.workbook.canvas import PRINT_SCALE, Canvas, CellFormula, stored_number, stored_text
 from alphasheet.workbook.contents import MAIN, RELATIONSHIPS
 from alphasheet.workbook.style import Look
 from alphasheet.workbook.titles import quoted
@@ -154,7 +154,7 @@ def _content(value: Any) -> str:
     return f"><v>{number}</v></c>" if number else "/>"
 
 
-def _computed(formula: Formula, value: Any) -> str:
+def _computed(formula: CellFormula, value: Any) -> str:
     """A formula without a text is another cell of an array."""
     kind = f' t="array" ref="{formula.array}"' if formula.array else ""
     text = f"<f{kind}>{escape(formula.text, quote=False)}</f>" if formula.text else ""

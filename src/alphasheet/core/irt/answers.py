@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from alphasheet.arrays import Floats, Ints
-from alphasheet.core.irt.indicators import Block, blocks
+from alphasheet.core.irt.indicators import Cases, blocks
 from alphasheet.errors import UndefinedError
 
 _MOST_CATEGORIES = 12  # a mark out of 10 keeps its own; finer scores are grouped, which loses about 1%
@@ -116,7 +116,7 @@ class Answers:
             sums[block.cases] = block.sums(flat).T
         return sums
 
-    def _posteriors(self, log_chances: Floats, log_prior: Floats) -> Iterator[tuple[Block, Floats, float]]:
+    def _posteriors(self, log_chances: Floats, log_prior: Floats) -> Iterator[tuple[Cases, Floats, float]]:
         flat, prior = self._flat(log_chances), log_prior.astype(self._dtype)[:, None]
         for block in self._blocks:
             weights = block.sums(flat)

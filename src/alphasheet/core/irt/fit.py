@@ -8,7 +8,7 @@ import numpy as np
 
 from alphasheet.arrays import Floats, Ints
 from alphasheet.core.em import fixed_point
-from alphasheet.core.irt import pooling
+from alphasheet.core.irt import priors
 from alphasheet.core.irt.answers import Answers
 from alphasheet.core.irt.families import FAMILIES, Model, at_least
 from alphasheet.errors import UndefinedError
@@ -135,7 +135,7 @@ class Expectation:
         if fit.model == "rasch":
             self.slopes[:] = self.slopes @ self.precisions / self.precisions.sum()
         elif fit.pooled:
-            means, precision = pooling.slope_prior(self.slopes, self.precisions, fit.slopes)
+            means, precision = priors.slope_prior(self.slopes, self.precisions, fit.slopes)
             self.slopes += (means - self.slopes) * precision / (self.precisions + precision)
             self.aa += precision
             self.slope_prior = precision
@@ -145,7 +145,7 @@ class Expectation:
         levels = (averaging * self.fit.parameters[1:].T).sum(axis=1)
         precisions = (self.dd.sum(axis=2) * (averaging > 0)).sum(axis=1)
         estimates = levels + self.d.sum(axis=1) / precisions
-        means, precision = pooling.intercept_prior(estimates, precisions, takers)
+        means, precision = priors.intercept_prior(estimates, precisions, takers)
         self.d += averaging * (precision * (means - levels))[:, None]
         self.dd += precision * averaging[:, :, None] * averaging[:, None]
         self.intercept_prior = precision

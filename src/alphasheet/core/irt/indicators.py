@@ -15,7 +15,7 @@ _GATHERED_AT_ONCE = 4096  # rows of a table, for the same reason
 _COST_OF_ANSWER, _COST_OF_BLOCK = 20, 30_000
 
 
-class Block(Protocol):
+class Cases(Protocol):
     """Some of the cases. A table has a row per category and a column per ability."""
 
     cases: Ints
@@ -75,7 +75,7 @@ class _Sparse:
         counts += self.by_category.times(weights.T)
 
 
-def blocks(given: Bools, category: Ints, item_of: Ints, dtype: DTypeLike) -> Iterator[Block]:
+def blocks(given: Bools, category: Ints, item_of: Ints, dtype: DTypeLike) -> Iterator[Cases]:
     """The cheapest form: dense booklet by booklet, dense as a whole, or as lists.
 
     `category` holds the answers case by case, and `item_of` each category's item (−1 if none has it).

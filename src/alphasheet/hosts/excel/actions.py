@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import xlwings as xw
 
 from alphasheet.errors import AlphasheetError
-from alphasheet.hosts.excel import analysis
+from alphasheet.hosts.excel import reporting
 from alphasheet.hosts.excel.help_book import help_book
 from alphasheet.hosts.excel.open_book import OpenBook
 from alphasheet.hosts.filling import fill_beside
@@ -56,7 +56,7 @@ def _draft(name: str, content: bytes, lifetime: ExitStack = _workbooks) -> str:
 
 @_button
 def analyse_book(book: Any, joins: bool, keeps: bool) -> Answer:
-    draft = analysis.workbook(OpenBook.unpacked(*book), joins=joins, keeps=keeps)
+    draft = reporting.workbook(OpenBook.unpacked(*book), joins=joins, keeps=keeps)
     file = _draft("Reliability.xlsx", draft.content)
     return Answer(file, "\n".join(draft.notes), "/".join(draft.replaced), draft.question)
 
@@ -67,17 +67,17 @@ def analyse(title: str, values: Any, formulas: Any, selection: str, names: str) 
     listing = "".join(f"{name}\n" for name in names.split())
     book = OpenBook.unpacked(title, selection, [(title, False, listing, 0, values, formulas)], "", "")
     again = "For the Setup sheet and the new buttons, close Excel and run: alphasheet addin install"
-    return Answer(_draft("Reliability.xlsx", report_bytes(analysis.reports(book))), again)
+    return Answer(_draft("Reliability.xlsx", report_bytes(reporting.reports(book))), again)
 
 
 @_button
 def page(book: Any) -> Answer:
-    return Answer(_draft("Reliability.html", analysis.page(OpenBook.unpacked(*book)).encode(), _pages))
+    return Answer(_draft("Reliability.html", reporting.page(OpenBook.unpacked(*book)).encode(), _pages))
 
 
 @_button
 def slips(book: Any) -> Answer:
-    return Answer(_draft("Slips.html", analysis.slips(OpenBook.unpacked(*book)).encode(), _pages))
+    return Answer(_draft("Slips.html", reporting.slips(OpenBook.unpacked(*book)).encode(), _pages))
 
 
 @_button

@@ -31,21 +31,21 @@ _UNSEARCHED = " Formulas in {} that read it would show #REF!."
 
 
 @dataclass(frozen=True)
-class Draft:
+class Placement:
     content: bytes
     notes: Sequence[str] = ()
     replaced: Sequence[str] = ()  # the titles of the sheets that go
     question: str = ""  # to be answered with yes before they do
 
 
-def on_its_own(book: OpenBook, options: Options) -> Draft:
+def on_its_own(book: OpenBook, options: Options) -> Placement:
     """With a copy of the cells, so that its Setup sheet can be changed and obeyed there."""
     contents, homes = data_copy(Book("xlsx", book.cells), options)
     put_sheets(contents, drawn(book.cells, options, homes).canvases, list(homes.values()))
-    return Draft(contents.package.to_bytes())
+    return Placement(contents.package.to_bytes())
 
 
-def beside(book: OpenBook, options: Options, *, keeps: bool) -> Draft:
+def beside(book: OpenBook, options: Options, *, keeps: bool) -> Placement:
     """Reports on other scores are left alone, and so is every report if the user `keeps` them."""
     new = drawn(book.cells, options)
     canvases = [canvas for canvas in new.canvases if canvas.state == "visible"]
@@ -80,7 +80,7 @@ def beside(book: OpenBook, options: Options, *, keeps: bool) -> Draft:
     question = _QUESTION.format(", ".join(reports)) if reports else ""
     if reports and (unsearched := [sheet.title for sheet in book.sheets if not sheet.cells]):
         question += _UNSEARCHED.format(listed(unsearched))
-    return Draft(contents.package.to_bytes(), notes, replaced, question)
+    return Placement(contents.package.to_bytes(), notes, replaced, question)
 
 
 def _is_untouched(sheet: OpenSheet) -> bool:

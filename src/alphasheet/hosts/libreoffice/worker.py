@@ -15,7 +15,7 @@ from typing import Any, BinaryIO, NoReturn
 from threadpoolctl import threadpool_limits
 
 from alphasheet.errors import AlphasheetError
-from alphasheet.formulas.function import CellError, Grid
+from alphasheet.formulas.function import CellError, Spill
 from alphasheet.formulas.table import FUNCTIONS, evaluate
 from alphasheet.limits import MAX_CELLS
 from alphasheet.reading.ranges import Range
@@ -30,7 +30,7 @@ def serve(requests: Iterable[bytes], replies: BinaryIO) -> None:
         replies.flush()
 
 
-def _call(name: str, given: list[Any]) -> float | Grid | CellError:
+def _call(name: str, given: list[Any]) -> float | Spill | CellError:
     if name not in FUNCTIONS:  # the Basic module is from another version
         return CellError("#VALUE!", f"There is no function {name}.")
     arguments = list(map(_argument, given))

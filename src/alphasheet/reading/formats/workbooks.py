@@ -8,7 +8,7 @@ import python_calamine as calamine
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.formats.archive import DAMAGED, ENCRYPTED, TYPES, Archive, refusing_damage
 from alphasheet.reading.formats.surveys import Survey, binary_marks, check_cells, survey_ods, survey_xlsx
-from alphasheet.reading.sheets import NOT_A_GRADEBOOK, Book, Kind, Sheet
+from alphasheet.reading.sheets import NOT_A_GRADEBOOK, Book, FileKind, Sheet
 
 _BINARY_WORKBOOK = "xl/workbook.bin"
 
@@ -32,7 +32,7 @@ def read_workbook(data: bytes) -> Book:
     return Book(kind, sheets)
 
 
-def _survey(data: bytes) -> tuple[Kind, dict[str, Survey], dict[int, str]]:
+def _survey(data: bytes) -> tuple[FileKind, dict[str, Survey], dict[int, str]]:
     """The kind of workbook, with a survey of each sheet if it is XML, and else with its marks alone."""
     if not data.startswith(b"PK"):
         if "EncryptedPackage".encode("utf-16-le") in data:

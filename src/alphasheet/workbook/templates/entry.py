@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from alphasheet.errors import AlphasheetError
 from alphasheet.workbook import style
 from alphasheet.workbook.style import Look
-from alphasheet.workbook.templates.page import Book, Page, area
+from alphasheet.workbook.templates.page import Folio, Page, area
 
 NAME = style.INPUT.but(align="left", number_format="@")
 # The gradebook's rows above the students, and what its switch can say.
@@ -52,7 +52,7 @@ class Entry:
         self.page.put_row(self.top + student, self.left + items.start, [None] * len(items), look)
 
 
-def add_entry(book: Book, names: Sequence[str], items: int, sets: str = "") -> Entry:
+def add_entry(book: Folio, names: Sequence[str], items: int, sets: str = "") -> Entry:
     """The header and the names, for booklets if there are `sets`. The caller dresses the grid."""
     name_width = min(40, max(18, *(len(name) + 2 for name in names)))
     page = Page(

@@ -2,17 +2,17 @@
 
 from alphasheet.core.advice import FALSE_ALARMS, SOUND_SPREAD
 from alphasheet.workbook.templates.page import spearman_brown
-from alphasheet.workbook.templates.save import Value
+from alphasheet.workbook.templates.save import Stored
 
 NO_SCORES = "No scores yet. Type or paste them on the Scores sheet."
 _DATES = (36526, 73050)  # 2000 to 2099: what a spreadsheet makes of an entry like 3/4
 
 # A defined name, a label, the value while there are no scores, and the formula.
-Step = tuple[str, str, Value, str]
+Working = tuple[str, str, Stored, str]
 
 # A row of the Workings sheet each, with a column per item. In a formula, {Name} is the item's own cell in
 # that row, and {read}, {scores}, {r}, {links}, {c_row} and {c_column} are its part of a block.
-STEPS: tuple[Step, ...] = (
+STEPS: tuple[Working, ...] = (
     ("Names", "Item", "", 'IFERROR(IF({header}="","(no name)",{header}),"(no name)")'),
     ("Maxima", "Maximum, as stated", "", "{maximum}"),
     ("Keys", "Key", "", "{key}"),
@@ -176,7 +176,7 @@ SHORTFALLS = {
 }
 
 # Array formulas on the test as a whole.
-OVERALL: tuple[Step, ...] = (
+OVERALL: tuple[Working, ...] = (
     (
         "Problem",
         "First check that fails",

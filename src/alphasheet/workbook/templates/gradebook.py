@@ -17,7 +17,7 @@ from alphasheet.workbook.templates.entry import (
     add_entry,
     check_count,
 )
-from alphasheet.workbook.templates.page import Book, Page
+from alphasheet.workbook.templates.page import Folio, Page
 from alphasheet.workbook.templates.results import MOST_CELLS, MOST_ITEMS, add_results
 from alphasheet.workbook.templates.roster import student_names
 from alphasheet.workbook.templates.totals import add_totals
@@ -26,7 +26,7 @@ from alphasheet.workbook.templates.workings import add_workings
 _LARGER = "For more, keep the scores in a plain sheet and run alphasheet report on it."
 
 
-def build(items: int, students: int | None, roster: Path | str | None) -> Book:
+def build(items: int, students: int | None, roster: Path | str | None) -> Folio:
     check_count(items, "items", 2, MOST_ITEMS, _LARGER)
     names = student_names(students, roster, DEFAULT_STUDENTS["gradebook"])
     if items * len(names) > MOST_CELLS:
@@ -34,7 +34,7 @@ def build(items: int, students: int | None, roster: Path | str | None) -> Book:
             f"{items} items for {len(names):,} students are past the limit of {MOST_CELLS:,} scores. "
             f"{_LARGER}"
         )
-    book = Book("Gradebook")
+    book = Folio("Gradebook")
     page = Page(book, "Start here", [16, 40, 34])
     page.title("A gradebook that checks the test")
     page.prose(f"It has room for {len(names):,} students and {items} items, and needs no add-in or macro.")

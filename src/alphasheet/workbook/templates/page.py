@@ -18,7 +18,7 @@ from alphasheet.reading.own_sheets import NOTES_MARK
 from alphasheet.workbook import style
 from alphasheet.workbook.style import Look
 from alphasheet.workbook.templates import dressing
-from alphasheet.workbook.templates.save import Value, to_bytes
+from alphasheet.workbook.templates.save import Stored, to_bytes
 
 _TEXT_WIDTH = 130  # in characters: text stays on one screen however many columns there are
 CALLOUT = style.PROSE.but(bold=True, fill=style.PALE_BLUE, valign="center")
@@ -47,11 +47,11 @@ def spearman_brown(r: str, k: str | int) -> str:
     return f"{k}*{r}/(1+({k}-1)*{r})"
 
 
-class Book:
+class Folio:
     def __init__(self, title: str) -> None:
         self.workbook = dressing.new_workbook()
         self.workbook.properties.title = title
-        self.cached: dict[str, dict[str, Value]] = {}
+        self.cached: dict[str, dict[str, Stored]] = {}
 
     def to_bytes(self) -> bytes:
         return to_bytes(self.workbook, self.cached)
@@ -61,7 +61,7 @@ class Page:
     """One sheet. Text goes down the page at `row`, across the columns that were given a width."""
 
     def __init__(
-        self, book: Book, name: str, widths: Sequence[float], *, scores: bool = False, **printing: Any
+        self, book: Folio, name: str, widths: Sequence[float], *, scores: bool = False, **printing: Any
     ) -> None:
         self.book = book
         self.sheet: Worksheet = book.workbook.create_sheet(name)
@@ -89,7 +89,7 @@ class Page:
             self.put(row, j, value, look)
 
     def formula(
-        self, row: int, column: int, text: str, value: Value, look: Look, span: int = 1, array: str = ""
+        self, row: int, column: int, text: str, value: Stored, look: Look, span: int = 1, array: str = ""
     ) -> str:
         """Write a formula (without its "=") and what it gives, where NaN stands for "". Returns its address.
 

@@ -8,7 +8,7 @@ from alphasheet.report.sections.headline import grade
 from alphasheet.workbook import style
 from alphasheet.workbook.templates.entry import Entry
 from alphasheet.workbook.templates.formulas import NO_SCORES
-from alphasheet.workbook.templates.page import Book, Page, area, at, relative, spearman_brown
+from alphasheet.workbook.templates.page import Folio, Page, area, at, relative, spearman_brown
 
 MOST_ITEMS, MOST_CELLS = 100, 30_000  # each entry makes the spreadsheet compute every pair of items again
 _FEW_STUDENTS = 20
@@ -113,7 +113,7 @@ def _first(cases: Sequence[tuple[str, str]], otherwise: str) -> str:
     return "".join(f"IF({when},{then}," for when, then in cases) + otherwise + ")" * len(cases)
 
 
-def add_results(book: Book, entry: Entry) -> None:
+def add_results(book: Folio, entry: Entry) -> None:
     """It reads the names that the Workings sheet defines."""
     page = Page(book, "Results", [23, 8, 8, 8, 10, 10, 10, 33])
     page.title("How reliable is this test?")

@@ -19,8 +19,8 @@ from openpyxl.writer.excel import ExcelWriter
 
 from alphasheet.workbook.package import parse, serialize
 
-Value = float | str | bool
-Cached = Mapping[str, Mapping[str, Value]]  # sheet title -> "B2" -> what the formula there gives
+Stored = float | str | bool
+Cached = Mapping[str, Mapping[str, Stored]]  # sheet title -> "B2" -> what the formula there gives
 
 # Excel's order, which the Open XML SDK insists on. openpyxl has another.
 _FONT_ORDER = (
@@ -77,7 +77,7 @@ class _Writer(ExcelWriter):
         self.manifest.append(ws)
 
 
-def _with_value(cell: re.Match[bytes], values: Mapping[str, Value]) -> bytes:
+def _with_value(cell: re.Match[bytes], values: Mapping[str, Stored]) -> bytes:
     value = values.get(cell[1].decode())
     if value is None:
         return cell[0]

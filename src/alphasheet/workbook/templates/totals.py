@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from alphasheet.workbook import style
 from alphasheet.workbook.templates.entry import Entry
 from alphasheet.workbook.templates.formulas import NO_SCORES
-from alphasheet.workbook.templates.page import Book, Page, area, at
+from alphasheet.workbook.templates.page import Folio, Page, area, at
 
 _POINTS = style.COUNT.but(number_format="General")
 
 
-def add_totals(book: Book, entry: Entry, names: Sequence[str]) -> None:
+def add_totals(book: Folio, entry: Entry, names: Sequence[str]) -> None:
     page = Page(book, "Totals", [min(40, max(26, *(len(name) + 2 for name in names))), 12, 12, 12, 12])
     page.title("Totals")
     top = page.row + 2

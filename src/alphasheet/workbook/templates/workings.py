@@ -32,8 +32,8 @@ from alphasheet.workbook.templates.formulas import (
     correlation,
     read_cell,
 )
-from alphasheet.workbook.templates.page import Book, Page, area, at, relative
-from alphasheet.workbook.templates.save import Value
+from alphasheet.workbook.templates.page import Folio, Page, area, at, relative
+from alphasheet.workbook.templates.save import Stored
 
 _LEFT = 4  # the column of the first item
 _LEAK = 0.01  # added to the diagonal of the links' Laplacian, which has no inverse otherwise
@@ -41,7 +41,7 @@ _FAR_COLUMN = 1024
 _CELL = style.FIGURE.but(size=10)
 
 
-def add_workings(book: Book, entry: Entry) -> None:
+def add_workings(book: Folio, entry: Entry) -> None:
     """Add the Correlations and Workings sheets, and define the names that the Results sheet reads."""
     k = entry.items
     # The whole sheet, so that cutting cells or deleting rows and columns there breaks no formula here.
@@ -152,7 +152,7 @@ def _write_checks(page: Page, entry: Entry) -> None:
         "misreadings": area(page.row + 1, _LEFT, len(misreadings)),
     }
 
-    def write(label: str, formula: str, empty: Value) -> str:
+    def write(label: str, formula: str, empty: Stored) -> str:
         row, look = page.row, style.BODY.but(size=10, align="left")
         page.row += 1
         page.put(row, 1, label, style.LABEL, span=3)

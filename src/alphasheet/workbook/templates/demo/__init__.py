@@ -7,7 +7,7 @@ from alphasheet.workbook import style
 from alphasheet.workbook.templates.demo.lopez import add_one_blank, add_simulation, add_twenty_runs
 from alphasheet.workbook.templates.demo.marinoiu import add_marinoiu
 from alphasheet.workbook.templates.demo.self_check import add_self_check
-from alphasheet.workbook.templates.page import Book, Page
+from alphasheet.workbook.templates.page import Folio, Page
 from alphasheet.workbook.templates.plan import plan_widths, write_plan, write_rules
 
 _CONTENTS = {
@@ -23,8 +23,8 @@ _CONTENTS = {
 }
 
 
-def build() -> Book:
-    book = Book("Reliability when scores have gaps")
+def build() -> Folio:
+    book = Folio("Reliability when scores have gaps")
     _add_start(book)
     add_one_blank(book)
     add_simulation(book)
@@ -35,7 +35,7 @@ def build() -> Book:
     return book
 
 
-def _add_start(book: Book) -> None:
+def _add_start(book: Folio) -> None:
     page = Page(book, "Start here", [18, 40, 36], pages_tall=1)
     page.title("Reliability when scores have gaps")
     page.prose(
@@ -75,7 +75,7 @@ def _add_start(book: Book) -> None:
     )
 
 
-def _add_ring(book: Book) -> None:
+def _add_ring(book: Folio) -> None:
     plan = plan_booklets(100, 5)
     page = Page(book, "4 Booklets", plan_widths(plan)[:-1], pages_tall=1)
     page.title("Gaps on purpose: a ring of booklets")

@@ -26,7 +26,7 @@ def textbook_alpha(scores: Floats) -> float:
 
 
 @dataclass(frozen=True)
-class Table:
+class FourItems:
     """`top` is the row of the first case, and `left` the column of the labels."""
 
     page: Page
@@ -93,7 +93,7 @@ class Table:
         return self.page.formula(row, self.left + 1 + K, formula, value, look)
 
 
-def write_both_ways(page: Page, tables: list[Table]) -> tuple[list[str], list[str]]:
+def write_both_ways(page: Page, tables: list[FourItems]) -> tuple[list[str], list[str]]:
     """The two methods, step by step. Returns the addresses of the textbook and of the sparse alphas."""
     page.heading("The textbook way: compare variances")
     page.prose("alpha = k / (k − 1) × (1 − sum of the item variances / variance of the totals), for k items.")

@@ -14,12 +14,12 @@ from alphasheet.workbook.templates.demo.four_items import (
     ITEMS,
     SPARSE,
     WIDTHS,
+    FourItems,
     K,
-    Table,
     textbook_alpha,
     write_both_ways,
 )
-from alphasheet.workbook.templates.page import LEFT_HEADER, Book, Page, area, at, relative, spearman_brown
+from alphasheet.workbook.templates.page import LEFT_HEADER, Folio, Page, area, at, relative, spearman_brown
 
 CASES, RUNS, WEIGHT, ORIGIN = 30, 20, 2 / 3, 0.5
 TRUE_R = WEIGHT**2 / (WEIGHT**2 + (1 - WEIGHT) ** 2)
@@ -43,7 +43,7 @@ PUBLISHED_SUMMARY = {
 }
 
 
-def add_one_blank(book: Book) -> None:
+def add_one_blank(book: Folio) -> None:
     page = Page(book, "1 One blank", WIDTHS, pages_tall=1)
     page.title("One blank breaks the textbook formula")
     page.prose(
@@ -56,7 +56,7 @@ def add_one_blank(book: Book) -> None:
     full = np.add.outer(np.arange(1.0, K + 1), np.arange(K))
     gapped = full.copy()
     gapped[0, -1] = np.nan
-    tables = [Table(page, page.row, FULL, full), Table(page, page.row, SPARSE, gapped)]
+    tables = [FourItems(page, page.row, FULL, full), FourItems(page, page.row, SPARSE, gapped)]
     for table, caption in zip(tables, ("Complete", "With a gap"), strict=True):
         for (i, j), score in np.ndenumerate(table.scores):
             page.put(*table.cell(i, j), score, style.INPUT)
@@ -98,7 +98,7 @@ def draw(seed: int) -> Floats:
     return np.random.default_rng(seed).random((CASES, 1 + K))
 
 
-def add_simulation(book: Book) -> None:
+def add_simulation(book: Folio) -> None:
     page = Page(book, "2 Simulation", WIDTHS, pages_tall=1)
     page.title("A class whose true alpha we know")
     page.prose(
@@ -112,7 +112,7 @@ def add_simulation(book: Book) -> None:
     top = page.row + 17  # below the two methods, so that the results are on the first screen
     draws = draw(0)
     full, sparse = simulate(draws)
-    tables = [Table(page, top, FULL, full), Table(page, top, SPARSE, sparse)]
+    tables = [FourItems(page, top, FULL, full), FourItems(page, top, SPARSE, sparse)]
     textbook, proposed = write_both_ways(page, tables)
     page.heading("The scores")
     page.prose("score = origin + weight × ability + (1 − weight) × luck. The random draws are to the right.")
@@ -166,7 +166,7 @@ def run_alphas(seed: int) -> list[float]:
     return [way(scores) for scores in simulate(draw(seed)) for way in (textbook_alpha, sparse_alpha)]
 
 
-def add_twenty_runs(book: Book) -> None:
+def add_twenty_runs(book: Folio) -> None:
     page = Page(book, "3 Twenty runs", [30, *[9.5] * 4, 2, *[9.5] * 4], pages_tall=1)
     page.title("Twenty classes, here and in the paper")
     page.prose(

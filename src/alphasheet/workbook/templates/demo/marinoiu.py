@@ -12,7 +12,7 @@ from alphasheet.core.bootstrap import Resampling, canonical_order, row_counts
 from alphasheet.core.sample import Sample
 from alphasheet.workbook import style
 from alphasheet.workbook.templates.demo.charts import add_histogram
-from alphasheet.workbook.templates.page import LEFT_HEADER, Book, Page, area, at, relative
+from alphasheet.workbook.templates.page import LEFT_HEADER, Folio, Page, area, at, relative
 
 MARKS_SHEET = "5 Exam marks"
 RESAMPLES, TAIL, BIN = 200, 0.05, 4
@@ -28,7 +28,7 @@ def exam_marks() -> tuple[list[str], Floats]:
     return header[1:], np.array(rows, dtype=float)[:, 1:]
 
 
-def add_marinoiu(book: Book) -> None:
+def add_marinoiu(book: Folio) -> None:
     subjects, marks = exam_marks()
     source = Page(book, MARKS_SHEET, [14] * 4, scores=True)
     source.header(["Student", *subjects])
@@ -60,7 +60,7 @@ def _write_cubic(
     return q, p, page.formula(*places[2], f"ACOS(MEDIAN(-1,1,({determinant})/(2*{p}^3)))/3", angle, FOUR)
 
 
-def _add_eigen_ratio(book: Book, source: Page, subjects: list[str], marks: Floats) -> str:
+def _add_eigen_ratio(book: Folio, source: Page, subjects: list[str], marks: Floats) -> str:
     """Returns the reference of the ratio."""
     page = Page(book, "6 Eigen ratio", [15, 12, 12, 12, 3, 15, 12, 12, 12], pages_tall=1)
     page.title("Does one ability explain the marks?")
@@ -123,7 +123,7 @@ def _add_eigen_ratio(book: Book, source: Page, subjects: list[str], marks: Float
     return page.ref(at(row, 3))
 
 
-def _add_resamples(book: Book, source: Page, subjects: list[str], marks: Floats) -> tuple[str, Floats]:
+def _add_resamples(book: Folio, source: Page, subjects: list[str], marks: Floats) -> tuple[str, Floats]:
     """Returns the reference of the resamples' ratios, and their values."""
     n = len(marks)
     page = Page(book, "8 Resamples", [13, *[3.5] * n, *[8] * 13], landscape=True)

@@ -13,7 +13,7 @@ from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Chart, Column, Section, Table
-from alphasheet.report.sections import model_charts
+from alphasheet.report.sections import item_response_charts
 
 _NAMES = {"graded": "Graded response model", "rasch": "Rasch model"}
 _HEADINGS = {
@@ -32,7 +32,7 @@ _HEADINGS = {
 
 
 @dataclass(frozen=True)
-class Model:
+class ModelFigures:
     name: str
     log_likelihood: float
     reliability: float
@@ -111,7 +111,7 @@ def _unasked_charts(analysis: Analysis) -> Iterator[Chart]:
         and suits_item_response(analysis.scores.values)
     ):
         with suppress(UndefinedError):
-            yield from model_charts.charts(analysis, _results(analysis))
+            yield from item_response_charts.charts(analysis, _results(analysis))
 
 
 def section(analysis: Analysis) -> Section:
@@ -127,7 +127,7 @@ def section(analysis: Analysis) -> Section:
     fit = results.fit
     figures = fit.log_likelihood, fit.reliability, results.warm.separation, results.spread**2
     return Section(
-        {"model": Model(fit.model, *figures, _records(items), _records(students))},
+        {"model": ModelFigures(fit.model, *figures, _records(items), _records(students))},
         tables=(figures_table(results), items, students),
-        page_charts=partial(model_charts.charts, analysis, results),
+        page_charts=partial(item_response_charts.charts, analysis, results),
     )

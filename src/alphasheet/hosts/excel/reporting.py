@@ -2,7 +2,7 @@
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.hosts.excel.open_book import OpenBook
-from alphasheet.hosts.excel.placing import Draft, beside, on_its_own
+from alphasheet.hosts.excel.placing import Placement, beside, on_its_own
 from alphasheet.reading.options import Options
 from alphasheet.reading.own_sheets import NOTES_MARK, REPORT_MARK, SETUP_MARK
 from alphasheet.reading.setup import subject
@@ -12,7 +12,7 @@ from alphasheet.report.tables import report_tables
 from alphasheet.workbook.stamp import digest
 
 
-def workbook(book: OpenBook, *, joins: bool, keeps: bool) -> Draft:
+def workbook(book: OpenBook, *, joins: bool, keeps: bool) -> Placement:
     """If it `joins` the user's workbook, it replaces an earlier report unless the user `keeps` that."""
     options = _options(book)
     return beside(book, options, keeps=keeps) if joins else on_its_own(book, options)

@@ -17,7 +17,7 @@ from alphasheet.core.resamples import seconds_per_resample
 from alphasheet.core.sample import Sample, UnlinkedError
 from alphasheet.errors import AlphasheetError, UndefinedError
 from alphasheet.findings import Finding
-from alphasheet.formulas.function import Grid
+from alphasheet.formulas.function import Spill
 from alphasheet.reading.cells import label
 from alphasheet.reading.group_labels import with_groups
 from alphasheet.reading.ranges import Range, as_scores, places_in_range
@@ -26,7 +26,7 @@ from alphasheet.report import build
 from alphasheet.report.analysis import Analysis, Request
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Table, Value
-from alphasheet.report.sections import groups, markers, model, pass_mark, students
+from alphasheet.report.sections import groups, item_response, markers, pass_mark, students
 from alphasheet.report.sections.advice import advice, drops, drops_table
 from alphasheet.report.sections.items import items, whole_table
 from alphasheet.report.sections.scree import dimensions_table
@@ -37,7 +37,7 @@ _ROWS_ABOVE, _NEARLY_ALL = 3, 0.9  # one row more where students had less than t
 _MOST_SECONDS = 30  # a formula cannot be interrupted, and people give a program up after about this long
 
 
-def _grid(rows: Iterable[Sequence[Value]]) -> Grid:
+def _grid(rows: Iterable[Sequence[Value]]) -> Spill:
     cells = [[v if isinstance(v, str) else "" if math.isnan(v) else float(v) for v in row] for row in rows]
     width = max(map(len, cells))
     return [row + [""] * (width - len(row)) for row in cells]
@@ -64,8 +64,8 @@ def analysis_of(data: object, reverse: str = "", request: Request | None = None)
     return api.analysis_of(scores, reverse, request)
 
 
-def interval_of(statistic: Callable[[object, int, float, int], Interval]) -> Callable[..., Grid]:
-    def answer(cells: Range, n_resamples: int, tail: float, seed: int) -> Grid:
+def interval_of(statistic: Callable[[object, int, float, int], Interval]) -> Callable[..., Spill]:
+    def answer(cells: Range, n_resamples: int, tail: float, seed: int) -> Spill:
         if not 0 < tail < 0.5:
             raise AlphasheetError(
                 f"alpha is the share in each tail, between 0 and 0.5, not {tail:g}. For a "
@@ -87,7 +87,7 @@ def interval_of(statistic: Callable[[object, int, float, int], Interval]) -> Cal
     return answer
 
 
-def _labelled(names: Sequence[str], matrix: np.ndarray) -> Grid:
+def _labelled(names: Sequence[str], matrix: np.ndarray) -> Spill:
     return _grid([["", *names], *([name, *row] for name, row in zip(names, matrix.tolist(), strict=True))])
 
 
@@ -98,17 +98,17 @@ def _pairs(scores: Scores) -> Pairwise:
     return pairs
 
 
-def correlations(cells: Range) -> Grid:
+def correlations(cells: Range) -> Spill:
     scores = as_scores(cells)
     return _labelled(scores.items, _pairs(scores).matrix())
 
 
-def pair_counts(cells: Range) -> Grid:
+def pair_counts(cells: Range) -> Spill:
     scores = as_scores(cells)
     return _labelled(scores.items, _pairs(scores).counts)
 
 
-def _beside_the_range(cells: Range, analysis: Analysis, table: Table, *keys: str) -> Grid:
+def _beside_the_range(cells: Range, analysis: Analysis, table: Table, *keys: str) -> Spill:
     """Columns of a table of students (if none is named, all but the name), each in their row of the range."""
     by_key = {column.key: column for column in table.columns[1:]}
     header, *figures = _table(replace(table, columns=tuple(by_key[key] for key in keys or by_key)))
@@ -121,12 +121,12 @@ def _beside_the_range(cells: Range, analysis: Analysis, table: Table, *keys: str
     return _grid(rows)
 
 
-def student_scores(cells: Range, reverse: str, *keys: str) -> Grid:
+def student_scores(cells: Range, reverse: str, *keys: str) -> Spill:
     analysis = analysis_of(cells, reverse)
     return _beside_the_range(cells, analysis, students_table(scored(analysis)), *keys)
 
 
-def capability(cells: Range, reverse: str) -> Grid:
+def capability(cells: Range, reverse: str) -> Spill:
     return student_scores(cells, reverse, "capability")
 
 
@@ -136,24 +136,28 @@ def _choice(name: str, text: str, *choices: str) -> str:
     return choice
 
 
-def item_response(cells: Range, name: str, show: str, estimation: str) -> Grid:
+def model_table(cells: Range, name: str, show: str, estimation: str) -> Spill:
     analysis, show = analysis_of(cells), _choice("show", show, "items", "students", "test")
     pooled = _choice("estimation", estimation, "pooled", "plain") == "pooled"
     results = Results(analysis.scores.values, name.strip().casefold(), pooled)
     if show == "students":
-        return _beside_the_range(cells, analysis, model.students_table(analysis, results))
+        return _beside_the_range(cells, analysis, item_response.students_table(analysis, results))
     return _grid(
-        _table(model.items_table(analysis, results) if show == "items" else model.figures_table(results))
+        _table(
+            item_response.items_table(analysis, results)
+            if show == "items"
+            else item_response.figures_table(results)
+        )
     )
 
 
-def pass_chance(cells: Range, mark: str, reverse: str) -> Grid:
+def pass_chance(cells: Range, mark: str, reverse: str) -> Spill:
     analysis = analysis_of(cells, reverse, Request(pass_mark=mark))
     table = pass_mark.decisions_table(analysis, pass_mark.decided(analysis))
     return _beside_the_range(cells, analysis, table, "pass_chance", "result")
 
 
-def compare_groups(cells: Range, labels: Range, reverse: str) -> Grid:
+def compare_groups(cells: Range, labels: Range, reverse: str) -> Spill:
     """One cell names a column of the range."""
     if len(labels.rows) > 1 and len(labels.rows[0]) > 1:
         raise AlphasheetError("groups must be one column of labels, or the heading of a column in the range.")
@@ -166,14 +170,14 @@ def compare_groups(cells: Range, labels: Range, reverse: str) -> Grid:
     return _stacked(section.tables[:2], section.findings)
 
 
-def marker_analysis(cells: Range) -> Grid:
+def marker_analysis(cells: Range) -> Spill:
     analysis = analysis_of(replace(as_scores(cells), kind="markers"))
     markers.marking(analysis)  # for its reason, if there is none
     section = markers.section(analysis)
     return _stacked(section.tables, section.findings)
 
 
-def adjusted_marks(cells: Range) -> Grid:
+def adjusted_marks(cells: Range) -> Spill:
     analysis = analysis_of(replace(as_scores(cells), kind="markers"))
     scored(analysis)  # for its reason, if there are none
     return _beside_the_range(
@@ -181,17 +185,17 @@ def adjusted_marks(cells: Range) -> Grid:
     )
 
 
-def _stacked(tables: Sequence[Table], findings: Sequence[Finding]) -> Grid:
+def _stacked(tables: Sequence[Table], findings: Sequence[Finding]) -> Spill:
     """The first table, what it means, and then the others."""
     rows = [*_table(tables[0]), [""], *([finding.worded("formula")] for finding in findings)]
     return _grid([*rows, *(row for table in tables[1:] if len(table) for row in ([""], *_table(table)))])
 
 
-def item_analysis(cells: Range, reverse: str) -> Grid:
+def item_analysis(cells: Range, reverse: str) -> Spill:
     return _grid(_table(whole_table(items(analysis_of(cells, reverse)))))
 
 
-def items_to_drop(cells: Range, reverse: str) -> Grid:
+def items_to_drop(cells: Range, reverse: str) -> Spill:
     analysis = analysis_of(cells, reverse)
     if analysis.unlinked:
         raise analysis.unlinked
@@ -200,11 +204,11 @@ def items_to_drop(cells: Range, reverse: str) -> Grid:
     return _grid([*_table(table), *([sentence] for sentence in why)])
 
 
-def dimensions(cells: Range) -> Grid:
+def dimensions(cells: Range) -> Spill:
     return _grid(_table(dimensions_table(analysis_of(cells))))
 
 
-def reliability(cells: Range, reverse: str) -> Grid:
+def reliability(cells: Range, reverse: str) -> Spill:
     """Where the other functions can only show an error value, this one says why."""
     try:
         return _grid(_summary(build.report(analysis_of(cells, reverse))))
@@ -235,7 +239,7 @@ def _summary(report: Report) -> list[Sequence[Value]]:
     return rows
 
 
-def booklet_design(n_items: int, n_sets: int, pairing: str) -> Grid:
+def booklet_design(n_items: int, n_sets: int, pairing: str) -> Spill:
     plan = plan_booklets(n_items, n_sets, pairing.strip().casefold())
     header = [f"Set {s} (items {items[0] + 1}–{items[-1] + 1})" for s, items in enumerate(plan.sets, start=1)]
     rows = zip(plan.has_set.tolist(), plan.has_item.sum(axis=1).tolist(), strict=True)
