@@ -49,7 +49,7 @@ def test_a_questionnaire_is_one_table_with_its_scales_and_background():
 
 
 def test_the_number_of_tick_boxes_does_not_outvote_a_scale():
-    header = ["Calm_1", "Calm_2", "Calm_3", *(f"Pets_{j}" for j in range(12))]
+    header = ["Calm_1", "Calm_2", "Calm_3", *(f"Pets[{j}]" for j in range(12))]
     found = asked(plain(header, FIVE[:, :3], RIGHT, marks(N, [1] * 6, 5)))
     holds(found, FIVE[:, :3])
     (remedy,) = next(each for each in found.findings if each.code == "other-block").remedies
@@ -335,3 +335,27 @@ def test_a_stray_zero_among_ratings_is_asked_about():
     values = np.vstack([values, np.ones((4, 6))])
     with refused("Marks!A4 holds 0, which may be a score or a code.*--missing=0"):
         asked(plain([f"calm{j}" for j in range(6)], values))
+
+
+def test_a_series_of_its_own_beside_ratings_is_asked_about():
+    rows = plain([f"{stem}{j}" for stem in ("calm", "lie") for j in range(1, 7)], FIVE, RIGHT)
+    with refused("lie1, .* are beside the items, but are not answered like them"):
+        asked(rows)
+    assert list(asked(rows, include=("lie*",)).scales) == ["calm", "lie"]
+
+
+def test_columns_in_other_units_are_not_taken_for_one_test_unasked():
+    with refused("pulse is beside the items"):
+        asked(plain(["memory", "speed", "reading", "pulse"], TENS[:, :3] + 0.5, 7 * TENS[::-1, 0] + 20))
+
+
+def test_an_age_in_a_series_is_not_taken_for_marks_unasked():
+    with refused("V1 is beside the items"):
+        asked(plain([f"V{j}" for j in range(1, 8)], 20 + np.arange(N) % 4, RIGHT))
+
+
+def test_options_coded_as_numbers_get_the_advice_to_give_a_key():
+    options = np.random.default_rng(0).integers(1, 5, (200, 6))
+    for values, advised in ((options, True), (FIVE, False)):
+        codes = [each.code for each in al.analyze(values, n_resamples=20).document.summary]
+        assert ("options-as-numbers" in codes) == advised

@@ -29,6 +29,8 @@ from alphasheet.wording import listed
 _BACKGROUND = "questions that belong to no scale"
 _SAME_SCALE = 0.6  # of the items' lowest maximum: what the best of a class reach even on a hard item
 _NARROW = 0.7  # the lowest over the highest, in a column of ages or years
+_SHORT_SCALE = 5  # items
+_OTHER_UNIT = 3  # times the usual highest score, or that part of it
 _FEWEST_ROWS = 8  # for the range of a column to say anything
 
 
@@ -82,11 +84,14 @@ def _scales(draft: Draft, columns: list[Candidate], blocks: list[list[Candidate]
     rated = [
         b for b in blocks if not is_ticked(b) or all(each.at in added or draft.role(each.at) for each in b)
     ]
-    for block in blocks if rated else ():
-        if block not in rated:
-            yield from (column(each.at, "tick boxes", role="ignored") for each in block)
-            if len(block) >= FEWEST:
-                yield other_block(draft, [each.at for each in block], "only two answers")
+    in_blocks = {each.at for block in blocks for each in block}
+    stems = Counter(each.stem for each in columns if each.stem and each.at not in in_blocks)
+    others = [
+        [each for each in columns if each.stem == stem] for stem, size in stems.items() if size >= FEWEST
+    ]
+    others = [block for block in others if in_blocks.isdisjoint(each.at for each in block)]
+    for block in [each for each in blocks if each not in rated] + others if rated else ():
+        yield from _other_block(draft, block)
     blocks = rated or blocks
     for block, name in zip(blocks, _scale_names(draft, blocks), strict=True):
         topics = {draft.topics[each.at] for each in block}
@@ -113,6 +118,22 @@ def _scales(draft: Draft, columns: list[Candidate], blocks: list[list[Candidate]
     yield from _in_doubt(draft, doubted)
 
 
+def _other_block(draft: Draft, block: list[Candidate]) -> Claims:
+    """Beside ratings. A grid of ticks is a list to choose from; a series of its own may be a scale or a test."""
+    at, stem = [each.at for each in block if not draft.role(each.at)], block[0].stem
+    own_name = stem and not words.only(stem, GENERIC) and "[" not in draft.names[block[0].at]
+    may_be_scores = all(0 <= each.low < each.high <= HIGHEST_MARK for each in block)
+    if own_name and may_be_scores and len(at) >= _SHORT_SCALE and not draft.table.get("survey"):
+        yield from (column(j, scale=stem) for j in at)
+        yield from _in_doubt(draft, {False: at}, "not answered")
+        return
+    yield from (column(j, "tick boxes" if is_ticked(block) else _BACKGROUND, role="ignored") for j in at)
+    if len(at) >= FEWEST:
+        yield other_block(
+            draft, at, "only two answers" if is_ticked(block) else "numbers that are no ratings"
+        )
+
+
 def _scale_names(draft: Draft, blocks: list[list[Candidate]]) -> list[str]:
     """A single block is the whole questionnaire, and needs no name."""
     names = [draft.topics[block[0].at] or block[0].stem or "" for block in blocks]
@@ -128,12 +149,14 @@ def _parts(draft: Draft, columns: list[Candidate]) -> Claims:
     for each in columns:
         if each.is_worded and len(numeric) > 1 and each.series not in stems:
             yield column(each.at, ONLY_TEXT, role="ignored")
+    if len(worded := [each.at for each in columns if draft.role(each.at) == "ignored"]) >= FEWEST:
+        yield other_block(draft, worded, "answers in words")
     columns = [each for each in columns if draft.role(each.at) != "ignored"]
     added = draft.added()
     signs = {
         "added up in a total": [each for each in columns if each.at in added],
         "has its points possible": [each for each in columns if draft.columns[each.at].get("marked")],
-        "one of a series": [each for each in columns if each.series or draft.columns[each.at].get("answers")],
+        "one of a series": [each for each in columns if _is_in_step(draft, each, columns)],
     }
     for reason, found in signs.items():
         yield from (column(each.at, reason, role="item") for each in found)
@@ -156,11 +179,21 @@ def _parts(draft: Draft, columns: list[Candidate]) -> Claims:
         )
 
 
+def _is_in_step(draft: Draft, each: Candidate, columns: list[Candidate]) -> bool:
+    """In a series of marks. Among unnamed people, V1 may be an id and Q2Age an age."""
+    if not each.series or draft.having("name") or draft.sample.height < _FEWEST_ROWS:
+        return bool(each.series)
+    far_up = each.low > _NARROW * each.high and each.low > columns[len(columns) // 2].high
+    is_work = not each.series.stem or words.has(each.series.stem, words.ITEM | words.WORK)
+    return not far_up and (each.series.tight or is_work)
+
+
 def _outsiders(
     draft: Draft, others: list[Candidate], core: list[Candidate], has_core: bool, closed: bool
 ) -> Claims:
     """`closed`: a total or the points possible take in most of the columns, and none of these."""
     tops = [each.high for each in core]
+    usual = np.median(tops) if tops else 0
     doubted: dict[bool, list[int]] = {True: [], False: []}
     named, enough = bool(draft.having("name")), draft.sample.height >= _FEWEST_ROWS and any(draft.names)
     for each in others:
@@ -170,10 +203,15 @@ def _outsiders(
         is_work = words.has(draft.names[each.at], words.WORK) and not (before and closed)
         no_mark = each.low < 0 or each.high > max(HIGHEST_MARK, *tops) or draft.sample.distinct[each.at] < 2
         data_set = not named and len(others) > FEWEST
-        if is_work or not (has_core or (far_up and before)):
+        other_unit = not usual / _OTHER_UNIT <= each.high <= usual * _OTHER_UNIT
+        if not (has_core or is_work) and enough and other_unit and (not named or "?" in draft.names[each.at]):
+            doubted[not no_mark].append(each.at)  # nothing says that these columns are one test
+        elif is_work or not (has_core or (far_up and before)):
             yield column(each.at, "marks beside the other items", role="item")
         elif like_them and not (closed or before) and (named or each.at < core[-1].at):
             yield column(each.at, "marked on the scale of the items", role="item")
+        elif each.stem is not None and not (no_mark or closed):
+            doubted[not before].append(each.at)
         elif no_mark or data_set or (before and (far_up or closed)) or (closed and not like_them):
             yield column(each.at, "outside the block of items", role="ignored")
         else:
@@ -181,7 +219,7 @@ def _outsiders(
     yield from _in_doubt(draft, doubted)
 
 
-def _in_doubt(draft: Draft, doubted: dict[bool, list[int]]) -> Claims:
+def _in_doubt(draft: Draft, doubted: dict[bool, list[int]], unlike: str = "not named") -> Claims:
     """Columns that may be items or not, by whether they count as items meanwhile."""
     for counts, at in doubted.items():
         if not at:
@@ -195,7 +233,7 @@ def _in_doubt(draft: Draft, doubted: dict[bool, list[int]]) -> Claims:
         counted = counts or draft.setting.selected or bool(draft.options.range)
         for j in at:
             yield column(j, "beside the block of items", role="item" if counted else "ignored", doubtful=True)
-        text = f"{listed(names)} {are} beside the items, but {are} not named like them."
+        text = f"{listed(names)} {are} beside the items, but {are} {unlike} like them."
         if draft.options.range:
             yield Finding("column", text, items=names, remedies=(remedies[0],))
         else:

@@ -70,7 +70,7 @@ def doubtful_codes(draft: Draft) -> Claims:
     lowest, whole = np.fmin.reduce(values, axis=None, initial=1), not np.nansum(values % 1)
     rated = draft.table["kind"] == "questionnaire" and np.fmax.reduce(values, axis=None, initial=0) in (5, 7)
     rated = rated and np.fmax.reduce(values, axis=0).min() > 2  # no scale of 0 and 1 is among them
-    n_zeros, n_ones = (np.count_nonzero(values == step) for step in (0, 1))
+    n_zeros, n_ones = (int(np.count_nonzero(values == step)) for step in (0, 1))
     stray_zeros = rated and n_ones > max(_STRAY * n_zeros, _ENOUGH_ONES)
     if whole and (lowest == -1 or (lowest == 0 and stray_zeros)):
         at = [j for j, own in zip(items, values.T, strict=True) if lowest in own]

@@ -2,16 +2,27 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from alphasheet.findings import Finding, Remedy, Severity
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.parts import Section
 from alphasheet.wording import counted, listed
 
 _WORTH_ASKING = 0.01  # of the cells: fewer unexplained blanks are only noted
+_MOST_OPTIONS = 5
+_WEAK = 0.15  # a correlation, half of what the items of a scale usually have
 
 
 def section(analysis: Analysis) -> Section:
-    return Section(findings=(*_on_blanks(analysis), *_on_cells(analysis), *analysis.scores.findings))
+    return Section(
+        findings=(
+            *_on_blanks(analysis),
+            *_on_cells(analysis),
+            *_on_options(analysis),
+            *analysis.scores.findings,
+        )
+    )
 
 
 def _on_blanks(analysis: Analysis) -> Iterator[Finding]:
@@ -39,6 +50,24 @@ def _on_blanks(analysis: Analysis) -> Iterator[Finding]:
     if not_given:
         text = f"Scores missing: {not_given:,} ({not_given / cells:.1%}). These are not counted as zero."
         yield Finding("blanks", text)
+
+
+def _on_options(analysis: Analysis) -> Iterator[Finding]:
+    """The numbers of the options chosen look like ratings, but have next to nothing in common."""
+    scores = analysis.scores
+    bare = scores.kind == "questionnaire" and scores.maxima is None and not scores.scales
+    if (
+        not bare
+        or analysis.parts
+        or analysis.maxima.max() > _MOST_OPTIONS
+        or len(analysis.used) < _MOST_OPTIONS
+    ):
+        return
+    correlations = analysis.pairs.matrix()[np.triu_indices(len(scores.items), 1)]
+    if np.nanmean(correlations**2) < _WEAK**2 + 1 / (len(analysis.rows) - 1):  # the second term is chance
+        text = "These numbers were read as ratings, and hardly go together."
+        remedy = Remedy("If they are the options chosen, with the right answers", "key")
+        yield Finding("options-as-numbers", text, Severity.ADVICE, remedies=(remedy,))
 
 
 def _on_cells(analysis: Analysis) -> Iterator[Finding]:
