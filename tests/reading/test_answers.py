@@ -5,7 +5,7 @@ import pytest
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.sheets import Sheet
-from tests.reading.invented import find_tables, holds, marks, names, refused, scores
+from tests.reading.invented import asked, find_tables, holds, marks, names, refused, scores
 
 N = 40
 PEOPLE = names(N)
@@ -181,3 +181,11 @@ def test_letters_with_the_items_in_rows():
 def test_a_remark_in_the_keys_row_is_no_answer():
     rows = [[*HEADER, "Check"], [None, "Key", *KEY, "done"], *([*row, "done"] for row in answers())]
     holds(scores(rows), RIGHT)
+
+
+@pytest.mark.parametrize("n_keyed", [1, 2, 4])
+def test_the_rows_of_maxima_and_of_the_key_may_be_partly_filled(n_keyed):
+    essays = marks(N, [5] * 6)[:, n_keyed:]
+    rows = [HEADER[1:], ["Maximum", 2, *[None] * 4, 5], ["Key", *KEY[:n_keyed]]]
+    rows += [[*row[1 : 2 + n_keyed], *essay] for row, essay in zip(answers(), essays, strict=True)]
+    holds(asked(rows), np.hstack([RIGHT[:, :n_keyed] * [2, 1, 1, 1][:n_keyed], essays]))

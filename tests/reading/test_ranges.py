@@ -126,7 +126,7 @@ def test_only_the_scores_are_taken_from_a_selection_with(form):
 
 def test_what_was_left_out_is_said():
     assert [each.text for each in as_scores(SELECTIONS["a total and a percentage"]).findings] == [
-        "Left out as facts about the students: Name.",
+        "Left out as facts about the respondents: Name.",
         "Left out as totals, or other figures worked out from the scores: Total and %.",
     ]
 

@@ -103,8 +103,14 @@ class Body:
         shapes = np.array([shape(self.label(each)) for each in (i, *others.tolist())])
         return len(others) > FEWEST_TO_COMPARE and bool((shapes[1:] != shapes[0]).all(axis=0).any())
 
+    def is_sparse(self, i: int) -> bool:
+        usual = np.median(np.count_nonzero(self.usual.kinds[:, self.scored] >= NUMBER, axis=1))
+        return bool(2 * np.count_nonzero(self.grid.kinds[i, self.scored] >= NUMBER) < usual)
+
     def stands_apart(self, i: int) -> bool:
-        return bool(self.incomplete[i] or self.off_scale[i]) or self.is_unlike_the_names(i)
+        return (
+            bool(self.incomplete[i] or self.off_scale[i]) or self.is_sparse(i) or self.is_unlike_the_names(i)
+        )
 
     def others(self, i: int) -> Ints:
         rows = self.students()

@@ -119,7 +119,7 @@ def _scales(draft: Draft, columns: list[Candidate], blocks: list[list[Candidate]
 
 
 def _other_block(draft: Draft, block: list[Candidate]) -> Claims:
-    """Beside ratings. A grid of ticks is a list to choose from; a series of its own may be a scale or a test."""
+    """Beside ratings, a grid of ticks is a list to choose from. A series of its own may be a scale."""
     at, stem = [each.at for each in block if not draft.role(each.at)], block[0].stem
     own_name = stem and not words.only(stem, GENERIC) and "[" not in draft.names[block[0].at]
     may_be_scores = all(0 <= each.low < each.high <= HIGHEST_MARK for each in block)

@@ -147,7 +147,8 @@ def _key(body: Body, i: int, version: str, proved: bool, at_end: bool) -> Claims
     """A row labelled "Key". Marks are no answers: those start at 1, and have a few options."""
     usual, draft = body.usual.values[:, body.numeric], body.draft
     marks = 2 * np.count_nonzero(((usual == 0) | (usual > _MOST_OPTIONS)).any(axis=0)) > usual.shape[1]
-    worded = np.count_nonzero(body.grid.kinds[i] >= RATING) > 2
+    kinds = body.grid.kinds[i]
+    worded = np.count_nonzero(kinds >= RATING) > 2 or (body.is_sparse(i) and LETTER in kinds[body.scored])
     only_one = at_end and not (draft.rows_having("key") or draft.options.key)
     if body.incomplete[i] or (worded and (proved or only_one)) or (proved and at_end and not marks):
         yield row(i, "the answer key", role="key", version=version)

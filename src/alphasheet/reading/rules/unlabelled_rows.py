@@ -120,7 +120,6 @@ def appendix(body: Body) -> Claims:
     grid, rows = body.grid, body.students()
     listed = np.searchsorted(body.draft.student_rows(), rows)
     starts = np.flatnonzero(np.diff(grid.rows[rows]) > np.diff(listed)) + 1
-    usual = np.median(np.count_nonzero(body.usual.kinds[:, body.scored] >= NUMBER, axis=1))
 
     def is_unlike(i: int) -> bool:
         nameless = body.incomplete[i] and TEXT not in grid.kinds[i, body.named & ~body.ids]
@@ -128,7 +127,7 @@ def appendix(body: Body) -> Claims:
 
     def is_no_student(i: int, run: list[int]) -> bool:
         """Any two signs will do."""
-        sparse = 2 * np.count_nonzero(grid.kinds[i, body.scored] >= NUMBER) < usual
+        sparse = body.is_sparse(i)
         all_unlike = len(run) > 1 and all(map(is_unlike, run))
         no_name = sparse and body.label(i) and not body.label(i).istitle()
         return (
