@@ -188,4 +188,7 @@ def test_the_rows_of_maxima_and_of_the_key_may_be_partly_filled(n_keyed):
     essays = marks(N, [5] * 6)[:, n_keyed:]
     rows = [HEADER[1:], ["Maximum", 2, *[None] * 4, 5], ["Key", *KEY[:n_keyed]]]
     rows += [[*row[1 : 2 + n_keyed], *essay] for row, essay in zip(answers(), essays, strict=True)]
+    rows += [[f"Student {i}"] for i in range(100)]
+    with refused("their points are not known"):
+        asked([*rows[:2], *rows[3:]])
     holds(asked(rows), np.hstack([RIGHT[:, :n_keyed] * [2, 1, 1, 1][:n_keyed], essays]))

@@ -8,7 +8,7 @@ import numpy as np
 from alphasheet.arrays import Floats
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Remedy
-from alphasheet.reading.grid import MARK, NUMBER, RATING, Grid
+from alphasheet.reading.grid import LETTER, MARK, NUMBER, RATING, Grid
 from alphasheet.reading.layout import Column
 from alphasheet.wording import listed, shortened
 
@@ -40,7 +40,7 @@ def refusal(grid: Grid, i: int, j: int, columns: Sequence[Column]) -> Alphasheet
         for at, each in enumerate(columns)
         if each.role == "item" and not (grid.numeric[at] or each.words or each.key) and grid.entries[at]
     ]
-    if j in unscored and len(unscored) > 1:
+    if j in unscored and (len(unscored) > 1 or grid.counts[LETTER, j] > 1):
         return _unscored(grid, j, unscored)
     message = grid.lexicon.rule.why_refused(grid.cell(i, j), where)
     if grid.kinds[i, j] >= RATING and isinstance(grid.cell(i, j), str):

@@ -35,7 +35,9 @@ class Body:
 
     def __init__(self, draft: Draft) -> None:
         self.draft, self.grid = draft, draft.grid
-        self.usual = usual = self.grid.take(draft.student_rows()).sample
+        rows = draft.student_rows()
+        used = rows[np.count_nonzero(self.grid.kinds[rows], axis=1) > 1]  # a template has rows to spare
+        self.usual = usual = self.grid.take(used if len(used) else rows).sample
         self.ids = identifiers(usual)
         self.scored = usual.scored & ~self.ids
         self.numeric = np.flatnonzero(self.scored & usual.numeric)

@@ -37,7 +37,7 @@ def text_and_empty(draft: Draft) -> Claims:
             )
         elif not draft.has_points(j):
             spoilt = (among_items or draft.highest(j) > 0) and (
-                5 * numbers > grid.entries[j] or draft.setting.selected
+                5 * numbers > grid.entries[j] or j in lettered(draft) or draft.setting.selected
             )
             yield column(
                 j, "named like the items" if spoilt else ONLY_TEXT, role="item" if spoilt else "ignored"
