@@ -1,10 +1,9 @@
 """The time and peak memory of the features that have no peer, each in a process of its own (Linux)."""
 
-import csv
 import multiprocessing
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 from io import StringIO
 from pathlib import Path
@@ -13,10 +12,8 @@ import numpy as np
 
 import alphasheet as al
 from alphasheet.cli import main
-from alphasheet.formulas.table import evaluate
-from benchmarks.interface_peers import gradebook_rows, write_gradebook
-from benchmarks.simulate import adaptive_bank, in_ring, ratings, routed
-from benchmarks.statistics_peers import question_bank
+from benchmarks.interface_peers import write_gradebook
+from benchmarks.simulate import adaptive_bank, in_ring, question_bank, ratings, routed
 from benchmarks.timing import best_time, shown
 
 
@@ -42,14 +39,10 @@ def _bank(n, k):
     return scores
 
 
-def _file(folder, suffix, n):
-    path, scores = folder / f"{n}{suffix}", ratings(n, 20, 0.9)
-    if suffix == ".xlsx":
-        with ProcessPoolExecutor(1) as writer:  # openpyxl's memory is not ours
-            writer.submit(write_gradebook, path, scores).result()
-    else:
-        with path.open("w", newline="") as stream:
-            csv.writer(stream).writerows(gradebook_rows(scores))
+def _file(folder, suffix, n, k=20):
+    path, scores = folder / f"{n}{suffix}", ratings(n, k, 0.9)
+    with ProcessPoolExecutor(1) as writer:  # its memory is not ours
+        writer.submit(write_gradebook, path, scores).result()
     return path
 
 
@@ -57,8 +50,10 @@ def _adaptive(kind, n):
     return partial(al.analyze, routed(adaptive_bank(kind, 30, 2, 0.7).scores(n, np.random.default_rng(0)), 2))
 
 
-def _formula(name):
-    return partial(evaluate, name, [list(gradebook_rows(ratings(30, 20, 0.95)))])
+def _refusal(path):
+    with redirect_stderr(said := StringIO()):
+        if not main(["report", str(path)]) or "the limit is" not in said.getvalue():
+            raise SystemExit(f"{path.name} was not refused.")
 
 
 def _template(folder, kind, *options):
@@ -66,9 +61,6 @@ def _template(folder, kind, *options):
 
 
 JOBS = {
-    "`SPARSE_ALPHA`, 30 × 20, 5% blank": lambda _: _formula("SPARSE_ALPHA"),
-    "`EIGEN_RATIO_CI`, the same": lambda _: _formula("EIGEN_RATIO_CI"),
-    "`RELIABILITY`, the same": lambda _: _formula("RELIABILITY"),
     "Item analysis, ring, 2,000 × 500": lambda _: partial(al.item_analysis, in_ring(ratings(2000, 500), 5)),
     "The whole report, the same": lambda _: partial(al.analyze, in_ring(ratings(2000, 500), 5)),
     "The whole report, 5,000 × 1,000, 30 each": lambda _: partial(al.analyze, _bank(5000, 1000)),
@@ -82,6 +74,8 @@ JOBS = {
     "`report`, CSV of 10,000 × 20": lambda at: partial(_command, "report", _file(at, ".csv", 10_000)),
     "`report`, CSV of 100,000 × 20": lambda at: partial(_command, "report", _file(at, ".csv", 100_000)),
     "`report`, .xlsx of 100,000 × 20": lambda at: partial(_command, "report", _file(at, ".xlsx", 100_000)),
+    "Refusing a CSV of 300 × 3,000": lambda at: partial(_refusal, _file(at, ".csv", 300, 3000)),
+    "Refusing a CSV of 30 × 100,000": lambda at: partial(_refusal, _file(at, ".csv", 30, 100_000)),
     "`template demo`": lambda at: _template(at, "demo"),
     "`template gradebook`, 40 × 30": lambda at: _template(at, "gradebook", "--students", 40, "--items", 30),
     "`template booklets`, 200 × 100": lambda at: _template(at, "booklets", "--students", 200, "--items", 100),

@@ -1,5 +1,8 @@
 """The command line and the worksheet functions, beside the least that the same trip can cost."""
 
+import csv
+import itertools
+import json
 import subprocess
 import sys
 import tempfile
@@ -8,13 +11,25 @@ from pathlib import Path
 
 import numpy as np
 import openpyxl
+import pandas as pd
 
 import alphasheet as al
-from alphasheet.formulas.table import FUNCTIONS
+from alphasheet.formulas.table import FUNCTIONS, evaluate
 from alphasheet.reading.ranges import Range
-from benchmarks.simulate import in_ring, ratings
-from benchmarks.timing import Row, agree, at_most, best_time
+from benchmarks.simulate import (
+    Bank,
+    adaptive_bank,
+    in_ring,
+    question_bank,
+    questionnaire,
+    ratings,
+    routed,
+    with_blanks,
+)
+from benchmarks.timing import Row, agree, at_most, best_time, shown
 from tests.hosts.windows import xlwings_on_windows
+
+_NEEDED = {"target": 0.8, "pass_mark": "50%"}
 
 
 def python(*arguments):
@@ -30,6 +45,10 @@ def gradebook_rows(scores):
 
 
 def write_gradebook(path, scores):
+    if path.suffix == ".csv":
+        with path.open("w", newline="") as stream:
+            csv.writer(stream).writerows(gradebook_rows(scores))
+        return
     workbook = openpyxl.Workbook()
     for row in gradebook_rows(scores):
         workbook.active.append(row)
@@ -43,26 +62,97 @@ def fill():
     )
     with tempfile.TemporaryDirectory() as name:
         (term := Path(name, "term")).mkdir()
-        for i in range(200):  # every other class has absences
-            write_gradebook(term / f"{i}.xlsx", ratings(25 + i % 11, 15 + i % 13, 1 - 0.04 * (i % 2)))
+        tables = [ratings(25 + i % 11, 15 + i % 13, 1 - 0.04 * (i % 2)) for i in range(200)]  # half have gaps
+        for i, scores in enumerate(tables):
+            write_gradebook(term / f"{i}.xlsx", scores)
 
         def filled(*options):
-            return python("-m", "alphasheet", "fill", term, "--out", tempfile.mkdtemp(dir=name), *options)
+            python("-m", "alphasheet", "fill", term, "--out", out := tempfile.mkdtemp(dir=name), *options)
+            return Path(out, "summary.xlsx")
 
-        ours, _ = best_time(filled, 8)
-        alone, _ = best_time(partial(filled, "--jobs", 1), 4)
+        ours, summary = best_time(filled, 8)
+        alone, _ = best_time(partial(filled, "--jobs", 1), 8)
         theirs, _ = best_time(lambda: python("-c", resave, term, tempfile.mkdtemp(dir=name)), 8)
+        header, *rows = openpyxl.load_workbook(summary, data_only=True).active.values
+    ratios = {row[header.index("File")]: row[header.index("Eigen ratio")] for row in rows}
+    for i, scores in enumerate(tables):
+        agree("fill", ratios[f"{i}.xlsx"], al.eigen_ratio(scores), 1e-10)
     yield at_most("`fill`, 200 class gradebooks", "openpyxl load and save", ours, theirs, 3)
     yield at_most("The same with `--jobs 1`", "the same", alone, theirs, 3)
 
 
-def report():
+def _reported(scores, suffix):
+    """The time of `report` as a process, and its mean correlation."""
     with tempfile.TemporaryDirectory() as name:
-        write_gradebook(path := Path(name, "class.xlsx"), scores := ratings(30, 20, 0.95))
-        ours, printed = best_time(lambda: python("-m", "alphasheet", "report", path), 3)
-    agree("report", float(printed.split("Sparse alpha")[1].split()[0]), al.sparse_alpha(scores), 1e-4)
-    theirs, _ = best_time(lambda: python("-c", "import pandas, openpyxl"), 3)
-    yield at_most("`report` on a class, as a process", "importing pandas and openpyxl", ours, theirs, 1.5)
+        write_gradebook(path := Path(name, f"class{suffix}"), scores)
+        (table,) = json.loads(python("-m", "alphasheet", "report", path, "--json"))["tables"]
+        return best_time(lambda: python("-m", "alphasheet", "report", path), 3)[0], table["mean_correlation"]
+
+
+def _mean_correlation(r):
+    return np.nanmean(r.to_numpy()[np.triu_indices(len(r), 1)])
+
+
+def report():
+    scores = ratings(30, 20, 0.95)
+    for suffix in (".xlsx", ".csv"):
+        job = f"`report` on a class in {suffix}, as a process"
+        ours, answer = _reported(scores, suffix)
+        theirs, _ = best_time(lambda: python("-c", "import pandas, openpyxl"), 3)
+        agree(job, answer, _mean_correlation(pd.DataFrame(scores).corr()), 1e-10)
+        yield at_most(job, "importing pandas and openpyxl", ours, theirs, 1)
+
+
+def whole_reports():
+    """The command line also starts Python and reads the file, and its peer does neither."""
+    wide = with_blanks(Bank.of("right/wrong", 600).scores(300, rng := np.random.default_rng(0)), 0.9, rng)
+    for design, x, target in (
+        ("5,000 × 1,000, 30 each", question_bank(5000, 1000, 30), 5),
+        ("5,000 × 1,000 ratings, 30 each", question_bank(5000, 1000, 30, "rating"), 5),
+        ("300 × 600, 10% blank", wide, 20),
+        ("300 × 600 ratings, 10% blank", ratings(300, 600, 0.9), 20),
+    ):
+        header, *body = gradebook_rows(x)
+        theirs, r = best_time(pd.DataFrame(x).corr)
+        results = {}
+        for way, data in (("an array", x), ("a DataFrame with names", pd.DataFrame(body, columns=header))):
+            seconds, found = best_time(partial(al.analyze, data))
+            results[way] = seconds, found.mean_correlation
+        results["`report` on a CSV"] = _reported(x, ".csv")
+        for way, (ours, answer) in results.items():
+            agree(job := f"The whole report, {design}: {way}", answer, _mean_correlation(r), 1e-10)
+            yield at_most(job, "one pandas `corr`", ours, theirs, target)
+
+
+def _on_a_new_range(name, scores, edits):
+    """The heading changes with each call, so that the range has to be read again."""
+    header, *body = gradebook_rows(scores)
+    needed = _NEEDED | {"groups": [[f"9{'AB'[i % 2]}"] for i in range(len(body))]}
+    rest = [needed[argument.name] for argument in FUNCTIONS[name].arguments[1:] if argument.default is None]
+    return lambda: evaluate(name, [[["Student" + " " * next(edits), *header[1:]], *body], *rest])
+
+
+def classes():
+    """Each function that takes a range, on a class with its names and headings."""
+    rng, edits = np.random.default_rng(0), itertools.cycle(range(50))
+    for design, scores in {
+        "30 × 20": ratings(30, 20),
+        "30 × 20, 5% blank": ratings(30, 20, 0.95),
+        "28 × 30 right/wrong, 5% blank": with_blanks(Bank.of("right/wrong", 30).scores(28, rng), 0.95, rng),
+        "35 × 25 in five scales, 5% blank": with_blanks(questionnaire(35, 5, 5, 0.2, rng), 0.95, rng),
+        "32 × 24 in four booklets": in_ring(ratings(32, 24), 4),
+        "35 × 24, routed": routed(adaptive_bank("rating", 24, 2, 0.7).scores(35, rng), 2),
+        "30 × 40, 10% blank": ratings(30, 40, 0.9),
+    }.items():
+        times = {
+            name: best_time(_on_a_new_range(name, scores, edits), 0.3)[0]
+            for name, function in FUNCTIONS.items()
+            if function.arguments[0].kind == "range"
+        }
+        over = f"{sum(seconds > 0.05 for seconds in times.values())} of {len(times)}"
+        slow = [shown(times.pop(name)) for name in ("RELIABILITY", "EIGEN_RATIO_CI")]
+        other = max(times, key=times.get)
+        yield f"| {design} | {' | '.join(slow)} | `{other}`, {shown(times[other])} | {over} |"
 
 
 def _sum_of_numbers(answer):
@@ -70,19 +160,19 @@ def _sum_of_numbers(answer):
 
 
 def formulas():
-    """Each function that takes a range, through xlwings' `CallUDF` with the cells as COM hands them over."""
-    scores, rows = in_ring(ratings(2000, 100), 5), []
+    """Each function of one range, through xlwings' `CallUDF` with the cells as COM hands them over."""
+    scores, rows = ratings(2000, 100, 0.4), []
     header, *body = gradebook_rows(scores)
     cells = (tuple(header), *(tuple(float(c) if isinstance(c, int) else c for c in row) for row in body))
     with xlwings_on_windows() as server:
         for name, function in FUNCTIONS.items():
             first, *others = function.arguments
-            if first.kind != "range":
+            if first.kind != "range" or any(argument.kind == "range" for argument in others):
                 continue
-            rest = [0.8 if argument.default is None else argument.default for argument in others]
+            rest = [_NEEDED[each.name] if each.default is None else each.default for each in others]
             sent = [(cells, "Scores", 1, 1), *rest, (1, 1)]
-            ours, answer = best_time(partial(server.CallUDF, "alphasheet.hosts.udfs", name, sent))
-            theirs, expected = best_time(partial(function.compute, Range(scores), *rest))
+            ours, answer = best_time(partial(server.CallUDF, "alphasheet.hosts.udfs", name, sent), 0.5)
+            theirs, expected = best_time(partial(function.compute, Range(scores), *rest), 0.5)
             agree(name, _sum_of_numbers(answer), _sum_of_numbers(expected), 1e-6)
             rows.append((ours - theirs, name, ours, theirs))
     extra, name, ours, theirs = max(rows)

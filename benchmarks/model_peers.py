@@ -1,16 +1,15 @@
 """Item response models against TAM and mirt, in one run: `python -m benchmarks.speed models`.
 
-Each side fits by plain maximum likelihood at its own default precision, and gives the abilities. Times are
-CPU seconds, the best of a few, without starting R or reading the scores.
+Each side fits by plain maximum likelihood at its own default precision, and gives the abilities. TAM is
+also asked for all that `.items` and `.students` hold: standard errors, Warm's estimates, infit and outfit.
 """
 
-import time
 from functools import partial
 
 import numpy as np
 
 import alphasheet as al
-from benchmarks.r import in_r
+from benchmarks.r import timed_in_r
 from benchmarks.simulate import Bank, in_ring
 from benchmarks.timing import agree, best_time, faster
 
@@ -35,12 +34,13 @@ _JOBS = {
         'c(mirt::extract.mirt(m, "logLik"), mirt::fscores(m, response.pattern = x[1:20, ])[, "F1"])',
     ),
 }
-_TIMED = """
-loadNamespace("{peer}")
-times <- c()
-while (length(times) < 10 && sum(times) < 3) times <- c(times, sum(system.time(m <- {fit})[1:2]))
-c(min(times), {figures})
-"""
+_IN_FULL = """m <- {}; TAM::tam.se(m); warm <- TAM::tam.wle(m, progress = FALSE)
+TAM::msq.itemfitWLE(m)$fit_data"""
+
+
+def _in_full(scores, model):
+    fitted = al.item_response(scores, model, False)
+    return fitted.items, fitted.students
 
 
 def rows():
@@ -48,12 +48,15 @@ def rows():
         for n, k, sets in ((1000, 30, 2), (10_000, 200, 10)):
             scores = in_ring(Bank.of(kind, k).scores(n, np.random.default_rng(n)), sets)
             name = f"{job}, {n:,} × {k}" + (" in booklets" if sets > 2 else "")
-            theirs, log_likelihood, *abilities = in_r(
-                _TIMED.format(peer=peer, fit=fit, figures=figures), scores
-            )
-            ours, fitted = best_time(partial(al.item_response, scores, model, False), 0.5, time.process_time)
+            theirs, log_likelihood, *abilities = timed_in_r(peer, f"m <- {fit}", scores, figures)
+            ours, fitted = best_time(partial(al.item_response, scores, model, False), 0.5)
             # TAM's default grid of 21 abilities is coarse for 40 items, which sets these tolerances.
             agree(name, fitted.log_likelihood / log_likelihood, 1, 1e-3)
             gaps = fitted.students["ability"][:20] / fitted.variance**0.5 - abilities
             agree(name, gaps.abs().mean(), 0, 0.05)
             yield faster(name, peer, ours, theirs, least)
+            if peer == "TAM":
+                theirs, *infits = timed_in_r(peer, _IN_FULL.format(fit), scores, "answer$Infit")
+                ours, (items, _) = best_time(partial(_in_full, scores, model), 0.5)
+                agree(name, (items["infit"] - infits).abs().mean(), 0, 0.01)
+                yield faster("The same with errors, Warm's estimates and fit", peer, ours, theirs, least)

@@ -3,22 +3,13 @@
 import numpy as np
 
 import alphasheet as al
-from benchmarks.r import in_r
+from benchmarks.r import timed_in_r
 from benchmarks.simulate import questionnaire, with_blanks
 from benchmarks.timing import agree, best_time, faster
 
 _ORDINAL = """r <- psych::polychoric(x, correct = 0, global = FALSE, smooth = FALSE, progress = FALSE)$rho
 ncol(r) / (ncol(r) - 1) * (1 - ncol(r) / sum(r))"""
 _PARALLEL = 'psych::fa.parallel(x, fa = "pc", plot = FALSE)$ncomp'
-
-
-def _timed_in_r(call, x):
-    """The shorter of two runs on one core, as ours is, and the answer."""
-    return in_r(
-        f"""options(mc.cores = 1); loadNamespace("psych")
-        c(min(sapply(1:2, function(run) system.time(answer <<- {{ {call} }})[["elapsed"]])), answer)""",
-        x,
-    )
 
 
 def beside_psych():
@@ -29,7 +20,7 @@ def beside_psych():
         ("Dimensions", "psych::fa.parallel", _PARALLEL, lambda x: len(al.dimensions(x)), 4000, 27, 10),
     ):
         x = with_blanks(questionnaire(n, factors, 5, 0.2, rng), 0.98, rng)
-        their_time, theirs = _timed_in_r(call, x)
+        their_time, theirs = timed_in_r("psych", call, x)
         our_time, answer = best_time(lambda ours=ours, x=x: ours(x))
         agree(job, answer, theirs, 1e-4)
         yield faster(f"{job}, {n:,} × {x.shape[1]}", peer, our_time, their_time, target)

@@ -23,3 +23,12 @@ def in_r(script, scores):
             [os.environ.get("RSCRIPT", "Rscript"), "run.R"], cwd=folder, check=True, stdout=subprocess.DEVNULL
         )
         return json.loads(Path(folder, "found.json").read_text(encoding="utf-8"))
+
+
+def timed_in_r(package, call, scores, figures="answer"):
+    """The CPU seconds of the quickest of a few calls on one core, then the `figures` of its `answer`."""
+    script = f"""options(mc.cores = 1); loadNamespace("{package}"); times <- c()
+        while (length(times) < 10 && sum(times) < 3)
+            times <- c(times, sum(system.time(answer <- {{ {call} }})[1:2]))
+        c(min(times), {figures})"""
+    return in_r(script, scores)

@@ -95,6 +95,12 @@ def drawn(scores, length, rng):
     return np.where(rng.random(scores.shape).argsort(axis=1) < length, scores, np.nan)
 
 
+def question_bank(n, k, each, kind="right/wrong"):
+    """The same scores on every call. Each student draws `each` of the k items."""
+    rng = np.random.default_rng([n, k])
+    return drawn(Bank.of(kind, k).scores(n, rng), each, rng)
+
+
 def item_by_item(bank, scores, length, rng):
     """Each right/wrong item is one of the three that say most about the student, going by those before."""
     (n, k), students = scores.shape, np.arange(len(scores))

@@ -1,7 +1,13 @@
-"""alphasheet beside its peers in one run, answers checked: `python -m benchmarks.speed [PART...]`."""
+"""alphasheet beside its peers in one run, answers checked: `python -m benchmarks.speed [PART...]`.
+
+Times are CPU seconds, with one thread of linear algebra on each side.
+"""
 
 import itertools
+import os
 import sys
+
+from threadpoolctl import threadpool_limits
 
 from benchmarks import comparing, interface_peers, model_peers, questionnaires, statistics_peers
 from benchmarks.features import features
@@ -11,7 +17,7 @@ PARTS = {
     "complete": (PEERS, statistics_peers.complete_intervals),
     "blanks": (PEERS, statistics_peers.gappy_intervals),
     "large": (PEERS, statistics_peers.large_alpha),
-    "banks": (PEERS, statistics_peers.whole_reports),
+    "banks": (PEERS, interface_peers.whole_reports),
     "r": (PEERS, statistics_peers.beside_r),
     "models": (PEERS, model_peers.rows),
     "questionnaires": (PEERS, questionnaires.beside_psych),
@@ -19,6 +25,10 @@ PARTS = {
     "fill": (PEERS, interface_peers.fill),
     "formulas": (PEERS, interface_peers.formulas),
     "report": (PEERS, interface_peers.report),
+    "classes": (
+        "| Class | `RELIABILITY` | `EIGEN_RATIO_CI` | The slowest other | Over 50 ms |",
+        interface_peers.classes,
+    ),
     "floor": ("| Scores | The interval | Drawing alone | Three products alone |", statistics_peers.floor),
     "features": ("| Job | Time | Peak memory |", features),
 }
@@ -27,6 +37,9 @@ PARTS = {
 def main(names):
     if not set(names) <= set(PARTS):
         raise SystemExit(f"The parts are {', '.join(PARTS)}.")
+    threadpool_limits(1)
+    os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     for header, parts in itertools.groupby(map(PARTS.get, names), key=lambda part: part[0]):
         print(f"\n{header}\n" + "|---" * (header.count("|") - 1) + "|")
         for _, rows in parts:

@@ -1,11 +1,6 @@
 """The statistics beside scipy, pandas, pingouin and R, each in the fastest form we know."""
 
-import shutil
-import subprocess
-import tempfile
-import time
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,8 +9,9 @@ from scipy import stats
 
 import alphasheet as al
 from alphasheet.core.bootstrap import Resampling, row_counts
-from benchmarks.simulate import Bank, drawn, in_ring, ratings, with_blanks
-from benchmarks.timing import agree, at_most, best_time, faster, shown
+from benchmarks.r import timed_in_r
+from benchmarks.simulate import in_ring, ratings
+from benchmarks.timing import agree, best_time, faster, shown
 
 B = 2000
 LOOPED = 200  # resamples that the pandas loop really runs; its time is scaled up to B
@@ -145,28 +141,6 @@ def _beside_pandas(job, x, ours, statistic, target):
     return faster(job, "loop over pandas `corr`", our_time, their_time * B / LOOPED, target)
 
 
-def question_bank(n, k, each, kind="right/wrong"):
-    """Every student draws `each` of the k items."""
-    rng = np.random.default_rng([n, k])
-    return drawn(Bank.of(kind, k).scores(n, rng), each, rng)
-
-
-def whole_reports():
-    """In processor time, so that a second core does not count in our favour."""
-    wide = with_blanks(Bank.of("right/wrong", 600).scores(300, rng := np.random.default_rng(0)), 0.9, rng)
-    for design, x, target in (
-        ("5,000 × 1,000, 30 each", question_bank(5000, 1000, 30), 5),
-        ("the same with ratings", question_bank(5000, 1000, 30, "rating"), 5),
-        ("300 × 600, 10% blank", wide, 20),
-        ("the same with ratings", ratings(300, 600, 0.9), 20),
-    ):
-        job, frame = f"The whole report, {design}", pd.DataFrame(x)
-        our_time, report = best_time(partial(al.analyze, frame), clock=time.process_time)
-        their_time, r = best_time(frame.corr, clock=time.process_time)
-        agree(job, report.mean_correlation, np.nanmean(r.to_numpy()[np.triu_indices(len(r), 1)]), 1e-10)
-        yield at_most(job, "one pandas `corr`", our_time, their_time, target)
-
-
 def large_alpha():
     frame = pd.DataFrame(ratings(100_000, 200, 0.3))
     job = "Sparse alpha, 100,000 × 200, 30% present"
@@ -177,24 +151,6 @@ def large_alpha():
     their_time, (other, _) = best_time(lambda: pingouin.cronbach_alpha(frame))
     agree(job, al.cronbach_alpha(frame), other, 1e-10)
     yield faster(job, "pingouin", our_time, their_time, 10)
-
-
-def _in_r(package, x, call):
-    """The shortest of three runs inside R, without its start-up, and the answer. None without the package."""
-    script = f"""
-        if (!requireNamespace("{package}", quietly = TRUE)) quit(status = 3)
-        options(mc.cores = parallel::detectCores()); x <- read.csv(commandArgs(TRUE)[1])
-        cat(min(sapply(1:3, function(run) system.time(answer <<- {{ {call} }})[["elapsed"]])), answer)"""
-    if not shutil.which("Rscript"):
-        return None
-    with tempfile.TemporaryDirectory() as folder:
-        pd.DataFrame(x).to_csv(data := Path(folder, "x.csv"), index=False)
-        (code := Path(folder, "peer.R")).write_text(script)
-        done = subprocess.run(["Rscript", code, data], capture_output=True, text=True, check=False)
-    if done.returncode == 3:
-        return None
-    done.check_returncode()
-    return [float(word) for word in done.stdout.split()[-2:]]
 
 
 def beside_r():
@@ -223,9 +179,7 @@ def beside_r():
             None,
         ),
     ):
-        if peer := _in_r(package, x, call):
-            our_time, answer = best_time(lambda ours=ours, x=x: ours(x))
-            agree(job, answer, peer[1], 1e-4)
-            yield faster(job, f"R's {package}", our_time, peer[0], target)
-        else:
-            print(f"| {job} | R's {package} is not installed | | | | |")
+        their_time, theirs = timed_in_r(package, call, x)
+        our_time, answer = best_time(partial(ours, x))
+        agree(job, answer, theirs, 1e-4)
+        yield faster(job, f"R's {package}", our_time, their_time, target)

@@ -1,5 +1,6 @@
 """Timing two ways of doing a job, side by side."""
 
+import resource
 import time
 from dataclasses import dataclass
 
@@ -38,13 +39,19 @@ def shown(seconds):
     return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
 
 
-def best_time(work, budget=1.5, clock=time.perf_counter):
+def cpu_seconds():
+    """With those of the processes that it started. Other work on the machine disturbs these the least."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def best_time(work, budget=1.5):
     """The shortest of the runs that fit in `budget` seconds (two, unless one is slow), and a result."""
     times = []
     while not times or (len(times) < 200 and sum(times) < (budget if len(times) > 1 else 3 * budget)):
-        start = clock()
+        start = cpu_seconds()
         result = work()
-        times.append(clock() - start)
+        times.append(cpu_seconds() - start)
     return min(times), result
 
 
