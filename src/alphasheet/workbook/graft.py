@@ -10,12 +10,13 @@ from dataclasses import replace
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.areas import column_letters
 from alphasheet.reading.own_sheets import REPORT_MARK
+from alphasheet.workbook.adjustments import written_names
 from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.chart_xml import chart_xml, drawing_xml, with_chart_data
 from alphasheet.workbook.contents import CONTENT_TYPE, MAIN, RELATIONSHIPS, Contents
 from alphasheet.workbook.package import ROOT
 from alphasheet.workbook.sheet_xml import DRAWING_ID, sheet_xml
-from alphasheet.workbook.stamp import stamp_names
+from alphasheet.workbook.stamp import chart_titles, stamp_names
 from alphasheet.workbook.style_table import add_looks, digit_scale
 from alphasheet.workbook.titles import absolute, quoted
 
@@ -61,8 +62,10 @@ def graft(
             drawing = _put(book, "drawing", drawing_xml(canvas.charts), part, DRAWING_ID)
             for plot, cells in plots:  # linked as rId1, rId2 and so on, which is what the drawing calls them
                 _put(book, "chart", chart_xml(plot, cells, title), drawing)
-        stamp = stamp_names(canvas, wished.title) if stamped and canvas.mark == REPORT_MARK else {}
-        book.set_names(_names(canvas) | stamp, position)
+        names = _names(canvas) | (written_names(canvas, digit) if stamped else {})
+        if stamped and canvas.mark == REPORT_MARK:
+            names |= stamp_names(canvas, wished.title, chart_titles(book, part))
+        book.set_names(names, position)
 
 
 def _titled(canvas: Canvas, title: str, title_of: dict[str, str]) -> Canvas:

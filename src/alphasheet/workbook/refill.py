@@ -11,6 +11,7 @@ from itertools import product
 from alphasheet.reading.own_sheets import REPORT_MARK
 from alphasheet.reading.sheets import Sheet
 from alphasheet.workbook import first_reports
+from alphasheet.workbook.adjustments import Adjustments
 from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.contents import Contents, Tab
 from alphasheet.workbook.graft import graft
@@ -45,6 +46,7 @@ def put_sheets(
         if canvas.replaces == tab.title and canvas.mark:  # only the new one is to count
             book.drop_names([canvas.mark], tab.position)
             book.set_names({REPORT_MARK: f"{quoted(tab.title)}!$A$1"}, tab.position)
+    adjusted = {each.successor: Adjustments(book, each.tab, each.sheet.rows) for each in earlier}
     for each in reversed(earlier):  # from the end, so that removing one moves none that is to come
         if not each.successor:
             book.remove_sheet(each.tab.position)
@@ -53,6 +55,10 @@ def put_sheets(
     for canvas in canvases:
         titles.append(places.get(canvas) or free_title(canvas.title, taken + titles))
     graft(book, canvases, titles, stamped=True)
+    tabs = {tab.title: tab for tab in book.tabs()}
+    for canvas, title in zip(canvases, titles, strict=True):
+        if canvas in adjusted:
+            adjusted[canvas].carry_over(canvas, tabs[title])
     if all(tab.state != "visible" for tab in book.tabs()):  # Excel opens no such workbook
         graft(book, [Canvas("Sheet", has_grid=True)], [free_title("Sheet", taken + titles)])
     return [*(_CHANGED.format(tab.title) for tab in changed), *(_READ.format(tab.title) for tab in read)]

@@ -2,7 +2,7 @@
 
 The stamp is kept in hidden names of the sheet, which outlast saving, renaming and moving in a spreadsheet.
 Its fingerprints are of what a user can have made: the title, the cells and formulas, the number of things
-attached, and the formatting. Saving, sorting, filtering and resizing change none of them.
+attached, the formatting and the charts' titles. Saving, sorting, filtering and resizing change none of them.
 """
 
 import hashlib
@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.areas import Area
+from alphasheet.reading.formats.archive import links_part
 from alphasheet.reading.sheets import Sheet
 from alphasheet.workbook.canvas import Canvas, stored
 from alphasheet.workbook.contents import Contents, Tab
@@ -20,6 +21,7 @@ from alphasheet.workbook.names import named_text, numbered, numbered_names, text
 
 STAMP = "_alphasheet_stamp"
 _FOLLOWS = "_alphasheet_follows"  # ranges, which a spreadsheet adjusts just as it does those in the formulas
+_OUTWARD = "{*}Relationship[@TargetMode='External']"
 _FORMAT = "v2"
 # What programs add to a formula or leave out of it: the add-in's path, prefixes, quotes and spaces.
 _SPELLING = re.compile(r"'[^']*\.xlam'!|[\w.]+\.xlam!|\[\d+\]!|_xl\w+\.|['$\s]", re.IGNORECASE)
@@ -50,17 +52,19 @@ class Stamp:
     def fits(self, book: Contents, tab: Tab, sheet: Sheet) -> bool:
         if not self.is_untouched(sheet, len(attachments(book, tab))):
             return False
-        return self.formatting == digest([as_saved(book, tab, _computed(self.arrays, sheet.formulas))])
+        saved = as_saved(book, tab, _computed(self.arrays, sheet.formulas))
+        return self.formatting == digest([saved, *chart_titles(book, tab.part)])
 
 
-def stamp_names(canvas: Canvas, wish: str) -> dict[str, str]:
+def stamp_names(canvas: Canvas, wish: str, titles: Sequence[str]) -> dict[str, str]:
+    """`titles` are those of its charts."""
     formulas = {at: formula.text for at, formula in canvas.formulas.items() if formula.text}
     arrays = [formula.array for formula in canvas.formulas.values() if formula.array]
     words = (
         _FORMAT,
         *(digest([text]) for text in (wish, canvas.subject, canvas.title)),
         _cells(canvas.rows, formulas, arrays, canvas.follows, len(canvas.charts)),
-        digest([as_drawn(canvas)]),
+        digest([as_drawn(canvas), *titles]),
         *map(str, arrays),
     )
     return text_names(STAMP, " ".join(words)) | numbered_names(_FOLLOWS, canvas.follows)
@@ -81,14 +85,32 @@ def read_stamp(names: Mapping[str, str]) -> Stamp | None:
 
 
 def attachments(book: Contents, tab: Tab) -> list[str]:
-    """The kind of each thing on the sheet: a shape, or comments, a table, a pivot table."""
-    found = []
+    """The kind of each thing on the sheet: a shape, or comments, a table, a pivot table, a link."""
+    found = (
+        ["link" for _ in book.package.xml(links).iterfind(_OUTWARD)]
+        if (links := links_part(tab.part)) in book.package
+        else []
+    )
     for link in book.package.links(tab.part):
         if link.kind == "drawing" and link.part in book.package:
             found += ["shape"] * len(book.package.xml(link.part))
         elif link.kind != "printerSettings":
             found.append(link.kind)
     return found
+
+
+def chart_titles(book: Contents, part: str) -> list[str]:
+    """Those of the charts on a sheet, and of their axes."""
+    drawing = book.package.linked(part, "drawing")
+    charts = (link.part for link in (book.package.links(drawing) if drawing else ()) if link.kind == "chart")
+    titles = (
+        title
+        for chart in charts
+        if chart in book.package
+        for title in book.package.xml(chart).iter("{*}title")
+    )
+    texts = ("".join(run.text or "" for run in title.iter("{*}t")) for title in titles)
+    return sorted(filter(None, ("".join(text.split()) for text in texts)))
 
 
 def plain_formula(text: str) -> str:
