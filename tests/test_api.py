@@ -59,3 +59,11 @@ def test_pooled_tables_take_the_options_once():
 def test_an_empty_item_has_no_range_to_be_reversed_on():
     notes = al.analyze(FRAME.assign(Q1=np.nan), reverse=["Q1"]).notes
     assert "Reversed as asked, in every figure: Q1 (no scores)." in notes
+
+
+def test_an_absence_is_no_zero_in_a_table_that_was_read(tmp_path):
+    frame = FRAME.astype(object)
+    frame.iloc[0, 0], frame.iloc[1, 1] = "abs", None
+    frame.to_csv(file := tmp_path / "quiz.csv", index=False)
+    for report in (al.analyze(al.read(file), blanks="zero"), al.analyze(frame, blanks="zero")):
+        assert [len(FRAME) - item.n for item in report.items] == [1, 0, 0, 0, 0]

@@ -278,7 +278,19 @@ def _as_the_rules_would(scores: Scores) -> Scores:
 
 def _explained(scores: Scores, options: Options) -> Scores:
     scores = replace(scores, kind="markers") if options.markers else scores
+    if options.blanks == "zero" and scores.marks:
+        return _open_blanks_skipped(scores)
     return _with_blanks(scores, options.blanks or "missing") if options.blanks or options.markers else scores
+
+
+def _open_blanks_skipped(scores: Scores) -> Scores:
+    """A mark such as "abs" never counts as 0. Scores tell it only from the blanks that may be skipped."""
+    masks = [each for each in (scores.skipped, scores.unexplained) if each is not None]
+    if masks:
+        return replace(scores, skipped=np.any(masks, axis=0), unexplained=None)
+    if np.count_nonzero(np.isnan(scores.values)) > sum(scores.marks.values()):
+        raise AlphasheetError("This table is read already, and has marks for absence. Give blanks to `read`.")
+    return scores
 
 
 def _with_blanks(scores: Scores, blanks: str | None) -> Scores:
