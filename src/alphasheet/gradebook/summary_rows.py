@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from alphasheet.findings import Severity
 from alphasheet.reading.sheets import Sheet
 from alphasheet.report.model import Report
 from alphasheet.wording import listed
@@ -43,11 +44,16 @@ def summary_rows(
                 report.eigen_ratio.estimate,
                 listed(flagged, _MOST_FLAGS),
                 output,
-                without_names(report.summary[0], sheets) if math.isnan(result.estimate) else "",
+                _why_undefined(report, sheets) if math.isnan(result.estimate) else "",
                 report.verdict,
             )
         )
     return tuple(rows)
+
+
+def _why_undefined(report: Report, sheets: Sequence[Sheet]) -> str:
+    verdicts = (finding.text for finding in report.findings if finding.severity == Severity.VERDICT)
+    return without_names(next(verdicts, ""), sheets)
 
 
 def without_names(message: str, sheets: Sequence[Sheet]) -> str:
