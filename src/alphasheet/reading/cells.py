@@ -58,6 +58,7 @@ _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., '’])\d{3}(?:\1\d{3})*(?:(?!\1)[.
 _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _DECIMAL = re.compile(r"\s*[+-]?\d*([.,])\d+\s*(?:%|/[\s\d.,]+)?\s*")
 _DIGITS = re.compile(r"[-0-9.e]*")
+_LONGEST_QUOTE = 40
 _RUN = 256
 _PLAIN_TYPES = frozenset({float, int, bool, type(None), np.float64, np.int64})
 
@@ -139,7 +140,7 @@ class CellRule:
                 f"{address} holds a date or time ({text}), not a score. A spreadsheet turns an entry "
                 "like 3/4 into a date: type the score as a plain number."
             )
-        shown = text if len(text) <= 40 else text[:39] + "…"
+        shown = text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
         return f'{address} holds "{shown}", which is not a score. Type a number, or leave the cell empty.'
 
     @staticmethod

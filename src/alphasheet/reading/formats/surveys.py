@@ -15,6 +15,7 @@ from alphasheet.reading.own_sheets import MARKS
 _CHUNK = 1 << 22
 _LONGEST_ROW = 1 << 26  # bytes of XML
 _HARMLESS_AREA = 4_000_000  # cells that calamine may set aside, however few of them are filled
+_ROOM_PER_VALUE = 13  # and so many more for each that is filled
 _PREFIX = re.compile(rb"<(\w+:)worksheet\b")
 _FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d+"[^>]*(?<!/)>')
 _ADDRESS = re.compile(rb"""\sr=["']([A-Z]{1,3})(\d+)""")
@@ -167,7 +168,7 @@ def _survey_ods_row(xml: bytes, row: int, survey: Survey) -> int:
 
 
 def _is_scattered(area: int, n_values: int) -> bool:
-    return area > _HARMLESS_AREA + 13 * n_values
+    return area > _HARMLESS_AREA + _ROOM_PER_VALUE * n_values
 
 
 def _repeats(tag: bytes) -> int:

@@ -16,6 +16,7 @@ _SEPARATORS = "\t;|, "  # the first wins a tie
 _UNSPLIT = re.compile(r"[\t;|]|,.*,")
 _DIGITS = re.compile(r"[-\d.,]+|NA")
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
+_OPENING, _STRAY_CONTROLS = 4000, 5  # with more control characters in so many, the file is no text
 _QUOTED = re.compile(r'"[^"]*"?')
 _SAMPLE = 50_000  # characters from which the separator is told
 _PROSE = 200  # characters, from which on a quoted cell is prose, whose spaces and commas are no evidence
@@ -29,7 +30,7 @@ def read_text(data: bytes, encoding: str | None) -> Book:
     text = _decode(data, encoding).lstrip("\ufeff")
     if not text.strip():
         raise AlphasheetError("The file is empty.")
-    if len(_CONTROL.findall(text[:4000])) > 5:
+    if len(_CONTROL.findall(text[:_OPENING])) > _STRAY_CONTROLS:
         raise AlphasheetError(NOT_A_GRADEBOOK)
     if re.match(r"\s*<(?:[?!]|(?:html|head|meta|body|table|div|style)\b)", text, re.IGNORECASE):
         return Book("html", [Sheet(None, _html_rows(text))])

@@ -9,6 +9,8 @@ from alphasheet.arrays import Floats, Ints
 
 ROUNDING = 0.51  # of the last digit shown
 _STEPS = np.array([1, 0.5, 0.25, 0.1, 0.05, 0.01, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7])
+_HUNDREDTH = 0.01  # to which exports round their scores
+_SHORT_OF_ONE = 0.98  # a fitted weight that is below 1 by more than its error
 _EXACT = 1e-7  # of a column's range
 _COPY = 0.9999  # the correlation of a column with itself in other units
 _EVERY_RUN = 120  # columns; among more, only the runs that start or end at an edge are tried
@@ -20,7 +22,7 @@ _SPARE_ROWS = 5  # more than columns, or a regression fits anything
 _FEWEST_IN_ORDER = 7  # rows: the chance that so many follow the total's order is under one in a thousand
 
 
-class Form(IntEnum):
+class Operation(IntEnum):
     """How a run of columns makes one figure."""
 
     SUM = 0  # a blank counts as 0
@@ -30,7 +32,7 @@ class Form(IntEnum):
 
 class Recipe(NamedTuple):
     parts: list[int]
-    form: Form
+    form: Operation
 
 
 def rounding_step(values: Floats) -> float:
@@ -82,12 +84,12 @@ class Sums:
 
     def likeness(self, t: int, others: list[int]) -> float:
         """How closely column `t` follows the sum or mean of the others, or of the run that suits it best."""
-        recipes = [*self._nearest(t, others), *(Recipe(others, form) for form in Form)]
+        recipes = [*self._nearest(t, others), *(Recipe(others, form) for form in Operation)]
         return max(abs(correlation(self.figure(recipe), self.values[:, t])) for recipe in recipes)
 
     def recipe(self, t: int, others: list[int], groups: list[list[int]], expected: bool) -> Recipe | None:
         """How column `t` is made from a run of the others, or from one of the `groups` of them."""
-        grouped = [Recipe(group, form) for group in groups for form in (Form.SUM, Form.MEAN)]
+        grouped = [Recipe(group, form) for group in groups for form in (Operation.SUM, Operation.MEAN)]
         return next(
             (each for each in (*self._nearest(t, others), *grouped) if self._gives(each, t, expected)), None
         )
@@ -106,11 +108,11 @@ class Sums:
         )
         sums, *divisors = running[:, :, bounds[:, 1]] - running[:, :, bounds[:, 0]]
         target, best = self.zeroed[rows, t][:, None], []
-        for form, divisor in zip(Form, (np.ones(1), *divisors), strict=True):
+        for form, divisor in zip(Operation, (np.ones(1), *divisors), strict=True):
             figures = sums / np.where(divisor > 0, divisor, np.inf)
             size = figures.sum(axis=0)
             scaled = abs(figures * (target.sum() / np.where(size != 0, size, np.inf)) - target).sum(axis=0)
-            unequal = (abs(figures - target) > 0.01).sum(axis=0)
+            unequal = (abs(figures - target) > _HUNDREDTH).sum(axis=0)
             picks = dict.fromkeys([unequal.argmin(), scaled.argmin()])
             best += [Recipe(others[slice(*bounds[pick])], form) for pick in picks]
         return best
@@ -123,17 +125,17 @@ class Sums:
         if len(target) < 3 or not figure.any() or not np.isfinite(figure @ target) or not np.ptp(target):
             return False
         hits = abs(figure - target) <= _EXACT * np.ptp(target)
-        if hits.all() and recipe.form != Form.SHARE:
+        if hits.all() and recipe.form != Operation.SHARE:
             several = self.present[:, recipe.parts].sum(axis=1).max() > 1
             proves = expected or len(recipe.parts) > 3 or len(target) >= _SPARE_ROWS
             return bool(several and proves) and (
-                recipe.form == Form.SUM or not self._copies_a_part(recipe, t)
+                recipe.form == Operation.SUM or not self._copies_a_part(recipe, t)
             )
         if correlation(figure, target) < _ADDED_RIGHT:
             return False
         step = rounding_step(target)
         slack = step * (ROUNDING + 0.1)  # the constant is estimated too
-        if step == 0.01 and recipe.form == Form.SUM:  # the scores were rounded after they were added
+        if step == _HUNDREDTH and recipe.form == Operation.SUM:  # added first, and then rounded
             slack += step / 2 * len(recipe.parts)
         if hits.mean() < _ADDED_RIGHT:
             hits = abs(figure * _ratio(figure, target, step) - target) <= slack
@@ -166,7 +168,7 @@ class Sums:
                     continue
                 weights = -np.delete(inverse[at], at) / inverse[at, at]
                 # An item is given exactly too, as the total less the rest. Then one weight is 1 or more.
-                is_the_whole = weights.max() > 0 and abs(weights).max() < 0.98
+                is_the_whole = weights.max() > 0 and abs(weights).max() < _SHORT_OF_ONE
                 rounded = residual <= (rounding_step(data[:, at]) / 2 / spread[at]) ** 2 + 10 * _EXACT
                 if rounded and is_the_whole and np.delete(abs(related[at]), at).max() < _COPY:
                     return columns[at]

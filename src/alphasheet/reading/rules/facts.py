@@ -25,6 +25,8 @@ _ENDS_AN_ID = words.vocabulary("id no nr nummer number")
 _SAYS_WHO = words.PERSON | words.ID | words.NUMBERING
 _MOSTLY_DIFFERENT = 0.7  # of a column's entries, for them to be names
 _LONGEST_NAME = 50  # characters
+_MOST_ATTEMPTS = 6  # rows for each id, on average; a value that recurs more often is a group's
+_ALIKE = 0.2  # the share by which the best scores on two items with one maximum may differ
 _FEW_ROWS = 6  # among which anything may happen by chance
 _FIRST_ROWS = 30  # are enough to see the shape of a column's texts
 
@@ -142,7 +144,9 @@ def _fact(draft: Draft, j: int, numbers_them: bool = False) -> Claim:
         return column(j, ABOUT, role="group")
     says_who = words.has(name, _SAYS_WHO)
     own = (says_who or numbers_them) and not words.has(name, words.FACT - _SAYS_WHO - {"status"})
-    differ = sample.distinct[j] > max(2, sample.height / 6) and 2 * sample.entries[j] > sample.height
+    differ = (
+        sample.distinct[j] > max(2, sample.height / _MOST_ATTEMPTS) and 2 * sample.entries[j] > sample.height
+    )
     return column(j, ABOUT, role="id" if own and differ else "ignored")
 
 
@@ -163,7 +167,7 @@ def named_facts(draft: Draft) -> Claims:
     others = [j for j in draft.having(None, "item") if j not in facts and draft.has_points(j)]
     for j in facts:
         beside = highest[[at for at in (j - 1, j + 1) if at in others]]
-        marked_alike = len(beside) and (abs(beside - highest[j]) <= highest[j] / 5).all()
+        marked_alike = len(beside) and (abs(beside - highest[j]) <= highest[j] * _ALIKE).all()
         if j not in added and not (marked_alike and words.only(draft.names[j], words.MAY_BE_MARKED)):
             yield _fact(draft, j)
 

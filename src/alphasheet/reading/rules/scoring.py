@@ -12,7 +12,7 @@ from alphasheet.reading.layout import Doubt
 from alphasheet.reading.points import points
 from alphasheet.reading.ratings import numbered
 from alphasheet.reading.rules.answer_words import scale_lists
-from alphasheet.reading.rules.arithmetic import Form
+from alphasheet.reading.rules.arithmetic import Operation
 from alphasheet.reading.rules.draft import Claims, Draft, column, table
 from alphasheet.reading.rules.said import barred
 from alphasheet.reading.scores import LONGEST_RATING, working_ranges
@@ -20,6 +20,7 @@ from alphasheet.reading.scores import LONGEST_RATING, working_ranges
 _NEARLY_ALL = 0.9  # of the students
 _NOT_GIVEN = 0.15  # of the items: even the best students lack so many only if they were not given them
 _A_BOOKLET = 0.1  # of the students, who share one pattern of blanks
+_USUAL_TOPS = (5, 7)  # of scales that start at 1
 _STRAY = 3  # times rarer than the 1s: a step of the scale would be chosen more often
 _ENOUGH_ONES = 20  # among fewer, 0s are rare by chance
 _ROUNDED = 0.02  # of a percentage that is shown without decimals
@@ -58,7 +59,11 @@ def doubtful_codes(draft: Draft) -> Claims:
     coded = [j for j in items if draft.columns[j].get("n_coded")]
     found = {code for j in coded for code in draft.columns[j]["missing"]}
     scores = Remedy("If it is a score", "missing", (codes.NO_CODES,))
-    if len(coded) == 1 and min(found) > 0 and (draft.columns[coded[0]]["n_coded"] == 1 or min(found) < 10):
+    if (
+        len(coded) == 1
+        and min(found) > 0
+        and (draft.columns[coded[0]]["n_coded"] == 1 or min(found) < LONGEST_RATING)
+    ):
         i = int(np.isin(grid.values[:, coded[0]], list(found)).argmax())
         text = (
             f"{grid.address(i, coded[0])} holds {grid.text(i, coded[0])}, far from the item's other scores."
@@ -68,7 +73,9 @@ def doubtful_codes(draft: Draft) -> Claims:
         yield codes.note(found, tuple(draft.labels[j] for j in coded))
     values = draft.values[:, items]
     lowest, whole = np.fmin.reduce(values, axis=None, initial=1), not np.nansum(values % 1)
-    rated = draft.table["kind"] == "questionnaire" and np.fmax.reduce(values, axis=None, initial=0) in (5, 7)
+    rated = (
+        draft.table["kind"] == "questionnaire" and np.fmax.reduce(values, axis=None, initial=0) in _USUAL_TOPS
+    )
     rated = rated and np.fmax.reduce(values, axis=0).min() > 2  # no scale of 0 and 1 is among them
     n_zeros, n_ones = (int(np.count_nonzero(values == step)) for step in (0, 1))
     stray_zeros = rated and n_ones > max(_STRAY * n_zeros, _ENOUGH_ONES)
@@ -194,5 +201,5 @@ def _total_that_counts_blanks(draft: Draft) -> str | None:
         as_zero = np.isclose(ratios[telling], np.nanmedian(ratios), rtol=_ROUNDED).mean() > 0.5
         if not as_zero or (values == possible[:, None])[~np.isnan(sums)].all(axis=0).any():
             return None
-        found += [draft.labels[j]] * (recipe.form == Form.SUM)
+        found += [draft.labels[j]] * (recipe.form == Operation.SUM)
     return next(iter(found), None)

@@ -10,7 +10,14 @@ from alphasheet.reading import words
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.layout import Doubt
 from alphasheet.reading.naming import is_sentence
-from alphasheet.reading.rules.arithmetic import Form, Recipe, Sums, follows_the_order, is_copy, rounding_step
+from alphasheet.reading.rules.arithmetic import (
+    Operation,
+    Recipe,
+    Sums,
+    follows_the_order,
+    is_copy,
+    rounding_step,
+)
 from alphasheet.reading.rules.draft import Claim, Claims, Draft, column
 from alphasheet.reading.rules.facts import WORKED_OUT
 from alphasheet.reading.rules.parts import BESIDE
@@ -151,7 +158,7 @@ def arithmetic(draft: Draft) -> Claims:
     derived = [j for j, said in enumerate(draft.columns) if said.get("derived") and sums.maxima[j] > 1]
     for t in sorted(derived, key=lambda j: -sums.maxima[j])[:_MOST_TRACED]:
         if recipe := search.recipe(t):
-            yield column(t, recipe=recipe, adds=recipe.parts if recipe.form == Form.SUM else None)
+            yield column(t, recipe=recipe, adds=recipe.parts if recipe.form == Operation.SUM else None)
 
 
 def _named(search: _Search) -> Claims:
@@ -210,6 +217,6 @@ def _ranks(search: _Search) -> Claims:
         if draft.sample.distinct[t] > 3 and not follows_the_order(
             sums.values[:, others[0]], sums.values[:, t]
         ):
-            orders += [sums.figure(Recipe(others, form)) for form in (Form.SUM, Form.MEAN)]
+            orders += [sums.figure(Recipe(others, form)) for form in (Operation.SUM, Operation.MEAN)]
         if any(follows_the_order(order, sums.values[:, t]) for order in orders):
             yield _derived(t)
