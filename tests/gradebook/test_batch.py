@@ -308,3 +308,11 @@ def test_a_pool_is_hidden_only_if_it_has_a_hidden_sheet(tmp_path, out, by, pool)
     shown = [sheet for sheet in workbook if sheet.sheet_state == "visible"]
     assert not any("Pupil Ax 3" in str(list(sheet.values)) for sheet in shown)
     assert not any(sheet.print_area for sheet in workbook if sheet not in shown)  # LibreOffice would print it
+
+
+def test_the_summary_says_why_there_is_no_reliability_and_names_no_option(tmp_path, out):
+    mirrored = ([mark, 6 - mark] for mark in (1, 4, 2, 5, 3, 2, 4, 1))
+    write(tmp_path / "a.csv", [["Q1", "Q2"], *mirrored])
+    (row,) = summary_rows(fill([tmp_path / "a.csv"], out).summary)
+    assert "cancel each other out" in row["Problem"]
+    assert "pass reverse" not in row["Problem"]
