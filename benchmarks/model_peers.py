@@ -34,8 +34,11 @@ _JOBS = {
         'c(mirt::extract.mirt(m, "logLik"), mirt::fscores(m, response.pattern = x[1:20, ])[, "F1"])',
     ),
 }
-_IN_FULL = """m <- {}; TAM::tam.se(m); warm <- TAM::tam.wle(m, progress = FALSE)
-TAM::msq.itemfitWLE(m)$fit_data"""
+_IN_FULL = "m <- {}; TAM::tam.se(m); warm <- TAM::tam.wle(m, progress = FALSE); TAM::msq.itemfitWLE(m)"
+# From TAM's parameters and abilities, as the residuals behind its own infit do not follow a 2PL's curves.
+_INFIT = """{
+p <- plogis(outer(warm$theta, m$B[, 2, 1]) + rep(m$AXsi[, 2], each = nrow(x))) + 0 * as.matrix(x)
+unname(colSums((x - p)^2, na.rm = TRUE) / colSums(p * (1 - p), na.rm = TRUE)) }"""
 
 
 def _in_full(scores, model):
@@ -56,7 +59,7 @@ def rows():
             agree(name, gaps.abs().mean(), 0, 0.05)
             yield faster(name, peer, ours, theirs, least)
             if peer == "TAM":
-                theirs, *infits = timed_in_r(peer, _IN_FULL.format(fit), scores, "answer$Infit")
+                theirs, *infits = timed_in_r(peer, _IN_FULL.format(fit), scores, _INFIT)
                 ours, (items, _) = best_time(partial(_in_full, scores, model), 0.5)
                 agree(name, (items["infit"] - infits).abs().mean(), 0, 0.01)
                 yield faster("The same with errors, Warm's estimates and fit", peer, ours, theirs, least)
