@@ -7,18 +7,17 @@ hidden sheets, have a set of their own.
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import combinations
 
 from alphasheet.reading.own_sheets import REPORT_MARK
 from alphasheet.reading.sheets import Sheet
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Document
 from alphasheet.workbook import style
+from alphasheet.workbook.aliases import Aliases
 from alphasheet.workbook.canvas import Canvas, State, state_of
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.list_sheets import draw_items, draw_students
 from alphasheet.workbook.page_sheets import draw_details, draw_summary
-from alphasheet.workbook.plain_labels import plain
 from alphasheet.workbook.refill import put_sheets
 
 _STATES: tuple[State, ...] = ("visible", "hidden", "veryHidden")
@@ -41,7 +40,7 @@ def report_sheets(
     return [
         canvas
         for (state, is_further), members in sets.items()
-        for canvas in _set(members, state, is_further, follow)
+        for canvas in _set(members, state, is_further, follow, Aliases(reports, has_pool and not is_further))
     ]
 
 
@@ -61,7 +60,9 @@ def report_bytes(reports: Sequence[Report]) -> bytes:
     return book.package.to_bytes()
 
 
-def _set(reports: Sequence[Report], state: State, is_further: bool, follow: Follow | None) -> list[Canvas]:
+def _set(
+    reports: Sequence[Report], state: State, is_further: bool, follow: Follow | None, aliases: Aliases
+) -> list[Canvas]:
     ending = " by sheet" * is_further + _ENDINGS[state]
     subject = "/".join(sorted({report.sheet or "" for report in reports}))
     colour = style.MUTED if is_further else style.NAVY
@@ -72,15 +73,11 @@ def _set(reports: Sequence[Report], state: State, is_further: bool, follow: Foll
     documents = _documents(reports)
     if follow:
         documents = [follow(*each, formulas) for each in zip(reports, documents, strict=True)]
-    anonymous = documents
-    if _may_be_one_for_each_person(reports):
-        anonymous = [
-            replace(each, name=plain(each.name, f"Table {at}")) for at, each in enumerate(documents, 1)
-        ]
-        documents = [
-            each if each.name == other.name else replace(each, name=f"{other.name} · {each.name}")
-            for each, other in zip(documents, anonymous, strict=True)
-        ]
+    anonymous = list(map(aliases.for_summary, documents))
+    documents = [
+        each if each.name == other.name else replace(each, name=f"{other.name} · {each.name}")
+        for each, other in zip(documents, anonymous, strict=True)
+    ]
     draw_details(details, documents, draw_summary(summary, anonymous))
     draw_items(items, documents)
     draw_students(students, documents)
@@ -100,12 +97,3 @@ def _documents(reports: Sequence[Report]) -> list[Document]:
         title = (report.title or f"Table {at}") if tables_on[report.sheet] > 1 else None
         documents.append(replace(report.document, name=" · ".join(filter(None, (sheet, title)))))
     return documents
-
-
-def _may_be_one_for_each_person(reports: Sequence[Report]) -> bool:
-    """Classes have other rows, and scales other items. Tables that share both differ in whose they are."""
-    labels = [({item.name for item in each.items}, set(each.students.names)) for each in reports]
-    return any(
-        items == other_items and not rows.isdisjoint(other_rows)
-        for (items, rows), (other_items, other_rows) in combinations(labels, 2)
-    )
