@@ -118,3 +118,24 @@ def test_any_small_table_gets_sound_figures_or_a_reason(seed):
     assert not (result.estimate > 1 or result.low > result.estimate or result.high < result.estimate)
     assert not ((students.low > students.score) | (students.high < students.score)).any()
     np.testing.assert_allclose(students.points, np.nansum(x[students.rows], axis=1))
+
+
+def test_the_report_has_no_sparse_alpha_where_the_function_refuses():
+    rng = np.random.default_rng(3)
+    scores = (rng.normal(size=(80, 1)) + rng.normal(size=(80, 8)) > 0).astype(float)
+    scores[:25, :4], scores[25:, 4:] = 1, np.nan  # only full marks lead to the second half
+    with pytest.raises(al.AlphasheetError, match="2 groups"):
+        al.sparse_alpha(scores)
+    report = al.analyze(scores, n_resamples=50)
+    assert report.to_dict()["sparse_alpha"]["estimate"] is None
+    assert report.ml_alpha == pytest.approx(al.ml_alpha(scores))
+    assert any("sparse alpha is undefined" in note for note in report.notes)
+
+
+def test_a_slip_is_not_blamed_on_the_size_of_the_class():
+    rng = np.random.default_rng(5)
+    scores = np.clip(np.round(rng.normal(size=(70, 1)) + 0.7 * rng.normal(size=(70, 6)) + 3), 1, 5)
+    scores[3, 2] = 44
+    slip, verdict, *_ = al.analyze(scores, n_resamples=50).summary
+    assert "44" in slip
+    assert verdict.endswith("too uncertain as the scores stand.")

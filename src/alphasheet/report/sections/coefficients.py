@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from alphasheet.arrays import Floats
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.coefficients import COEFFICIENTS, Coefficient
 from alphasheet.core.estimates import Estimates, ItemResponseEstimates, ModelEstimates, Statistic
 from alphasheet.core.influence import approximate_replicates
 from alphasheet.core.interval import Interval
+from alphasheet.core.links import linked_groups
 from alphasheet.core.resamples import seconds_per_resample
 from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding, Severity
@@ -54,8 +57,22 @@ def interval(analysis: Analysis, estimates: Estimates, statistic: Statistic) -> 
         return Interval(estimate, confidence=plan.confidence, n_cases=len(estimates.sample.rows))
 
 
+@once
+def _lacks_links(analysis: Analysis) -> bool:
+    """Students in common are enough for a model, but not for a figure that is made of correlations."""
+    if unlinked := len(linked_groups(~np.isnan(analysis.observed.correlations))) > 1:
+        analysis.undefined(
+            "No correlation links some items to the rest, so the sparse alpha is undefined, as is any figure "
+            "that does not come from a model."
+        )
+    return unlinked
+
+
 def _value(analysis: Analysis, coefficient: Coefficient) -> float | Interval:
     estimates = analysis.best if coefficient.follows_model else analysis.observed
+    if estimates is analysis.observed and not coefficient.by_model and _lacks_links(analysis):
+        confidence = analysis.request.resampling.confidence
+        return Interval(confidence=confidence) if coefficient.resampled else math.nan
     if coefficient.resampled:
         return interval(analysis, estimates, coefficient.resampled)
     return analysis.attempt(coefficient.compute, estimates)

@@ -76,6 +76,8 @@ def doubt(analysis: Analysis) -> str:
     if math.isnan(result.low):
         return f"{opening} there is too little to say how sure that is."
     if result.n_cases < _FEWEST or (result.low < _NEXT_TO_NONE and result.high >= _ACCEPTABLE):
+        if awaits_correction(analysis):
+            return f"{opening} it is too uncertain as the scores stand."
         return f"{opening} so few {people} leave it too uncertain. Pool several classes."
     return ""
 
@@ -189,8 +191,9 @@ def _how_found(analysis: Analysis) -> str:
 def _notes(analysis: Analysis) -> Iterator[Finding]:
     if analysis.best.method == "ml":
         pairwise_alpha = coefficients.values(analysis)["sparse_alpha"].estimate
+        here = "" if math.isnan(pairwise_alpha) else f" ({shown(pairwise_alpha)} here)"
         yield Finding(
             "adaptive",
-            f"Stronger and weaker {analysis.person}s had different items. That distorts the sparse alpha "
-            f"({shown(pairwise_alpha)} here), so the correlations and the item figures come from a model.",
+            f"Stronger and weaker {analysis.person}s had different items. That distorts the sparse alpha"
+            f"{here}, so the correlations and the item figures come from a model.",
         )
