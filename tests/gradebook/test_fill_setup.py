@@ -5,6 +5,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
+import alphasheet as al
 from alphasheet.cli import main
 from alphasheet.gradebook.batch import fill
 from alphasheet.reading.formats.files import read_sheets
@@ -91,6 +92,17 @@ def test_the_ranges_of_an_spss_file_outlast_its_copy(tmp_path):
     output = filled(tmp_path / "calm.sav", tmp_path / "out").output
     edit(output, ("Q2", "Reversed", "yes"))
     assert scores_in(output).values[:, 1].tolist() == (8 - frame["Q2"]).tolist()
+
+
+def test_the_copy_of_an_spss_file_reads_as_the_file_did(tmp_path):
+    frame = pd.DataFrame([row[1:] for row in table()[1:]], columns=table()[0][1:])
+    frame["school"] = [1 + i % 2 for i in range(len(frame))]
+    labels = {"school": {1: "Hill", 2: "=Vale"}}
+    pyreadstat.write_sav(frame, tmp_path / "calm.sav", variable_value_labels=labels)
+    output = filled(tmp_path / "calm.sav", tmp_path / "out").output
+    first, again = (al.analyze(al.read(path)[0], by="school") for path in (tmp_path / "calm.sav", output))
+    assert [group.name for group in again.comparison.groups] == ["=Vale", "Hill"]
+    assert (again.person, again.summary) == ("respondent", first.summary)
 
 
 MACRO = """Sub Change(source, target)

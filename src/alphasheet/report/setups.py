@@ -7,7 +7,7 @@ from functools import partial
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Finding, Remedy
-from alphasheet.reading.layout import Column, Layout
+from alphasheet.reading.layout import Layout
 from alphasheet.reading.options import Options
 from alphasheet.reading.reader import Table, read_tables
 from alphasheet.reading.setup import merged, read_setups
@@ -40,8 +40,7 @@ def setups(
         own = [setup for setup in earlier if setup.word in table.words]
         own = [setup for setup in own if setup.turn == turn or (setup.said and len(own) == 1)]
         home = (homes or {}).get(table.sheet, table.grid.sheet)
-        words = (*_from_labels(table), *table.words) if home is not table.grid.sheet else table.words
-        form = form_of(table.layout, words, typed, options, own[0] if own else None, home)
+        form = form_of(table.layout, table.words, typed, options, own[0] if own else None, home)
         asked = open_questions(table) if asking else []
         about = (
             table.sheet if len(tables_on) > 1 else None,
@@ -58,14 +57,6 @@ def setups(
             )
         )
     return forms
-
-
-def _from_labels(table: Table) -> list[Layout]:
-    """A copy of an SPSS or Stata file lacks its value labels, so the Setup sheet keeps their ranges."""
-    if not table.grid.sheet.variables:
-        return []
-    ranges = (Column(each.name, lowest=each.lowest, highest=each.highest) for each in table.layout.columns)
-    return [Layout(columns=tuple(ranges))]
 
 
 def open_questions(table: Table) -> list[Finding]:

@@ -8,6 +8,7 @@ from datetime import date, datetime, time, timedelta
 from alphasheet.errors import AlphasheetError
 from alphasheet.limits import SHEET_COLUMNS, SHEET_ROWS
 from alphasheet.reading.cells import CellRule, label
+from alphasheet.reading.codebook import codebook
 from alphasheet.reading.options import Options
 from alphasheet.reading.own_sheets import REPORT_MARK
 from alphasheet.reading.sheets import Book, Sheet
@@ -32,7 +33,10 @@ def data_copy(read: Book, options: Options) -> tuple[Contents, Homes]:
     """Earlier reports stay behind in the input. The workbook opens on the sheet that is added next."""
     canvases: list[Canvas] = []
     homes: Homes = {}
-    for sheet in (sheet for sheet in read.sheets if sheet.mark != REPORT_MARK):
+    copied = [sheet for sheet in read.sheets if sheet.mark != REPORT_MARK]
+    if read.kind in ("spss", "stata"):
+        copied.append(codebook(copied[0]))
+    for sheet in copied:
         title = free_title(sheet.name or "Data", (canvas.title for canvas in canvases))
         rows = with_numbers(sheet.rows, options.decimal) if read.kind in ("text", "html") else sheet.rows
         canvases.append(_copy(title, rows, sheet))

@@ -5,6 +5,7 @@ from typing import Any
 
 from alphasheet.hosts.values import read_rows
 from alphasheet.reading.areas import Formula
+from alphasheet.reading.codebook import with_codebook
 from alphasheet.reading.own_sheets import MARKS
 from alphasheet.reading.sheets import Sheet
 from alphasheet.workbook.stamp import Stamp, read_stamp
@@ -50,7 +51,7 @@ class OpenBook:
 
     @property
     def cells(self) -> list[Sheet]:
-        return [sheet.cells for sheet in self.sheets if sheet.cells]
+        return with_codebook([sheet.cells for sheet in self.sheets if sheet.cells])
 
 
 def _listed(listing: str) -> list[tuple[str, str, str]]:

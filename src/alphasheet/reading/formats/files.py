@@ -6,6 +6,7 @@ from pathlib import Path
 from alphasheet.errors import AlphasheetError
 from alphasheet.limits import check_unpacked_size
 from alphasheet.progress import step
+from alphasheet.reading.codebook import with_codebook
 from alphasheet.reading.options import Options
 from alphasheet.reading.sheets import NOT_A_GRADEBOOK, Book, Sheet
 
@@ -30,7 +31,8 @@ def read_book(data: bytes, options: Options | None = None) -> Book:
         if data.startswith((_ZIP, _COMPOUND)):
             from alphasheet.reading.formats.workbooks import read_workbook
 
-            return read_workbook(data)
+            book = read_workbook(data)
+            return Book(book.kind, with_codebook(book.sheets))
         from alphasheet.reading.formats.text import read_text
 
         return read_text(data, encoding)
