@@ -174,7 +174,10 @@ def read(path: str | PathLike[str], **options: object) -> list[Scores]:
     from alphasheet.reading.formats.files import read_sheets
 
     chosen = given_options(options)
-    return [scores for _, scores in read_scores(read_sheets(Path(path), chosen), chosen)]
+    return [
+        replace(scores, pass_mark=table.options.pass_mark, by=table.options.by)
+        for table, scores in read_scores(read_sheets(Path(path), chosen), chosen)
+    ]
 
 
 def _tables_in(data: object) -> dict[str, object]:
@@ -224,9 +227,13 @@ def analyze(
     as `exclude` and `key`, are those of `read`, for data that `read` did not give.
     """
     chosen = given_options(options | {"blanks": blanks, "markers": markers})
-    if tables := _tables_in(data):
+    tables = _tables_in(data)
+    if isinstance(first := next(iter(tables.values()), data), Scores):
+        by, pass_mark = first.by if by is None else by, first.pass_mark if pass_mark is None else pass_mark
+    if tables:
         data, chosen = _pooled(tables, chosen), Options()
-        by = None if isinstance(by, str) and by in ("sheet", "file") else by
+    if isinstance(by, str) and by in ("sheet", "file") and (tables or isinstance(data, Scores)):
+        by = None
     scores, column = (as_scores(data, chosen), None) if by is None else with_groups(data, by, chosen)
     request = Request(Resampling(n_resamples, confidence, seed), column, label(pass_mark) or None, model)
     return build.report(analysis_of(scores, reverse, request))

@@ -136,7 +136,7 @@ def _numbers_or_cells(data: object, options: Options) -> Scores | Grid:
             if scores := _bare(values, [], cells.top):
                 return scores
         rows = rows.tolist()
-    if not isinstance(rows, list | tuple) or not all(
+    if not isinstance(rows, Sequence) or not all(
         isinstance(row, list | tuple | np.ndarray) for row in rows[:1]
     ):
         raise AlphasheetError(_NOT_A_TABLE)

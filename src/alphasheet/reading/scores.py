@@ -83,6 +83,8 @@ class Scores:
     area: Area | None = None  # the scores alone, if a formula over those cells would read the same
     header: int | None = None  # the row of the item names in the sheet, from 0
     places: Sequence[int] | Ints | None = None  # each case's row there, if it has one of its own
+    pass_mark: str | None = None  # this and `by` as the options or the Setup sheet gave them to `read`
+    by: str | None = None
 
     def __post_init__(self) -> None:
         check_size(*self.values.shape)

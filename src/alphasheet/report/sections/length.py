@@ -38,5 +38,6 @@ def section(analysis: Analysis) -> Section:
         if round(now, 2) < target <= _WORTH_ADVISING
         and headline.verdict(analysis)
         and not headline.awaits_correction(analysis)
+        and headline.reliability(analysis).low > 0  # or else no length is known to be enough
     ]
     return Section({"items_needed": needed}, tuple(advised[:1]), (table,))
