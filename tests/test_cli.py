@@ -3,14 +3,16 @@
 import subprocess
 import sys
 
+import pytest
+
 from alphasheet.cli import main
 
-# Ctrl-C arrives while numpy is being imported, which is most of a command's start-up.
+# Ctrl-C arrives while a module is being imported, which is most of a command's start-up.
 INTERRUPTED = """
 import sys
 class Interrupt:
     def find_spec(self, name, *_):
-        if name == "numpy":
+        if name == sys.argv[1]:
             raise KeyboardInterrupt
 sys.meta_path.insert(0, Interrupt())
 from alphasheet.cli import main
@@ -18,8 +20,9 @@ sys.exit(main(["report", "--example"]))
 """
 
 
-def test_ctrl_c_at_start_up_gives_no_traceback():
-    done = subprocess.run([sys.executable, "-c", INTERRUPTED], capture_output=True, text=True)
+@pytest.mark.parametrize("module", ["alphasheet.errors", "numpy"])
+def test_ctrl_c_at_start_up_gives_no_traceback(module):
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED, module], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (130, "alphasheet: stopped.\n")
 
 

@@ -7,10 +7,6 @@ import os
 import sys
 from collections.abc import Sequence
 
-from alphasheet.errors import AlphasheetError
-from alphasheet.progress import announced
-from alphasheet.wording import one_line
-
 COMMANDS = {
     "report": "say how reliable the test in a file is",
     "fill": "give each gradebook back with a report sheet in it, and write a summary",
@@ -43,9 +39,22 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
 
 
 def _run(words: Sequence[str]) -> int:
-    with announced():
-        arguments = _parser(words[0]).parse_args(words)
-        return int(arguments.run(arguments))
+    """It does the importing, so that Ctrl-C is caught from the start."""
+    from alphasheet.errors import AlphasheetError
+    from alphasheet.progress import announced
+    from alphasheet.wording import one_line
+
+    try:
+        with announced():
+            arguments = _parser(words[0]).parse_args(words)
+            return int(arguments.run(arguments))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except AlphasheetError as error:
+        print(f"alphasheet: {error.finding.for_terminal()}", file=sys.stderr)
+    except OSError as error:
+        print(f"alphasheet: {one_line(str(error))}", file=sys.stderr)
+    return 1
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -57,15 +66,6 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
     try:
         return _run(words)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-    except AlphasheetError as error:
-        print(f"alphasheet: {error.finding.for_terminal()}", file=sys.stderr)
-        return 1
-    except OSError as error:
-        print(f"alphasheet: {one_line(str(error))}", file=sys.stderr)
-        return 1
     except KeyboardInterrupt:
         print("alphasheet: stopped.", file=sys.stderr)
         return 130
