@@ -91,3 +91,14 @@ def test_the_formula_lines_up_with_its_range():
     header, empty, *found = evaluate("PASS_CHANCE", [rows, "50%"])
     assert (header, empty) == (["Pass chance", "Result"], ["", ""])
     assert_allclose([row[0] for row in found], report(SCORES, 10).students.pass_chance)
+
+
+def test_marks_that_are_only_taken_away_are_out_of_0_and_pass_as_any_others():
+    rng = np.random.default_rng(1)
+    faults = -np.clip(np.round(rng.normal(size=(30, 1)) + 0.7 * rng.normal(size=(30, 6)) + 3), 1, 5)
+    report = al.analyze(faults, pass_mark=-15, n_resamples=50)
+    assert (report.marks.out_of, report.pass_mark.passed) == (0, (faults.sum(axis=1) >= -15).sum())
+    chances = report.students.pass_chance[faults.sum(axis=1).argsort()]
+    assert chances[0] < 0.05 < 0.95 < chances[-1]
+    with pytest.raises(al.AlphasheetError, match="Give it in marks"):
+        al.analyze(faults, pass_mark="50%")

@@ -30,9 +30,12 @@ def rows(analysis: Analysis) -> Ints:
 
 @once
 def maxima(analysis: Analysis) -> Floats:
-    """An item on which nobody scored, and whose marks are not stated, is worth what the usual one is."""
-    marks, stated = analysis.maxima, analysis.scores.maxima
-    unknown = (marks == 0) & (True if stated is None else np.isnan(stated))
+    """An item on which nobody scored, and whose marks are not stated, is worth what the usual one is.
+
+    One that only takes marks away is worth none.
+    """
+    marks, stated = np.maximum(analysis.maxima, 0), analysis.scores.maxima
+    unknown = (analysis.maxima == 0) & (True if stated is None else np.isnan(stated))
     return np.where(unknown, np.median(marks[marks > 0]), marks) if (marks > 0).any() else marks
 
 

@@ -50,6 +50,8 @@ def _mark(analysis: Analysis) -> tuple[float, float]:
     """The pass mark and what it is out of: the usual student's marks, or if above those the bank's."""
     (number, is_share), found = read_pass_mark(analysis.request.pass_mark or ""), students(analysis)
     usual = found.usual
+    if is_share and not usual:
+        raise AlphasheetError("No mark is above 0, so the pass mark cannot be a share. Give it in marks.")
     if is_share:
         return number * usual, usual
     for out_of in (usual, found.out_of):
@@ -78,17 +80,20 @@ def decisions(analysis: Analysis) -> Decisions | None:
 def decided(analysis: Analysis) -> Decisions:
     """A pass goes by the points earned, and by the fair score only where answers decided the items."""
     found, (mark, out_of) = students(analysis), _mark(analysis)
-    share = mark / out_of if out_of else 0.0
-    needed, known = share * found.possible, ~np.isnan(found.true_mean + found.true_sd + found.error)
+    # Where marks are only taken away, they are out of 0, and the pass mark is the same for everyone.
+    possible, whole, share = (
+        (found.possible, found.out_of, mark / out_of) if out_of else (np.ones(len(found.points)), 1.0, mark)
+    )
+    needed, known = share * possible, ~np.isnan(found.true_mean + found.true_sd + found.error)
     fair = np.where(np.isnan(found.fair), found.points, found.fair)
     marks = fair if routed_by_answers(analysis) else found.points
     passed, chance, consistency = marks >= needed - _ROUNDING, np.full(len(marks), np.nan), math.nan
     if np.count_nonzero(known) > 1:
-        to_whole = found.out_of / np.where(found.possible > 0, found.possible, np.inf)
+        to_whole = whole / np.where(possible > 0, possible, np.inf)
         # Another sitting brings another draw, or other markers.
         errors = found.error**2 + np.mean(((marks - fair) * to_whole)[known] ** 2)
         true = TrueScores(found.true_mean[known], found.true_sd[known] ** 2, errors[known])
-        chance[known] = true.chance(share * found.out_of)
+        chance[known] = true.chance(share * whole)
         # Marks come in steps, so a sitting passes from half a step below the lowest mark that does.
         step = next((step for step in _STEPS if not (marks % step).any()), 0)
         edges = (np.ceil(needed / step - _ROUNDING) - 0.5) * step if step else needed
@@ -121,7 +126,7 @@ def _findings(analysis: Analysis, found: Decisions) -> Iterator[Finding]:
     figures, n, person = found.figures, len(found.passed), analysis.person
     text = (
         f"{figures.passed:,} of {counted(n, person)} ({figures.passed / n:.0%}) pass, at "
-        f"{figures.mark:.4g} out of {figures.out_of:.4g}."
+        f"{figures.mark:.4g}{f' out of {figures.out_of:.4g}' if figures.out_of else ''}."
     )
     if not math.isnan(figures.consistency):
         again = "marking" if analysis.scores.kind == "markers" else "sitting"
