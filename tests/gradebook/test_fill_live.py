@@ -175,3 +175,16 @@ def test_reports_are_replaced_after_libreoffice_saved_them(tmp_path):
     assert [outcome.notes for outcome in fill(saved, tmp_path / "out", in_place=True).outcomes] == [(), ()]
     assert list(map(titles, saved)) == [["Marks", *OURS], ["Marks", "Other", *OURS]]
     assert figures(saved[0]) == pytest.approx([alpha_of(table())])
+
+
+def test_a_long_table_in_which_one_item_mirrors_another_can_be_followed(tmp_path):
+    answers = [(1, 1), (5, 5), (2, 3), (4, 3), (3, 2), (2, 2), (4, 5), (3, 4)]
+    rows = [
+        [f"Pupil {chr(65 + i)}x", item, score]
+        for i, (calm, rested) in enumerate(answers)
+        for item, score in (("calm", calm), ("tense", 6 - calm), ("rested", rested))
+    ]
+    output = live(tmp_path, "mood.csv", [["Student", "Item", "Score"], *rows], Options(reverse=("tense",)))
+    assert checked_formulas(output)
+    turned = [[None], *([None, calm, calm, rested] for calm, rested in answers)]
+    assert figures(output) == pytest.approx([alpha_of(turned)])

@@ -170,7 +170,11 @@ def _by_student(sheet: FormulaSheet, array: Array | None, report: Report, home: 
     header, rows = places_in_range(read, report.students.rows)
     places = [str(row + 1) for row in rows]
     bottom = scores.top + len(scores.rows) - 1
-    beside = [cells_of(home, scores.top, at, bottom, at) for at in range(scores.left)] if home else []
+    beside = (
+        [cells_of(home, scores.top, at, bottom, at) for at in range(scores.left)]
+        if home and not sheet.is_copy
+        else []
+    )
     beside = [each for each in beside if len({label(cell) for (cell,) in each.rows}) > len(rows) / 2][:3]
     if beside := [
         each for each in beside if all(isinstance(cell, str | int | float | None) for (cell,) in each.rows)

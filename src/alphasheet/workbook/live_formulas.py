@@ -60,9 +60,9 @@ class FormulaSheet:
                 "They read this copy of the scores, since the gradebook's own are not one block of numbers."
             )
             self._say("If those change, change the copy too, or fill again.")
-            self.scores = copy_of(scores, self._next_row())
-            for i, row in enumerate(self.scores.rows):
-                canvas.line(self.scores.top + i, 0, row, [_TEXT, *[_SCORE if i else _TEXT] * (len(row) - 1)])
+            rows, self.scores = copy_of(scores, top := self._next_row())
+            for i, row in enumerate(rows):
+                canvas.line(top + i, 0, row, [_TEXT, *[_SCORE if i else _TEXT] * (len(row) - 1)])
         else:
             self.scores = theirs
         self._scores = self._reference(self.scores)

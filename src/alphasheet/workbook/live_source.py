@@ -34,8 +34,11 @@ def their_scores(scores: Scores, sheet: Sheet, area: Area) -> Range | None:
     return next((cells for cells in candidates if _reads_as(cells, scores)), None)
 
 
-def copy_of(scores: Scores, top: int) -> Range:
-    """The scores as a plain table from this row on."""
+def copy_of(scores: Scores, top: int) -> tuple[list[list[object]], Range]:
+    """The scores as a plain table from this row on, and the part of it that formulas are to read.
+
+    That is the bare numbers where the table would be read otherwise, as when one item mirrors another.
+    """
     if scores.values.size > _MOST_COPIED:
         raise AlphasheetError(_NOT_LIVE)
     rows: list[list[object]] = [["Student", *(shortened(item, _LONGEST_NAME) for item in scores.items)]]
@@ -43,10 +46,10 @@ def copy_of(scores: Scores, top: int) -> Range:
         # A name must not pass for a score.
         name = shortened(case, _LONGEST_NAME) if CellRule(".").read(case) is None else f"No. {case}"
         rows.append([name, *(None if math.isnan(value) else value for value in values)])
-    cells = Range(rows, None, top, 0)
-    if not _reads_as(cells, scores):
-        raise AlphasheetError(_NOT_LIVE)
-    return cells
+    for cells in (Range(rows, None, top, 0), Range([row[1:] for row in rows[1:]], None, top + 1, 1)):
+        if _reads_as(cells, scores):
+            return rows, cells
+    raise AlphasheetError(_NOT_LIVE)
 
 
 def _reads_as(cells: Range, scores: Scores) -> bool:
