@@ -38,6 +38,7 @@ def texts(sheets, by=None):
     "sheets",
     [
         {"Anna Lee": weeks(1)},
+        {"9A": [["Anna Lee was ill"], *table(PUPILS[1:])]},
         {"Log": [["Anna Lee"], *weeks(1)]},
         {"Anna Lee": weeks(1), "Annb Lee": weeks(20)},
         {"Log": [["Anna Lee"], *weeks(1), [], [LONG], *weeks(20)]},
@@ -47,7 +48,6 @@ def texts(sheets, by=None):
 def test_a_table_that_is_called_after_a_student_is_named_only_in_details(sheets):
     summary, details = texts(sheets)
     assert "Ann" not in summary
-    assert "Table " in summary
     assert "Anna Lee" in details
 
 
@@ -56,3 +56,8 @@ def test_classes_keep_their_names_also_where_each_has_a_student_1():
     summary, _ = texts({"Oak": table(numbered), "Elm": table(numbered, 1)}, by="sheet")
     assert "Oak" in summary
     assert "Elm" in summary
+
+
+def test_a_title_that_gives_the_subject_is_shown():
+    summary, _ = texts({"9A": [["Year 9 Biology mock"], *table(PUPILS)]})
+    assert "Year 9 Biology mock" in summary

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from alphasheet.findings import Severity
 from alphasheet.reading.sheets import Sheet
 from alphasheet.report.model import Report
+from alphasheet.report.plain_labels import is_plain, plain
 from alphasheet.wording import listed
 from alphasheet.workbook.batch_summary import SummaryRow
-from alphasheet.workbook.plain_labels import is_plain, plain
 
 _MOST_FLAGS = 20
 _MOST_WORDS_IN_A_NAME = 4

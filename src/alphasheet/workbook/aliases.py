@@ -9,7 +9,7 @@ from typing import Any
 from alphasheet.findings import Finding
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Chart, Column, Document, Series, Table
-from alphasheet.workbook.plain_labels import is_plain
+from alphasheet.report.plain_labels import People, heading_of, is_plain
 
 # How a row is called that is an occasion, and so no person.
 _OCCASION = re.compile(
@@ -50,7 +50,11 @@ class Aliases:
             for section in document.sections
             if self._is_pool
         )
-        return replace(document, name=self._hidden(document.name), sections=sections or document.sections)
+        return replace(
+            document,
+            name=self._hidden(document.name).replace("· , ", "· ").strip(" ·,"),
+            sections=sections or document.sections,
+        )
 
     def _hidden(self, part: Any) -> Any:
         if isinstance(part, str):
@@ -70,17 +74,14 @@ def _aliases(reports: Sequence[Report], is_pool: bool) -> Iterator[tuple[str, st
     are_twins = not is_pool and any(
         items[i] == items[j] and not rows[i].isdisjoint(rows[j]) for i, j in combinations(range(len(rows)), 2)
     )
-    people = {name.casefold() for names in rows for name in names}
+    people = People(name for names in rows for name in names)
     sheets = list(dict.fromkeys(each.sheet for each in reports))
     for at, (report, names) in enumerate(zip(reports, rows, strict=True), 1):
         is_personal = are_twins or 2 * sum(bool(_OCCASION.fullmatch(name)) for name in names) > len(names)
         of_sheet = f"Sheet {sheets.index(report.sheet) + 1}" if report.title else f"Table {at}"
-        for label, alias in ((report.title, f"Table {at}"), (report.sheet, of_sheet)):
-            if label and not is_plain(label) and (is_personal or _holds_a_name(label, people)):
-                yield label, alias
-
-
-def _holds_a_name(label: str, people: set[str]) -> bool:
-    words = [word.strip("():;") for word in label.casefold().split()]
-    runs = (" ".join(words[start:stop]) for start, stop in combinations(range(len(words) + 1), 2))
-    return any(run in people and not is_plain(run) for run in runs)
+        is_subscale = any(finding.code == "subscale" for finding in report.findings)  # which the user named
+        title, sheet = heading_of(report.title), report.sheet or ""
+        if not is_plain(title) and (is_personal or (people.in_title(title) and not is_subscale)):
+            yield title, f"Table {at}" if len(reports) > 1 and title == report.title else ""
+        if not is_plain(sheet) and (is_personal or people.in_sheet(sheet)):
+            yield sheet, of_sheet

@@ -75,7 +75,7 @@ def _set(
         documents = [follow(*each, formulas) for each in zip(reports, documents, strict=True)]
     anonymous = list(map(aliases.for_summary, documents))
     documents = [
-        each if each.name == other.name else replace(each, name=f"{other.name} · {each.name}")
+        each if each.name.startswith(other.name) else replace(each, name=f"{other.name} · {each.name}")
         for each, other in zip(documents, anonymous, strict=True)
     ]
     draw_details(details, documents, draw_summary(summary, anonymous))

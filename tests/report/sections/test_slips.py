@@ -1,8 +1,10 @@
 import numpy as np
 import pandas as pd
+import pytest
 
 from alphasheet.cli import main
 from benchmarks.simulate import questionnaire
+from tests.gradebook.filling import table, write
 from tests.workbook.reports import marks
 
 
@@ -34,3 +36,13 @@ def test_several_scales_are_given_each_by_itself_and_never_as_a_total(tmp_path):
     assert f"<td>{values[0, 0::2].mean():.2f}</td>" in first
     assert f"<td>{values[0, 1::2].mean():.2f}</td>" in first
     assert 'class="mark"' not in first
+
+
+@pytest.mark.parametrize(
+    ("title", "shown"), [("Algebra test", True), ("Zed was ill", False), ("Ax only", False), ("Ax", False)]
+)
+def test_a_remark_above_the_table_is_on_no_slip(tmp_path, title, shown):
+    source = write(tmp_path / "in.csv", [[title], *table()])
+    assert main(["report", str(source), "--slips", str(tmp_path / "out.html")]) == 0
+    last = (tmp_path / "out.html").read_text(encoding="utf-8").split('<article class="slip">')[-1]
+    assert (title in last) == shown

@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from alphasheet.report.analysis import Analysis
+from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Column, Section, Slip, Table
+from alphasheet.report.plain_labels import People, heading_of
 from alphasheet.report.sections.marks import knows_the_maxima
 from alphasheet.report.sections.pass_mark import decisions
 from alphasheet.report.sections.scale_figures import scale_figures
@@ -21,10 +22,18 @@ def section(analysis: Analysis) -> Section:
     return Section(slips=partial(_scale_slips if by_scale else _slips, analysis))
 
 
+@once
+def _place(analysis: Analysis) -> str:
+    """The sheet and the title, unless they may speak of another student."""
+    scores, people = analysis.scores, People(analysis.scores.cases)
+    sheet = None if people.in_sheet(scores.sheet or "") else scores.sheet
+    return place_name(sheet, None if people.in_title(heading_of(scores.title)) else scores.title)
+
+
 def _about(analysis: Analysis, row: int) -> str:
     scores = analysis.scores
     facts = (each for each in scores.background if each.role != "other" and each.labels[row])
-    parts = [place_name(scores.sheet, scores.title), *(f"{each.name} {each.labels[row]}" for each in facts)]
+    parts = [_place(analysis), *(f"{each.name} {each.labels[row]}" for each in facts)]
     return " · ".join(dict.fromkeys(filter(None, parts)))
 
 
