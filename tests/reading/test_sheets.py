@@ -9,9 +9,11 @@ from openpyxl.workbook.defined_name import DefinedName
 
 from alphasheet import limits
 from alphasheet.errors import AlphasheetError
+from alphasheet.reading.areas import Formula
 from alphasheet.reading.formats import surveys
 from alphasheet.reading.formats.files import read_book
 from alphasheet.reading.own_sheets import REPORT_MARK
+from alphasheet.reading.sheets import Sheet
 from tests.libreoffice import convert, needs_libreoffice
 from tests.reading.invented import cells, find_tables, holds, marks, names
 from tests.workbook.package_check import parts, zipped
@@ -164,3 +166,9 @@ def test_a_workbook_with_any_part_cut_or_changed_gives_scores_or_a_message():
 def test_a_sum_without_its_results_still_counts_a_blank_as_zero():
     totals = {f"E{i}": f"=SUM(B{i}:D{i})" for i in range(2, 14)}
     assert read(saved(workbook(E1="Total", C5=None, **totals))).skipped.sum() == 1
+
+
+def test_a_sheet_that_is_worked_out_from_the_scores_is_no_second_table():
+    formulas = {(i, j): Formula("Marks!B2-5", 1, 1) for i in range(1, 13) for j in (1, 2, 3)}
+    (found,) = find_tables([Sheet("Centred", ROWS, formulas=formulas), Sheet("Marks", ROWS)])
+    assert found.sheet == "Marks" and "Centred" in found.findings[-1].text

@@ -492,3 +492,32 @@ def test_in_a_quizs_export_two_rows_of_one_name_are_attempts():
     ]
     with refused("Row 2 and row 24 of Marks are the same student"):
         asked(rows)
+
+
+def test_a_scanner_that_numbers_each_part_and_calls_its_versions_sets():
+    rows = [
+        ["Exam Set", "Name", *(f"Q {j} {part}" for j in range(6) for part in ("Options", "Key", "Marks"))]
+    ]
+    for i, row in enumerate(RIGHT):
+        keys = ["ABCDAB", "BADCBA"][i % 2]
+        parts = (c for key, mark in zip(keys, row, strict=True) for c in (key if mark else "E", key, mark))
+        rows.append(["AB"[i % 2], PEOPLE[i], *parts])
+    holds(tables(rows)[1], RIGHT[1::2])
+
+
+def test_scores_under_one_word_after_working_columns():
+    rows = [["Name", *(c for j in range(6) for c in (f"MA {j}", "A", "B", "C", "Score"))]]
+    rows += [
+        [PEOPLE[i], *(c for s in row for c in ("BA"[int(s)], s, 1 - s, 0, 2 * s))]
+        for i, row in enumerate(RIGHT)
+    ]
+    holds(scores(rows), 2 * RIGHT, [f"MA {j}" for j in range(6)])
+
+
+def test_forms_numbers_a_repeated_question_from_its_second_time():
+    items, values = [f"{what}{n}" for n in ("", 2, 3) for what in ("Ease", "Speed")], marks(N, [4] * 6) + 1
+    rows = [
+        [c for item in items for c in (item, f"Points - {item}")],
+        *([c for s in row for c in (s, None)] for row in values),
+    ]
+    holds(scores(rows), values, items)

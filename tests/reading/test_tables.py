@@ -480,3 +480,18 @@ def test_latecomers_without_an_id_are_students():
     ids = ["ID", *range(50_001, 50_001 + 3 * (N - 2), 3), None, None]
     rows = [[number, *row] for number, row in zip(ids, sheet(), strict=True)]
     holds(scores([*rows[:-2], [], *rows[-2:], [None, "Average", *np.nanmean(TENS, axis=0)]]), TENS)
+
+
+def test_a_repeated_header_may_carry_a_running_number():
+    rows = [[i or None, *row] for i, row in enumerate([*sheet()[:13], sheet()[0], *sheet()[13:]])]
+    holds(scores(rows), TENS)
+
+
+def test_items_may_be_numbered_afresh_in_each_part():
+    found = scores([[None, "Test A", None, None, "Test B"], [None, 1, 2, 3, 1, 2, 3], *sheet()[1:]])
+    holds(found, TENS, [f"Test {part} {j}" for part in "AB" for j in (1, 2, 3)])
+
+
+def test_the_maxima_may_stand_apart_at_the_foot():
+    people = [name.split()[0] for name in PEOPLE]
+    assert asked([*sheet(people=people), [], ["Maximum", *[12] * 6]]).maxima.tolist() == [12] * 6

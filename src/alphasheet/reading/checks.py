@@ -41,7 +41,7 @@ def refusal(grid: Grid, i: int, j: int, columns: Sequence[Column]) -> Alphasheet
         if each.role == "item" and not (grid.numeric[at] or each.words or each.key) and grid.entries[at]
     ]
     if j in unscored and (len(unscored) > 1 or grid.counts[LETTER, j] > 1):
-        return _unscored(grid, j, unscored)
+        return _unscored(grid, j, unscored, columns)
     message = grid.lexicon.rule.why_refused(grid.cell(i, j), where)
     if grid.kinds[i, j] >= RATING and isinstance(grid.cell(i, j), str):
         return AlphasheetError(message, [missing])
@@ -55,9 +55,12 @@ def _quoted(grid: Grid, columns: list[int], but: str = "") -> str:
     return listed(sorted(f'"{shortened(text, _LONGEST_QUOTE)}"' for text, _ in met.most_common(_MOST_QUOTED)))
 
 
-def _unscored(grid: Grid, j: int, unscored: list[int]) -> UnscoredError:
+def _unscored(grid: Grid, j: int, unscored: list[int], columns: Sequence[Column]) -> UnscoredError:
     """Names the first block: the columns that share answers with column `j`."""
-    own = set(grid.sample.answers(j))
+    own, names = set(grid.sample.answers(j)), tuple(columns[at].name for at in unscored)
+    others_remain = (
+        sum(each.role == "item" for each in columns) > len(names) + 1 and not grid.counts[LETTER, j]
+    )
     block = [at for at in unscored if at == j or own & set(grid.sample.answers(at))]
     return UnscoredError(
         f"{grid.span(block[0], block[-1])} holds answers such as {_quoted(grid, block)}, and their points "
@@ -65,6 +68,7 @@ def _unscored(grid: Grid, j: int, unscored: list[int]) -> UnscoredError:
         (
             Remedy("Or, with the right answers", "key"),
             Remedy("For ratings or grades, with their order", "scale"),
+            *([Remedy("To leave them out", "exclude", names)] if others_remain else []),
         ),
     )
 

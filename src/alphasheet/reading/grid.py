@@ -234,6 +234,11 @@ class Grid:
         codes = np.unique(self.codes[:, j])
         return [label(self.lexicon.cells[code]) for code in codes[self.lexicon.kinds[codes] > MARK].tolist()]
 
+    def repeats(self, i: int) -> Bools:
+        """The rows that have the texts of this one, as a header has at the top of each page."""
+        worded = self.kinds[i] >= RATING
+        return np.asarray((self.codes[:, worded] == self.codes[i, worded]).all(axis=1) & worded.any())
+
     def alike(self, columns: Sequence[int]) -> Ints:
         """A number for each row, in order of first appearance, shared by rows that read the same there."""
         numbers = np.zeros(self.height, np.intp)

@@ -59,6 +59,10 @@ def series_of(names: Sequence[str]) -> list[Series | None]:
         for j, match in enumerate(matches):
             if match and not found[j] and sizes[stem := tidy(match[1])] > 1:
                 found[j] = Series(spelt[stem], tight)
+    second = {tidy(name)[:-1].strip(): found[j] for j, name in enumerate(names) if re.search(r"\D2$", name)}
+    firsts = {tidy(name)[:-1].strip() for name in short if re.search(r"\D1$", name)}
+    for j, name in enumerate(map(tidy, short)):  # Forms numbers a repeated question from its second time
+        found[j] = found[j] or (second.get(name) if name not in firsts else None)
     return found
 
 

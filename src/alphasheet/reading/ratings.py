@@ -38,12 +38,14 @@ _MIDDLE = vocabulary("""
     нейтрально ούτε ουδέτερος semleges neutrální neutraali
 """)
 _STRENGTHS = {
-    1: vocabulary("slightly mildly little poco peu pouco beetje wenig"),
+    1: vocabulary("slightly mildly little poco peu pouco beetje wenig kaum"),
     2: vocabulary("""
         somewhat partly partially tend rather eher teilweise plutôt algo parcialmente parte parzialmente
         piuttosto enigszins eerder deels delvis litt jokseenkin raczej spíše kısmen скорее
     """),
-    3: vocabulary("moderately mostly fairly quite überwiegend weitgehend ziemlich assez bastante abbastanza"),
+    3: vocabulary(
+        "moderately mostly fairly quite überwiegend weitgehend ziemlich mäßig assez bastante abbastanza"
+    ),
     5: vocabulary(
         "strongly very sehr stark très fortement muy muito fortemente molto zeer sterk svært meget sangat"
     ),

@@ -26,6 +26,7 @@ GENERIC = words.ITEM | words.vocabulary("v x i var")
 @dataclass(frozen=True)
 class Candidate:
     at: int
+    place: int  # among the columns that are not empty
     family: object  # a scale of words, _SMALL or _POINTS
     low: float
     high: float
@@ -50,7 +51,7 @@ class Candidate:
 
     @property
     def is_tick(self) -> bool:
-        return self.high <= 2 and self.high - self.low <= 1
+        return 0 <= self.low <= self.high <= min(2, self.low + 1)
 
 
 def candidates(draft: Draft) -> list[Candidate]:
@@ -59,6 +60,7 @@ def candidates(draft: Draft) -> list[Candidate]:
     n_scores, n_fitting = (np.count_nonzero(~np.isnan(each), axis=0) for each in (values, fitting))
     small = n_fitting >= _BUT_FOR_SLIPS * n_scores
     whole = np.nansum(values % 1, axis=0) == 0
+    places = np.cumsum(draft.students.entries > 0)
     shown = np.where(small, fitting, values)
     low, high = (np.nan_to_num(pick.reduce(shown, axis=0)).tolist() for pick in (np.fmin, np.fmax))
     for j in filter(draft.has_points, draft.having(None, "item")):
@@ -73,6 +75,7 @@ def candidates(draft: Draft) -> list[Candidate]:
         found.append(
             Candidate(
                 j,
+                int(places[j]),
                 family,
                 low[j],
                 high[j],
@@ -98,21 +101,21 @@ def rated_blocks(draft: Draft, columns: list[Candidate]) -> list[list[Candidate]
         fit = [each.at for each in series if each.is_like(usual) or each.at in beside]
         block = [each for each in series if fit[0] <= each.at <= fit[-1]]
         generic = not usual.stem or (words.only(usual.stem, GENERIC) and not usual.stem[-1].isdigit())
-        together = 2 * np.count_nonzero(np.diff([each.at for each in block]) == 1) >= len(block) - 1
+        together = 2 * np.count_nonzero(np.diff([each.place for each in block]) == 1) >= len(block) - 1
         counts_up = len(fit) > 2 or _are_consecutive([draft.short_names[j] for j in fit])  # not Age3 and Age5
         if len(fit) >= 2 + generic and counts_up and (together or not generic):
             blocks.append(block)
     taken = {each.at for block in blocks for each in block}
     runs: list[list[Candidate]] = []
     for each in (each for each in columns if each.at not in taken and each.family != _POINTS):
-        if runs and each.at - runs[-1][-1].at <= 1 + each.is_worded and each.is_like(runs[-1][-1]):
+        if runs and each.place - runs[-1][-1].place <= 1 + each.is_worded and each.is_like(runs[-1][-1]):
             runs[-1].append(each)
         else:
             runs.append([each])
     for run in runs:  # beside named scales, background questions with codes of all sizes make runs too
         one_top = 4 * max(Counter(each.high for each in run).values()) >= 3 * len(run)
         if len(run) >= FEWEST - run[0].is_worded and (one_top or run[0].is_worded or not taken):
-            cuts = [0, *(n for n in range(1, len(run)) if run[n].at > run[n - 1].at + 1), len(run)]
+            cuts = [0, *(n for n in range(1, len(run)) if run[n].place > run[n - 1].place + 1), len(run)]
             grids = [run[start:end] for start, end in itertools.pairwise(cuts)]
             blocks += grids if min(map(len, grids)) >= FEWEST else [run]
     return sorted(blocks, key=lambda block: block[0].at)

@@ -105,11 +105,11 @@ def _scales(draft: Draft, columns: list[Candidate], blocks: list[list[Candidate]
     for each in columns:
         if draft.role(each.at):
             continue
-        beside = [other for other in members if abs(other.at - each.at) == 1]
+        beside = [other for other in members if abs(other.place - each.place) == 1]
         fits = any(other.family == each.family for other in beside) and low <= each.low and each.high <= top
         if each.at in added:
             yield column(each.at, "added up in a total", role="item")
-        elif each.family in scales and any(abs(other.at - each.at) <= 2 for other in members):
+        elif each.family in scales and any(abs(other.place - each.place) <= 2 for other in members):
             yield column(each.at, "answered on the scale of the items", role="item")
         elif fits and len(blocks) == 1 and (each.high >= top - 1 or each.stem == beside[0].stem is not None):
             doubted[each.high >= top - 1].append(each.at)
@@ -152,11 +152,13 @@ def _parts(draft: Draft, columns: list[Candidate]) -> Claims:
     if len(worded := [each.at for each in columns if draft.role(each.at) == "ignored"]) >= FEWEST:
         yield other_block(draft, worded, "answers in words")
     columns = [each for each in columns if draft.role(each.at) != "ignored"]
-    added = draft.added()
+    added, sizes = draft.added(), Counter(each.series for each in columns)
     signs = {
         "added up in a total": [each for each in columns if each.at in added],
         "has its points possible": [each for each in columns if draft.columns[each.at].get("marked")],
-        "one of a series": [each for each in columns if _is_in_step(draft, each, columns)],
+        "one of a series": [
+            each for each in columns if sizes[each.series] > 1 and _is_in_step(draft, each, columns)
+        ],
     }
     for reason, found in signs.items():
         yield from (column(each.at, reason, role="item") for each in found)
@@ -170,12 +172,12 @@ def _parts(draft: Draft, columns: list[Candidate]) -> Claims:
         draft, [each for each in columns if not draft.role(each.at)], core or columns, bool(core), closed
     )
     topics = [draft.topics[each.at] or each.stem or "" for each in columns]
-    sizes = Counter(topic for topic in topics if any(map(str.isalpha, topic)))
-    if sum(size > 1 for size in sizes.values()) > 1:
+    named = Counter(topic for topic in topics if any(map(str.isalpha, topic)))
+    if sum(size > 1 for size in named.values()) > 1:
         yield from (
             column(each.at, scale=topic)
             for each, topic in zip(columns, topics, strict=True)
-            if sizes[topic] > 1
+            if named[topic] > 1
         )
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from alphasheet.arrays import Ints
 from alphasheet.errors import AlphasheetError
 from alphasheet.limits import MAX_ITEMS
 from alphasheet.reading import words
@@ -135,20 +136,24 @@ def _on_another_sheet(draft: Draft) -> dict[str, str]:
 
 
 def versions_marked_apart(draft: Draft) -> Claims:
-    """A scanner's export gives points, and its answers show that the versions had different keys."""
-    grid, version = draft.students, draft.having("version")[:1]
+    """A scanner's export gives points, and its answers show that its groups had different keys."""
+    grid = draft.students
     items = [j for j in draft.having("item") if draft.columns[j].get("answers")]
-    if not (version and items):
-        return
-    sat, differ = grid.alike(version), 0
-    for j in items:
+
+    def has_a_key_for_each(group: Ints, j: int) -> bool:
         right = grid.values[:, j] == np.fmax.reduce(grid.values[:, j])
-        given = grid.codes[right, draft.labels.index(draft.columns[j]["answers"])]
-        differ += len(set(given.tolist())) > 1 and len(set(zip(sat[right], given, strict=True))) == len(
-            set(sat[right])
+        given = grid.codes[right, draft.labels.index(draft.columns[j]["answers"])].tolist()
+        return len(set(given)) > 1 and len(set(zip(group[right], given, strict=True))) == len(
+            set(group[right])
         )
-    if 2 * differ > len(items):
-        yield from (column(j, versions=tuple(map(Version, grid.answers(version[0])))) for j in items)
+
+    for at in draft.having(None, "version") if items else ():
+        if words.has(draft.names[at], words.VERSION | words.GROUP) and 1 < grid.distinct[at] <= _MOST_OPTIONS:
+            group = grid.alike([at])
+            if 2 * sum(has_a_key_for_each(group, j) for j in items) > len(items):
+                yield column(at, ABOUT, role="version")
+                yield from (column(j, versions=tuple(map(Version, grid.answers(at)))) for j in items)
+                return
 
 
 def with_corrected_versions(draft: Draft, columns: list[Column]) -> list[Column]:

@@ -1,5 +1,6 @@
 """Exports that give each question several columns: the answer, its score, perhaps feedback."""
 
+import itertools
 import re
 from collections import Counter, defaultdict
 
@@ -8,7 +9,6 @@ import numpy as np
 from alphasheet.reading import words
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.grid import NUMBER
-from alphasheet.reading.naming import series_of
 from alphasheet.reading.ratings import YES_NO
 from alphasheet.reading.rules.arithmetic import is_copy
 from alphasheet.reading.rules.draft import Claims, Draft, column, table
@@ -20,8 +20,8 @@ _REACH = 3  # columns, within which a question's parts stand
 Scored = dict[int, int | None]  # each column of scores, and the column of its answers
 
 
-def names_from_questions(draft: Draft) -> dict[int, tuple[str, float | None]]:
-    """Canvas heads a score only with its maximum, and others with one word: its name is the question's."""
+def questions_of_bare_scores(draft: Draft) -> dict[int, tuple[int, float | None]]:
+    """Each score that is headed only by its maximum or by one word, with its question and that maximum."""
     names, rule = draft.names, draft.grid.lexicon.rule
     repeats = Counter(map(tidy, names))
     # pandas tells repeated names apart as 1.0, 1.0.1, 1.0.2
@@ -31,10 +31,17 @@ def names_from_questions(draft: Draft) -> dict[int, tuple[str, float | None]]:
         for name, number in zip(names, numbers, strict=True)
     ]
     scores = [j for j in range(1, len(names)) if bare[j] and not bare[j - 1]]
-    if len(scores) < 2 or 2 * len(scores) <= sum(bare) or np.median(np.diff(scores)) > _REACH:
+    if len(scores) < 2 or 2 * len(scores) <= sum(bare):
         return {}
-    asks = [bool(_NUMBERED_QUESTION.match(names[j - 1])) or _decides(draft, j - 1, j) for j in scores]
-    return {j: (names[j - 1] or names[j], numbers[j]) for j in scores} if np.mean(asks) > 0.5 else {}
+    if np.median(np.diff(scores)) > _REACH and any(numbers[j] is not None for j in scores):
+        return {}
+    own = [repeats[tidy(name)] == 1 for name in names]  # working columns repeat their headings too
+    asked = {
+        j: next((at for at in range(j - 1, before, -1) if own[at]), j - 1)
+        for before, j in itertools.pairwise([-1, *scores])
+    }
+    asks = [bool(_NUMBERED_QUESTION.match(names[at])) or _decides(draft, at, j) for j, at in asked.items()]
+    return {j: (at, numbers[j]) for j, at in asked.items()} if np.mean(asks) > 0.5 else {}
 
 
 def scores_beside_answers(draft: Draft) -> Claims:
@@ -75,7 +82,7 @@ def _decides(draft: Draft, answer: int, score: int) -> bool:
 
 
 def _after_the_question(draft: Draft) -> Scored:
-    return {j: j - 1 for j, said in enumerate(draft.columns) if said.get("renamed")}
+    return {j: said["question"] for j, said in enumerate(draft.columns) if "question" in said}
 
 
 def _named_after_the_question(draft: Draft) -> Scored:
@@ -101,9 +108,9 @@ def _named_after_the_question(draft: Draft) -> Scored:
 def _one_series_of_several(draft: Draft) -> Scored:
     """Points1 and Points2 among Stu1, Mark1, Stu2 and Mark2; or Q1 and Q2, each before its answers."""
     sample, members = draft.sample, defaultdict(list)
-    for j, series in enumerate(series_of(draft.names)):
-        if series and series.tight:
-            members[series.stem].append(j)
+    for j, name in enumerate(draft.names):
+        if len(re.findall(r"\d+", name)) == 1:
+            members[re.sub(r"\d+", " ", name)].append(j)
     for stem, at in members.items():
         steps = set(np.diff(at).tolist())
         if len(steps) > 1 or not 1 < min(steps, default=0) <= _REACH + 1 or not sample.numeric[at].all():

@@ -36,6 +36,7 @@ _COLUMN_RULES: tuple[Callable[[Draft], Claims], ...] = (
     # How cells become points
     answer_words.given_words,
     keys.keys,
+    keys.versions_marked_apart,
     answer_words.legends,
     answer_words.known_words,
     answer_words.labelled_ends,
@@ -50,7 +51,6 @@ _COLUMN_RULES: tuple[Callable[[Draft], Claims], ...] = (
     text_columns.text_and_empty,
     items.items,
     # What the chosen scores mean
-    keys.versions_marked_apart,
     scoring.doubtful_codes,
     scoring.stated_ranges,
     scoring.ranges_to_reverse_on,
@@ -124,9 +124,10 @@ def _with_header(region: Region, number: int | None) -> Region:
 
 
 def _named_by_their_questions(draft: Draft) -> Draft:
-    for j, (name, highest) in parts.names_from_questions(draft).items():
-        draft.names[j - 1 : j + 1] = f"{name} (answer)", name
-        draft.accept([column(j, renamed=True, highest=highest, marked=True)])
+    for j, (question, highest) in parts.questions_of_bare_scores(draft).items():
+        name = draft.names[question] or draft.names[j]
+        draft.names[question], draft.names[j] = f"{name} (answer)", name
+        draft.accept([column(j, question=question, highest=highest, marked=True)])
     return draft
 
 

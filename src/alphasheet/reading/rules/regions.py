@@ -166,8 +166,9 @@ class _Headings:
         highest = np.fmax.reduce(below, axis=0)
         if len(below) > _UNDER_A_HEADER and (row > _FAR_ABOVE * (abs(highest) + 1)).all():
             return len(set(row.tolist())) == len(row)
+        in_parts = (row == 1).sum() > 1 and ((np.diff(row) == 1) | (row[1:] == 1)).all() and row.max() > 2
         if (np.diff(row) <= 0).any():
-            return False
+            return bool(in_parts and not grid.codes[i, 0])
         if self.misfits[i] < 2 and np.mean((np.diff(below, axis=1) > 0).all(axis=1)) > 1 / 3:
             return False  # rising scores are usual here
         named = not grid.scored.all()
@@ -214,13 +215,14 @@ class _Headings:
         opens = self.after_gap | np.roll(self.fits == 0, 1)
         wordy = (self.misfits >= self.enough) & (self.misfits >= self.fits)
         numbered = (opens & data & (np.cumsum(opens & data) <= SAMPLE)) if len(self.top) else False
+        again = grid.repeats(max(self.top, key=self._merit)) if self.top else np.zeros(grid.height, bool)
         cuts = []
         for i in np.flatnonzero(wordy | numbered).tolist():
             before = np.flatnonzero(data[start + 1 : i]) + start + 1
             if len(before) < 2 or np.count_nonzero(data[i + 1 : i + TOP_ROWS]) < 2:
                 continue
             closed = opens[i] or any(words.has(grid.text(i - 1, j), words.TOTAL) for j in range(2))
-            repeated = any((grid.codes[i] == grid.codes[each]).all() for each in self.top)
+            repeated = again[i]
             if (self._opens_with_a_heading(i) and (closed or not repeated)) or (closed and self._is_wordy(i)):
                 cuts.append(int(before[-1]) + 1)
                 start = i

@@ -63,10 +63,12 @@ def _repeats(body: Body) -> Claims:
     for i in body.draft.region.headings:
         if i != header and not words.has(body.label(i), KEY_WORDS | words.POSSIBLE | words.MOST):
             yield row(i, "titles or headings", role="ignored")
-    if header is not None and (worded := np.flatnonzero(grid.kinds[header] == TEXT)).size:
-        alike = np.flatnonzero(grid.codes[:, worded[0]] == grid.codes[header, worded[0]])
-        for i in alike[(alike > header) & (grid.codes[alike] == grid.codes[header]).all(axis=1)].tolist():
-            yield row(i, "the header again", role="ignored")
+    if header is not None:
+        again = np.flatnonzero(grid.repeats(header))
+        same = np.mean(grid.codes[again] == grid.codes[header], axis=1) > 0.5  # not a pupil called Name
+        yield from (
+            row(i, "the header again", role="ignored") for i in again[(again > header) & same].tolist()
+        )
 
 
 def _worth_reading(body: Body) -> list[int]:
@@ -114,7 +116,8 @@ def _labelled(body: Body) -> Claims:
 def _by_its_label(body: Body, i: int, text: str) -> Claims:
     said, rows, above = words.words_of(text), body.students(), i < body.draft.region.start
     near_top, at_end = np.searchsorted(rows, i) < FIRST, above or i in (*rows[:1], *rows[-1:])
-    apart = above or body.stands_apart(i)
+    set_off = i in rows[-1:] and body.grid.rows[i] - body.grid.rows[i - 1] > 1
+    apart = above or set_off or body.stands_apart(i)
     may_be_a_name = len(said) == 1 and text.isalpha() and said[0] in _ALSO_NAMES and not apart
     last = text.split()[-1].strip("():")
     version, meant = last if len(last) <= 2 else "", {word for word in said if len(word) > 2} - words.GROUP
@@ -125,7 +128,11 @@ def _by_its_label(body: Body, i: int, text: str) -> Claims:
     elif words.only(text, words.MOST | words.POSSIBLE, words.BESIDE_STATISTIC | words.SUM) or (
         near_top and words.only(text, words.SCORE, frozenset({"total"}))
     ):
-        stated = near_top or words.has(text, words.POSSIBLE | words.SCORE)
+        stated = (
+            near_top
+            or words.has(text, words.POSSIBLE | words.SCORE)
+            or not body.is_statistic(i, body.others(i))
+        )
         reason, role = (MAXIMUM, "maximum") if stated else (FIGURES, "class figure")
         is_first_name = text.isalpha() and said[0] in _ALSO_NAMES and not (above or body.incomplete[i])
         if (body.tops(i) and not may_be_a_name) or (apart and not is_first_name):

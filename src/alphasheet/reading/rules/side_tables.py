@@ -26,6 +26,10 @@ class _Shape:
         self.labels = {label for label in labels if not label.isdigit()}  # students are numbered as items are
         self.has_people = bool(cells.having("name", "id"))
         self.has_a_block = any(series_of(self.items)) or cells.layout.kind == "questionnaire"
+        written = [top.sheet.formulas.get(top.place(0, j)) for j in cells.items]
+        self.is_computed = 2 * sum(bool(each and "!" in each.text) for each in written) > len(written)
+        given = (each.key or each.words or each.versions for each in cells.columns)
+        self.is_scored = bool((top.numeric | np.array(list(map(bool, given))))[cells.items].all())
 
     def sums_up(self, full: "_Shape") -> bool:
         steps = np.diff(self.values, axis=0)
@@ -43,9 +47,17 @@ class _Shape:
 
 
 def are_side_tables(tables: Sequence[Cells]) -> list[bool]:
-    """For each, whether it holds figures on a larger one, and no scores of its own."""
+    """For each, whether it only holds figures on another, or is worked out from another sheet."""
     if len(tables) < 2:
         return [False] * len(tables)
     shapes = list(map(_Shape, tables))
     largest = sorted(shapes, key=lambda shape: -shape.size)[:_MOST_COMPARED]
-    return [any(own.size < full.size and own.sums_up(full) for full in largest) for own in shapes]
+    has_a_source = any(shape.is_scored and not shape.is_computed for shape in shapes)
+    return [
+        (own.is_computed and has_a_source)
+        or any(
+            own.size < full.size and not (full.is_computed and has_a_source) and own.sums_up(full)
+            for full in largest
+        )
+        for own in shapes
+    ]

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from alphasheet.findings import Finding, Remedy
+from alphasheet.reading import words
 from alphasheet.reading.grid import EMPTY, LETTER, MARK, NUMBER, SPOILT
-from alphasheet.reading.rules.blocks import FEWEST
+from alphasheet.reading.rules.blocks import FEWEST, GENERIC
 from alphasheet.reading.rules.draft import Claims, Draft, column
 from alphasheet.reading.rules.keys import lettered
 from alphasheet.wording import listed, shortened
@@ -36,8 +37,9 @@ def text_and_empty(draft: Draft) -> Claims:
                 j, "having no scores", role="item" if draft.setting.selected and among_items else "ignored"
             )
         elif not draft.has_points(j):
+            is_question = series and words.only(series.stem, GENERIC) and j in lettered(draft)
             spoilt = (among_items or draft.highest(j) > 0) and (
-                5 * numbers > grid.entries[j] or j in lettered(draft) or draft.setting.selected
+                5 * numbers > grid.entries[j] or is_question or draft.setting.selected
             )
             yield column(
                 j, "named like the items" if spoilt else ONLY_TEXT, role="item" if spoilt else "ignored"
@@ -45,7 +47,7 @@ def text_and_empty(draft: Draft) -> Claims:
         elif (
             not draft.names[j]
             and 2 * sum(map(bool, draft.names)) > grid.width
-            and 2 * grid.counts[EMPTY, j] > grid.height
+            and (2 * grid.counts[EMPTY, j] > grid.height or not any(draft.names[j - 1 :]))
             and grid.sheet.name is not None  # in a text file, it is a row that slipped
         ):
             yield column(j, "jottings beside the table", role="ignored")
