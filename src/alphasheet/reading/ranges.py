@@ -15,12 +15,13 @@ from alphasheet.arrays import Floats, Ints
 from alphasheet.errors import AlphasheetError, UndefinedError
 from alphasheet.findings import Finding
 from alphasheet.limits import check_extent, check_size
-from alphasheet.reading import codes
+from alphasheet.reading import codes, words
 from alphasheet.reading.cells import address, label, plain_column
 from alphasheet.reading.grid import SAMPLE, Grid
 from alphasheet.reading.options import Options
 from alphasheet.reading.reader import Table, read_selection
 from alphasheet.reading.rules.blocks import are_ratings
+from alphasheet.reading.rules.body import FIRST, KEY_WORDS, LAST
 from alphasheet.reading.rules.regions import could_number_items
 from alphasheet.reading.rules.scoring import is_by_design, only_ticks
 from alphasheet.reading.scores import LONGEST_RATING, Labels, Scores
@@ -194,7 +195,8 @@ def _from_frame(frame: Any, options: Options) -> Scores | Grid:
     unread = type(frame.columns).__name__ == "RangeIndex"  # no header was read, so one may be among the rows
     index = None if type(frame.index).__name__ == "RangeIndex" else frame.index
     numeric = [dtype.kind in "biuf" for dtype in frame.dtypes]
-    if all(numeric) and _leaves_it_bare(options) and (unread or _is_plain_series(header)):
+    is_plain = unread or (_is_plain_series(header) and not _may_label_other_rows(index))
+    if all(numeric) and _leaves_it_bare(options) and is_plain:
         check_size(*frame.shape)
         values = frame.to_numpy(dtype=float, na_value=np.nan)
         if (unread or _share_a_scale(values)) and (scores := _bare(values, [] if unread else header, 0)):
@@ -221,6 +223,14 @@ def _from_frame(frame: Any, options: Options) -> Scores | Grid:
         return replace(Grid.of_columns(header, columns, options), locate=where)
     except TypeError as error:
         raise AlphasheetError("A cell holds a list or the like. Each must hold one score.") from error
+
+
+def _may_label_other_rows(index: Any) -> bool:
+    """Such as Maximum or Average, which the rules must tell from students."""
+    ends = [] if index is None else [*index[:FIRST], *index[-LAST:]]
+    return any(
+        words.has(label(name), KEY_WORDS | words.STATISTIC | words.POSSIBLE | words.MOST) for name in ends
+    )
 
 
 def _is_empty(cells: Sequence[object]) -> bool:
