@@ -156,3 +156,18 @@ def test_a_range_is_read_again_when_a_cell_changes():
     assert as_scores(Range(rows)).values[0, 0] == RATINGS[0, 0]
     rows[1][1] = 2.5
     assert as_scores(Range(rows)).values[0, 0] == 2.5
+
+
+def test_a_frames_index_may_label_a_row_of_maxima_and_one_of_averages():
+    values = np.random.default_rng(0).integers(0, 10, (20, 4)).astype(float)
+    names = ["Maximum", *(f"Pupil {chr(65 + i)}x" for i in range(20)), "Average"]
+    frame = pd.DataFrame([[10] * 4, *values, values.mean(axis=0)], names, ["Q1", "Q2", "Q3", "Q4"])
+    assert as_scores(frame).values.tolist() == values.tolist()
+
+
+def test_a_lettered_question_that_is_worth_0_earns_nothing():
+    answers = [
+        [f"Pupil {chr(65 + i)}x", *letters] for i, letters in enumerate(["ABC", "ABD", "BBC", "CAC", "ADA"])
+    ]
+    scores = as_scores([["Name", "Q1", "Q2", "Q3"], ["Key", *"ABC"], ["Maximum", 2, 0, 1], *answers])
+    assert scores.values.sum(axis=1).tolist() == [3, 2, 1, 1, 2]

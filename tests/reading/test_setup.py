@@ -210,6 +210,7 @@ def test_whatever_else_is_typed_is_kept():
         ("Q1", "Role", "itme", "Choose from: item"),
         ("Q1", "Reversed", "maybe", "yes or no"),
         ("Q1", "Highest", "lots", "a number"),
+        ("Q1", "Highest", -2.0, "from 0 up"),
         ("Q1", "Answer words", "no = none; yes = 1", "with points"),
         ("Q1", "Answer words", "same as Z", "No column"),
         ("Pass mark", "Role", "half", "25"),

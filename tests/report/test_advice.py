@@ -166,3 +166,14 @@ def test_a_long_question_is_named_so_that_it_can_be_told_from_the_others():
         f"Which test is the right one for scenario {j} in the lecture on sampling?" for j in range(12)
     )
     assert "for scenario 3 in" in finding(report(Scores(x, names, [""] * 100)), "against").text
+
+
+def test_a_wrong_key_is_no_longer_questioned_once_its_question_is_worth_0():
+    rng = np.random.default_rng(5)
+    right = 1.5 * rng.normal(size=(70, 1)) + rng.normal(size=(70, 8)) > 0
+    letters = np.where(right, "A", rng.choice(list("BCD"), right.shape)).tolist()
+    rows = [["Name", *(f"Q{j}" for j in range(1, 9))], ["Key", *"BAAAAAAA"]]
+    rows += [[f"Pupil {i}x", *own] for i, own in enumerate(letters)]
+    for worth, is_questioned in ((1, True), (0, False)):
+        report = al.analyze([*rows[:2], ["Maximum", worth, *[1] * 7], *rows[2:]], n_resamples=50)
+        assert any(finding.code == "wrong-key" for finding in report.findings) == is_questioned

@@ -63,9 +63,11 @@ def points(grid: Grid, j: int, column: Column, versions: Sequence[str] | None = 
     given = list(map(option, cells))
     unanswered = (kinds <= MARK) | np.isin(grid.lexicon.values[codes], column.missing or ())
 
+    worth_if_right = 1.0 if column.highest is None else column.highest
+
     def marked(key: str) -> Floats:
         right = np.isin(given, accepted(key, given))
-        return np.where(right, column.highest or 1.0, np.where(unanswered, np.nan, 0.0))[at]
+        return np.where(right, worth_if_right, np.where(unanswered, np.nan, 0.0))[at]
 
     values = marked(column.key) if column.key else np.full(grid.height, np.nan)
     if keys and versions:

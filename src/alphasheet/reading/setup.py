@@ -130,6 +130,8 @@ def _check(setup: Setup, home: Sheet) -> None:
         key, name = spot
         if name == "lowest" and value >= values.get((key, "highest"), float("inf")):
             raise setup.slip(spot, "The lowest score must be less than the highest.")
+        if name == "highest" and value < 0 and (key, "lowest") not in values:
+            raise setup.slip(spot, "Type the points possible, from 0 up, or type the lowest score too.")
         if key[0] == "new row" and not {(key, "label"), (key, "number")} & values.keys():
             raise setup.slip(spot, "Type the row's name or number beside it.")
         wanted = [item for _, items in value for item in items] if name == "subscales" else []

@@ -53,7 +53,8 @@ def choices(analysis: Analysis) -> dict[int, Choices]:
     answers, found = analysis.scores.responses, {}
     if answers is None:
         return {}
-    for j in np.flatnonzero(answers.key >= 0).tolist():
+    is_void = np.equal(analysis.scores.maxima, 0) if analysis.scores.maxima is not None else False
+    for j in np.flatnonzero((answers.key >= 0) & np.logical_not(is_void)).tolist():
         rows: Ints = np.flatnonzero((answers.chosen[:, j] >= 0) & analysis.given[:, j])
         points = analysis.scores.values[rows, j]
         others = standing(analysis).without(j, rows, points)

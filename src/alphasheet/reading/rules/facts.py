@@ -75,6 +75,8 @@ def maxima(draft: Draft) -> Claims:
             stated.append(np.fmax.reduce(sample.values[:, j + 1]))
         if highest := next((float(each) for each in stated if each and each > 0), None):
             yield column(j, highest=highest, marked=True)
+        elif 0 in stated and 2 * sample.counts[LETTER, j] > sample.entries[j]:  # a question that was voided
+            yield column(j, highest=0.0)
 
 
 def names_and_ids(draft: Draft) -> Claims:
