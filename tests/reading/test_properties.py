@@ -151,3 +151,14 @@ def test_no_column_of_a_sparse_bank_is_lost(seed):
     values = marks(n, [[1, 10][seed % 2]] * k, seed, gaps=0.95)
     values[np.arange(k) % n, np.arange(k)[::-1]] = 1
     holds(asked(sheet(values, [f"Q{j}" for j in range(k)], names(n))), values)
+
+
+@pytest.mark.parametrize("name", ["Jo Key", "J Key", "Key Al", "Min Sum", "Max Low", "Total Sum"])
+@pytest.mark.parametrize("at", [2, 11, N - 3])
+def test_a_name_made_of_telling_words_is_safe_too(name, at):
+    right = marks(N, [1] * 6)
+    right[at] = 1
+    people = [*PEOPLE[:at], name, *PEOPLE[at + 1 :]]
+    holds(asked(sheet(right, people=people)), right)
+    letters = [[name, *("BA"[int(each)] for each in row)] for name, row in zip(people, right, strict=True)]
+    holds(asked([["Name", *ITEMS], ["Key", *"AAAAAA"], *letters]), right)

@@ -115,38 +115,45 @@ def _labelled(body: Body) -> Claims:
 
 def _by_its_label(body: Body, i: int, text: str) -> Claims:
     said, rows, above = words.words_of(text), body.students(), i < body.draft.region.start
-    near_top, at_end = np.searchsorted(rows, i) < FIRST, above or i in (*rows[:1], *rows[-1:])
+    place = int(np.searchsorted(rows, i))
+    near_top, at_end = place < FIRST, above or i in (*rows[:1], *rows[-1:])
     set_off = i in rows[-1:] and body.grid.rows[i] - body.grid.rows[i - 1] > 1
     apart = above or set_off or body.stands_apart(i)
-    may_be_a_name = len(said) == 1 and text.isalpha() and said[0] in _ALSO_NAMES and not apart
-    last = text.split()[-1].strip("():")
-    version, meant = last if len(last) <= 2 else "", {word for word in said if len(word) > 2} - words.GROUP
-    if words.only(" ".join(meant) or text, KEY_WORDS) and (meant - words.RIGHT or not len(body.numeric)):
-        yield from _key(body, i, version, proved=apart or len(said) > 1, at_end=at_end or bool(version))
-    elif version and words.only(" ".join(meant), words.ORDER, words.ITEM):
+    follows = body.draft.rows.get(i - 1, {}).get("role") == "class figure"
+    if not (apart or follows or near_top or place >= len(rows) - LAST):
+        return  # in the middle of the class, and like the others in every way
+    written_so = text.replace(" ", "").isalpha() and (len(said) == 1 or text.istitle())
+    may_be_a_name = written_so and _ALSO_NAMES.issuperset(said)
+    *opening, last = text.split()
+    last = last.strip("():")
+    version = last if opening and len(last) <= 2 and (len(last) == 1 or not last.istitle()) else ""
+    meant = " ".join(opening) if version else text
+    if words.only(meant, KEY_WORDS, words.GROUP | {"mc"}) and not (
+        words.only(meant, words.RIGHT) and len(body.numeric)
+    ):
+        yield from _key(
+            body, i, version, proved=apart or len(said) > 1 or bool(version), at_end=at_end or bool(version)
+        )
+    elif version and words.only(meant, words.ORDER, words.ITEM | words.GROUP):
         yield row(i, "the order of a version's questions", role="order", version=version)
     elif words.only(text, words.MOST | words.POSSIBLE, words.BESIDE_STATISTIC | words.SUM) or (
         near_top and words.only(text, words.SCORE, frozenset({"total"}))
     ):
-        stated = (
-            near_top
-            or words.has(text, words.POSSIBLE | words.SCORE)
-            or not body.is_statistic(i, body.others(i))
-        )
+        worded_so = words.has(text, words.POSSIBLE | words.SCORE)
+        stated = near_top or worded_so or not body.is_statistic(i, body.others(i))
         reason, role = (MAXIMUM, "maximum") if stated else (FIGURES, "class figure")
-        is_first_name = text.isalpha() and said[0] in _ALSO_NAMES and not (above or body.incomplete[i])
-        if (body.tops(i) and not may_be_a_name) or (apart and not is_first_name):
+        tops = body.tops(i)
+        if above or body.incomplete[i] or sum((tops, apart, not may_be_a_name)) > 1:
             yield row(i, reason, role=role)
-        elif at_end and (body.tops(i) or not may_be_a_name):
+        elif at_end and (tops or not may_be_a_name):
             yield from body.doubted(i, reason, role)
     elif words.only(text, words.STATISTIC, words.BESIDE_STATISTIC) or (
         apart and words.has(text, words.TOTAL)
     ):
-        fits = body.is_statistic(i, body.others(i))
-        follows = body.draft.rows.get(i - 1, {}).get("role") == "class figure"
-        if body.off_scale[i] or body.incomplete[i] or (fits and (apart or follows or len(said) > 1)):
+        fits, is_phrase = body.is_statistic(i, body.others(i)), len(said) > 1 and not text.istitle()
+        if body.off_scale[i] or body.incomplete[i] or (fits and (apart or follows or is_phrase)):
             yield class_figure(i)
-        elif (at_end or apart) and (fits or said[0] not in _ALSO_NAMES):
+        elif (at_end or apart) and (fits or not may_be_a_name):
             yield from body.doubted(i, FIGURES, "class figure")
 
 
