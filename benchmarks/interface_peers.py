@@ -161,7 +161,7 @@ def _sum_of_numbers(answer):
 
 def formulas():
     """Each function of one range, through xlwings' `CallUDF` with the cells as COM hands them over."""
-    scores, rows = ratings(2000, 100, 0.4), []
+    scores, rows = ratings(2000, 100, 0.9), []
     header, *body = gradebook_rows(scores)
     cells = (tuple(header), *(tuple(float(c) if isinstance(c, int) else c for c in row) for row in body))
     with xlwings_on_windows() as server:
