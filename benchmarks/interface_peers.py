@@ -163,6 +163,8 @@ def formulas():
     """Each function of one range, through xlwings' `CallUDF` with the cells as COM hands them over."""
     scores, rows = ratings(2000, 100, 0.9), []
     header, *body = gradebook_rows(scores)
+    header[0] = "Name"  # so that the ratings are read as a questionnaire, as they are in an array
+    body = [[name.replace("Student", "Person"), *row] for name, *row in body]
     cells = (tuple(header), *(tuple(float(c) if isinstance(c, int) else c for c in row) for row in body))
     with xlwings_on_windows() as server:
         for name, function in FUNCTIONS.items():
