@@ -23,7 +23,7 @@ def guttman_lambda6(estimates: Estimates) -> float:
     if values[0] < _SINGULAR:
         raise UndefinedError(
             "Lambda 6 is undefined, because some item can be predicted exactly from the others. Either there "
-            "are too few people for so many items, or an item repeats or adds up others."
+            "are too few people for so many items, or too many gaps, or an item repeats or adds up others."
         )
     return float(1 - (1 / (vectors**2 @ (1 / values))).sum() / correlations.sum())
 
