@@ -23,7 +23,8 @@ from alphasheet.errors import UndefinedError
 
 Method = Literal["alpha", "omega", "item response", "one factor", "additive"]
 _NEARLY_COMPLETE = 0.9  # of the cells. Above it, how the blanks are filled hardly moves the reliability.
-_UNEQUAL_POINTS = 0.01  # the share of alpha that they may cost
+# Points are unequal when one item has this many times the range of another, and that costs alpha this share.
+UNEQUAL_RANGES, UNEQUAL_COST = 2, 0.01
 _LEAST_FREEDOM = 0.5  # for error, per student, where one item outweighs all the others
 _HOPELESS = 1.0  # a standard error at which the interval's ends are a factor of 50 apart
 _ANSWERS_FOR_A_LOADING = 100  # with fewer, an item's own loading adds more noise than it removes
@@ -53,7 +54,7 @@ class Measurement:
         """Raju (1977): parts with the shares w of the points cost alpha the factor (1 − Σw²)/(1 − 1/k)."""
         ranges = (self.paper.highest - self.paper.lowest)[self.observed.sample.items]
         kept = (1 - 1 / _effective_number(ranges)) / (1 - 1 / len(ranges))
-        return not self.markers and ranges.max() >= 2 * ranges.min() and kept < 1 - _UNEQUAL_POINTS
+        return not self.markers and ranges.max() >= UNEQUAL_RANGES * ranges.min() and kept < 1 - UNEQUAL_COST
 
     @cached_property
     def _item_response(self) -> Fit:

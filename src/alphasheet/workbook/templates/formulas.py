@@ -1,10 +1,12 @@
 """The statistics of `core/` as spreadsheet formulas, which work in Excel 2016 and LibreOffice 7.4 alike."""
 
 from alphasheet.core.advice import FALSE_ALARMS, SOUND_SPREAD
+from alphasheet.core.scoring.measurement import UNEQUAL_COST, UNEQUAL_RANGES
 from alphasheet.workbook.templates.page import spearman_brown
 from alphasheet.workbook.templates.save import Stored
 
 NO_SCORES = "No scores yet. Type or paste them on the Scores sheet."
+_RANGES = 'IF(Partners>0,Tops-IF(Lowest<0,Lowest,0),"")'  # of the items in use
 _DATES = (36526, 73050)  # 2000 to 2099: what a spreadsheet makes of an entry like 3/4
 
 # A defined name, a label, the value while there are no scores, and the formula.
@@ -193,11 +195,8 @@ OVERALL: tuple[Working, ...] = (
         "Unequal",
         "Whether points differ enough to lower alpha",
         0,
-        # As in `core.scoring.measurement`: one item has twice another's range, and that costs alpha 1%.
-        "IF(ItemsUsed<2,0,IF(AND(MAX({ranges})>=2*MIN({ranges}),"
-        "1-SUMSQ({ranges})/SUM({ranges})^2<0.99*(1-1/ItemsUsed)),1,0))".replace(
-            "{ranges}", 'IF(Partners>0,Tops-IF(Lowest<0,Lowest,0),"")'
-        ),
+        f"IF(ItemsUsed<2,0,IF(AND(MAX({_RANGES})>={UNEQUAL_RANGES}*MIN({_RANGES}),"
+        f"1-SUMSQ({_RANGES})/SUM({_RANGES})^2<{1 - UNEQUAL_COST:g}*(1-1/ItemsUsed)),1,0))",
     ),
     ("Typical", "The typical item's agreement", 0, "IFERROR(MEDIAN(0,MEDIAN(Agreements),0.99),0)"),
     (
