@@ -28,16 +28,12 @@ def section(analysis: Analysis) -> Section:
             Column("items", "Items", list(needed.values()), 0),
         ),
     )
-    advised = [
-        Finding(
-            "lengthen",
-            f"To reach {target:.2f}, give each {analysis.person} about {length:,} items like these.",
-            Severity.ADVICE,
+    target = next((each for each in TARGETS if round(now, 2) < each <= _WORTH_ADVISING), None)
+    items_agree = headline.reliability(analysis).low > 0  # or else no length is known to be enough
+    advised: tuple[Finding, ...] = ()
+    if target and items_agree and headline.verdict(analysis) and not headline.awaits_correction(analysis):
+        text = (
+            f"To reach {target:.2f}, give each {analysis.person} about {needed[target]:,} items like these."
         )
-        for target, length in needed.items()
-        if round(now, 2) < target <= _WORTH_ADVISING
-        and headline.verdict(analysis)
-        and not headline.awaits_correction(analysis)
-        and headline.reliability(analysis).low > 0  # or else no length is known to be enough
-    ]
-    return Section({"items_needed": needed}, tuple(advised[:1]), (table,))
+        advised = (Finding("lengthen", text, Severity.ADVICE),)
+    return Section({"items_needed": needed}, advised, (table,))
