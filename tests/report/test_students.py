@@ -39,7 +39,8 @@ def test_only_an_item_that_was_not_given_is_predicted():
 def test_a_bonus_is_nobody_elses(bonus, sets):
     x, extra = in_ring(quiz(), sets), np.full(60, np.nan)
     extra[: len(bonus)] = bonus
-    plain, report = analyze(scores_of(x)), analyze(scores_of(np.c_[x, extra]))
+    maxima = np.r_[np.ones(x.shape[1]), 0]
+    plain, report = analyze(scores_of(x)), analyze(replace(scores_of(np.c_[x, extra]), maxima=maxima))
     assert_allclose(report.students.score, plain.students.score + np.nan_to_num(extra))
     assert report.students.out_of == 12
     assert report.reliability.estimate == pytest.approx(plain.reliability.estimate)

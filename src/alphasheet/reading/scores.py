@@ -56,6 +56,16 @@ class Background:
     labels: Sequence[str]
 
 
+@dataclass(frozen=True)
+class Change:
+    """One way in which the user rescored an item."""
+
+    item: str
+    kind: Literal["voided", "credited", "rekeyed"]
+    detail: str = ""  # of a new key: "B/D for B"
+    reason: str = ""  # as the user typed it
+
+
 @dataclass(frozen=True, eq=False)
 class Scores:
     """A row per case and a column per item, NaN at every blank. A row may be empty.
@@ -85,6 +95,18 @@ class Scores:
     places: Sequence[int] | Ints | None = None  # each case's row there, if it has one of its own
     pass_mark: str | None = None  # this and `by` as the options or the Setup sheet gave them to `read`
     by: str | None = None
+    grades: str | None = None  # likewise, or from a table of boundaries: "U=0,3=20" or "C=50%,B=65%"
+    absent: Bools | None = None  # the cases who missed a whole paper, and so have no result
+    credited: frozenset[str] = frozenset()  # the items whose `values` are full marks for all, as asked
+    standards: Floats | None = None  # per item, the points expected of a student who just passes (Angoff)
+    changes: tuple[Change, ...] = ()
+    before: "Scores | None" = None  # the same cases without the `changes`, if there are any
+    # The items that are parts of one question or passage. With markers, those of one criterion or station.
+    questions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    markers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # where one has several columns
+    categories: tuple[str, ...] = ()  # markers' codes that have no order; `values` are places in this
+    read: str = ""  # what was read, in one line that names nobody
+    file: str = ""  # its name, if the scores came from one
 
     def __post_init__(self) -> None:
         check_size(*self.values.shape)
@@ -107,7 +129,7 @@ class Scores:
     def take_items(self, columns: Sequence[int] | Ints) -> "Scores":
         """The same cases on some of the items, without the findings, marks and scales of the whole."""
         at = np.asarray(columns, dtype=np.intp)
-        answers = self.responses
+        answers, kept = self.responses, {self.items[j] for j in at}
         return replace(
             self,
             values=self.values[:, at],
@@ -120,9 +142,21 @@ class Scores:
             responses=answers and Responses(answers.options, answers.chosen[:, at], answers.key[at]),
             skipped=None if self.skipped is None else self.skipped[:, at],
             unexplained=None if self.unexplained is None else self.unexplained[:, at],
-            reversed=self.reversed.intersection(self.items[j] for j in at),
+            reversed=self.reversed & kept,
             scales={},
+            credited=self.credited & kept,
+            standards=None if self.standards is None else self.standards[at],
+            changes=(),
+            before=None,
+            questions=_among(self.questions, kept),
+            markers=_among(self.markers, kept),
+            read="",
         )
+
+
+def _among(groups: Mapping[str, tuple[str, ...]], kept: Container[str]) -> dict[str, tuple[str, ...]]:
+    found = {name: tuple(item for item in items if item in kept) for name, items in groups.items()}
+    return {name: items for name, items in found.items() if items}
 
 
 def working_ranges(values: Floats, rated: bool) -> tuple[Floats, Floats]:

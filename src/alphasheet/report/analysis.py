@@ -30,6 +30,8 @@ class Request:
     by: str | None = None  # the name of a background column, or NO_GROUPS
     pass_mark: str | None = None  # "25" or "50%"
     model: Literal["graded", "rasch"] | None = None
+    grades: str | None = None  # the lowest mark, or share, of each: "U=0,3=20" or "C=50%,B=65%"
+    decide_by: Literal["points", "fair"] = "points"
 
 
 class Analysis:
@@ -51,7 +53,9 @@ class Analysis:
             self._observed = Estimates(Sample.of(self.scores.values, scores.items, self.pairs, self.linking))
         except UnlinkedError as error:
             self.unlinked = error
-            alone = replace(self.request, by=NO_GROUPS, pass_mark=None)  # those are asked of the whole
+            alone = replace(
+                self.request, by=NO_GROUPS, pass_mark=None, grades=None
+            )  # those are asked of the whole
             self.parts = [(at, Analysis(scores.take_items(at), alone)) for at in error.groups]
 
     @property

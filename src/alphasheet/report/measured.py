@@ -6,15 +6,17 @@ from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.estimates import Estimates
 from alphasheet.core.sample import Sample
 from alphasheet.core.scoring.measurement import Measurement
-from alphasheet.core.scoring.paper import Paper, bonus_items
+from alphasheet.core.scoring.paper import Paper
 from alphasheet.report.analysis import Analysis, once
 
 
 @once
 def bonus(analysis: Analysis) -> Bools:
-    """For each item, whether it counts only for those who have it."""
-    given = analysis.given
-    return np.zeros(given.shape[1], bool) if analysis.scores.kind == "markers" else bonus_items(given)
+    """For each item, whether it is extra credit: the file or the user gives it a maximum of 0."""
+    scores = analysis.scores
+    if scores.maxima is None:
+        return np.zeros(len(scores.items), bool)
+    return np.asarray((scores.maxima == 0) & (np.fmax.reduce(scores.values, axis=0) > 0))
 
 
 @once

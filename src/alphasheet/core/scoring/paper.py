@@ -7,18 +7,6 @@ import numpy as np
 
 from alphasheet.arrays import Bools, Floats
 
-_RARE = 0.2  # of the usual item's students
-
-
-def bonus_items(given: Bools) -> Bools:
-    """Those that a few students have on top of a paper as long as anyone's."""
-    counts, lengths = given.sum(axis=0), given.sum(axis=1)
-    rare: Bools = (counts > 0) & (counts < max(_RARE * np.median(counts[counts > 0]), 2))
-    has_rare = given[:, rare]
-    others = lengths - has_rare.sum(axis=1)
-    rare[rare] = ~(has_rare & (others < np.median(lengths[lengths > 0]))[:, None]).any(axis=0)
-    return rare
-
 
 @dataclass(frozen=True, eq=False)
 class Paper:
