@@ -1,12 +1,11 @@
 """The Python interface. The worksheet functions call these too."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, replace
-from os import PathLike
-from pathlib import Path
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Protocol, cast
 
+from alphasheet.analyzing import analyze, read
 from alphasheet.core import alpha
 from alphasheet.core.booklets import plan_booklets
 from alphasheet.core.bootstrap import Resampling
@@ -17,22 +16,15 @@ from alphasheet.core.irt.families import Model
 from alphasheet.core.pairwise import pairwise
 from alphasheet.core.sample import FEWEST_LINKING, Sample
 from alphasheet.errors import AlphasheetError, UndefinedError
-from alphasheet.findings import LIST_OPTIONS
 from alphasheet.frames import ItemResponse
-from alphasheet.reading.cells import label
-from alphasheet.reading.group_labels import with_groups
-from alphasheet.reading.options import Options
 from alphasheet.reading.ranges import as_scores
-from alphasheet.reading.scores import Scores, reverse_items
-from alphasheet.reading.settings import given_options
-from alphasheet.report import build, pooling
+from alphasheet.reading.scores import reverse_items
 from alphasheet.report.analysis import Analysis, Request
 from alphasheet.report.measured import measurement
 from alphasheet.report.model import Report
 from alphasheet.report.partition import dimension_columns
 from alphasheet.report.sections.items import items
 from alphasheet.report.sections.students import scored
-from alphasheet.report.tables import read_scores
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -163,80 +155,6 @@ def items_needed(data: object, target: float) -> int:
     if not 0 < target < 1:
         raise AlphasheetError(f"The target must be between 0 and 1, such as 0.8, not {target:g}.")
     return measurement(analysis_of(data)).items_needed(target)
-
-
-def read(path: str | PathLike[str], **options: object) -> list[Scores]:
-    """The tables of a file, each of which can be given wherever `data` goes.
-
-    The options are those of the settings file. Where the reading is in doubt and that matters, the error
-    gives both results and the option that settles it.
-    """
-    from alphasheet.reading.formats.files import read_sheets
-
-    chosen = given_options(options)
-    return [
-        replace(scores, pass_mark=table.options.pass_mark, by=table.options.by)
-        for table, scores in read_scores(read_sheets(Path(path), chosen), chosen)
-    ]
-
-
-def _tables_in(data: object) -> dict[str, object]:
-    """Those of a dict, or of the list that `read` gives, by their labels."""
-    if isinstance(data, Mapping):
-        return {label(name): table for name, table in data.items()}
-    if not isinstance(data, list | tuple) or not all(isinstance(table, Scores) for table in data[:1]):
-        return {}
-    names = [" · ".join(filter(None, (table.sheet, table.title))) for table in data]
-    distinct = all(names) and len(set(names)) == len(names)
-    return {names[i] if distinct else f"Table {i + 1}": table for i, table in enumerate(data)}
-
-
-def _pooled(given: Mapping[str, object], options: Options) -> Scores:
-    """An item that the options name may be in only some of the tables."""
-    tables = [as_scores(table, replace(options, shared=frozenset(LIST_OPTIONS))) for table in given.values()]
-    unknown = ({each.text for each in table.findings if each.code == "no-such-item"} for table in tables)
-    if options != Options() and (in_none := set.intersection(*unknown)):
-        raise AlphasheetError(min(in_none))
-    if unmatched := [each.text for table in tables for each in table.findings if each.code == "versions"]:
-        raise AlphasheetError(unmatched[0])
-    if len(tables) > 1 and any(each.code == "subscale" for table in tables for each in table.findings):
-        raise AlphasheetError("A subscale has the same students as its test. Analyse each table by itself.")
-    return pooling.pooled(tables, list(given), "Group") if len(tables) > 1 else tables[0]
-
-
-def analyze(
-    data: object,
-    reverse: str | Iterable[object] = (),
-    n_resamples: int = 2000,
-    confidence: float = 0.95,
-    seed: int = 0,
-    *,
-    blanks: str | None = None,
-    by: str | Iterable[object] | None = None,
-    pass_mark: float | str | None = None,
-    markers: bool = False,
-    model: Model | None = None,
-    **options: object,
-) -> Report:
-    """The whole report, with the items in `reverse` turned over first. Print it, or call `.to_dict()`.
-
-    Several tables, in a dict or as `read` gives them, are pooled by the names of their items, and compared.
-    `by` is the groups to compare: a column's name, or a label for each row. `pass_mark` is like 25 or "50%".
-    With `markers`, each column holds one marker's marks. `model` adds an item response model's tables.
-    `blanks` is "zero" if they were skipped, and "missing" if they were not given. The further `options`, such
-    as `exclude` and `key`, are those of `read`, for data that `read` did not give.
-    """
-    chosen = given_options(options | {"blanks": blanks, "markers": markers})
-    tables = _tables_in(data)
-    if isinstance(first := next(iter(tables.values()), data), Scores):
-        by, pass_mark = first.by if by is None else by, first.pass_mark if pass_mark is None else pass_mark
-    if tables:
-        data, chosen = _pooled(tables, chosen), Options()
-    if isinstance(by, str) and by in ("sheet", "file") and (tables or isinstance(data, Scores)):
-        by = None
-    scores, column = (as_scores(data, chosen), None) if by is None else with_groups(data, by, chosen)
-    request = Request(Resampling(n_resamples, confidence, seed), column, label(pass_mark) or None, model)
-    return build.report(analysis_of(scores, reverse, request))
 
 
 def dimensions(data: object) -> list[list[str]]:

@@ -1,8 +1,17 @@
-"""A pass mark as people write it."""
+"""A pass mark and grade boundaries, as people write them."""
 
 import re
+from typing import NamedTuple
 
 from alphasheet.errors import AlphasheetError
+
+STANDARDS = "standards"  # as a pass mark: the sum of the items' own standards
+
+
+class Boundary(NamedTuple):
+    name: str
+    lowest: float
+    is_share: bool
 
 
 def read_pass_mark(text: str) -> tuple[float, bool]:
@@ -20,3 +29,23 @@ def read_pass_mark(text: str) -> tuple[float, bool]:
     raise AlphasheetError(
         f'The pass mark cannot be "{text}". Give a mark such as 25, or a share such as 50%.'
     )
+
+
+def read_grades(text: str) -> list[Boundary]:
+    """From the lowest grade up.
+
+    >>> [tuple(each) for each in read_grades("B=65%; C=50%; U=0")]
+    [('U', 0.0, False), ('C', 0.5, True), ('B', 0.65, True)]
+    """
+    pairs = [part.rpartition("=") for part in text.split(";" if ";" in text else ",") if part.strip()]
+    try:
+        grades = [Boundary(name.strip(), *read_pass_mark(lowest)) for name, _, lowest in pairs]
+    except AlphasheetError:
+        grades = []
+    if not grades or not all(each.name for each in grades):
+        raise AlphasheetError("Give each grade with its lowest mark or share, such as U=0,C=20,B=29.")
+    if len({each.is_share for each in grades if each.lowest}) > 1:
+        raise AlphasheetError("Give all the grade boundaries as marks, or all as shares.")
+    if min(len({each.name for each in grades}), len({each.lowest for each in grades})) < len(grades):
+        raise AlphasheetError("Each grade needs a name and a boundary of its own.")
+    return sorted(grades, key=lambda each: each.lowest)

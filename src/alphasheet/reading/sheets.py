@@ -41,3 +41,4 @@ class Sheet:
 class Book:
     kind: FileKind
     sheets: list[Sheet]
+    encoding: str | None = None  # in which a text file was read
