@@ -1,6 +1,10 @@
+import os
 from pathlib import Path
 
 import pytest
+
+# lxml is here only to check our XML. Users have none, so openpyxl must not take it up.
+os.environ["OPENPYXL_LXML"] = "False"
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

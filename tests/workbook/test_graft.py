@@ -50,7 +50,7 @@ def test_a_strict_workbook_gets_a_strict_sheet():
 
 def test_macros_and_a_protected_structure_stay():
     lock = '<workbookProtection workbookPassword="CC1A" lockStructure="1"/>'
-    source = with_macros(patched(theirs(), ("xl/workbook.xml", "<workbookProtection/>", lock)))
+    source = with_macros(patched(theirs(), ("xl/workbook.xml", "<workbookProtection />", lock)))
     result = filled(source)
     assert_has_our_sheet(result)
     assert_nothing_lost(source, result)

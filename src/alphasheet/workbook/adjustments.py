@@ -10,8 +10,8 @@ from itertools import groupby
 
 from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.contents import Contents, Tab
+from alphasheet.workbook.markup import Element, append, section
 from alphasheet.workbook.names import named_text, text_names
-from alphasheet.workbook.package import Element, append, section
 
 _WRITTEN = "_alphasheet_written"
 _PRINT_AREA = "_xlnm.Print_Area"
@@ -75,10 +75,10 @@ class Adjustments:
 
     def _printing(self, new: Element, written: _Written) -> None:
         ours = {tag: new.find(f"{{*}}{tag}") for tag in _PRINTING}
-        at = min(new.index(each) for each in ours.values() if each is not None)
+        at = min(list(new).index(each) for each in ours.values() if each is not None)
         theirs = {tag: deepcopy(self._old.find(f"{{*}}{tag}")) for tag in _PRINTING}
         if (setup := theirs["pageSetup"]) is not None:
-            for name in [name for name in map(str, setup.attrib) if name.endswith("}id")]:
+            for name in [name for name in setup.attrib if name.endswith("}id")]:
                 del setup.attrib[name]  # of a printer's own settings, which go with the old part
             if setup.get("orientation", "portrait") == written.orientation and ours["pageSetup"] is not None:
                 setup.set("orientation", ours["pageSetup"].get("orientation", ""))

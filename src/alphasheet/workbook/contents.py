@@ -4,10 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from lxml import etree
-
 from alphasheet.errors import AlphasheetError
-from alphasheet.workbook.package import ROOT, Element, Package, append, section
+from alphasheet.workbook.markup import Element, append, namespace_of, section
+from alphasheet.workbook.package import ROOT, Package
 
 # What the ordinary namespaces are called in "Strict Open XML Spreadsheet" files.
 _STRICT = {
@@ -42,7 +41,7 @@ class Contents:
         if part is None or sheets is None:
             raise AlphasheetError("The file is not an .xlsx workbook. Open it and save it as .xlsx.")
         self.part, self._root, self._sheets = part, self.package.edit(part), sheets
-        self.strict = etree.QName(self._root).namespace in _STRICT.values()
+        self.strict = namespace_of(self._root) in _STRICT.values()
         self._link_id = f"{{{self.in_dialect(RELATIONSHIPS)}}}id"
 
     @classmethod
@@ -156,8 +155,8 @@ class Contents:
                 entry.set("hidden", "1")
 
     def drop_names(self, names: Collection[str], position: int | None = None) -> None:
-        for entry in self._names(position):
-            if entry.get("name") in names and (parent := entry.getparent()) is not None:
-                parent.remove(entry)
-                if not len(parent):
-                    self._root.remove(parent)
+        dropped = {entry for entry in self._names(position) if entry.get("name") in names}
+        for listed in self._root.findall("{*}definedNames") if dropped else ():
+            listed[:] = [entry for entry in listed if entry not in dropped]
+            if not len(listed):
+                self._root.remove(listed)

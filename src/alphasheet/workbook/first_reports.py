@@ -12,7 +12,7 @@ from alphasheet.reading.areas import Area
 from alphasheet.reading.cells import address
 from alphasheet.reading.sheets import Sheet
 from alphasheet.workbook.contents import Contents, Tab
-from alphasheet.workbook.package import Element
+from alphasheet.workbook.markup import Element, descendants
 from alphasheet.workbook.stamp import STAMP, attachments, digest, plain_formula
 from alphasheet.workbook.titles import free_title
 
@@ -58,14 +58,14 @@ def _fingerprint(book: Contents, tab: Tab) -> str:
             return f"{float(first.text):.6g}" if first.text else ""
         if kind == "s":
             first = shared()[int(first.text or "0")]
-        return "".join("".join(map(str, first.itertext())).split())
+        return "".join("".join(first.itertext()).split())
 
-    arrays = (formula.get("ref", "A1") for formula in sheet.iter("{*}f") if formula.get("t") == "array")
+    arrays = (formula.get("ref", "A1") for formula in descendants(sheet, "f") if formula.get("t") == "array")
     computed = {
         address(i, j)
         for area in (Area.parse(ref if ":" in ref else f"{ref}:{ref}") for ref in arrays)
         for i in range(area.top, area.bottom + 1)
         for j in range(area.left, area.right + 1)
     }
-    found = [typed(cell) for cell in sheet.iter("{*}c") if len(cell) and cell.get("r") not in computed]
+    found = [typed(cell) for cell in descendants(sheet, "c") if len(cell) and cell.get("r") not in computed]
     return digest(sorted(filter(None, [*found, *attachments(book, tab)])))

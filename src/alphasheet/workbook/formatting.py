@@ -11,7 +11,7 @@ from typing import Any
 from alphasheet.reading.areas import column_number
 from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.contents import Contents, Tab
-from alphasheet.workbook.package import Element
+from alphasheet.workbook.markup import Element, descendants
 from alphasheet.workbook.style_table import BUILT_IN_FORMATS
 
 # Fill, number format, colour, size, bold, italic, and underlined or struck out.
@@ -48,14 +48,14 @@ def as_saved(book: Contents, tab: Tab, computed: Mapping[int, set[int]]) -> str:
     """`computed` has the columns of each row whose values come from formulas."""
     sheet = book.package.xml(tab.part)
     filled, used = Counter[tuple[int, object]](), set[object]()
-    for cell in sheet.iter("{*}c"):
+    for cell in descendants(sheet, "c"):
         address, style = cell.get("r", "A1"), cell.get("s", "0")
         used.add(style)
         if len(cell) and "".join(map(str, cell.itertext())):
             letters = address.rstrip("0123456789")
             if (column := column_number(letters)) not in computed.get(int(address[len(letters) :]) - 1, ()):
                 filled[column, style] += 1
-    rules = [*sheet.iter("{*}cfRule", "{*}dataValidation", "{*}sheetProtection", "{*}sparkline")]
+    rules = [*descendants(sheet, "cfRule", "dataValidation", "sheetProtection", "sparkline")]
     names = [name for name in book.names(tab.position) if not name.startswith("_")]
     return _described(filled, _styles(book), used - {"0"}, len(rules) + len(names))
 

@@ -11,20 +11,10 @@ from collections.abc import Iterable
 from itertools import chain, count
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from lxml import etree
+from alphasheet.reading.formats.archive import ROOT, TYPES, Archive, links_part, part_key, refusing_damage
+from alphasheet.workbook.markup import Element, append, parse_to_edit, serialize
 
-from alphasheet.reading.formats.archive import (
-    ROOT,
-    TYPES,
-    Archive,
-    Element,
-    links_part,
-    parse,
-    part_key,
-    refusing_damage,
-)
-
-__all__ = ["ROOT", "Element", "Package", "append", "parse", "section", "serialize"]
+__all__ = ["ROOT", "Package"]
 
 _COMPRESSION = 3  # about twice as quick as the usual 6, for slightly larger files
 _NO_RELATIONSHIPS = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
@@ -33,25 +23,6 @@ _NO_TYPES = (
     '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
     '<Default Extension="xml" ContentType="application/xml"/></Types>'
 )
-
-
-def serialize(root: Element) -> bytes:
-    return etree.tostring(root.getroottree(), xml_declaration=True, encoding="UTF-8", standalone=True)
-
-
-def append(parent: Element, name: str, /, **attributes: str) -> Element:
-    """A new last child in the parent's namespace, and so with the parent's prefix."""
-    return etree.SubElement(parent, f"{{{etree.QName(parent).namespace}}}{name}", attributes)
-
-
-def section(parent: Element, name: str, after: tuple[str, ...]) -> Element:
-    """The child of that name. If there is none, it is made where the schema wants it: behind `after`."""
-    found = parent.find(f"{{*}}{name}")
-    if found is None:
-        earlier = [parent.index(child) for tag in after for child in parent.iterfind(f"{{*}}{tag}")]
-        found = append(parent, name)
-        parent.insert(max(earlier, default=-1) + 1, found)
-    return found
 
 
 class Package(Archive):
@@ -79,7 +50,10 @@ class Package(Archive):
 
     def edit(self, name: str) -> Element:
         """A part to change. Prefixes and whatever else is in it stay as they are."""
-        root = self._changed[part_key(name)] = self.xml(name)
+        root = self._changed.get(part_key(name))
+        if not isinstance(root, Element):
+            with refusing_damage():
+                root = self._changed[part_key(name)] = parse_to_edit(self.read(name))
         return root
 
     def put(self, name: str, content: bytes, content_type: str | None = None) -> None:

@@ -17,6 +17,7 @@ from alphasheet.reading.sheets import Sheet
 from alphasheet.workbook.canvas import Canvas, stored
 from alphasheet.workbook.contents import Contents, Tab
 from alphasheet.workbook.formatting import as_drawn, as_saved
+from alphasheet.workbook.markup import descendants
 from alphasheet.workbook.names import named_text, numbered, numbered_names, text_names
 
 STAMP = "_alphasheet_stamp"
@@ -107,9 +108,9 @@ def chart_titles(book: Contents, part: str) -> list[str]:
         title
         for chart in charts
         if chart in book.package
-        for title in book.package.xml(chart).iter("{*}title")
+        for title in descendants(book.package.xml(chart), "title")
     )
-    texts = ("".join(run.text or "" for run in title.iter("{*}t")) for title in titles)
+    texts = ("".join(run.text or "" for run in descendants(title, "t")) for title in titles)
     return sorted(filter(None, ("".join(text.split()) for text in texts)))
 
 

@@ -5,12 +5,11 @@ again, so the table does not grow when the same sheet is added once more.
 """
 
 from collections.abc import Hashable, Sequence
-from copy import copy
+from copy import deepcopy
 from functools import cache
+from xml.etree.ElementTree import fromstring
 
-from lxml import etree
-
-from alphasheet.workbook.package import Element, append, parse, section
+from alphasheet.workbook.markup import Element, append, descendants, namespace_of, section
 from alphasheet.workbook.style import FONT, RULE, Look
 
 _ORDER = ("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs", "cellStyles")
@@ -52,7 +51,8 @@ def add_looks(table: Element, looks: Sequence[Look], strict: bool) -> list[int]:
 
 def digit_scale(table: Element) -> float:
     """Columns are measured in digits of the workbook's first font. This many are as wide as one of ours."""
-    name, size = (table.find(f"{{*}}fonts/{{*}}font[1]/{{*}}{tag}") for tag in ("name", "sz"))
+    font = table.find("{*}fonts/{*}font")
+    name, size = (None, None) if font is None else (font.find("{*}name"), font.find("{*}sz"))
     if name is None or size is None or not size.get("val", "").replace(".", "", 1).isdecimal():
         return 1
     return (
@@ -101,12 +101,12 @@ def _merge(target: Element, name: str, entries: Sequence[str]) -> list[int]:
     table = _section(target, name)
     present = table.findall("*")
     known = {_identity(entry): position for position, entry in enumerate(present)}
-    namespace, positions, size = etree.QName(target).namespace, {}, len(present)
+    namespace, positions, size = namespace_of(target), {}, len(present)
     for xml in dict.fromkeys(entries):
         entry, identity = _entry(xml, namespace)
         positions[xml] = known.setdefault(identity, size)
         if positions[xml] == size:
-            table.append(copy(entry))
+            table.append(deepcopy(entry))
             size += 1
     table.set("count", str(size))
     return [positions[xml] for xml in entries]
@@ -114,7 +114,7 @@ def _merge(target: Element, name: str, entries: Sequence[str]) -> list[int]:
 
 @cache
 def _entry(xml: str, namespace: str) -> tuple[Element, Hashable]:
-    entry = parse(f'<list xmlns="{namespace}">{xml}</list>'.encode())[0]
+    entry = fromstring(f'<list xmlns="{namespace}">{xml}</list>')[0]
     return entry, _identity(entry)
 
 
@@ -130,7 +130,7 @@ def _number_format(target: Element, code: str) -> str:
     for each in table:
         if each.get("formatCode") == code:
             return each.get("numFmtId", "0")
-    taken = [int(each.get("numFmtId", "0")) for each in target.iter("{*}numFmt")]
+    taken = [int(each.get("numFmtId", "0")) for each in descendants(target, "numFmt")]
     id = str(max([_FIRST_CUSTOM_FORMAT - 1, *taken]) + 1)
     append(table, "numFmt", numFmtId=id, formatCode=code)
     table.set("count", str(len(table.findall("*"))))

@@ -1,4 +1,7 @@
+import codecs
 import itertools
+import random
+import sys
 
 import pytest
 
@@ -78,3 +81,32 @@ def test_the_names_that_r_gives_to_rows_get_an_empty_heading(separator):
 
 def test_lines_that_end_in_a_separator_do_not_move_the_headings():
     assert rows("id,i1\n1,4,\n2,3,\n3,1,")[0] == ["id", "i1"]
+
+
+@pytest.mark.parametrize("answers", ["01", "ABCD", ("Agree", "Disagree", "Neutral")])
+def test_a_few_accents_among_many_answers_stay_western(answers):
+    rng = random.Random(3)
+    plain = [
+        f"{a} {b}" for a in ("Kim", "Tom", "Ben", "Pam", "Ray") for b in ("Hall", "Evans", "Khan", "Green")
+    ]
+    for _ in range(20):
+        names = rng.sample(plain, 18) + rng.sample(["Renée Hall", "Ben García", "Sam Muñoz", "Jo Müller"], 3)
+        data = "\r\n".join(",".join([name, *rng.choices(answers, k=20)]) for name in names).encode("cp1252")
+        book = read_book(data)
+        assert [row[0] for row in book.sheets[0].rows] == names
+        assert codecs.lookup(book.encoding).name == "cp1252"
+
+
+def test_a_page_with_spans_open_tags_and_a_table_in_a_cell_is_read():
+    page = (
+        "<html><style>td {}</style><table><tr><th rowspan=2>Name<th colspan=2>Quiz<tr><th>1<th>2"
+        "<tr><td>Zo&euml; <b>Lo</b></td>x<td><table><tr><td>note</table>3<td></table>"
+    )
+    assert rows(page) == [["Name", "Quiz", None], [None, "1", "2"], ["Zoë Lo", "3", None], [], ["note"]]
+
+
+def test_without_pyreadstat_an_spss_file_is_referred_to_the_installed_app(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyreadstat", None)
+    monkeypatch.delitem(sys.modules, "alphasheet.reading.formats.variables", raising=False)
+    with pytest.raises(AlphasheetError, match="alphasheet open"):
+        read_book(b"$FL2@(#) SPSS DATA FILE")

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from lxml import etree
-
 from alphasheet.errors import AlphasheetError
 from alphasheet.files import write_atomically
 from alphasheet.formulas.table import FUNCTIONS
 from alphasheet.hosts.sources import source
+from alphasheet.workbook.markup import Element, append, parse_to_edit, serialize
 
 MODULE = "Alphasheet"
 _SIGNATURE = b"alphasheet addin install"
@@ -83,7 +82,7 @@ class Library:
             )
         write_atomically(self.module, _MODULE_FILE.format(name=MODULE, code=escape(basic_code())).encode())
         if MODULE not in entries:
-            etree.SubElement(index, _ENTRY, {_NAME: MODULE})
+            append(index, "element").set(_NAME, MODULE)
             self._write_index(index)
 
     def remove(self) -> bool:
@@ -98,25 +97,25 @@ class Library:
         self.module.unlink()
         return True
 
-    def _write_index(self, index: etree._Element) -> None:
-        write_atomically(self.index, (_INDEX_HEAD + etree.tostring(index, encoding="unicode")).encode())
+    def _write_index(self, index: Element) -> None:
+        write_atomically(self.index, serialize(index, _INDEX_HEAD))
 
     def _is_ours(self) -> bool:
         return self.module.exists() and _SIGNATURE in self.module.read_bytes()
 
 
-def _parse(path: Path) -> etree._Element:
+def _parse(path: Path) -> Element:
     try:
-        return etree.fromstring(path.read_bytes())
-    except (OSError, etree.XMLSyntaxError) as error:
+        return parse_to_edit(path.read_bytes())
+    except (OSError, SyntaxError, ValueError) as error:
         raise AlphasheetError(
             f"LibreOffice's macro file {path} cannot be read ({error}). Restore it from a backup, "
             "or reset the profile under Help > Restart in Safe Mode."
         ) from error
 
 
-def _entries(index: etree._Element) -> dict[str, etree._Element]:
-    return {entry.get(_NAME, ""): entry for entry in index.iterchildren(_ENTRY)}
+def _entries(index: Element) -> dict[str, Element]:
+    return {entry.get(_NAME, ""): entry for entry in index.iterfind(_ENTRY)}
 
 
 def _code(module: Path) -> str:

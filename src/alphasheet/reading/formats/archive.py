@@ -7,14 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, NamedTuple
 from urllib.parse import unquote
+from xml.etree.ElementTree import Element, fromstring
 from zipfile import BadZipFile, ZipFile
-
-from lxml import etree
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.limits import check_unpacked_size
 
-Element = etree._Element
 ROOT = ""  # the package itself, as the owner of relationships
 TYPES = "[Content_Types].xml"
 DAMAGED = "The workbook is damaged or incomplete. Open it in a spreadsheet and save it, or export it again."
@@ -32,10 +30,6 @@ class Link(NamedTuple):
     def kind(self) -> str:
         """The last word of the type, which is the same in Strict files."""
         return self.type.rpartition("/")[2]
-
-
-def parse(xml: bytes) -> Element:
-    return etree.fromstring(xml, etree.XMLParser(resolve_entities=False))
 
 
 @contextmanager
@@ -82,7 +76,7 @@ class Archive:
 
     def xml(self, name: str) -> Element:
         with refusing_damage():
-            return parse(self.read(name))
+            return fromstring(self.read(name))
 
     def links(self, owner: str) -> list[Link]:
         """The relationships from a part to other parts."""

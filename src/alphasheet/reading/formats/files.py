@@ -15,6 +15,10 @@ _OTHER_KINDS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b", b"{\
 _SPSS = (b"$FL2", b"$FL3")
 # From format 117 on; or the number of an earlier format, the byte order and a file type of 1.
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
+_NEEDS_INSTALLING = (
+    "SPSS and Stata files cannot be read here. Install alphasheet and open the file with "
+    '"alphasheet open", or export it as CSV.'
+)
 
 
 @step("reading the file")
@@ -25,8 +29,10 @@ def read_book(data: bytes, options: Options | None = None) -> Book:
     encoding = options.encoding if options else None
     try:
         if data.startswith(_SPSS) or _STATA.match(data):
-            from alphasheet.reading.formats.variables import read_variables
-
+            try:
+                from alphasheet.reading.formats.variables import read_variables
+            except ImportError:  # pyreadstat has no wheel for a browser
+                raise AlphasheetError(_NEEDS_INSTALLING) from None
             return read_variables(data, "spss" if data.startswith(_SPSS) else "stata", encoding)
         if data.startswith((_ZIP, _COMPOUND)):
             from alphasheet.reading.formats.workbooks import read_workbook

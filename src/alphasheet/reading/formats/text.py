@@ -10,8 +10,16 @@ import chardet
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_extent
+from alphasheet.reading.formats.web_pages import table_rows
 from alphasheet.reading.sheets import NOT_A_GRADEBOOK, Book, Sheet
 
+# Unicode, and the code pages in which Windows saves CSV files.
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258"),
+    *("cp874", "cp932", "gb18030", "cp949", "cp950"),
+)
+_FIRST_LINES = 50  # a class; of the later lines, only those with a byte beyond ASCII tell anything new
 _SEPARATORS = "\t;|, "  # the first wins a tie
 _UNSPLIT = re.compile(r"[\t;|]|,.*,")
 _DIGITS = re.compile(r"[-\d.,]+|NA")
@@ -27,29 +35,39 @@ _LONGEST_CELL = (
 
 
 def read_text(data: bytes, encoding: str | None) -> Book:
-    text = _decode(data, encoding).lstrip("\ufeff")
+    encoding = encoding or detect_encoding(data)
+    if not encoding:
+        raise AlphasheetError(NOT_A_GRADEBOOK)
+    try:
+        text = data.decode(encoding).lstrip("\ufeff")
+    except (LookupError, ValueError):
+        raise AlphasheetError(f'The file cannot be read in the encoding "{encoding}".') from None
     if not text.strip():
         raise AlphasheetError("The file is empty.")
     if len(_CONTROL.findall(text[:_OPENING])) > _STRAY_CONTROLS:
         raise AlphasheetError(NOT_A_GRADEBOOK)
     if re.match(r"\s*<(?:[?!]|(?:html|head|meta|body|table|div|style)\b)", text, re.IGNORECASE):
-        return Book("html", [Sheet(None, _html_rows(text))])
-    return Book("text", [Sheet(None, _delimited_rows(text))])
+        return Book("html", [Sheet(None, table_rows(text))], encoding)
+    return Book("text", [Sheet(None, _delimited_rows(text))], encoding)
 
 
-def _decode(data: bytes, encoding: str | None) -> str:
-    encoding = (
-        encoding
-        or chardet.detect(
-            data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1, prefer_superset=True
-        )["encoding"]
-    )
-    if not encoding:
-        raise AlphasheetError(NOT_A_GRADEBOOK)
-    try:
-        return data.decode(encoding)
-    except (LookupError, ValueError):
-        raise AlphasheetError(f'The file cannot be read in the encoding "{encoding}".') from None
+def detect_encoding(data: bytes) -> str | None:
+    cells = distinct_cells(data)
+    found = chardet.detect(cells, include_encodings=ENCODINGS, prefer_superset=True, max_bytes=len(cells) + 1)
+    return found["encoding"]
+
+
+def distinct_cells(data: bytes) -> bytes:
+    """What the encoding is told from. Answers that recur in every row would drown a few accented names."""
+    seen: set[bytes] = set()
+    lines = []
+    for i, line in enumerate(data.splitlines()):
+        if i < _FIRST_LINES or not line.isascii():
+            cells = [cell for cell in dict.fromkeys(re.split(rb"[\t;|,]", line)) if cell not in seen]
+            seen.update(cells)
+            if cells:
+                lines.append(b" ".join(cells))
+    return b"\n".join(lines)
 
 
 def _delimited_rows(text: str) -> list[list[str | None]]:
@@ -112,28 +130,3 @@ def _clean_cells(sample: str, separator: str) -> int:
             else:
                 cells[len(line)] += len(line) - sum(map(bool, map(_UNSPLIT.search, line)))
     return max(cells.values(), default=0)
-
-
-def _html_rows(text: str) -> list[list[str | None]]:
-    """The page's tables, one under the other."""
-    from lxml import etree
-
-    page = etree.fromstring(text.encode(), etree.HTMLParser(encoding="utf-8"))
-    rows: list[list[str | None]] = []
-    spanned: set[tuple[int, int]] = set()
-    for tag in () if page is None else page.iter("table", "tr"):
-        row: list[str | None] = []
-        for cell in tag.iterchildren("td", "th"):
-            while (len(rows), len(row)) in spanned:
-                row.append(None)
-            across, down = (
-                int(span) if re.fullmatch(r"[1-9]\d?", span := cell.get(name, "")) else 1
-                for name in ("colspan", "rowspan")
-            )
-            spanned.update((len(rows) + i, len(row) + j) for i in range(1, down) for j in range(across))
-            row += [" ".join(" ".join(map(str, cell.itertext())).split()) or None] + [None] * (across - 1)
-        if row or rows:
-            rows.append(row)
-    if not rows:
-        raise AlphasheetError(NOT_A_GRADEBOOK)
-    return rows

@@ -17,7 +17,7 @@ from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.writer.excel import ExcelWriter
 
-from alphasheet.workbook.package import parse, serialize
+from alphasheet.workbook.markup import descendants, local_name, parse_to_edit, serialize
 
 Stored = float | str | bool
 Cached = Mapping[str, Mapping[str, Stored]]  # sheet title -> "B2" -> what the formula there gives
@@ -52,9 +52,9 @@ class _Archive(ZipFile):
 
 
 def _with_fonts_in_order(styles: bytes) -> bytes:
-    table = parse(styles)
-    for font in table.iter("{*}font"):
-        font[:] = sorted(font, key=lambda child: _FONT_ORDER.index(child.tag.rpartition("}")[2]))
+    table = parse_to_edit(styles)
+    for font in descendants(table, "font"):
+        font[:] = sorted(font, key=lambda child: _FONT_ORDER.index(local_name(child)))
     return serialize(table)
 
 
