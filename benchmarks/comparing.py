@@ -17,6 +17,7 @@ from alphasheet.report.sections.pass_mark import decisions
 from alphasheet.report.sections.students import students
 from benchmarks.r import in_r
 from benchmarks.simulate import Bank, adaptive_bank, drawn, in_ring, routed, two_terms
+from benchmarks.tables import header, row
 from benchmarks.timing import agree, best_time, faster
 
 RIGHT_WRONG = "right/wrong"
@@ -43,16 +44,6 @@ def _true_totals(bank, abilities, rng):
     )
 
 
-def _row(*cells):
-    print("| " + " | ".join(cells) + " |", flush=True)
-
-
-def _header(*cells):
-    print()
-    _row(*cells)
-    print("|---" * len(cells) + "|")
-
-
 # The kind and number of items, each group's size and mean ability, and who is given what.
 CLASSES = {
     "5 classes of 28, one behind": (RIGHT_WRONG, 30, 28, (-0.6, 0, 0, 0, 0), _as_it_is),
@@ -69,7 +60,7 @@ CLASSES = {
 
 def groups(samples, rng):
     """The unfair item is 0.8 SD of ability harder for the first group: a delta of about 2.3."""
-    _header("Design", "Means covered", "Error of the gap, marks", "Fair test flagged", "Unfair item found")
+    header("Design", "Means covered", "Error of the gap, marks", "Fair test flagged", "Unfair item found")
     for name, (kind, k, n, means, given) in CLASSES.items():
         bank, labels, results = Bank.of(kind, k), np.arange(len(means)).repeat(n), []
         truth = np.array(
@@ -85,7 +76,7 @@ def groups(samples, rng):
             error = fair.groups[1].mean - fair.groups[0].mean - truth[1] + truth[0]
             results.append((covered, error, any(i.flag for i in fair.items), bool(unfair.items[k // 2].flag)))
         covered, error, flagged, found = np.mean(results, axis=0)
-        _row(
+        row(
             name,
             f"{covered:.1%}",
             f"{error:+.2f} of {truth[1] - truth[0]:.1f}",
@@ -98,7 +89,7 @@ def pooling(samples, rng):
     def quiz(k):
         return Bank(RIGHT_WRONG, rng.uniform(0.5, 0.7, k), rng.uniform(-1, 1, k))
 
-    _header("Two sheets of 28, 0.5 SD apart", "Same test pooled", "Other test pooled")
+    header("Two sheets of 28, 0.5 SD apart", "Same test pooled", "Other test pooled")
     for k in (10, 20, 30):
         results = []
         for bank in (quiz(k) for _ in range(samples)):
@@ -107,7 +98,7 @@ def pooling(samples, rng):
                 for each, mean in ((bank, 0), (bank, 0.5), (quiz(k), 0.5))
             )
             results.append([same_test(first, other) for other in others])
-        _row(f"{k} items", *(f"{share:.1%}" for share in np.mean(results, axis=0)))
+        row(f"{k} items", *(f"{share:.1%}" for share in np.mean(results, axis=0)))
 
 
 # The bank, the number of students, the pass mark in per cent, and who is given what.
@@ -123,7 +114,7 @@ SITTINGS = {
 
 def pass_marks(samples, rng):
     """In each fifth of the chances given: their mean, and the share who were truly above the mark."""
-    _header("Test", *(f"{low}–{low + 20}%" for low in range(0, 100, 20)), "Same again: said", "Found")
+    header("Test", *(f"{low}–{low + 20}%" for low in range(0, 100, 20)), "Same again: said", "Found")
     for name, (bank, n, mark, given) in SITTINGS.items():
         abilities = rng.standard_normal((samples, n))
         chances, above, again = [], [], []
@@ -137,7 +128,7 @@ def pass_marks(samples, rng):
         chances, above = np.ravel(chances), np.ravel(above)
         fifths = [np.minimum(chances // 0.2, 4) == fifth for fifth in range(5)]
         cells = (f"{chances[at].mean():.0%}: {above[at].mean():.0%}" for at in fifths)
-        _row(name, *cells, *(f"{share:.1%}" for share in np.mean(again, axis=0)))
+        row(name, *cells, *(f"{share:.1%}" for share in np.mean(again, axis=0)))
 
 
 def marked(n, markers, each, rng):
@@ -148,7 +139,7 @@ def marked(n, markers, each, rng):
 
 
 def markers(samples, rng):
-    _header("Essays", "Raw: said", "True", "Adjusted: said", "True", "Severities covered")
+    header("Essays", "Raw: said", "True", "Adjusted: said", "True", "Severities covered")
     for n, pool, each in ((30, 4, 2), (60, 10, 2), (200, 20, 2), (200, 20, 3)):
         results = []
         for _ in range(samples):
@@ -160,7 +151,7 @@ def markers(samples, rng):
             covered = np.mean([m.low <= true[m.name] <= m.high for m in found.markers])
             results.append((found.dependability_raw, raw, found.dependability_adjusted, adjusted, covered))
         *figures, covered = np.nanmean(results, axis=0)
-        _row(f"{n}, by {each} of {pool} markers", *(f"{figure:.3f}" for figure in figures), f"{covered:.1%}")
+        row(f"{n}, by {each} of {pool} markers", *(f"{figure:.3f}" for figure in figures), f"{covered:.1%}")
 
 
 _MANTELHAEN = """

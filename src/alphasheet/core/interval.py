@@ -60,6 +60,13 @@ def student_quantile(tail: float, freedom: float) -> float:
     return math.sqrt(freedom) * math.tan(np.interp(2 * tail * above[-1], above, edges[1:]))
 
 
+def beyond_count(count: int, expected: float, chance: float = 0.01) -> bool:
+    """Whether a Poisson count reaches this less often than `chance`."""
+    fewer = np.arange(count)
+    logs = fewer * math.log(max(expected, _EDGE)) - expected - np.log(np.maximum(fewer, 1)).cumsum()
+    return bool(1 - np.exp(logs).sum() < chance)
+
+
 def interval(
     estimate: float,
     replicates: Floats,

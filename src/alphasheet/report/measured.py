@@ -3,11 +3,15 @@
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.core import speededness
 from alphasheet.core.estimates import Estimates
 from alphasheet.core.sample import Sample
-from alphasheet.core.scoring.measurement import Measurement
+from alphasheet.core.scoring.measurement import Measurement, Regrouped
 from alphasheet.core.scoring.paper import Paper
+from alphasheet.core.testlets import by_question
+from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.questions import named_parts, questions
 
 
 @once
@@ -42,8 +46,8 @@ def maxima(analysis: Analysis) -> Floats:
 
 
 @once
-def measurement(analysis: Analysis) -> Measurement:
-    """Fails where no students link the items."""
+def by_item(analysis: Analysis) -> Measurement:
+    """With every column as evidence of its own. Fails where no students link them."""
     observed, at, values = analysis.observed, columns(analysis), analysis.scores.values
     if len(rows(analysis)) < len(values):
         values = values[rows(analysis)]
@@ -56,6 +60,49 @@ def measurement(analysis: Analysis) -> Measurement:
     if markers:  # they mark on one scale
         lowest[:], highest[:] = lowest.min(), highest.max()
     return Measurement(Paper(values, lowest, highest), observed, markers)
+
+
+@once
+def measurement(analysis: Analysis) -> Measurement:
+    """From the totals of the questions that have parts. Fails where no students link the items."""
+    items = by_item(analysis)
+    groups = questions(named_parts(analysis), analysis.names(columns(analysis)))
+    if not 1 < len(groups) < len(columns(analysis)):
+        return items
+    paper = by_question(items.paper, groups)
+    names = analysis.names(columns(analysis)[[group[0] for group in groups]])
+    try:
+        observed = Estimates(Sample.of(paper.values, names, linking=analysis.linking))
+    except UndefinedError as error:
+        raise UndefinedError(f"The parts of a question count as one item. {error}") from error
+    return Regrouped(items.paper, items.observed, Measurement(paper, observed))
+
+
+def units(analysis: Analysis) -> Measurement:
+    """What the reliability is worked out from: the items, the questions or the markers."""
+    found = measurement(analysis)
+    return found.units if isinstance(found, Regrouped) else found
+
+
+@once
+def reached(analysis: Analysis) -> Ints:
+    """How many of the `columns` each student reached. Only a fixed paper has an order that is known."""
+    everything = np.full(len(rows(analysis)), len(columns(analysis)))
+    try:
+        found = units(analysis)
+    except UndefinedError:
+        return everything
+    if analysis.scores.kind != "test" or not found.classical:
+        return everything
+    ends = speededness.reached(found.paper.values)
+    if found is measurement(analysis):
+        return ends
+    groups = questions(named_parts(analysis), analysis.names(columns(analysis)))
+    return np.array([*(group[0] for group in groups), len(columns(analysis))])[ends]
+
+
+def is_speeded(analysis: Analysis) -> bool:
+    return bool((reached(analysis) < len(columns(analysis))).any())
 
 
 def unit(analysis: Analysis) -> float:

@@ -156,3 +156,35 @@ class Measurement:
         if self.paper.complete:
             return band_by_points(self.paper, self.reliability, z)
         return band_by_model(self._equating, self.totals, z)
+
+
+class Regrouped(Measurement):
+    """A paper whose columns share their errors. Its reliability and bands are those of its `units`.
+
+    These are the same students' totals on each question, or their mean marks from each marker.
+    """
+
+    def __init__(self, paper: Paper, observed: Estimates, units: Measurement) -> None:
+        super().__init__(paper, observed, units.markers)
+        self.units = units
+
+    @cached_property
+    def totals(self) -> Floats:
+        if self.markers:
+            return self.units.totals * len(self.paper.counts) / len(self.units.paper.counts)
+        return self.paper.points + self.predicted
+
+    @cached_property
+    def _headline(self) -> tuple[Method, float]:
+        return self.units.method, self.units.reliability
+
+    def interval(self, confidence: float) -> Interval:
+        return self.units.interval(confidence)
+
+    def band(self, confidence: float) -> Band:
+        band = self.units.band(confidence)
+        scale = len(self.paper.counts) / len(self.units.paper.counts) if self.markers else 1
+        shift = self.totals - scale * self.units.totals
+        low, high, mean = (scale * each + shift for each in (band.low, band.high, band.true_mean))
+        ends = self.paper.lowest.sum(), self.paper.highest.sum()
+        return Band(low.clip(*ends), high.clip(*ends), scale * band.error, mean, scale * band.true_sd)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from alphasheet.core.coefficients import COEFFICIENTS
@@ -13,15 +14,16 @@ from alphasheet.report import measured
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Section
-from alphasheet.report.sections import coefficients
+from alphasheet.report.questions import named_parts
+from alphasheet.report.sections import coefficients, inflation
 from alphasheet.report.sections.advice import advice
-from alphasheet.wording import counted, listed, percent, shown
+from alphasheet.wording import counted, listed, percent, short_names, shown
 
 # The least reliability for each grade, and what scores of that grade are fit for.
 _GRADES = (
     (0.9, "excellent", "The scores are precise enough for important decisions about single students."),
     (0.8, "good", "The scores rank students dependably."),
-    (0.7, "acceptable", "The scores will do for classroom use and for comparing groups."),
+    (0.7, "acceptable", "The scores will do for comparing groups, and for decisions of low stakes."),
     (0.6, "doubtful", "Use the scores together with other evidence about a student."),
     (0.0, "poor", "Much of the difference between students' scores is chance."),
     (-math.inf, "below zero", "The items contradict each other, so their total means little."),
@@ -88,7 +90,8 @@ def verdict(analysis: Analysis) -> str:
 
 
 def awaits_correction(analysis: Analysis) -> bool:
-    return any(finding.severity == Severity.FAULT for finding in advice(analysis))
+    """Whether something is wrong with the scores, or inflates their reliability."""
+    return any(each.severity == Severity.FAULT for each in advice(analysis)) or bool(_warnings(analysis))
 
 
 def section(analysis: Analysis) -> Section:
@@ -136,7 +139,12 @@ def of_unlinked(analysis: Analysis) -> Section:
     )
 
 
+def _warnings(analysis: Analysis) -> tuple[Finding, ...]:
+    return () if math.isnan(reliability(analysis).estimate) else inflation.warnings(analysis)
+
+
 def _findings(analysis: Analysis) -> Iterator[Finding]:
+    yield from _warnings(analysis)
     if several(analysis):
         return
     if why := doubt(analysis):
@@ -172,23 +180,43 @@ def _how_sure(analysis: Analysis) -> str:
 
 
 def _how_found(analysis: Analysis) -> str:
-    found = measured.measurement(analysis)
+    found = measured.units(analysis)
     how = _METHODS[found.method][1].replace("student", analysis.person)
     if analysis.scores.kind == "markers":
         how = how if found.classical else "from a model of each student's level and each marker's severity"
         return f"It is that of the adjusted mark: {how}."
+    k, by_question = len(found.paper.counts), found is not measured.measurement(analysis)
+    if found.paper.complete and by_question:
+        return f"It is {_METHODS[found.method][0]} of the totals of the {k:,} questions, not of their parts."
     if found.paper.complete:
         return f"It is {how}."
-    length = (
-        f"for the {found.paper.length:.3g} items of {len(found.paper.counts):,} that each answered on average"
-    )
+    what = "whole questions" if by_question else "items"
+    length = f"for the {found.paper.length:.3g} {what} of {k:,} that each answered on average"
     unexplained = analysis.scores.unexplained
     if unexplained is not None and unexplained.any():
         return f"It is from {_METHODS[found.method][0]}, {length}, leaving the blanks out."
     return f"It is {_METHODS[found.method][0] if found.classical else how}, {length}."
 
 
+def _of_parts(analysis: Analysis) -> Iterator[Finding]:
+    parts = [each for each in named_parts(analysis) if len(each) > 1]
+    if not parts or math.isnan(reliability(analysis).estimate):
+        return
+    if measured.units(analysis) is not measured.measurement(analysis):
+        spans = (" to ".join(short_names((each[0], each[-1]), analysis.scores.items)) for each in parts)
+        text = (
+            f"The parts of a question or passage share their luck, so each counts once: {listed(spans, 4)}."
+        )
+        with suppress(UndefinedError):
+            text += f" Taken one by one, they would give {shown(measured.by_item(analysis).reliability)}."
+        yield Finding("question-parts", text)
+    elif len(parts) == 1:
+        text = "All the items are parts of one question, so the reliability holds for that question alone."
+        yield Finding("one-question", text)
+
+
 def _notes(analysis: Analysis) -> Iterator[Finding]:
+    yield from _of_parts(analysis)
     if analysis.best.method == "ml":
         pairwise_alpha = coefficients.values(analysis)["sparse_alpha"].estimate
         here = "" if math.isnan(pairwise_alpha) else f" ({shown(pairwise_alpha)} here)"

@@ -1,0 +1,86 @@
+"""Items that share a passage or build on each other (testlets): their totals, and the evidence for them.
+
+Such items share their luck, so coefficients that take each as a new piece of evidence come out too high.
+Their totals do not share it (Sireci, Thissen and Wainer 1991).
+"""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+
+import numpy as np
+
+from alphasheet.arrays import Floats, Ints
+from alphasheet.core.irt.fit import Fit
+from alphasheet.core.pairwise import pairwise
+from alphasheet.core.scoring.paper import Paper
+
+_BEYOND_CHANCE = NormalDist().inv_cdf(0.999)  # since the pairs are not quite independent of each other
+_LONGEST_RUN = 25  # the gaps of a C-test's passage, which is the longest testlet in common use
+_TINY = 1e-9
+
+
+def by_question(paper: Paper, questions: Sequence[Ints]) -> Paper:
+    """Each question's total. One with some parts blank is prorated from the others, and from nothing else."""
+    members = np.zeros((len(paper.means), len(questions)))
+    for column, parts in zip(members.T, questions, strict=True):
+        column[parts] = 1
+    totals = np.nan_to_num(paper.values) @ members
+    lowest, highest = paper.lowest @ members, paper.highest @ members
+    if not paper.complete:
+        ranges = members * np.maximum(paper.highest - paper.lowest, _TINY)[:, None]
+        usual = members * paper.means[:, None]
+        had, lacked = paper.given @ ranges, ~paper.given @ ranges
+        above = (totals - paper.given @ usual) / np.where(had > 0, had, np.nan)
+        totals = (totals + ~paper.given @ usual + above * lacked).clip(lowest, highest)
+    return Paper(totals, lowest, highest)
+
+
+class Dependence:
+    """Yen's (1984) Q3: each pair's correlation in what the item response model leaves unexplained."""
+
+    def __init__(self, values: Floats, fit: Fit) -> None:
+        """`fit` is of the `values`."""
+        residuals, fitted = np.full(values.shape, np.nan), np.ix_(fit.answers.rows, fit.answers.items)
+        residuals[fitted] = values[fitted] - fit.posterior @ fit.moments(fit.nodes)[0].T
+        pairs = pairwise(residuals)
+        self.weights = np.triu(np.where(np.isnan(pairs.correlations), 0, pairs.counts - 1.0))
+        self.q3 = np.nan_to_num(pairs.correlations)
+        self.q3 -= np.vdot(self.q3, self.weights) / max(self.weights.sum(), 1)
+
+    def _excess(self, alike: Floats) -> tuple[float, float]:
+        """The mean Q3 of these pairs less that of the others, and that in standard errors."""
+        inside, outside = self.weights * alike, self.weights * (1 - alike)
+        if not (inside.any() and outside.any()):
+            return 0.0, 0.0
+        excess = float(np.average(self.q3, weights=inside) - np.average(self.q3, weights=outside))
+        return excess, excess / math.sqrt(1 / inside.sum() + 1 / outside.sum())
+
+    def holds_within(self, groups: Sequence[Ints], least_z: float = _BEYOND_CHANCE) -> bool:
+        """Whether the items of each group depend on each other."""
+        alike = np.zeros_like(self.q3)
+        for group in groups:
+            alike[np.ix_(group, group)] = 1
+        return self._excess(alike)[1] > least_z
+
+    def runs(self) -> list[Ints]:
+        """The runs of neighbours that depend on each other; none unless neighbours do so beyond chance.
+
+        They are the division with the greatest sum of Q3 within runs, each pair costing half of what
+        neighbours usually have, which puts a pair with the nearer of the two kinds.
+        """
+        k = len(self.q3)
+        excess, z = self._excess(np.eye(k, k=1))
+        if z < _BEYOND_CHANCE:
+            return []
+        sums = np.pad((self.weights * (self.q3 - excess / 2)).cumsum(axis=0).cumsum(axis=1), (1, 0))
+        best, start_of = np.zeros(k + 1), np.zeros(k + 1, np.intp)
+        for end in range(1, k + 1):
+            starts = np.arange(end - 1, max(end - _LONGEST_RUN, 0) - 1, -1)
+            gains = best[starts] + sums[end, end] - sums[starts, end]
+            best[end], start_of[end] = gains.max(), starts[gains.argmax()]
+        found, end = [], k
+        while end:
+            found.append(np.arange(start_of[end], end))
+            end = int(start_of[end])
+        return [run for run in reversed(found) if len(run) > 1]
