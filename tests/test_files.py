@@ -1,6 +1,9 @@
 import errno
 import os
+import signal
 import stat
+import subprocess
+import sys
 from contextlib import suppress
 from unittest.mock import Mock
 
@@ -8,6 +11,7 @@ import pytest
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.files import write_atomically
+from alphasheet.leftovers import temporary_path
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and links")
 
@@ -141,3 +145,29 @@ def test_on_windows_an_output_is_open_to_nobody_whom_its_source_is_closed_to(old
     write_atomically(old.with_name("a"), b"new", [old])
     assert trustees(old.with_name("a")) <= trustees(old)
     assert old.with_name("a").read_bytes() == b"new"
+
+
+def stopped_while_writing(path, name):
+    """The exit code of a process that gets this signal when its draft is written."""
+    code = (
+        "import os, pathlib, signal, sys; from alphasheet.files import write_atomically\n"
+        f"os.fsync = lambda _: os.kill(os.getpid(), signal.{name})\n"
+        "write_atomically(pathlib.Path(sys.argv[1]), b'new')"
+    )
+    return subprocess.run([sys.executable, "-c", code, path], stdin=subprocess.DEVNULL).returncode
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_to_end_waits_until_the_file_is_whole(old, name):
+    assert stopped_while_writing(old, name) == -getattr(signal, name)
+    assert [path.read_bytes() for path in old.parent.iterdir()] == [b"new"]
+
+
+def test_the_next_run_clears_a_killed_ones_draft_but_not_a_running_ones(old, tmp_path_factory):
+    stopped_while_writing(old, "SIGKILL" if os.name == "posix" else "SIGTERM")
+    assert sorted(path.read_bytes() for path in old.parent.iterdir()) == [b"new", b"old"]
+    running = old.with_name(temporary_path(tmp_path_factory.mktemp("other")).name)
+    running.touch()
+    write_atomically(old.with_name("more.xlsx"), b"more")
+    assert {path.name for path in old.parent.iterdir()} == {old.name, "more.xlsx", running.name}

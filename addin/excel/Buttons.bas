@@ -2,6 +2,8 @@
 Option Explicit
 
 Private Const FOLDER_PICKER As Long = 4
+' A MsgBox shows about 1,024 characters, depending on their width, and drops the rest.
+Private Const LONGEST_MESSAGE As Long = 900
 ' The parts of Python's answer.
 Private Const ITS_FILE As Long = 0
 Private Const ITS_MESSAGE As Long = 1
@@ -40,10 +42,10 @@ Private Sub AnalyseScores()
     scores = Selected()
     Set book = Application.Selection.Worksheet.Parent
     joins = TakesSheets(book)
-    answer = Python.Ask("analyse_book", Array(scores, joins, False))
+    answer = Python.Ask("analyse", Array(scores, joins, False))
     If answer(ITS_QUESTION) <> "" Then
-        If MsgBox(answer(ITS_QUESTION), vbYesNo + vbQuestion, "alphasheet") = vbNo Then
-            answer = Python.Ask("analyse_book", Array(scores, joins, True))
+        If Say(answer(ITS_QUESTION), vbYesNo + vbQuestion) <> vbYes Then
+            answer = Python.Ask("analyse", Array(scores, joins, True))
         End If
     End If
     Set report = Opened(answer)
@@ -99,10 +101,24 @@ Private Function Opened(ByVal answer As Variant) As Object
 End Function
 
 Private Sub Tell(ByVal answer As Variant)
-    If answer(ITS_MESSAGE) <> "" Then MsgBox answer(ITS_MESSAGE), vbInformation, "alphasheet"
+    If answer(ITS_MESSAGE) <> "" Then Say answer(ITS_MESSAGE), vbInformation
 End Sub
 
 Private Sub ShowFailure(ByVal code As Long, ByVal message As String)
-    If code <> BAD_INPUT Then message = Left$(message, 800) & vbLf & vbLf & "{{doctor}}"
-    MsgBox message, vbExclamation, "alphasheet"
+    If code <> BAD_INPUT And code <> NOT_INSTALLED Then message = Left$(message, 800) & vbLf & vbLf & "{{doctor}}"
+    Say message, vbExclamation
 End Sub
+
+' A long message goes on in further boxes, of which the last has the buttons. Cancel skips the rest.
+Private Function Say(ByVal message As String, ByVal buttons As Long) As Long
+    Dim shown As Long
+    Do While Len(message) > LONGEST_MESSAGE
+        shown = InStrRev(message, vbLf, LONGEST_MESSAGE)
+        If shown < LONGEST_MESSAGE \ 2 Then shown = InStrRev(message, " ", LONGEST_MESSAGE)
+        If shown < LONGEST_MESSAGE \ 2 Then shown = LONGEST_MESSAGE
+        Say = MsgBox(Left$(message, shown) & vbLf & "(continued)", vbOKCancel + vbInformation, "alphasheet")
+        If Say = vbCancel Then Exit Function
+        message = Mid$(message, shown + 1)
+    Loop
+    Say = MsgBox(message, buttons, "alphasheet")
+End Function

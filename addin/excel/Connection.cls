@@ -47,6 +47,7 @@ Public Function Ask(ByVal action As String, ByVal arguments As Variant) As Varia
     On Error GoTo 0
     Application.DisplayAlerts = hadAlerts
     Application.StatusBar = status
+    If code = NOT_INSTALLED Then Err.Raise code, , reason
     If code <> 0 Then Err.Raise NO_PYTHON, , reason
     If answer(0) = "" Then Err.Raise BAD_INPUT, , answer(1)
     Ask = answer
@@ -93,16 +94,21 @@ Private Function PythonServer() As Object
     Set PythonServer = answer
 End Function
 
+' The add-in follows a roaming profile to other PCs, and Python does not.
 Private Sub Prepare()
-    Dim libraryPath As String
+    Dim libraryPath As String, interpreter As String
+    interpreter = Setting("INTERPRETER_WIN")
+    If Not CreateObject("Scripting.FileSystemObject").FileExists(interpreter) Then
+        Err.Raise NOT_INSTALLED, , "{{not_installed}}"
+    End If
     libraryPath = Setting("DLL_FOLDER") & "\" & LIBRARY_NAME
     If LoadLibraryA(libraryPath) = 0 Then Err.Raise NO_PYTHON, , "Excel could not load " & libraryPath & "."
     ' Each different line gets a class id of its own. COM may still hold the id of a Python that was killed.
     starts = starts + 1
-    startLine = """" & Setting("INTERPRETER_WIN") & """ {{server_arguments}} $(CLSID) " & starts
+    startLine = """" & interpreter & """ {{server_arguments}} $(CLSID) " & starts
 End Sub
 
-' A line of the file is "KEY","value".
+' A line of the file is "KEY","value". Empty if the file or the line is missing.
 Private Function Setting(ByVal key As String) As String
     Dim files As Object, stream As Object, filePath As String, parts As Variant
     filePath = CreateObject("WScript.Shell").ExpandEnvironmentStrings(SETTINGS_FILE)
@@ -117,5 +123,4 @@ Private Function Setting(ByVal key As String) As String
         Loop
         stream.Close
     End If
-    If Setting = "" Then Err.Raise NO_PYTHON, , "The setting " & key & " is missing from " & filePath & "."
 End Function

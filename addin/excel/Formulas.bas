@@ -3,18 +3,18 @@ Option Explicit
 Option Private Module
 
 Public Const BAD_INPUT As Long = vbObjectError + 514
-Private Const MAX_CELLS As Double = {{max_cells}}
-Private Const WHOLE_ROW As Double = 16384
+Public Const NOT_INSTALLED As Long = vbObjectError + 515
 
 Public Python As New Connection
 
 Public Function Compute(ByVal functionName As String, ByVal arguments As Variant) As Variant
-    Dim sent() As Variant, i As Long, answer As Variant
+    Dim sent() As Variant, i As Long, answer As Variant, bottom As Long
     On Error GoTo Failed
+    bottom = LowestRow(arguments)
     ReDim sent(0 To UBound(arguments) + 1)
     For i = 0 To UBound(arguments)
         If IsObject(arguments(i)) Then
-            sent(i) = Packed(arguments(i))
+            sent(i) = Packed(Clipped(arguments(i), bottom))
         Else
             sent(i) = arguments(i)
         End If
@@ -39,32 +39,20 @@ Failed:
     End If
 End Function
 
+' A column of labels must keep the same rows as the scores beside it, whichever of them ends first.
+Private Function LowestRow(ByVal arguments As Variant) As Long
+    Dim i As Long, area As Object
+    For i = 0 To UBound(arguments)
+        If IsObject(arguments(i)) Then
+            Set area = Clipped(arguments(i))
+            If area.Row + area.Rows.Count - 1 > LowestRow Then LowestRow = area.Row + area.Rows.Count - 1
+        End If
+    Next i
+End Function
+
 ' A range as (values, sheet name, first row, first column).
 Private Function Packed(ByVal area As Object) As Variant
-    Packed = Array(Clipped(area).Value, area.Worksheet.Name, area.Row, area.Column)
-End Function
-
-' Whole rows and columns end where the sheet's contents end. The top left corner never moves.
-Public Function Clipped(ByVal area As Object) As Object
-    Dim used As Object, rowCount As Long, columnCount As Long
-    If area.Areas.Count > 1 Then Err.Raise BAD_INPUT, , "Select one block of cells, not several."
-    rowCount = area.Rows.Count
-    columnCount = area.Columns.Count
-    If area.CountLarge >= WHOLE_ROW Then
-        Set used = area.Worksheet.UsedRange
-        rowCount = AtMost(rowCount, used.Row + used.Rows.Count - area.Row)
-        columnCount = AtMost(columnCount, used.Column + used.Columns.Count - area.Column)
-    End If
-    If CDbl(rowCount) * columnCount > MAX_CELLS Then
-        Err.Raise BAD_INPUT, , "That is more than the limit of " & MAX_CELLS & " cells. Select only the scores."
-    End If
-    Set Clipped = area.Resize(rowCount, columnCount)
-End Function
-
-Private Function AtMost(ByVal asked As Long, ByVal available As Long) As Long
-    AtMost = asked
-    If available < asked Then AtMost = available
-    If AtMost < 1 Then AtMost = 1
+    Packed = Array(CellValues(area), area.Worksheet.Name, area.Row, area.Column)
 End Function
 
 ' The rows and columns of a fixed array formula; 1 by 1 otherwise.

@@ -6,7 +6,8 @@ Option Private Module
 Private Const MAX_OTHER_CELLS As Double = 2000000
 Private Const FORM_CONTROL As Long = 8
 
-' (the active sheet's title, the selection or "", every worksheet, what its names and charts refer to, its chart sheets)
+' (the active sheet's title, the selection or "", every worksheet, what its names and charts refer to, its chart sheets,
+' the names of its Excel Tables)
 Public Function Selected() As Variant
     Dim area As Object, book As Object, chosen As String, packed() As Variant, i As Long
     Dim chart As Object, chartTitles As String
@@ -24,7 +25,17 @@ Public Function Selected() As Variant
     For Each chart In book.Charts
         chartTitles = chartTitles & chart.Name & "/"
     Next chart
-    Selected = Array(area.Worksheet.Name, chosen, packed, Dependents(book), chartTitles)
+    Selected = Array(area.Worksheet.Name, chosen, packed, Dependents(book), chartTitles, TableNames(book))
+End Function
+
+' With spaces between them, which no table's name has.
+Private Function TableNames(ByVal book As Object) As String
+    Dim sheet As Object, listing As Object
+    For Each sheet In book.Worksheets
+        For Each listing In sheet.ListObjects
+            TableNames = TableNames & listing.Name & " "
+        Next listing
+    Next sheet
 End Function
 
 ' (title, is hidden, its own names, how many things are attached, values, formulas), less the last two if too large.
@@ -32,7 +43,7 @@ End Function
 Private Function PackedSheet(ByVal sheet As Object, ByVal area As Object, ByVal isChosen As Boolean) As Variant
     Dim whole As Object, isHidden As Boolean, values As Variant, texts As Variant
     isHidden = (sheet.Visible <> xlSheetVisible)
-    Set whole = sheet.Range(sheet.Cells(1, 1), sheet.UsedRange)
+    Set whole = Trimmed(sheet.Range(sheet.Cells(1, 1), sheet.UsedRange))
     If whole.CountLarge > MAX_OTHER_CELLS Then
         If sheet.Name <> area.Worksheet.Name Then
             PackedSheet = Array(sheet.Name, isHidden, Listed(sheet.Names), Attached(sheet))
@@ -41,7 +52,7 @@ Private Function PackedSheet(ByVal sheet As Object, ByVal area As Object, ByVal 
         If isChosen Then Set whole = sheet.Range(sheet.Cells(1, 1), Clipped(area))
         Set whole = Clipped(whole)
     End If
-    values = whole.Value
+    values = CellValues(whole)
     texts = values
     ' A protected sheet may hide its formulas.
     On Error Resume Next

@@ -2,17 +2,39 @@
 
 import errno
 import os
-import secrets
+import signal
 import stat
-from collections.abc import Sequence
-from contextlib import suppress
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from alphasheet.access import adopt, restrict
 from alphasheet.errors import AlphasheetError
+from alphasheet.leftovers import temporary_path
+
+# The signals that ask a process to end. Ctrl-C is an exception in Python, and is tidied up after as one.
+_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 
 
+@contextmanager
+def _endings_held() -> Iterator[None]:
+    """Such a signal takes effect afterwards. Only the main thread may arrange that."""
+    received: list[int] = []
+    is_main = threading.current_thread() is threading.main_thread()
+    held = [each for each in _ENDINGS if is_main and signal.getsignal(each) is not None]
+    before = {each: signal.signal(each, lambda number, _: received.append(number)) for each in held}
+    try:
+        yield
+    finally:
+        for each, handler in before.items():
+            signal.signal(each, handler)
+        for number in received:
+            signal.raise_signal(number)
+
+
+@_endings_held()
 def write_atomically(path: Path, content: bytes, sources: Sequence[Path] = ()) -> None:
     """Write beside the target, and then put that in its place.
 
@@ -20,9 +42,9 @@ def write_atomically(path: Path, content: bytes, sources: Sequence[Path] = ()) -
     keeps its owner, group, permissions, attributes and hard links. A read-only file is not replaced.
     """
     path = path.resolve()
-    draft = path.with_name(f".alphasheet-{secrets.token_hex(6)}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        draft = temporary_path(path.parent)
         old = path.stat() if path.exists() else None
         if old and not old.st_mode & 0o222:
             raise OSError(errno.EROFS, "It is read-only")
@@ -34,7 +56,9 @@ def write_atomically(path: Path, content: bytes, sources: Sequence[Path] = ()) -
                     restrict(draft, models)
                 _write(stream, content)
             if old and not sources and stat.S_ISREG(old.st_mode) and not adopt(draft, path):
-                _overwrite(path, content)  # meanwhile the draft is a whole copy, should the power fail
+                # Should the power fail, this is the only whole copy, so no later run may clear it.
+                draft = draft.replace(draft.with_suffix(".whole"))
+                _overwrite(path, content)
             else:
                 draft.replace(path)
         finally:

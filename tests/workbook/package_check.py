@@ -88,6 +88,10 @@ def faults(source):
         found += [f"{name}: {fault}" for fault in _namespaces_and_order(root)]
     (book_name, book), (styles,) = *by_root["workbook"].items(), by_root["styleSheet"].values()
     found += [*_workbook(book), *_styles(styles)]
+    tables = {table.get("displayName").lower() for table in by_root.get("table", {}).values()}
+    for name in book.iterfind("{*}definedNames/*"):
+        if name.get("name").lower() in tables:
+            found.append(f"{name.get('name')} is both a defined name and a table")
     n_strings = sum(len(table.findall("{*}si")) for table in by_root.get("sst", {}).values())
     for name, sheet in by_root["worksheet"].items():
         found += [f"{name}: {fault}" for fault in _sheet(sheet, styles, n_strings)]

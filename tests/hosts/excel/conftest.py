@@ -37,4 +37,6 @@ def excel(addin, profile, server):
     profile.settings.write_bytes(
         Settings(profile.home / "env" / "python.exe", profile.home / "env").to_bytes()
     )
+    (profile.home / "env").mkdir()
+    (profile.home / "env" / "python.exe").touch()
     return Excel(addin, server)

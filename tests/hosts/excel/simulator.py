@@ -14,7 +14,7 @@ from lxml import etree
 from pyopenvba import ExcelFile
 from pyopenvba.apps.excel import ExcelApplication, SheetView
 from pyopenvba.apps.excel._io import load_workbook
-from pyopenvba.apps.excel._model import Workbook, Worksheet
+from pyopenvba.apps.excel._model import Range, Workbook, Worksheet
 from pyopenvba.interpreter import EMPTY, MISSING, VBAArray, VBADate, VBAErrorValue, VBAObject
 from pyopenvba.interpreter._objects import MemberSpec, VBACollection
 from pyopenvba.interpreter._values import error
@@ -25,6 +25,9 @@ from tests.hosts.windows import OMITTED, error_cell
 
 RIBBON = etree.parse(source("excel/ribbon.xml"))
 XLSX, CSV, YES, NO = 51, 6, 6, 7
+DATES = (-657_434, 2_958_465)  # 1 January 100 to 31 December 9999, the range of VBA's Date
+MOST_CELLS_READ = 10_000_000  # at 24 bytes each, in Excel and again on their way to Python
+LONGEST_MESSAGE = 1024
 KINDS = {"ThisWorkbook": "document", "Connection": "class"}
 FAKE_LIBRARIES = """
 Public Function LoadLibraryA(ByVal fileName As String) As Long
@@ -109,6 +112,21 @@ for owner, name, value in [
     owner.vba_add_member(MemberSpec(name, "property", lambda *_, value=value: value, varargs=True))
 
 
+def _values_within_limits(area, *, raw, read=Range._values):
+    """Excel's Value overflows on a date that cannot be, and every cell that is read takes memory."""
+    assert area.vba_get("CountLarge") <= MOST_CELLS_READ, "Excel would run out of memory"
+    for (row, column), cell in () if raw else area.sheet.cells_.items():
+        if isinstance(cell.value, float) and not DATES[0] <= cell.value < DATES[1] + 1:
+            one = area.sheet.vba_get("Cells", [row, column])
+            is_inside = any(a.top <= row <= a.bottom and a.left <= column <= a.right for a in area.areas)
+            if is_inside and "yy" in one.vba_get("NumberFormat"):
+                raise error(6)
+    return read(area, raw=raw)
+
+
+Range._values = _values_within_limits
+
+
 class Excel(ExcelApplication):
     def __init__(self, addin, server):
         super().__init__()
@@ -165,6 +183,7 @@ class Excel(ExcelApplication):
     def click(self, tag):
         (button,) = RIBBON.xpath(f"//*[@tag='{tag}']")
         self.run(button.get("onAction"), Fake(Tag=tag))
+        assert all(len(message) <= LONGEST_MESSAGE for message in self.messages), "a MsgBox would cut it"
 
     def choose_folder(self, folder):
         """What the user will pick in the dialog. None is Cancel."""
@@ -220,7 +239,11 @@ class Excel(ExcelApplication):
                 assert not sheet.tables, "Excel cannot copy a group of sheets with a table in it"
                 sheet.book = after.book
                 after.book.sheets_.append(sheet)
+            tables = {table.name.casefold() for sheet in after.book.sheets_ for table in sheet.tables}
             for entry in book.names_.entries:
+                assert entry.name.rpartition("!")[2].casefold() not in tables, (
+                    f"a table is called {entry.name}"
+                )
                 assert "!" in entry.name, f"{entry.name} could clash with a name of the user's"
                 entry.book = after.book
                 after.book.names_.entries.append(entry)

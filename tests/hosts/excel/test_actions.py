@@ -1,12 +1,12 @@
 """The ribbon's buttons, from their VBA callbacks to the workbooks that they open."""
 
 import io
-from pathlib import Path
 
 import openpyxl
 import pytest
 from pyopenvba.interpreter._values import error
 
+from alphasheet.errors import AlphasheetError
 from alphasheet.formulas.table import FUNCTIONS
 from alphasheet.reading.own_sheets import REPORT_MARK
 from alphasheet.workbook.templates import TEMPLATES, template_bytes
@@ -139,13 +139,23 @@ def test_a_column_that_sums_the_others_is_not_taken_for_an_item(excel):
     assert ALPHA in excel.figures()
 
 
-def test_the_calls_that_the_add_in_of_the_first_release_makes_are_answered(excel, server):
-    def call(action, *arguments):
-        return server.CallUDF("alphasheet.hosts.excel.actions", action, arguments)
+def test_a_bad_date_or_formatted_empty_rows_on_any_sheet_do_not_stop_the_report(excel):
+    excel.fill([["Born"], [3e7]])
+    excel.book.active_sheet.vba_get("Range", ["A2"]).vba_set("NumberFormat", "dd/mm/yyyy")
+    excel.book.vba_get("Worksheets").vba_get("Add").vba_set("Name", "Quiz")
+    excel.fill(QUIZ)
+    excel.book.active_sheet.vba_get("Range", ["AI1048576"]).vba_set("NumberFormat", "0.0")
+    excel.click("analyse")
+    assert excel.messages == [] and ALPHA in excel.figures()
 
-    file, message, *_ = call("analyse", "Sheet1", QUIZ, QUIZ, "", " 'Quiz 1'!Print_Area")
-    excel.open_copy(file)
-    assert ALPHA in excel.figures() and "addin install" in message
-    call("tidy")
-    assert not Path(file).exists()
-    assert "sheet with the scores" in call("analyse", "Report", QUIZ, QUIZ, "", f" Report!{REPORT_MARK}")[1]
+
+@pytest.mark.parametrize("gap", ["\n", " ", ""])
+def test_a_long_message_is_shown_whole_in_several_boxes(excel, monkeypatch, gap):
+    def refuse():
+        raise AlphasheetError(text)
+
+    text = gap.join(f"Sentence{number}." for number in range(200))
+    monkeypatch.setattr("alphasheet.hosts.excel.actions.help_book", refuse)
+    excel.click("show_help")
+    assert "".join(message.removesuffix("\n(continued)") for message in excel.messages) == text
+    assert len(excel.messages) == 3

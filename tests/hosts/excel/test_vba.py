@@ -124,3 +124,40 @@ def test_the_wizard_gets_every_help_text_once(excel, refuses_hidden):
         excel.run("ThisWorkbook.Host_WorkbookActivate", excel.book)
     assert described == [(f.name, f.help, tuple(a.help for a in f.arguments)) for f in FUNCTIONS.values()]
     assert book["IsAddin"] is True
+
+
+def test_a_date_that_cannot_be_is_a_number_and_the_other_dates_stay_dates(excel):
+    excel.fill([[45000, 45001, 1], [-693555, 45002, 2]])
+    sheet = excel.book.active_sheet
+    sheet.vba_get("Range", ["A1:B2"]).vba_set("NumberFormat", "yyyy-mm-dd")
+    with pytest.raises(Exception, match="Overflow"):
+        sheet.vba_get("Range", ["A1:C2"]).vba_get("Value")
+    excel.formula("=RELIABILITY(A1:C2)")
+    march = [datetime(2023, 3, day) for day in (15, 16, 17)]
+    assert excel.seen.calls[-1][2][0][0] == ((march[0], march[1], 1), (-693555, march[2], 2))
+
+
+@pytest.mark.parametrize("height", [2, 3, 7, 64, 65])
+def test_cells_that_are_only_formatted_are_not_read_and_hidden_rows_are(excel, height):
+    excel.fill([[1, 2, 3]] * height)
+    sheet = excel.book.active_sheet
+    sheet.vba_get("Range", ["AI1048576"]).vba_set("NumberFormat", "0.0")
+    sheet.vba_get("Rows", [height]).vba_set("Hidden", True)
+    assert sheet.vba_get("UsedRange").vba_get("CountLarge") == 35 * 1_048_576
+    excel.formula("=SPARSE_ALPHA(A:AZ)")
+    assert excel.seen.calls[-1][2][0][0] == ((1, 2, 3),) * height
+
+
+@pytest.mark.parametrize("missing", ["python", "settings"])
+def test_on_a_pc_to_which_only_the_add_in_has_roamed_it_says_so(excel, profile, missing):
+    (profile.settings if missing == "settings" else profile.home / "env" / "python.exe").unlink()
+    assert excel.formula("=SPEARMAN_BROWN(0.5,3)") == NOT_AVAILABLE
+    excel.click("self_check")
+    (message,) = excel.messages
+    assert "not on this PC" in message and "doctor" not in message and excel.seen.commands == []
+
+
+def test_whole_columns_of_scores_and_of_labels_keep_the_same_rows(excel):
+    excel.fill([*NAMED, ["Absent"]])
+    excel.formula("=RELIABILITY(B:C,A:A)")
+    assert [len(cells) for cells, *_ in excel.seen.calls[-1][2][:2]] == [7, 7]

@@ -1,6 +1,7 @@
 """What the ribbon's buttons do. Each makes a file: a page, or a workbook of which Excel opens a copy."""
 
 import functools
+import shutil
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -14,7 +15,7 @@ from alphasheet.hosts.excel import reporting
 from alphasheet.hosts.excel.help_book import help_book
 from alphasheet.hosts.excel.open_book import OpenBook
 from alphasheet.hosts.filling import fill_beside
-from alphasheet.workbook.report_book import report_bytes
+from alphasheet.leftovers import temporary_path
 from alphasheet.workbook.templates import demo, template_bytes
 
 
@@ -49,25 +50,18 @@ def _button(action: Callable[..., Answer]) -> Any:
 
 def _draft(name: str, content: bytes, lifetime: ExitStack = _workbooks) -> str:
     """A file that only this user can read, and that lasts until `tidy`."""
-    path = Path(lifetime.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)), name)
-    path.write_bytes(content)
-    return str(path)
+    folder = temporary_path(Path(tempfile.gettempdir()))
+    folder.mkdir(0o700)
+    lifetime.callback(shutil.rmtree, folder, ignore_errors=True)
+    (folder / name).write_bytes(content)
+    return str(folder / name)
 
 
 @_button
-def analyse_book(book: Any, joins: bool, keeps: bool) -> Answer:
+def analyse(book: Any, joins: bool, keeps: bool) -> Answer:
     draft = reporting.workbook(OpenBook.unpacked(*book), joins=joins, keeps=keeps)
     file = _draft("Reliability.xlsx", draft.content)
     return Answer(file, "\n".join(draft.notes), "/".join(draft.replaced), draft.question)
-
-
-@_button
-def analyse(title: str, values: Any, formulas: Any, selection: str, names: str) -> Answer:
-    """For the add-in of 0.1.0, which stays in Excel until it is installed again. It sends one sheet."""
-    listing = "".join(f"{name}\n" for name in names.split())
-    book = OpenBook.unpacked(title, selection, [(title, False, listing, 0, values, formulas)], "", "")
-    again = "For the Setup sheet and the new buttons, close Excel and run: alphasheet addin install"
-    return Answer(_draft("Reliability.xlsx", report_bytes(reporting.reports(book))), again)
 
 
 @_button

@@ -17,6 +17,7 @@ from alphasheet.hosts.excel.build import build
 from alphasheet.hosts.excel.install import CLOSE_EXCEL, OTHER_PYTHON, is_open
 from alphasheet.hosts.excel.places import (
     ADDIN_NAME,
+    AGAIN,
     FROM_INSTALLER,
     SERVER_ARGUMENTS,
     Profile,
@@ -25,8 +26,7 @@ from alphasheet.hosts.excel.places import (
     is_store_python,
 )
 
-_AGAIN = "run alphasheet's installer again." if FROM_INSTALLER else "run: alphasheet addin install"
-_INSTALL = f"Close Excel and {_AGAIN}"
+_INSTALL = f"Close Excel and {AGAIN}"
 _UNBLOCK = "Right-click the file, choose Properties, and tick Unblock."
 _STORE_OFFICE = "Microsoft.Office.Desktop_8wekyb3d8bbwe"
 
@@ -140,7 +140,7 @@ def _packages(interpreter: Path) -> Iterator[Check]:
 
 def _pip(what: str) -> str:
     """The remedy for a damaged package."""
-    by_hand = f"Run `pip install --force-reinstall {what}`, then close Excel and {_AGAIN}"
+    by_hand = f"Run `pip install --force-reinstall {what}`, then close Excel and {AGAIN}"
     return _INSTALL if FROM_INSTALLER else by_hand
 
 

@@ -42,12 +42,22 @@ class OpenBook:
     sheets: list[OpenSheet]
     references: list[tuple[str, str]]  # the sheet of each name, chart or pivot table (or ""), and its formula
     chart_titles: list[str]  # of the sheets that are a chart
+    table_names: list[str]
 
     @classmethod
-    def unpacked(cls, active: str, selection: str, packed: Any, listing: str, charts: str) -> "OpenBook":
+    def unpacked(
+        cls, active: str, selection: str, packed: Any, listing: str, charts: str, tables: str
+    ) -> "OpenBook":
         sheets = {sheet[0]: OpenSheet.unpacked(*sheet) for sheet in packed}
         references = [(title, text) for title, _, text in _listed(listing)]
-        return cls(sheets[active], selection or None, list(sheets.values()), references, charts.split("/"))
+        return cls(
+            sheets[active],
+            selection or None,
+            list(sheets.values()),
+            references,
+            charts.split("/"),
+            tables.split(),
+        )
 
     @property
     def cells(self) -> list[Sheet]:

@@ -24,6 +24,8 @@ DOCTOR = (
     if FROM_INSTALLER
     else "To find the cause, run this in a terminal: alphasheet addin doctor"
 )
+AGAIN = "run alphasheet's installer again." if FROM_INSTALLER else "run: alphasheet addin install"
+NOT_INSTALLED = f"alphasheet's Python is not on this PC: each PC needs its own. Close Excel and {AGAIN}"
 
 ELSEWHERE = """\
 The Excel add-in is for Windows. Excel on a Mac or the web gets the same formulas through xlwings Lite:

@@ -6,7 +6,14 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from alphasheet.formulas.function import Function
-from alphasheet.hosts.excel.places import ADDIN_NAME, DOCTOR, SERVER_ARGUMENTS, SETTINGS_FILE, dll_name
+from alphasheet.hosts.excel.places import (
+    ADDIN_NAME,
+    DOCTOR,
+    NOT_INSTALLED,
+    SERVER_ARGUMENTS,
+    SETTINGS_FILE,
+    dll_name,
+)
 from alphasheet.hosts.sources import source
 from alphasheet.limits import MAX_CELLS
 
@@ -20,6 +27,7 @@ def modules(functions: Iterable[Function]) -> dict[str, str]:
         "settings_file": str(SETTINGS_FILE),
         "server_arguments": " ".join(SERVER_ARGUMENTS),
         "doctor": DOCTOR,
+        "not_installed": NOT_INSTALLED,
         "max_cells": str(MAX_CELLS),
         "function_names": " ".join(function.name for function in functions),
         "wrappers": "\n\n".join(map(_wrapper, functions)),
