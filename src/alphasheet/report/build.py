@@ -33,11 +33,11 @@ from alphasheet.report.sections import (
 _SECTIONS = (
     headline,
     scales,
+    coefficients,
     marks,
     markers,
     groups,
     luck,
-    coefficients,
     items,
     options,
     advice,
@@ -77,6 +77,8 @@ def report(analysis: Analysis) -> Report:
     return Report(
         sheet=analysis.scores.sheet,
         title=analysis.scores.title,
+        file=analysis.scores.file,
+        read=analysis.scores.read,
         n_cases=len(analysis.rows),
         n_items=len(analysis.used),
         mean_answered=analysis.mean_answered,

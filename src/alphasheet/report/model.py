@@ -39,6 +39,8 @@ class Report:
 
     sheet: str | None
     title: str | None
+    file: str = ""
+    read: str = ""  # what was read, in one line
     n_cases: int
     n_items: int
     mean_answered: float
@@ -55,6 +57,9 @@ class Report:
 
     coefficients: Mapping[str, float | Interval] = field(default_factory=dict)
     mean_correlation: float = math.nan
+    omega_hierarchical: float = math.nan
+    careless: Any = None  # those who gave one answer throughout
+    retest: Any = None  # the same people in several waves
 
     items: tuple[Item, ...]
     against: tuple[str, ...] = ()  # the items that run against the rest
@@ -101,6 +106,9 @@ class Report:
             self.person,
             self.sections,
             tuple(group.document for group in self.groups),
+            file=self.file,
+            read=self.read,
+            is_pool=bool(self.pooled_from),
         )
 
     @property

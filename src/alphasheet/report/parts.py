@@ -45,6 +45,8 @@ class Table:
     marks: Mapping[tuple[int, str | None], Mark] = field(default_factory=dict)  # by row, and column or None
     joins: Literal["items", "students"] | None = None
     heat: bool = False  # a matrix: its figures run from −1 to 1, and are coloured by size
+    excerpt_of: str = ""  # the key of a table that holds all that this one does
+    repeats: frozenset[int] = frozenset()  # rows that say what another does, which only a formula gives
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -55,8 +57,16 @@ class Table:
     def flagged(self) -> "Table":
         """Only the rows that are marked as a whole."""
         rows = sorted(i for (i, column), mark in self.marks.items() if mark == "flagged" and column is None)
+        return replace(self.take(rows), title=f"{self.title} to look at", marks={})
+
+    def without_repeats(self) -> "Table":
+        return self.take([i for i in range(len(self)) if i not in self.repeats]) if self.repeats else self
+
+    def take(self, rows: Sequence[int]) -> "Table":
+        places = {row: at for at, row in enumerate(rows)}
         columns = tuple(replace(column, values=[column.values[i] for i in rows]) for column in self.columns)
-        return replace(self, title=f"{self.title} to look at", columns=columns, marks={})
+        marks = {(places[i], key): mark for (i, key), mark in self.marks.items() if i in places}
+        return replace(self, columns=columns, marks=marks, repeats=frozenset())
 
 
 @dataclass(frozen=True)
@@ -128,6 +138,9 @@ class Document:
     person: str  # "student" or "respondent"
     sections: tuple[Section, ...]
     parts: tuple["Document", ...] = ()  # one for each group of items, where no students link them
+    file: str = ""
+    read: str = ""  # what was read, in one line
+    is_pool: bool = False  # of other documents, which it is shown before
 
     @property
     def heading(self) -> str:

@@ -26,6 +26,8 @@ def draw_summary(canvas: Canvas, documents: Sequence[Document]) -> list[list[Par
     pages, left_over = Pages(canvas), []
     for document in _each_on_a_new_page(pages, documents):
         _heading(pages, document.name or "Summary", document.size)
+        if document.read:
+            pages.add(prose_block(one_line(document.read), looks.CAPTION))
         _findings(pages, document.summary)
         whole = list(_parts(document, on_summary=True))
         shown = [narrowed(part) if isinstance(part, Table) else part for part in whole]
@@ -34,7 +36,7 @@ def draw_summary(canvas: Canvas, documents: Sequence[Document]) -> list[list[Par
             if not rest:
                 break
         complete = set(map(id, shown)) - set(map(id, rest))
-        rest = [part for part in whole if id(part) not in complete]
+        rest = [part for part in whole if id(part) not in complete and not _is_excerpt(part)]
         pages.add_shelves(shelves)
         if rest:
             titles = "; ".join(dict.fromkeys(one_line(part.title) for part in rest))
@@ -117,7 +119,7 @@ def _findings(pages: Pages, findings: Sequence[Finding]) -> None:
 
 def _parts(document: Document, *, on_summary: bool) -> Iterator[Part]:
     for section in document.sections:
-        tables = (table for table in section.tables if len(table) and not table.joins)
+        tables = (table.without_repeats() for table in section.tables if len(table) and not table.joins)
         charts = (chart for chart in section.charts if any(len(series.x) for series in chart.series))
         parts: list[Part] = [*tables, *charts]
         yield from (part for part in parts if (part.place == "summary") == on_summary)
@@ -129,6 +131,10 @@ def _details(pages: Pages, document: Document, from_summary: Sequence[Part]) -> 
     pages.add_shelves(shelve((part for part in parts if not _is_long(part)), _CHART_ROWS[1])[0])
     _list(pages, "Notes", (note.worded("sheet") for note in document.notes))
     pages.add_shelves(shelve(filter(_is_long, parts), 0)[0])
+
+
+def _is_excerpt(part: Part) -> bool:
+    return isinstance(part, Table) and bool(part.excerpt_of)
 
 
 def _is_long(part: Part) -> bool:

@@ -47,6 +47,7 @@ def _heat(figure: float) -> str:
 
 @step("drawing the page")
 def page(documents: Sequence[Document], interface: Interface) -> str:
+    documents = sorted(documents, key=lambda document: not document.is_pool)
     return _templates().get_template("page.html").render(documents=documents, interface=interface)
 
 
@@ -113,7 +114,7 @@ def _places(document: Document) -> Iterator[dict[str, Any]]:
         "details": "Details",
     }
     for place, title in titles.items():
-        tables = [table for table in document.tables.values() if table.place == place]
+        tables = [table.without_repeats() for table in document.tables.values() if table.place == place]
         tables.sort(key=lambda table: table.key != table.place)  # the main one first
         sets: dict[str, list[Chart]] = defaultdict(list)
         for chart in charts:

@@ -16,10 +16,13 @@ def render(document: Document, interface: Interface, *, full: bool = False, stud
     """The summary, the flagged items and the notes. The other tables appear only when asked for."""
     title = one_line(document.heading)
     summary = "\n".join(_said(finding, interface) for finding in document.summary)
-    blocks = [f"{title}\n{'=' * min(_width(title), _WIDTH)}", summary]
+    heading = [title, "=" * min(_width(title), _WIDTH), one_line(document.read)]
+    blocks = ["\n".join(filter(None, heading)), summary]
     for table in document.tables.values():
+        if full and table.excerpt_of:
+            continue
         if students if table.place == "students" else full or table.place == "summary":
-            blocks.append(table_text(table))
+            blocks.append(table_text(table.without_repeats()))
         elif table.place == "items" and len(flagged := _flagged(table)):
             blocks.append(table_text(flagged))
     if notes := [

@@ -1,7 +1,7 @@
 """The named coefficients, side by side."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -20,10 +20,19 @@ from alphasheet.findings import Finding, Severity
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.parts import Column, Section, Table
 from alphasheet.report.sections.design import FEW_PER_PAIR, design
-from alphasheet.wording import listed, percent
+from alphasheet.wording import counted, listed, percent
 
 _SLOW = 0.5  # seconds of resampling, beyond which a report no longer feels immediate
 _REFITS = 200  # Marinoiu's number of resamples, for a model that has to be fitted again to each
+_OF_THE_PAPERS = ("sparse_alpha", "eigen_ratio")
+# The figures that are shown only if they differ from the headline, by more than its last digit.
+_OTHER_RELIABILITIES = (
+    *(COEFFICIENTS[name].title for name in ("cronbach_alpha", "ml_alpha", "omega")),
+    "Reliability as taken",
+)
+_LAST_DIGIT = 0.01
+
+Row = tuple[str, float | Interval, str]  # a figure's name, its value or its interval, and its meaning
 
 
 @once
@@ -83,11 +92,35 @@ def values(analysis: Analysis) -> dict[str, Any]:
     return {name: _value(analysis, coefficient) for name, coefficient in COEFFICIENTS.items()}
 
 
-def figures_table(
-    key: str, title: str, confidence: float, rows: Sequence[tuple[str, float | Interval, str]]
-) -> Table:
-    """Each row is a figure's name, its value with or without an interval, and its meaning."""
+def _meaning(analysis: Analysis, coefficient: Coefficient) -> str:
+    """With why the figure is not the one that its formula gives for the same cells."""
+    scores, reasons = analysis.scores, []
+    if scores.skipped is not None and scores.skipped.any():
+        reasons.append("counts blanks as 0")
+    if scores.reversed:
+        reasons.append(f"has {counted(len(scores.reversed), 'item')} reversed")
+    if scores.changes or scores.credited:
+        reasons.append("is after rescoring")
+    if coefficient.follows_model and analysis.best is not analysis.observed:
+        reasons.append("is from a model, as the test is adaptive")
+    if not reasons:
+        return coefficient.meaning
+    return f"{coefficient.meaning}. Unlike {coefficient.formula}, it {listed(reasons)}"
+
+
+def rows(analysis: Analysis, names: Iterable[str] = COEFFICIENTS) -> list[Row]:
+    found = values(analysis)
+    return [(COEFFICIENTS[name].title, found[name], _meaning(analysis, COEFFICIENTS[name])) for name in names]
+
+
+def figures_table(key: str, title: str, confidence: float, rows: Sequence[Row]) -> Table:
+    """The first row is the headline."""
     results = [value if isinstance(value, Interval) else Interval(value) for _, value, _ in rows]
+    repeats = frozenset(
+        i
+        for i, (name, _, _) in enumerate(rows)
+        if name in _OTHER_RELIABILITIES and abs(results[i].estimate - results[0].estimate) <= _LAST_DIGIT
+    )
     parts = {"estimate": "Value", "low": "Low", "high": "High", "se": "SE"}
     return Table(
         key,
@@ -101,7 +134,15 @@ def figures_table(
             ),
             Column("meaning", "Meaning", [meaning for _, _, meaning in rows]),
         ),
+        repeats=repeats,
     )
+
+
+def _summary_table(analysis: Analysis) -> Table:
+    confidence = analysis.request.resampling.confidence
+    table = figures_table("coefficients", "Coefficients", confidence, rows(analysis, _OF_THE_PAPERS))
+    columns = tuple(column for column in table.columns if column.key != "se")
+    return replace(table, columns=columns, place="summary", excerpt_of="figures")
 
 
 def section(analysis: Analysis) -> Section:
@@ -130,6 +171,5 @@ def section(analysis: Analysis) -> Section:
             "with care."
         )
         findings.append(Finding("zero-uniqueness", text, items=names))
-    return Section(
-        {"coefficients": found, "mean_correlation": analysis.best.mean_correlation}, tuple(findings)
-    )
+    fields = {"coefficients": found, "mean_correlation": analysis.best.mean_correlation}
+    return Section(fields, tuple(findings), (_summary_table(analysis),))
