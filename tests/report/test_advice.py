@@ -12,6 +12,8 @@ from alphasheet.report.flags import Flag
 from alphasheet.report.render.html import page
 from benchmarks.advice import DESIGNS, letters, marked, study
 from benchmarks.simulate import Bank, ratings, with_blanks
+from tests.report.invented import miskeyed, report_of, scores_of
+from tests.tables import said
 
 
 def report(data):
@@ -177,3 +179,19 @@ def test_a_wrong_key_is_no_longer_questioned_once_its_question_is_worth_0():
     for worth, is_questioned in ((1, True), (0, False)):
         report = al.analyze([*rows[:2], ["Maximum", worth, *[1] * 7], *rows[2:]], n_resamples=50)
         assert any(finding.code == "wrong-key" for finding in report.findings) == is_questioned
+
+
+def test_a_credited_item_and_one_worth_nothing_get_no_advice():
+    scores = miskeyed(Bank.of("right/wrong", 12).scores(200, np.random.default_rng(0)))
+    assert "wrong-key" in {each.code for each in report_of(scores).findings}
+    scores.values[:, :2] = 1, 0
+    report = report_of(replace(scores, credited=frozenset({"Q1"}), maxima=np.r_[1, 0, np.ones(10)]))
+    assert [item.flag for item in report.items[:2]] == ["", "Left out: worth no marks"]
+    assert "Check" not in report.to_text().partition("Figures")[0]
+    assert not [each for each in report.findings if "Q1" in each.items]
+
+
+def test_without_a_key_there_is_none_to_check():
+    values = Bank.of("right/wrong", 12).scores(200, np.random.default_rng(0))
+    values[:, 0] = 1 - values[:, 0]
+    assert said(report_of(scores_of(values)), "against").startswith("Check the marking of Q1")

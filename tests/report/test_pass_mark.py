@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose
 
 import alphasheet as al
 from alphasheet.formulas.table import evaluate
-from benchmarks.simulate import Bank, adaptive_bank, drawn, routed
+from benchmarks.simulate import Bank, adaptive_bank, drawn, in_ring, routed
+from tests.report.invented import report_of, scores_of, with_absences
 from tests.tables import said
 
 BANK = Bank.of("right/wrong", 20)
@@ -63,14 +64,55 @@ def test_on_a_bank_the_mark_is_of_what_was_sat_and_the_draws_part_is_said():
     assert "which items each was given" in said(found, "pass-mark")
 
 
-def test_on_an_adaptive_test_a_pass_goes_by_the_fair_mark():
+def test_on_an_adaptive_test_the_points_decide_until_the_fair_mark_is_asked_for():
     scores = routed(adaptive_bank("right/wrong", 30, 2, 1).scores(300, np.random.default_rng(3)), 2)
     found = report(scores, "60%")
-    assert (
-        found.pass_mark.passed
-        == (found.students.score >= 18).sum()
-        != (np.nansum(scores, axis=1) >= 12).sum()
-    )
+    assert found.pass_mark.passed == (np.nansum(scores, axis=1) >= 12).sum()
+    (offer,) = (each for each in found.findings if each.code == "pass-fair")
+    assert offer.remedies[0].option == "--decide-by=fair"
+    fair = report_of(scores_of(scores), pass_mark="60%", decide_by="fair")
+    assert fair.pass_mark.passed == (fair.students.score >= 18).sum() != found.pass_mark.passed
+    assert fair.marks.mean == pytest.approx(fair.students.fair.mean())
+
+
+def test_a_share_needs_stated_maxima_unless_items_are_right_or_wrong():
+    marks = Bank.of("rating", 6).scores(40, np.random.default_rng(0)) - 1
+    with pytest.raises(al.AlphasheetError, match="Max marks"):
+        report_of(scores_of(marks), pass_mark="50%")
+    found = report_of(scores_of(marks, maxima=np.full(6, 5.0)), pass_mark="50%")
+    assert (found.pass_mark.mark, found.pass_mark.passed) == (15, (marks.sum(axis=1) >= 15).sum())
+
+
+def test_a_question_that_everyone_left_blank_keeps_its_marks():
+    values = np.c_[SCORES, np.full(60, np.nan)]
+    scores = scores_of(values, maxima=np.r_[np.ones(20), 4], unexplained=np.isnan(values))
+    assert report_of(scores, pass_mark="50%").pass_mark.mark == 12
+
+
+def test_someone_who_missed_a_paper_has_no_result():
+    found, totals = report_of(with_absences(scores_of(SCORES), 3), pass_mark="10"), SCORES[3:].sum(axis=1)
+    assert [each["passed"] for each in found.to_dict()["students"]] == [None] * 3 + (totals >= 10).tolist()
+    assert (found.pass_mark.passed, found.pass_mark.failed) == ((totals >= 10).sum(), (totals < 10).sum())
+    assert (found.marks.mean, found.marks.out_of) == (pytest.approx(totals.mean()), 20)
+    assert not {"draw", "fair", "score"} & {each.key for each in found.document.tables["students"].columns}
+
+
+def test_equal_points_on_one_paper_have_equal_chances_whoever_was_absent():
+    found = report_of(with_absences(scores_of(SCORES), 3), pass_mark="10").students
+    order = 3 + found.points[3:].argsort()
+    rises = np.diff(found.pass_chance[order])
+    assert (rises >= 0).all()
+    assert not rises[np.diff(found.points[order]) == 0].any()
+
+
+def test_a_sum_of_standards_follows_the_items_that_each_student_had():
+    standards, values = np.linspace(0.3, 0.8, 20), in_ring(SCORES, 4)
+    found = report_of(scores_of(values, standards=standards), pass_mark="standards")
+    assert found.students.passed == (np.nansum(values, axis=1) >= ~np.isnan(values) @ standards).tolist()
+    whole = report_of(scores_of(SCORES, standards=standards), pass_mark="standards")
+    assert whole.pass_mark.mark == pytest.approx(11)
+    with pytest.raises(al.AlphasheetError, match="none for Q20"):
+        report_of(scores_of(SCORES, standards=np.r_[standards[:-1], np.nan]), pass_mark="standards")
 
 
 @pytest.mark.parametrize(

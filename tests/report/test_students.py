@@ -85,7 +85,8 @@ def test_the_table_carries_ids_classes_and_topics():
         x, background=background, scales={"Algebra": ("Q1", "Q2"), "Shape": ("Q3", "Q4", "Q5", "Q6")}
     )
     report = analyze(scores)
-    columns = {column.heading: column.values for column in report.document.tables["students"].columns}
+    tables = (report.document.tables[key] for key in ("students", "student_topics"))
+    columns = {column.heading: column.values for table in tables for column in table.columns}
     assert list(columns)[:4] == ["Student", "ID", "Class", "Points"]
     assert_allclose(columns["Shape"], x[:, 2:].mean(axis=1))
     assert report.to_dict()["students"][0]["topics"] == {"Algebra": x[0, :2].sum(), "Shape": x[0, 2:].sum()}

@@ -1,5 +1,7 @@
 import csv
 import json
+import re
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -12,9 +14,12 @@ from alphasheet.cli import main
 from alphasheet.gradebook.batch import fill
 from alphasheet.reading.formats.files import read_sheets
 from alphasheet.reading.options import Options
+from alphasheet.reading.scores import Change
 from alphasheet.reading.sheets import Sheet
+from alphasheet.report.pooling import pooled, sharing_items
 from alphasheet.report.tables import report_tables
 from benchmarks.simulate import Bank
+from tests.report.invented import scores_of, with_absences
 from tests.tables import said
 
 BANK = Bank("right/wrong", np.r_[0, np.full(23, 0.65)], np.r_[0, np.linspace(-1, 1, 23)])  # Q1 is noise
@@ -56,15 +61,53 @@ def test_items_are_matched_by_name_whatever_their_order_and_case():
 @pytest.mark.parametrize(
     "other",
     [
-        sheet("Quiz 2", 1, bank=Bank("right/wrong", BANK.loadings, BANK.difficulties[::-1])),
         sheet("Resit", 1, pupils="9A"),
         sheet("9B", 1, hidden=True),
     ],
-    ids=["another quiz", "the same pupils", "a hidden sheet"],
+    ids=["the same pupils", "a hidden sheet"],
 )
 def test_these_are_pooled_only_when_asked(other):
     assert len(reports([sheet("9A", 0), other])) == 2
     assert reports([sheet("9A", 0), other], by="sheet")[-1].n_cases == 80
+
+
+@pytest.mark.parametrize("by", [None, "sheet"])
+@pytest.mark.parametrize(
+    "other",
+    [
+        sheet("Quiz 2", 1, bank=Bank("right/wrong", BANK.loadings, BANK.difficulties[::-1])),
+        sheet("Quiz 2", 1, items=range(20)),
+    ],
+    ids=["other difficulties", "other items"],
+)
+def test_two_questions_are_not_one_because_both_are_called_q7(other, by):
+    assert len(reports([sheet("9A", 0), other], by=by)) == 2
+
+
+def test_the_user_may_say_that_names_match():
+    tables = [scores_of(BANK.scores(40, np.random.default_rng(0))[:, :k]) for k in (24, 20)]
+    assert (sharing_items(tables), sharing_items(tables, by_name=True)) == ([], [[0, 1]])
+
+
+def worded(each):
+    header = each.rows[0]
+    header[:] = [re.sub(r"^Q(\d+)$", r"What is the answer to riddle \1?", name) for name in header]
+    return each
+
+
+def test_a_pool_carries_absences_topics_and_rescoring():
+    whole = [
+        scores_of(BANK.scores(40, np.random.default_rng(seed)), standards=np.ones(24)) for seed in (0, 1)
+    ]
+    rescored = replace(
+        whole[0].take_items(range(23)), before=whole[0], changes=(Change("Q24", "voided"),), credited={"Q2"}
+    )
+    other = replace(with_absences(whole[1], 2), credited={"Q2", "Q3"}, questions={"1": ("Q1", "Q2")})
+    pool = pooled([rescored, other], ["9A", "9B"])
+    assert np.flatnonzero(pool.absent).tolist() == [40, 41]
+    assert (pool.credited, pool.changes, pool.questions) == ({"Q2"}, rescored.changes, other.questions)
+    assert (pool.before.values[:40] == whole[0].values).all()
+    assert (pool.standards.sum(), pool.read) == (24, "Pooled, with the items matched by name: 9A and 9B.")
 
 
 def test_pooling_can_be_turned_off():
@@ -73,7 +116,7 @@ def test_pooling_can_be_turned_off():
 
 def test_two_terms_with_half_their_questions_in_common_show_growth():
     autumn, spring = sheet("Autumn", 0, 0, range(1, 16), "9A"), sheet("Spring", 1, 1, range(8, 24), "9A")
-    *_, pool = reports([autumn, spring], pass_mark="8")
+    *_, pool = reports([worded(autumn), worded(spring)], pass_mark="8")
     assert (pool.n_items, pool.pass_mark) == (23, None)
     assert "From Autumn to Spring the mean rose" in said(pool, "growth")
 
@@ -82,9 +125,10 @@ def test_a_question_with_another_maximum_is_another_question():
     sheets = [sheet("9A", 0), sheet("9B", 1)]
     for each, most in zip(sheets, (1, 2), strict=True):
         each.rows.insert(1, ["Max marks", *[1] * 23, most])
-    pool = reports(sheets)[-1]
-    assert [item.name for item in pool.items][-2:] == ["Q24 (9A)", "Q24 (9B)"]
-    assert "Q24" in said(pool, "pooled-apart")
+    assert len(reports(sheets, by="sheet")) == 2
+    pool = reports(list(map(worded, sheets)), by="sheet")[-1]
+    assert [item.name[-8:] for item in pool.items][-2:] == ["24? (9A)", "24? (9B)"]
+    assert "riddle 24" in said(pool, "pooled-apart")
 
 
 def lettered(name, seed, keys):
@@ -103,9 +147,10 @@ def lettered(name, seed, keys):
     return Sheet(name, [[header[0], "Version", *header[1:]], *top, *body])
 
 
-def test_a_key_that_differs_between_sheets_is_pointed_out():
-    pool = reports([lettered("9A", 0, ["AB" * 12]), lettered("9B", 1, ["AB" * 11 + "AA"])])[-1]
-    assert "Q24" in said(pool, "keys-differ")
+def test_sheets_with_other_keys_are_pooled_only_on_the_questions_text_and_when_asked():
+    sheets = [lettered("9A", 0, ["AB" * 12]), lettered("9B", 1, ["AB" * 11 + "AA"])]
+    assert len(reports(sheets, by="sheet")) == len(reports(list(map(worded, sheets)))) == 2
+    assert "riddle 24" in said(reports(sheets, by="sheet")[-1], "keys-differ")
 
 
 def test_versions_without_a_map_are_compared_on_their_points():

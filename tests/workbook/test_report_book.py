@@ -55,7 +55,7 @@ def test_every_sentence_and_figure_of_the_report_is_under_its_heading(shape):
     assert {f"• {note.worded('sheet')}" for note in document.notes} <= {
         cell.value for cell in book["Details"]["A"]
     }
-    for table in document.tables.values():
+    for table in map(Table.without_repeats, document.tables.values()):
         name = table.joins or table.key.replace("-", "_")
         pieces = [
             (sheet, each)

@@ -1,20 +1,27 @@
-"""How sure a pass or a fail is (after Rudner 2005), from what is known of each student's true score."""
+"""How sure a pass or a grade is (after Rudner 2005), from what is known of each student's true score."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from alphasheet.arrays import Bools, Floats
+from alphasheet.arrays import Floats, Ints
 
 _erfc = np.frompyfunc(math.erfc, 1, 1)
 
 
-def _above(cut: Floats | float, means: Floats, variances: Floats) -> Floats:
-    """The chance that a normal variable reaches the cut."""
-    z = (cut - means) / np.sqrt(np.maximum(2 * variances, 1e-18))
+def _above(cuts: Floats, means: Floats, variances: Floats) -> Floats:
+    """Students × cuts: the chance that a normal variable reaches each."""
+    z = (cuts - means[:, None]) / np.sqrt(np.maximum(2 * variances[:, None], 1e-18))
     distinct, at = np.unique(z.clip(-30, 30).round(6), return_inverse=True)
-    return np.asarray((_erfc(distinct).astype(float) / 2).round(12)[at])
+    return np.asarray((_erfc(distinct).astype(float) / 2).round(12)[at].reshape(z.shape))
+
+
+def other_levels(above: Floats, levels: Ints) -> tuple[Floats, Floats]:
+    """Each student's chance of a lower level than their own, and of a higher. A level counts cuts reached."""
+    padded = np.column_stack([np.ones(len(above)), above, np.zeros(len(above))])
+    students = np.arange(len(above))
+    return 1 - padded[students, levels], padded[students, levels + 1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +32,23 @@ class TrueScores:
     variances: Floats
     errors: Floats
 
-    def chance(self, cut: Floats | float) -> Floats:
-        return _above(cut, self.means, self.variances)
+    @classmethod
+    def of(cls, scores: Floats, errors: Floats) -> "TrueScores":
+        """Kelley's (1947) estimate, with each student's own error variance.
 
-    def consistency(self, cut: Floats | float, passed: Bools) -> float:
-        """The share of students whom a second sitting, of a test like this one, would decide the same."""
-        again = _above(cut, self.means, self.variances + self.errors)
-        return float(np.where(passed, again, 1 - again).mean())
+        It looks at nothing but the score and its error, so equal points on one paper get equal chances.
+        """
+        true_variance = max(scores.var(ddof=1) - errors.mean(), 0)
+        trust = true_variance / np.maximum(true_variance + errors, 1e-18)
+        means = scores.mean() + trust * (scores - scores.mean())
+        # The class's mean, and how far a score is drawn to it, are themselves estimates.
+        pull = scores - means
+        return cls(means, trust * errors + (pull.var() + 2 * pull**2) / (len(scores) - 1), errors)
+
+    def above(self, cuts: Floats) -> Floats:
+        return _above(cuts, self.means, self.variances)
+
+    def consistency(self, cuts: Floats, levels: Ints) -> float:
+        """The share of students whom a second sitting, of a test like this one, would put at their level."""
+        lower, higher = other_levels(_above(cuts, self.means, self.variances + self.errors), levels)
+        return float(1 - (lower + higher).mean())

@@ -11,6 +11,7 @@ from alphasheet.report.sections import (
     advice,
     coefficients,
     design,
+    grades,
     groups,
     headline,
     item_response,
@@ -22,11 +23,11 @@ from alphasheet.report.sections import (
     options,
     pass_mark,
     reading,
+    results,
     scale_figures,
     scales,
     scree,
     slips,
-    students,
 )
 
 # In reading order. Items that no students link have no figures in common, and get the second list.
@@ -34,6 +35,7 @@ _SECTIONS = (
     headline,
     scales,
     coefficients,
+    grades,
     marks,
     markers,
     groups,
@@ -44,14 +46,14 @@ _SECTIONS = (
     length,
     design,
     scree,
-    students,
+    results,
     pass_mark,
     slips,
     item_response,
     scale_figures,
     reading,
 )
-_SECTIONS_OF_UNLINKED = (markers, groups, items, advice, design, students, pass_mark, slips, reading)
+_SECTIONS_OF_UNLINKED = (markers, groups, items, advice, design, results, pass_mark, grades, slips, reading)
 # Markers are no items to flag, drop or add. These sections give them their figures, and say nothing.
 _SILENT_ON_MARKERS = (items, options, advice, design, scree)
 

@@ -6,7 +6,7 @@ from enum import Enum
 
 import numpy as np
 
-from alphasheet.arrays import Floats, Ints
+from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.keys import right_answers
 from alphasheet.report.partition import scales, several
@@ -21,6 +21,7 @@ _FEWEST_ANSWERS, _SHARE_OF_THE_MOST = 5, 1 / 4
 class Flag(Enum):
     """In the order in which they apply. Each value is the flag in words."""
 
+    NO_MARKS = "Left out: worth no marks"
     NO_SCORES = "Left out: no scores"
     ONE_SCORE = "Left out: only one score"
     WRONG_KEY = "Check the key"
@@ -87,6 +88,7 @@ def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
         )
     difficulty, is_test = difficulties(analysis), analysis.scores.kind == "test"
     applies = {
+        Flag.NO_MARKS: _worth_nothing(analysis),
         Flag.NO_SCORES: counts == 0,
         Flag.ONE_SCORE: counts == 1,
         Flag.WRONG_KEY: [name in right_answers(analysis) for name in names],
@@ -98,7 +100,16 @@ def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
         Flag.WEAK: weak,
         Flag.VERY_HARD: is_test & (difficulty <= VERY_HARD),
     }
-    return tuple(next((flag for flag in Flag if applies[flag][j]), None) for j in range(len(names)))
+    return tuple(
+        None if name in analysis.scores.credited else next((flag for flag in Flag if applies[flag][j]), None)
+        for j, name in enumerate(names)
+    )
+
+
+def _worth_nothing(analysis: Analysis) -> Bools:
+    """A stated maximum of 0, on an item that neither gave nor took any marks."""
+    stated, pairs = analysis.scores.maxima, analysis.pairs
+    return np.asarray((False if stated is None else stated == 0) & (pairs.means == 0) & ~(pairs.sds > 0))
 
 
 def flagged(analysis: Analysis, *wanted: Flag) -> Ints:

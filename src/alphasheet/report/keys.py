@@ -54,7 +54,8 @@ def choices(analysis: Analysis) -> dict[int, Choices]:
     if answers is None:
         return {}
     is_void = np.equal(analysis.scores.maxima, 0) if analysis.scores.maxima is not None else False
-    for j in np.flatnonzero((answers.key >= 0) & np.logical_not(is_void)).tolist():
+    is_credited = [name in analysis.scores.credited for name in analysis.scores.items]
+    for j in np.flatnonzero((answers.key >= 0) & ~np.logical_or(is_void, is_credited)).tolist():
         rows: Ints = np.flatnonzero((answers.chosen[:, j] >= 0) & analysis.given[:, j])
         points = analysis.scores.values[rows, j]
         others = standing(analysis).without(j, rows, points)

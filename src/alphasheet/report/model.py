@@ -15,6 +15,7 @@ from alphasheet.report.render.json import plain
 from alphasheet.report.sections.advice import Drop
 from alphasheet.report.sections.comparison import Comparison
 from alphasheet.report.sections.design import Design
+from alphasheet.report.sections.grades import Grade
 from alphasheet.report.sections.item_response import ModelFigures
 from alphasheet.report.sections.items import Item
 from alphasheet.report.sections.luck import Luck
@@ -88,6 +89,8 @@ class Report:
     pooled_from: tuple[str, ...] = ()  # the sheets or files, if this is their pooled report
     luck: Luck | None = None
     pass_mark: PassMark | None = None
+    grades: tuple[Grade, ...] = ()  # from the lowest
+    grade_consistency: float = math.nan  # the share whom a second sitting would give the same grade
     markers: Marking | None = None
 
     def __getattr__(self, name: str) -> Any:

@@ -1,10 +1,11 @@
 """Which tables hold the same test, and their scores as one table with the items matched by name."""
 
 import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, compress
+from itertools import chain, combinations, compress
 
 import numpy as np
 
@@ -14,13 +15,16 @@ from alphasheet.findings import Finding, Severity
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.scores import Background, Responses, Scores
 from alphasheet.report.grouping import NAMELESS, SURELY, same_people
-from alphasheet.wording import named
+from alphasheet.wording import listed, named
 
 _FEWEST_SHARED = 3  # items; with fewer, their difficulties cannot show whether they are the same questions
 _LEAST_SHARE = 1 / 3  # of the longer test, so that two terms with half in common are well inside
 # In SDs of an item: how far its difficulty may move between classes. Unrelated ones differ by twice that.
 _DRIFT = 0.3
 _PLACEHOLDER = re.compile(rf"{NAMELESS.pattern}|(student|pupil|[a-z]{{0,2}})\W*\d+")  # any class has these
+_POSITION = re.compile(r"(q|qn|question|item|i|v|var|task|part|column)?\W*\d+\W*\w?")  # any test has these
+_EXPORT_ID = re.compile(r"\d{5}")  # longer than a question's number or a year
+_FEWEST_WORDS, _FEWEST_IDEOGRAPHS = 4, 8  # in the text of a question; a topic's name has fewer
 
 
 def _shared(a: Scores, b: Scores) -> tuple[Ints, Ints]:
@@ -45,26 +49,65 @@ def _alike_in_difficulty(a: Floats, b: Floats) -> bool:
     return bool(excess < max(_DRIFT**2, chance * SURELY * np.sqrt(2 / (k - 1))))
 
 
+def _identifies(name: str, kind: str) -> bool:
+    """Whether the name says which question it is: by an export's id, its text, or a survey's variable."""
+    if kind != "test":
+        return not _POSITION.fullmatch(tidy(name))
+    ideographs = sum(unicodedata.east_asian_width(letter) == "W" for letter in name)
+    words = re.findall(r"[^\W\d_]{2,}", name)
+    return bool(_EXPORT_ID.search(name)) or len(words) >= _FEWEST_WORDS or ideographs >= _FEWEST_IDEOGRAPHS
+
+
+def _share_named_questions(a: Scores, b: Scores) -> bool:
+    at_a, _ = _shared(a, b)
+    return 2 * sum(_identifies(a.items[j], a.kind) for j in at_a) > len(at_a)
+
+
+def _keys(scores: Scores, columns: Ints) -> list[str]:
+    answers = scores.responses
+    keys = answers.key[columns].tolist() if answers else [-1] * len(columns)
+    return [tidy(answers.options[key]) if answers and key >= 0 else "" for key in keys]
+
+
+def _scored_alike(a: Scores, b: Scores) -> bool:
+    """No item that both have is known to differ in its key or its maximum."""
+    at_a, at_b = _shared(a, b)
+    if any(one and other and one != other for one, other in zip(_keys(a, at_a), _keys(b, at_b), strict=True)):
+        return False
+    return a.maxima is None or b.maxima is None or not (abs(a.maxima[at_a] - b.maxima[at_b]) > 0).any()
+
+
+def _same_items(a: Scores, b: Scores) -> bool:
+    return len(_shared(a, b)[0]) == len(a.items) == len(b.items)
+
+
+def _shared_values(a: Scores, b: Scores) -> tuple[Floats, Floats]:
+    at_a, at_b = _shared(a, b)
+    return a.as_marked().values[:, at_a], b.as_marked().values[:, at_b]
+
+
 def same_test(a: Scores, b: Scores) -> bool:
-    """Names do not prove it, since every quiz has a Q1. The items must behave alike as well.
+    """Names do not prove it, since every quiz has a Q1. The items must be scored and behave alike as well.
 
     The same people on the same names are a copy, a resit or another quiz, and are left apart.
     """
-    at_a, at_b = _shared(a, b)
-    if (a.kind == "markers") != (b.kind == "markers") or len(at_a) < _LEAST_SHARE * max(
-        len(a.items), len(b.items)
-    ):
+    values = _shared_values(a, b)
+    if (a.kind == "markers") != (b.kind == "markers") or not _scored_alike(a, b):
         return False
-    values = [a.as_marked().values[:, at_a], b.as_marked().values[:, at_b]]
+    if not _same_items(a, b):
+        enough = values[0].shape[1] >= _LEAST_SHARE * max(len(a.items), len(b.items))
+        return enough and _share_named_questions(a, b) and _alike_in_difficulty(*values)
     if not _alike_in_difficulty(*values):
         return False
-    if len(at_a) < min(len(a.items), len(b.items)):
-        return True
-    names = [{name for name in map(tidy, each.cases) if not _PLACEHOLDER.fullmatch(name)} for each in (a, b)]
+    names = [{name for name in map(tidy, each.cases) if not is_placeholder(name)} for each in (a, b)]
     if 2 * len(names[0] & names[1]) > min(len(a.cases), len(b.cases)):
         return False
     totals = np.concatenate([np.nansum(each, axis=1) for each in values])
     return same_people([*a.cases, *b.cases], np.repeat([0, 1], list(map(len, values))), totals) is None
+
+
+def is_placeholder(name: str) -> bool:
+    return _PLACEHOLDER.fullmatch(name) is not None
 
 
 def classes_of_one_test(tables: Sequence[Scores]) -> list[list[int]]:
@@ -81,10 +124,25 @@ def classes_of_one_test(tables: Sequence[Scores]) -> list[list[int]]:
     return [pool for pool in found if len(pool) > 1]
 
 
-def sharing_items(tables: Sequence[Scores]) -> list[list[int]]:
-    """The tables that are tied together by the names of their items, directly or through others."""
-    names = [{(table.kind == "markers", tidy(name)) for name in table.items} for table in tables]
-    linked = np.array([[a is not b and not a.isdisjoint(b) for b in names] for a in names])
+def _comparable(a: Scores, b: Scores, by_name: bool) -> bool:
+    if (a.kind == "markers") != (b.kind == "markers") or not len(_shared(a, b)[0]):
+        return False
+    if by_name or _share_named_questions(a, b):
+        return True
+    if not (_same_items(a, b) and _scored_alike(a, b)):
+        return False
+    return len(a.items) < _FEWEST_SHARED or _alike_in_difficulty(*_shared_values(a, b))
+
+
+def sharing_items(tables: Sequence[Scores], by_name: bool = False) -> list[list[int]]:
+    """Of tables that are to be compared, those that have questions in common, directly or through others.
+
+    Two questions are not one because both are called 7a, unless the user says so: `by_name`.
+    """
+    linked = np.zeros((len(tables), len(tables)), bool)
+    for i, j in combinations(range(len(tables)), 2):
+        if not (linked[i] & linked[j]).any():
+            linked[i, j] = linked[j, i] = _comparable(tables[i], tables[j], by_name)
     return [pool.tolist() for pool in linked_groups(linked)]
 
 
@@ -162,6 +220,14 @@ def _on_matching(split: Sequence[str], rekeyed: Sequence[str]) -> Iterator[Findi
         yield Finding("keys-differ", text, Severity.ADVICE, tuple(rekeyed))
 
 
+def _coded(table: Scores, categories: Sequence[str]) -> Floats:
+    """The table's values, with its own codes as places in the pool's."""
+    if not table.categories:
+        return table.values
+    places = np.array([*map(categories.index, table.categories), np.nan])
+    return np.asarray(places[np.nan_to_num(table.values, nan=-1).astype(np.intp)])
+
+
 def pooled(tables: Sequence[Scores], labels: Sequence[str], by: str | None = None) -> Scores:
     """One below the other. `by` names a first background column, which holds each row's label."""
     matched, columns, split = _matched(tables, labels)
@@ -178,16 +244,28 @@ def pooled(tables: Sequence[Scores], labels: Sequence[str], by: str | None = Non
     def blanks(parts: Sequence[Bools | None]) -> Bools | None:
         return None if all(part is None for part in parts) else stacked(parts, False)
 
-    scales: dict[str, dict[str, None]] = {}
+    def groups_of(each_table: Iterable[Mapping[str, tuple[str, ...]]]) -> dict[str, tuple[str, ...]]:
+        found: dict[str, dict[str, None]] = defaultdict(dict)
+        for table, at, groups in zip(tables, columns, each_table, strict=True):
+            renamed = {name: items[j] for name, j in zip(table.items, at.tolist(), strict=True)}
+            for group, names in groups.items():
+                found[group] |= {renamed[name]: None for name in names if name in renamed}
+        return {group: tuple(names) for group, names in found.items()}
+
+    standards, credited = np.full(len(items), np.nan), np.ones(len(items), bool)
     for table, at in zip(tables, columns, strict=True):
-        renamed = {name: items[j] for name, j in zip(table.items, at.tolist(), strict=True)}
-        for scale, names in table.scales.items():
-            scales.setdefault(scale, {}).update({renamed[name]: None for name in names if name in renamed})
+        credited[at] &= [name in table.credited for name in table.items]
+        if table.standards is not None:
+            standards[at] = np.where(np.isnan(standards[at]), table.standards, standards[at])
+    absent = np.concatenate([np.zeros(len(t.values), bool) if t.absent is None else t.absent for t in tables])
+    before = [table.before or table for table in tables]
+    categories = tuple(dict.fromkeys(name for table in tables for name in table.categories))
+    files = {table.file for table in tables}
     own = [label for table, label in zip(tables, labels, strict=True) for _ in table.values]
     responses, differs = _responses(tables, columns, stacked, len(items))
     minima, maxima = np.array([(item.least, item.most) for item in matched]).T
     return Scores(
-        stacked([table.values for table in tables], np.nan),
+        stacked([_coded(table, categories) for table in tables], np.nan),
         items,
         [name for table in tables for name in table.cases],
         None if np.isnan(maxima).all() else maxima,
@@ -197,7 +275,17 @@ def pooled(tables: Sequence[Scores], labels: Sequence[str], by: str | None = Non
         skipped=blanks([table.skipped for table in tables]),
         unexplained=blanks([table.unexplained for table in tables]),
         reversed=frozenset(item.name for item in matched if item.is_reversed),
-        scales={scale: tuple(names) for scale, names in scales.items()},
+        scales=groups_of(table.scales for table in tables),
         background=_background(tables, Background(by, "group", own)) if by else _background(tables),
         kind=tables[0].kind,
+        absent=absent if absent.any() else None,
+        credited=frozenset(compress(items, credited)),
+        standards=None if np.isnan(standards).all() else standards,
+        changes=tuple(dict.fromkeys(change for table in tables for change in table.changes)),
+        before=pooled(before, labels, by) if any(table.before for table in tables) else None,
+        questions=groups_of(table.questions for table in tables),
+        markers=groups_of(table.markers for table in tables),
+        categories=categories,
+        read=f"Pooled, with the items matched by name: {listed(labels)}.",
+        file=files.pop() if len(files) == 1 else "",
     )

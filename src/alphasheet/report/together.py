@@ -35,29 +35,39 @@ def _by(key: Callable[[Member], T], members: Iterable[Member]) -> Iterable[list[
     return found.values()
 
 
+def _agreed(choices: Iterable[str | None]) -> str | None:
+    given = set(choices) - {None}
+    return given.pop() if len(given) == 1 else None
+
+
 def _pool(members: Sequence[Member], source: str, title: str, asked: bool) -> Member:
     analyses, labels = [each.analysis for each in members], tuple(each.label for each in members)
     first, part = analyses[0], members[0].part
     scores = pooling.pooled([each.scores for each in analyses], labels, source.capitalize())
-    apart = () if asked else (Remedy("If they are different tests", "by", (NO_GROUPS,)),)
-    note = Finding("pooled", f"Pooled, with the items matched by name: {listed(labels)}.", remedies=apart)
-    scores = replace(scores, title=", ".join(filter(None, (title, part))), findings=(note, *scores.findings))
-    # One pass mark means one thing only on one set of items.
-    marks = {each.request.pass_mark for each in analyses} - {None}
-    alike = len(marks) == 1 and all(len(each.scores.items) == len(scores.items) for each in analyses)
+    findings = scores.findings
+    if not asked:
+        apart = Remedy("If they are different tests", "by", (NO_GROUPS,))
+        text = f"The {source}s were pooled, since their items are scored and behave alike."
+        findings = (Finding("pooled", text, remedies=(apart,)), *findings)
+    scores = replace(scores, title=", ".join(filter(None, (title, part))), findings=findings)
+    # A pass mark or a boundary means one thing only on one set of items.
+    alike = all(len(each.scores.items) == len(scores.items) for each in analyses)
+    mark = _agreed(each.request.pass_mark for each in analyses) if alike else None
+    grades = _agreed(each.request.grades for each in analyses) if alike else None
     by = next(filter(None, (each.request.by for each in analyses)), None)
-    pool = Analysis(scores, replace(first.request, by=by, pass_mark=marks.pop() if alike else None))
+    pool = Analysis(scores, replace(first.request, by=by, pass_mark=mark, grades=grades))
     for each in analyses:
         if set(each.scores.items) <= set(scores.items):
             each.pooled = pool
     return Member(pool, title, part, members[0].is_version, sources=labels)
 
 
-def pools(members: Sequence[Member], source: str, asked: bool) -> Iterator[Member]:
-    """`source` is "sheet" or "file". When `asked`, the names of the items are taken on trust."""
+def pools(members: Sequence[Member], source: str, asked: bool, by_name: bool = False) -> Iterator[Member]:
+    """`source` is "sheet" or "file". With `by_name`, the user says that a name means one question in all."""
+    asked = asked or by_name
     for alike in _by(lambda each: each.part, (each for each in members if each.may_pool)):
         tables = [each.analysis.scores for each in alike]
-        found = pooling.sharing_items(tables) if asked else pooling.classes_of_one_test(tables)
+        found = pooling.sharing_items(tables, by_name) if asked else pooling.classes_of_one_test(tables)
         for pool in found:
             chosen = [alike[i] for i in pool]
             title = (

@@ -23,7 +23,7 @@ _LONGEST_NAME = 40  # of an answer in a sentence
 _MOST_LISTED = 10  # items in a note; the table of items has them all
 _REMARKS = {
     Flag.VERY_EASY: "That is no fault, but such an item tells few students apart.",
-    Flag.VERY_HARD: "Check the key, and that it was taught.",
+    Flag.VERY_HARD: "Check {key}, and that it was taught.",
 }
 
 
@@ -51,7 +51,7 @@ def drops_table(steps: Sequence[Drop]) -> Table:
         "drops",
         "Items to drop",
         "Each falls short by more than chance. Dropped in this order, each raises the sparse alpha of these "
-        "scores, though new students will show less gain. Check the key before you drop one.",
+        "scores, though new students will show less gain. Check its scoring before you drop one.",
         (
             Column("item", "Item", [drop.item for drop in steps]),
             Column("step", "Step", range(1, len(steps) + 1), 0),
@@ -97,6 +97,13 @@ def advice(analysis: Analysis) -> tuple[Finding, ...]:
 
 def _named(analysis: Analysis, names: Sequence[str]) -> str:
     return named(short_names(names, analysis.scores.items))
+
+
+def _key(analysis: Analysis, names: Sequence[str]) -> str:
+    """What there is to check of these items."""
+    answers, items = analysis.scores.responses, analysis.scores.items
+    has_key = answers is not None and any(answers.key[items.index(name)] >= 0 for name in names)
+    return "the key" if has_key else "the marking"
 
 
 def _in_the_pool(analysis: Analysis) -> str:
@@ -158,12 +165,12 @@ def _to_check(analysis: Analysis) -> Iterator[Finding]:
         yield Finding("reversed-wording", text, Severity.FAULT, names, remedies)
     if names := analysis.names(_against(analysis, reversible=False)):
         which = _named(analysis, names)
-        text = f"Check the key and the marking of {which}, where stronger students score lower.{pool}"
+        text = f"Check {_key(analysis, names)} of {which}, where stronger students score lower.{pool}"
         yield Finding("against", text, Severity.FAULT, names)
     if is_test and (names := analysis.names(_nobody_right(analysis))):
         yield Finding(
             "nobody-right",
-            f"Check the key of {_named(analysis, names)}: nobody scored.",
+            f"Check {_key(analysis, names)} of {_named(analysis, names)}: nobody scored.",
             Severity.ADVICE,
             names,
         )
@@ -173,8 +180,11 @@ def _to_check(analysis: Analysis) -> Iterator[Finding]:
         yield Finding("barely-answered", text, Severity.ADVICE, names, (remedy,))
     if names := analysis.names(flagged(analysis, Flag.WEAK)):
         says, it = ("says", "it") if len(names) == 1 else ("say", "them")
-        step = f"Check the key, then reword or replace {it}." if is_test else f"Reword or replace {it}."
-        text = f"Review {_named(analysis, names)}, which {says} next to nothing about the rest.{pool} {step}"
+        step = f"Check {_key(analysis, names)}, then reword" if is_test else "Reword"
+        text = (
+            f"Review {_named(analysis, names)}, which {says} next to nothing about the rest.{pool} "
+            f"{step} or replace {it}."
+        )
         yield Finding("review-items", text, Severity.ADVICE, names)
 
 
@@ -212,9 +222,8 @@ def _notes(analysis: Analysis) -> Iterator[Finding]:
             text = f"{listed(short_names(names, analysis.scores.items), _MOST_LISTED)}. {flag.value}."
             if flag in _REMARKS:
                 severity = Severity.DETAIL if flag is Flag.VERY_EASY else Severity.NOTE
-                yield Finding(
-                    flag.name.lower().replace("_", "-"), f"{text} {_REMARKS[flag]}", severity, names
-                )
+                remark = _REMARKS[flag].format(key=_key(analysis, names))
+                yield Finding(flag.name.lower().replace("_", "-"), f"{text} {remark}", severity, names)
             else:
                 yield Finding("item-left-out", text, items=names)
     if len(scores.items) > 2:

@@ -10,6 +10,7 @@ from alphasheet.report.analysis import Analysis
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Axis, Chart, Column, Section, Series, Table
 from alphasheet.report.render.geometry import round_step
+from alphasheet.report.sections.cuts import knows_the_maxima
 from alphasheet.report.sections.pass_mark import pass_points
 from alphasheet.report.sections.students import students
 
@@ -18,7 +19,7 @@ _FEWEST_BARS, _MOST_BARS = 8, 25  # within these, about 2·∛n (the Rice rule)
 
 @dataclass(frozen=True)
 class Marks:
-    """Of the points earned. Where students sat for different marks, each is scaled to the usual `out_of`."""
+    """Of those who have a result. Where they sat for different marks, each is scaled to `out_of`."""
 
     mean: float
     median: float
@@ -28,20 +29,15 @@ class Marks:
     out_of: float
 
 
-def knows_the_maxima(analysis: Analysis) -> bool:
-    """Whether each item's maximum is stated, or is the 1 of a right answer."""
-    stated = analysis.scores.maxima
-    unstated = analysis.maxima if stated is None else analysis.maxima[np.isnan(stated)]
-    return bool((unstated[~np.isnan(unstated)] == 1).all())
-
-
 def section(analysis: Analysis) -> Section:
     found, is_questionnaire = students(analysis), analysis.scores.kind == "questionnaire"
     if is_questionnaire and several(analysis):
         return Section()  # the total of several scales means nothing, and each has its own figures
-    out_of = found.usual
-    scaled = (found.possible != out_of) & (found.possible > 0) & (out_of > 0)
-    marks = found.points * np.divide(out_of, found.possible, out=np.ones(len(scaled)), where=scaled)
+    out_of, marks, possible = found.usual, found.marks[~found.absent], found.possible[~found.absent]
+    if len(marks) < 2:
+        return Section()
+    scaled = (possible != out_of) & (possible > 0) & (out_of > 0)
+    marks *= np.divide(out_of, possible, out=np.ones(len(scaled)), where=scaled)
     spread = marks.mean(), np.median(marks), marks.std(ddof=1), marks.min(), marks.max(), out_of
     figures = Marks(*map(float, spread))
     title, each = ("Totals", "Total") if is_questionnaire else ("Marks", "Mark")

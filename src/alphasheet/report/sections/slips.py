@@ -8,7 +8,7 @@ from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Column, Section, Slip, Table
 from alphasheet.report.plain_labels import People, heading_of
-from alphasheet.report.sections.marks import knows_the_maxima
+from alphasheet.report.sections.cuts import knows_the_maxima
 from alphasheet.report.sections.pass_mark import decisions
 from alphasheet.report.sections.scale_figures import scale_figures
 from alphasheet.report.sections.students import Students, students
@@ -58,6 +58,11 @@ def _slips(analysis: Analysis) -> Iterator[Slip]:
     is_out_of, decided = knows_the_maxima(analysis), decisions(analysis)
     for i, row in enumerate(found.rows.tolist()):
         points, possible = found.points[i], found.possible[i]
+        if found.absent[i]:
+            said = ("You missed a paper, so you have no result.",)
+            yield Slip(found.names[i], _about(analysis, row), "", said, ("", ""), None, _topics(found, i))
+            continue
+        points = found.marks[i]
         sentences = []
         if decided:
             result = "You passed" if decided.passed[i] else "You did not pass"

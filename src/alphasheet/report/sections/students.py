@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from alphasheet.arrays import Floats, Ints
+from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding
 from alphasheet.report import measured
@@ -15,10 +15,11 @@ from alphasheet.report.partition import several
 from alphasheet.report.parts import Column, Section, Table
 from alphasheet.report.render.json import Records
 from alphasheet.report.standing import share
-from alphasheet.wording import named, percent
+from alphasheet.wording import counted, named, percent
 
 _DRAW_THAT_MATTERS = 0.025  # of the marks sat for: half a mark in twenty
-_ESTIMATED = ("capability", "score", "low", "high", "error", "true_mean", "true_sd")
+_RESULTS = ("pass_chance", "passed", "grade", "to_next_grade", "lower_grade_chance", "higher_grade_chance")
+_ESTIMATED = ("capability", "score", "low", "high", "error")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +33,20 @@ class Students(Records):
     possible: Floats  # the marks that they sat for
     out_of: float  # the marks of all items
     topics: Mapping[str, tuple[Floats, Floats]]  # the points earned and possible in each
+    absent: Bools  # from a whole paper, and so without a result
+    by_fair: bool  # whether the fair marks decide, as the user may ask
     capability: Floats
     score: Floats  # the points, and what is expected on the items that they were not given
     low: Floats
     high: Floats
     error: Floats  # the standard error of the score
-    true_mean: Floats  # of their true score, given their answers and the class
-    true_sd: Floats
-    pass_chance: Floats | None = None  # in a report with a pass mark
+    # In a report with a pass mark, or with grades. None is for a student who has no result.
+    passed: Sequence[bool | None] | None = None
+    pass_chance: Floats | None = None
+    grade: Sequence[str | None] | None = None
+    to_next_grade: Floats | None = None
+    lower_grade_chance: Floats | None = None
+    higher_grade_chance: Floats | None = None
 
     def as_sat(self, scores: Floats) -> Floats:
         """Scores over all items, as marks out of those that each student sat for."""
@@ -48,16 +55,23 @@ class Students(Records):
     @property
     def usual(self) -> float:
         """The marks that the middle student sat for."""
-        return float(np.sort(self.possible)[len(self.possible) // 2])
+        possible = self.possible if self.absent.all() else self.possible[~self.absent]
+        return float(np.sort(possible)[len(possible) // 2])
 
     @property
     def fair(self) -> Floats:
         return np.where(self.possible == self.out_of, self.score, self.as_sat(self.score))
 
     @property
+    def marks(self) -> Floats:
+        """What passes and grades go by. NaN for a student who has no result."""
+        marks = np.where(np.isnan(self.fair), self.points, self.fair) if self.by_fair else self.points
+        return np.where(self.absent, np.nan, marks)
+
+    @property
     def draws(self) -> list[str]:
         """Whether each student's items were harder or easier than the whole, by enough to matter."""
-        gains, least = self.fair - self.points, _DRAW_THAT_MATTERS * self.possible
+        gains, least = np.where(self.absent, 0, self.fair - self.points), _DRAW_THAT_MATTERS * self.possible
         return list(np.select([gains > least, gains < -least], ["hard", "easy"], "").tolist())
 
     def figures(self) -> dict[str, Any]:
@@ -67,8 +81,11 @@ class Students(Records):
     def columns(self) -> Mapping[str, Any]:
         by_topic = zip(*(points.tolist() for points, _ in self.topics.values()), strict=True)
         topics = {"topics": [dict(zip(self.topics, each, strict=True)) for each in by_topic]}
-        chances = [None] * len(self.rows) if self.pass_chance is None else self.pass_chance
-        return {"name": list(self.names), **self.figures(), "pass_chance": chances} | (
+        results = {
+            name: [None] * len(self.rows) if getattr(self, name) is None else getattr(self, name)
+            for name in _RESULTS
+        }
+        return {"name": list(self.names), **self.figures(), **results, "absent": self.absent.tolist()} | (
             topics if self.topics else {}
         )
 
@@ -79,8 +96,8 @@ def _earned(analysis: Analysis) -> Students:
     scores, rows, given = analysis.scores, analysis.rows, analysis.given[analysis.rows]
     values = scores.values if len(rows) == len(scores.values) else scores.values[rows]
     sat = given if scores.unexplained is None else given | scores.unexplained[rows]
-    marks = np.zeros(len(scores.items))
-    marks[measured.columns(analysis)] = measured.maxima(analysis)[measured.columns(analysis)]
+    # A question that everyone left blank still has its marks.
+    marks = np.where(sat.any(axis=0), np.nan_to_num(measured.maxima(analysis)), 0)
 
     def totals(at: slice | Ints) -> tuple[Floats, Floats]:
         had = sat[:, at]
@@ -99,7 +116,9 @@ def _earned(analysis: Analysis) -> Students:
     }
     names = scores.cases if len(rows) == len(scores.cases) else [scores.cases[i] for i in rows.tolist()]
     blanks = np.full((len(_ESTIMATED), len(rows)), np.nan)
-    return Students(rows, names, answered, points, possible, out_of, topics, *blanks)
+    absent = np.zeros(len(rows), bool) if scores.absent is None else scores.absent[rows]
+    by_fair = analysis.request.decide_by == "fair"
+    return Students(rows, names, answered, points, possible, out_of, topics, absent, by_fair, *blanks)
 
 
 def scored(analysis: Analysis) -> Students:
@@ -119,21 +138,10 @@ def scored(analysis: Analysis) -> Students:
         score = earned.points[among] + found.expected(~paper.given & ~unexplained[np.ix_(rows, at)])
     # A bonus moves the band with the score, and so does a blank that earns nothing.
     band = found.band(analysis.request.resampling.confidence)
-    low, high, true_mean = (
-        each / measured.unit(analysis) + score - totals for each in (band.low, band.high, band.true_mean)
-    )
-    floor = min(paper.lowest.sum(), 0)
-    errors = np.array([band.error, band.true_sd]) / measured.unit(analysis)
+    low, high = (each / measured.unit(analysis) + score - totals for each in (band.low, band.high))
+    floor, error = min(paper.lowest.sum(), 0), band.error / measured.unit(analysis)
     figures = np.full((len(_ESTIMATED), len(earned.rows)), np.nan)
-    figures[:, among] = (
-        capability,
-        score,
-        low.clip(floor, score),
-        high.clip(score),
-        errors[0],
-        true_mean,
-        errors[1],
-    )
+    figures[:, among] = capability, score, low.clip(floor, score), high.clip(score), error
     estimates: dict[str, Any] = dict(zip(_ESTIMATED, figures, strict=True))
     return replace(earned, **estimates)
 
@@ -162,8 +170,8 @@ def students_table(found: Students) -> Table:
             Column("low", "Low", found.low, 1),
             Column("high", "High", found.high, 1),
             Column("capability", "Capability", found.capability, 2),
-            Column("points", "Points", found.points, _decimals(found.points)),
-            Column("possible", "Out of", found.possible, _decimals(found.possible)),
+            Column("points", "Points", found.points, decimals_of(found.points)),
+            Column("possible", "Out of", found.possible, decimals_of(found.possible)),
             Column("fair", "Fair mark", found.fair, 1),
         ),
         "students",
@@ -171,8 +179,9 @@ def students_table(found: Students) -> Table:
     )
 
 
-def _decimals(marks: Floats) -> int:
-    return next((places for places in (0, 1) if np.allclose(marks, marks.round(places), rtol=0)), 2)
+def decimals_of(marks: Floats) -> int:
+    exact = (places for places in (0, 1) if np.allclose(marks, marks.round(places), rtol=0, equal_nan=True))
+    return next(exact, 2)
 
 
 def _table(analysis: Analysis) -> Table:
@@ -181,8 +190,9 @@ def _table(analysis: Analysis) -> Table:
     whole = students_table(found)
     column = {each.key: each for each in whole.columns}
     column["draw"] = Column("draw", "Draw", found.draws)
+    for key in ("fair", "score", "low", "high", "capability"):
+        column[key] = replace(column[key], values=np.where(found.absent, np.nan, column[key].values))
     band = f"Low and high hold the true score, {percent(analysis.request.resampling.confidence)} of the time."
-    differs = bool((found.possible != found.out_of).any())
     headings = {}
     if kind == "questionnaire" and several(analysis):  # a total over its scales means nothing
         keys, caption, band = "answered", "Each has a score on every scale, and none on the whole.", ""
@@ -190,46 +200,56 @@ def _table(analysis: Analysis) -> Table:
         keys, headings = "points score low high", {"points": "Mean mark", "score": "Adjusted mark"}
         caption = "The adjusted mark allows for how strict each student's markers were."
     elif kind == "questionnaire":
-        keys = "answered score low high"
+        keys = "answered score low high capability"
         caption = "The score is the total, in which a blank counts as what the other answers suggest."
-    elif differs:
-        keys = "points possible draw fair score low high answered"
+    elif (found.possible != found.out_of)[~found.absent].any():
+        keys = "points possible draw fair score low high answered capability"
         caption = (
             f"Points are as earned. The score, out of {found.out_of:g}, adds what is expected on the items "
             "that a student was not given. The fair mark is that score out of the marks sat for."
         )
     else:
-        keys = "points possible low high answered"
+        keys = "points possible low high answered capability"
         caption = "Points are as earned."
     background = [
         Column(f"{each.role}_{i}", each.name, [each.labels[row] for row in found.rows.tolist()])
         for i, each in enumerate(analysis.scores.background)
         if each.role != "other"
     ]
-    topics = [
-        Column(f"topic_{i}", topic, share(points, possible), 0, as_percent=True)
-        for i, (topic, (points, possible)) in enumerate(found.topics.items())
-    ]
     figures = [replace(column[key], heading=headings.get(key, column[key].heading)) for key in keys.split()]
     person = analysis.person.capitalize()
-    name, capability = (
-        replace(column["name"], heading=person),
-        [] if kind == "markers" or not band else [column["capability"]],
-    )
     return replace(
         whole,
         title=f"{person}s",
         caption=f"{caption} {band}".strip(),
-        columns=(name, *background, *figures, *topics, *capability),
+        columns=(replace(column["name"], heading=person), *background, *figures),
     )
+
+
+def _topics_table(analysis: Analysis) -> Iterator[Table]:
+    found = students(analysis)
+    if columns := [
+        Column(f"topic_{i}", topic, share(points, possible), 0, as_percent=True)
+        for i, (topic, (points, possible)) in enumerate(found.topics.items())
+    ]:
+        names, caption = Column("name", "Student", found.names), "The share of each topic's marks earned."
+        yield Table("student_topics", "By topic", caption, (names, *columns), "students", joins="students")
 
 
 def _notes(analysis: Analysis) -> Iterator[Finding]:
     if extra := analysis.names(np.flatnonzero(measured.bonus(analysis))):
         text = f"Taken as a bonus, which counts only for those who have it: {named(extra)}."
         yield Finding("bonus", text, items=extra)
+    if (absent := analysis.scores.absent) is not None and absent.any():
+        text = (
+            f"No result for {counted(int(absent.sum()), analysis.person)} who missed a paper. They count in "
+            "no pass rate, grade or figure of the marks."
+        )
+        yield Finding("absent", text)
+    if students(analysis).by_fair:
+        yield Finding("decided-fairly", "As asked, the fair marks decide, and not the points earned.")
 
 
 def section(analysis: Analysis) -> Section:
-    tables = () if analysis.parts else (_table(analysis),)
+    tables = () if analysis.parts else (_table(analysis), *_topics_table(analysis))
     return Section({"students": students(analysis)}, tuple(_notes(analysis)), tables)

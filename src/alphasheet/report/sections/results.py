@@ -1,0 +1,46 @@
+"""The list of students, with what they came for first: the mark, the grade and the pass."""
+
+from dataclasses import replace
+from typing import Any
+
+from alphasheet.report.analysis import Analysis
+from alphasheet.report.parts import Section, Table
+from alphasheet.report.sections import students
+from alphasheet.report.sections.cuts import NO_RESULT
+from alphasheet.report.sections.grades import grades_table, grading
+from alphasheet.report.sections.pass_mark import decisions, decisions_table
+
+_MARKS = ("points", "possible", "draw", "fair")  # the columns that the results follow
+
+
+def section(analysis: Analysis) -> Section:
+    plain = students.section(analysis)
+    results: dict[str, Any] = {}
+    added: list[Table] = []
+    if graded := grading(analysis):
+        levels = graded.placed.levels.tolist()
+        results |= {
+            "grade": [None if level == NO_RESULT else graded.names[level] for level in levels],
+            "to_next_grade": graded.to_next,
+            "lower_grade_chance": graded.placed.lower,
+            "higher_grade_chance": graded.placed.higher,
+        }
+        added.append(grades_table(analysis, graded))
+    if decided := decisions(analysis):
+        passed = [None if level == NO_RESULT else level == 1 for level in decided.levels.tolist()]
+        results |= {"passed": passed, "pass_chance": decided.chance}
+        added.append(decisions_table(analysis, decided))
+    tables = [_with(plain.tables[0], added), *plain.tables[1:]] if plain.tables else added
+    fields = {"students": replace(students.students(analysis), **results)}
+    return Section(fields, plain.findings, tuple(tables))
+
+
+def _with(table: Table, added: list[Table]) -> Table:
+    columns = table.columns
+    at = max((i + 1 for i, column in enumerate(columns) if column.key in _MARKS), default=len(columns))
+    return replace(
+        table,
+        caption=" ".join(each.caption for each in (table, *added)),
+        columns=(*columns[:at], *(column for each in added for column in each.columns[1:]), *columns[at:]),
+        marks={place: mark for each in added for place, mark in each.marks.items()},
+    )
