@@ -33,6 +33,7 @@ TYPE_OF_KIND = {
     "chart": "drawingml.chart+xml",
 }
 STYLE_REFERENCES = {"fontId": "fonts", "fillId": "fills", "borderId": "borders", "xfId": "cellStyleXfs"}
+THICKEST_LINE = 6 * 12_700  # 6 points, the most in Excel's menu of line weights
 LISTS = {"[Content_Types].xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/styles.xml"}
 
 
@@ -99,6 +100,9 @@ def faults(source):
         entry.get("sheetId"): trees.get(links[_links_name(book_name)].get(_link_id(entry), ("", ""))[1])
         for entry in book.iterfind("{*}sheets/*")
     }
+    for name, chart in by_root.get("chartSpace", {}).items():
+        if any(int(line.get("w", 0)) > THICKEST_LINE for line in chart.iter("{*}ln")):
+            found.append(f"{name} draws a bar as a line, which keeps its width when the chart is resized")
     for chain in by_root.get("calcChain", {}).values():
         found += _chain(chain, sheets)
     if (

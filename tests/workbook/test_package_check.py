@@ -22,6 +22,7 @@ SHEET, BOOK, STYLES = "xl/worksheets/sheet1.xml", "xl/workbook.xml", "xl/styles.
         ((STYLES, 'fontId="1"', 'fontId="2"'), "fontId is out of range"),
         ((STYLES, '<numFmt numFmtId="164"', '<numFmt numFmtId="170"'), "164 is missing"),
         ((STYLES, '<fonts count="2"', '<fonts count="3"'), "count of fonts"),
+        (("xl/charts/chart1.xml", "<a:ln>", '<a:ln w="200000">'), "draws a bar as a line"),
     ],
 )
 def test_a_planted_fault_is_found(change, fault):

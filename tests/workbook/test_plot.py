@@ -31,15 +31,6 @@ def test_labels_do_not_collide_however_long_and_close(seed):
         assert abs(x - u) >= (width + other) / 2 or abs(y - v) >= 11
 
 
-def test_bars_stand_on_zero_without_touching_and_the_range_holds_a_line_of_reference():
-    drawn = plot(Series("", "bars", [2.5, 7.5, 12.5], [3, 9, 4]), x=Axis("", lines=((20, "Pass"),)))
-    bars, rule = drawn.traces
-    assert (drawn.across.low, drawn.across.high, drawn.up.low) == (0, 20, 0)
-    assert bars.points[3:5] == [(7.5, 9), (7.5, 0)]
-    assert 0.5 < bars.stroke / ((drawn.inner[2] - drawn.inner[0]) / 4) < 1
-    assert [text for text, _ in rule.labels.values()] == ["Pass"]
-
-
 def test_categories_run_down_the_side_with_their_intervals():
     dots, intervals, names = plot(Series("", "points", ["9A", "9B"], [5, 7], [4, 6], [6, 9])).traces
     assert (dots.points, intervals.points[3:5]) == ([(5, 2), (7, 1)], [(6, 1), (9, 1)])

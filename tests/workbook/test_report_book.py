@@ -142,7 +142,7 @@ def test_a_chart_reads_cells_that_hold_its_points():
         [cell.value for (cell,) in sheet[reference]]
         for chart in sheet._charts
         for series in chart.series
-        if ":" in (reference := series.yVal.numRef.f.rpartition("!")[2])
+        if ":" in (reference := (series.yVal or series.val).numRef.f.rpartition("!")[2])
     ]
     assert pytest.approx(list(report.document.charts["items"].series[-1].y)) in columns
 

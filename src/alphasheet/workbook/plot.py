@@ -1,7 +1,6 @@
-"""A chart worked out for a place of a given size: its ranges, its strokes and where each label goes.
+"""A chart of points and lines, worked out for a place of a given size: its ranges and where each label goes.
 
-All is drawn on two numeric axes. A spreadsheet's own bar chart has no line of reference, and the programs
-differ in how they combine kinds of chart. So a bar is a thick stroke, and a category is a label.
+All is drawn on two numeric axes, so a category is a label.
 """
 
 import math
@@ -11,16 +10,15 @@ from itertools import cycle
 from typing import Literal, NamedTuple
 
 from alphasheet.report.parts import Axis, Chart, Series
-from alphasheet.report.render.geometry import Box, bar_width, defined_points, overlap, round_step
+from alphasheet.report.render.geometry import Box, defined_points, overlap, round_step
 from alphasheet.workbook.measure import LINE, text_width, within
 from alphasheet.workbook.style import BLUE, GREEN, INK, MUTED, ORANGE
 
 TYPE_SIZE = 10
 CATEGORY_HEIGHT = TYPE_SIZE * LINE + 1
-_COLOURS, _MARKED = (BLUE, "CC79A7", "56B4E9", MUTED, "E69F00", INK), {"key": GREEN, "flagged": ORANGE}
+COLOURS, MARKED = (BLUE, "CC79A7", "56B4E9", MUTED, "E69F00", INK), {"key": GREEN, "flagged": ORANGE}
 _SYMBOLS, _MARKED_SYMBOLS = ("circle", "square", "triangle"), {"key": "square", "flagged": "diamond"}
 _CROWD = 60  # points, beyond which they are drawn small
-_BAR_SHARE = 0.85  # of the distance between bars
 # In points: the room around the axes, for their numbers and titles and for a legend, and between ticks.
 _LEFT, _TOP, _RIGHT, _BOTTOM, _LEGEND, _TICKS = 52, 9, 22, 41, 16, (34, 20)
 _LONGEST_LABEL, _LABEL_GAP = 80, 7
@@ -54,7 +52,6 @@ class Ruler(NamedTuple):
     low: float
     high: float
     step: float  # 0 for categories
-    is_positive: bool = False  # whatever lies below 0 is only room for a bar's edge
 
     def share(self, value: float) -> float:
         return (value - self.low) / (self.high - self.low)
@@ -78,63 +75,49 @@ class Plot:
         self._width, self._height = self.inner[2] - left, self.inner[3] - top
 
         heights = [y for _, points in drawn for point in points for y in point[1:4]]
-        has_bars = any(each.kind == "bars" for each, _ in drawn)
-        heights += [0] * has_bars
         if any(any(each.labels) for each, _ in drawn) and chart.y.low is None:  # room for the lowest label
             lowest, highest = (end(filter(math.isfinite, heights)) for end in (min, max))
             heights.append(lowest - (lowest != 0) * (highest - lowest) * TYPE_SIZE / self._height)
         if names:
-            self.across = _scale(chart.y, heights, self._width / _TICKS[0])
+            self.across = ruler(chart.y, heights, self._width / _TICKS[0])
             self.up = Ruler(Axis(""), 0.5, len(names) + 0.5, 0)
         else:
-            edges = [x + side * bar_width(each) for each, xs in drawn for x, *_ in xs for side in (-0.5, 0.5)]
-            self.across = _scale(chart.x, edges, self._width / _TICKS[0], has_bars)
-            self.up = _scale(chart.y, heights, self._height / _TICKS[1])
+            xs = [x for _, points in drawn for x, *_ in points]
+            self.across = ruler(chart.x, xs, self._width / _TICKS[0])
+            self.up = ruler(chart.y, heights, self._height / _TICKS[1])
 
         self.traces: list[Trace] = []
         self._wanted: list[_Label] = []
-        colours, symbols = cycle(_COLOURS), cycle(_SYMBOLS)
-        bars = [each for each, _ in drawn if each.kind == "bars"]
+        colours, symbols = cycle(COLOURS), cycle(_SYMBOLS)
         for (each, _), name in zip(drawn, legend, strict=True):
-            trace = Trace([], _MARKED[each.mark] if each.mark else next(colours), name)
+            trace = Trace([], MARKED[each.mark] if each.mark else next(colours), name)
             if each.kind == "points":
                 trace.symbol = _MARKED_SYMBOLS[each.mark] if each.mark else next(symbols)
-            self._draw(each, trace, bars)
+            self._draw(each, trace)
         self._rules()
         if names:
             labels: dict[int, tuple[str, Side]] = {at: (name, "l") for at, name in enumerate(names)}
             self.traces.append(Trace([(self.across.low, row) for row in self._rows.values()], labels=labels))
         self._place_labels()
 
-    def _at(self, x: float | str, y: float, shift: float = 0) -> Point:
-        return (y, self._rows[x] - shift) if isinstance(x, str) else (x + shift, y)
+    def _at(self, x: float | str, y: float) -> Point:
+        return (y, self._rows[x]) if isinstance(x, str) else (x, y)
 
-    def _draw(self, series: Series, trace: Trace, bars: Sequence[Series]) -> None:
-        points, shift, per_point = defined_points(series), 0.0, 1
-        if series.kind == "bars":  # those of several series share the room
-            room = (1 if self._rows else bar_width(series)) * _BAR_SHARE / len(bars)
-            shift = room * ([id(each) for each in bars].index(id(series)) - (len(bars) - 1) / 2)
-            scale, length = (self.up, self._height) if self._rows else (self.across, self._width)
-            trace.stroke, per_point = length * room / (scale.high - scale.low), 3
-            floor = max(0, (self.across if self._rows else self.up).low)
-            for x, y, *_ in points:
-                trace.points += [self._at(x, y, shift), self._at(x, floor, shift), GAP]
-        else:
-            trace.points = [self._at(x, y) for x, y, *_ in points]
-            trace.stroke = 1.75 if series.kind == "line" else 0
-            trace.size = 8 if series.mark else 3 if len(points) > _CROWD else 6
+    def _draw(self, series: Series, trace: Trace) -> None:
+        points = defined_points(series)
+        trace.points = [self._at(x, y) for x, y, *_ in points]
+        trace.stroke = 1.75 if series.kind == "line" else 0
+        trace.size = 8 if series.mark else 3 if len(points) > _CROWD else 6
         intervals = [
             end
             for x, _, low, high, _ in points
             if math.isfinite(low + high)
-            for end in (self._at(x, low, shift), self._at(x, high, shift), GAP)
+            for end in (self._at(x, low), self._at(x, high), GAP)
         ]
         self.traces.append(trace)
         if intervals:
-            self.traces.append(Trace(intervals, INK if series.kind == "bars" else trace.colour, stroke=1.25))
-        self._wanted += [
-            _Label(trace, [at * per_point], point[4]) for at, point in enumerate(points) if point[4]
-        ]
+            self.traces.append(Trace(intervals, trace.colour, stroke=1.25))
+        self._wanted += [_Label(trace, [at], point[4]) for at, point in enumerate(points) if point[4]]
 
     def _rules(self) -> None:
         """The label of an upright one goes above it, and that of a level one near either end."""
@@ -190,8 +173,8 @@ def _around(x: float, y: float, width: float) -> Iterator[tuple[Side, Box]]:
     yield "b", (x - width / 2, y + gap - 2, x + width / 2, y + gap + height)
 
 
-def _scale(axis: Axis, values: Sequence[float], most_steps: float, has_bars: bool = False) -> Ruler:
-    """Between round numbers, in steps of 1, 2 or 5 times a power of ten. Bars may end it sooner."""
+def ruler(axis: Axis, values: Sequence[float], most_steps: float) -> Ruler:
+    """Between round numbers, in steps of 1, 2 or 5 times a power of ten."""
     bounds = [bound for bound in (axis.low, axis.high, *(at for at, _ in axis.lines)) if bound is not None]
     numbers = [number for number in map(float, [*values, *bounds]) if math.isfinite(number)]
     low, high = min(numbers, default=0), max(numbers, default=1)
@@ -202,5 +185,4 @@ def _scale(axis: Axis, values: Sequence[float], most_steps: float, has_bars: boo
         least = max(least, 1)
     step = round_step(least)
     first, last = math.floor(round(low / step, 9)) * step, math.ceil(round(high / step, 9)) * step
-    is_near = high == axis.high or (has_bars and last - high >= step / 2)
-    return Ruler(axis, first, high if is_near else last, step, has_bars and -step < low < 0)
+    return Ruler(axis, first, high if high == axis.high else last, step)
