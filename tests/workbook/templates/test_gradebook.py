@@ -1,6 +1,7 @@
 """The gradebook's formulas, computed by LibreOffice, against the core."""
 
 import json
+import re
 from datetime import date
 from pathlib import Path
 
@@ -247,5 +248,5 @@ def test_no_formula_points_at_a_cell_that_the_user_could_cut_or_delete(tmp_path)
     ]
     assert cells
     assert not [cell for cell in cells if "Scores!" in getattr(cell, "text", cell)]
-    names = [name.attr_text for name in book.defined_names.values() if "Scores" in name.attr_text]
-    assert names == ["'Scores'!$1:$1048576"]
+    named = " ".join(name.attr_text for name in book.defined_names.values())
+    assert set(re.findall(r"Scores'?!([$\w:]+)", named)) == {"$1:$1048576"}

@@ -18,6 +18,8 @@ from openpyxl.worksheet.worksheet import Worksheet
 from alphasheet.workbook.canvas import TALLEST_ROW
 from alphasheet.workbook.style import BODY, FONT, NOT_XML, PROSE, RULE, Look
 
+_LINE = Side("thin", color=f"FF{RULE}")
+BOX = Border(left=_LINE, right=_LINE, top=_LINE, bottom=_LINE)
 _registered: WeakKeyDictionary[Workbook, dict[Look, Any]] = WeakKeyDictionary()
 
 
@@ -32,7 +34,6 @@ def dress(cell: Any, look: Look) -> None:
     if style := known.get(look):
         cell._style = copy(style)
         return
-    line = Side("thin", color=f"FF{RULE}")
     cell._style = None
     cell.font = Font(FONT, look.size, look.bold, look.italic, color=f"FF{look.color}")
     cell.alignment = Alignment(look.align, look.valign, look.rotation, look.wrap, indent=look.indent)
@@ -41,8 +42,7 @@ def dress(cell: Any, look: Look) -> None:
     if look.fill:
         cell.fill = solid(look.fill)
     if look.border:
-        edge = line if look.border == "box" else Side()
-        cell.border = Border(left=edge, right=edge, top=edge, bottom=line)
+        cell.border = BOX if look.border == "box" else Border(bottom=_LINE)
     known[look] = copy(cell._style)
 
 

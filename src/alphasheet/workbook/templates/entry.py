@@ -48,6 +48,11 @@ class Entry:
     def grid(self) -> str:
         return area(self.top, self.left, self.students, self.items)
 
+    @property
+    def students_in_use(self) -> str:
+        """A formula. While there are no scores it is all of them, to be printed as a mark sheet."""
+        return f"IF(LastUsed=0,{self.students},LastStudent)"
+
     def dress(self, student: int, items: range, look: Look) -> None:
         self.page.put_row(self.top + student, self.left + items.start, [None] * len(items), look)
 

@@ -189,6 +189,13 @@ OVERALL: tuple[Working, ...] = (
     ("ItemsUsed", "Items with a correlation", 0, "SUM(--(Partners>0))"),
     ("FirstUsed", "The first of them", 0, "IFERROR(MATCH(TRUE,Partners>0,0),0)"),
     ("LastUsed", "The last item with an entry", 0, 'MAX(Places*((Counts>0)+(Strays<>"")>0))'),
+    (
+        "LastStudent",
+        "The last student with an entry or a name",
+        0,
+        "IF(LastUsed=0,0,MAX((ROW({names})-{above})*(1-ISBLANK({entries})),"
+        '(ROW({names})-{above})*(1-ISBLANK({names}))*ISERROR(FIND("Student ",{names}))))',
+    ),
     ("BlankMeans", "What a blank means", "{blanks}", "{switch}"),
     ("TotalVariance", "Variance of the total", 0, "SUM(Covariances)"),
     (

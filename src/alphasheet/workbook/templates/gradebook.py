@@ -68,6 +68,9 @@ def build(items: int, students: int | None, roster: Path | str | None) -> Folio:
     add_totals(book, entry, names)
     add_results(book, entry)
     add_workings(book, entry)
+    entry.page.rule_off(entry.grid)
+    last_item = f"IF(LastUsed=0,{items},LastUsed)"
+    entry.page.print_only(f"{entry.top - 1}+{entry.students_in_use}", f"{entry.left - 1}+{last_item}")
     return book
 
 
@@ -82,4 +85,4 @@ def _add_inputs(entry: Entry) -> None:
         page.put_row(row, entry.left, [None] * entry.items, look)
     for student in range(entry.students):
         page.put(entry.top + student, 2, None, NAME.but(align="center"))
-        entry.dress(student, range(entry.items), style.INPUT)
+        entry.dress(student, range(entry.items), style.INPUT.but(border=None))

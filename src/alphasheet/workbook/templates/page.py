@@ -14,6 +14,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.worksheet import Worksheet
 
+from alphasheet.limits import SHEET_ROWS
 from alphasheet.reading.own_sheets import NOTES_MARK
 from alphasheet.workbook import style
 from alphasheet.workbook.style import Look
@@ -155,6 +156,22 @@ class Page:
         self.sheet.freeze_panes = relative(at(row, column))
         self.sheet.print_title_rows = f"{row - 1}:{row - 1}"
         self.sheet.print_title_cols = f"A:{get_column_letter(column - 1)}"
+
+    def print_only(self, rows: str, columns: str) -> None:
+        """Print from A1 as far as two formulas say. Excel follows them, and LibreOffice prints the sheet.
+
+        The range has a name of its own, since Excel's Page Setup puts a fixed one in place of Print_Area.
+        """
+        cells = self.ref(f"$1:${SHEET_ROWS}")
+        in_use = f"INDEX({cells},1,1):INDEX({cells},{rows},{columns})"
+        name = f"{self.sheet.title}InUse"
+        self.book.workbook.defined_names[name] = DefinedName(name, attr_text=in_use)
+        self.sheet.defined_names["_xlnm.Print_Area"] = DefinedName("_xlnm.Print_Area", attr_text=name)
+
+    def rule_off(self, cells: str) -> None:
+        """Borders by a rule, since LibreOffice would print pages of empty cells that had their own."""
+        rule = Rule("expression", formula=["TRUE"], dxf=DifferentialStyle(border=dressing.BOX))
+        self.sheet.conditional_formatting.add(relative(cells), rule)
 
     def protect(self) -> None:
         """Guard the formulas against a slip of the hand. There is no password."""

@@ -139,6 +139,7 @@ def add_results(book: Folio, entry: Entry) -> None:
     )
     for j in range(entry.items):
         _write_item(page, page.row + j, j)
+    page.print_only(f"{page.row - 1}+LastUsed", "8")
     remark = relative(at(page.row, 8))
     page.highlight(
         area(page.row, 8, entry.items), f'AND({remark}<>"",{remark}<>"No scores")', style.PALE_YELLOW

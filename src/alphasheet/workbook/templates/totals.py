@@ -34,4 +34,5 @@ def add_totals(book: Folio, entry: Entry, names: Sequence[str]) -> None:
         page.formula(row, 4, f'IF({total}="","",INDEX(Possible,{i + 1}))', "", _POINTS)
         page.formula(row, 5, f'IF(N({out_of})>0,{total}/{out_of},"")', "", _POINTS.but(number_format="0%"))
     page.freeze(top, 2)
+    page.print_only(f"{top - 1}+{entry.students_in_use}", "5")
     page.protect()

@@ -20,7 +20,6 @@ from alphasheet.workbook.templates.entry import (
     SWITCH_ROW,
     Entry,
     item_name,
-    pages_wide,
 )
 from alphasheet.workbook.templates.formulas import (
     BOOKLET_MISREADINGS,
@@ -38,6 +37,8 @@ from alphasheet.workbook.templates.save import Stored
 _LEFT = 4  # the column of the first item
 _LEAK = 0.01  # added to the diagonal of the links' Laplacian, which has no inverse otherwise
 _FAR_COLUMN = 1024
+_NARROWEST = 14  # columns of correlations, which the note above them takes
+_CORRELATIONS_ON_A_PAGE = 25  # columns, with twice as many rows, at 7 points
 _CELL = style.FIGURE.but(size=10)
 
 
@@ -46,15 +47,17 @@ def add_workings(book: Folio, entry: Entry) -> None:
     k = entry.items
     # The whole sheet, so that cutting cells or deleting rows and columns there breaks no formula here.
     entry.page.name("Typed", f"$1:${SHEET_ROWS}")
-    matrix = Page(book, "Correlations", [18, 4, *[6] * max(k, 14)], landscape=True, pages_wide=pages_wide(k))
-    page = Page(
+    pages = -(-k // _CORRELATIONS_ON_A_PAGE)
+    matrix = Page(
         book,
-        "Workings",
-        [18, 8, 8, *[8] * max(k, 12)],
+        "Correlations",
+        [18, 4, *[6] * max(k, _NARROWEST)],
         landscape=True,
-        pages_wide=pages_wide(k),
-        pages_tall=1,
+        pages_wide=pages,
+        pages_tall=-(-pages // 2),
     )
+    page = Page(book, "Workings", [18, 8, 8, *[8] * max(k, 12)])
+    page.sheet.sheet_state = "hidden"  # and so not printed
     page.title("Workings")
     page.prose("The steps behind the Results sheet. There is nothing to type here.")
     _write_checks(page, entry)
@@ -103,7 +106,6 @@ def add_workings(book: Folio, entry: Entry) -> None:
     page.name("Marks", area(page.row, 1, len(MISSING_MARKS)))
     for row, mark in enumerate(sorted(MISSING_MARKS), page.row):
         page.put(row, 1, mark, style.LABEL)
-    page.sheet.print_area = area(1, 1, steps + len(STEPS) - 1, 3 + max(k, 12))
     page.protect()
     stray = f'INDEX(Cleaned,ROW()-{entry.top - 1},COLUMN()-{entry.left - 1})="x"'
     entry.page.highlight(entry.grid, stray, style.PALE_RED, style.RED)
@@ -147,6 +149,8 @@ def _write_checks(page: Page, entry: Entry) -> None:
         "sets": "{" + ",".join(f'"{letter}"' for letter in entry.sets) + "}",
         "outside": f"COUNTA({below})+COUNT({around})-COUNT({grid})",
         "grid": relative(entry.grid),
+        "entries": grid,
+        "above": str(top - 1),
         "names": typed(top, 1, bottom, 1),
         "checks": area(page.row + 1, _LEFT, len(checks)),
         "misreadings": area(page.row + 1, _LEFT, len(misreadings)),
@@ -188,6 +192,7 @@ def _write_correlations(page: Page, scores: list[str]) -> list[str]:
     scale = ColorScale(stops, [Color(color) for color in colors])
     page.sheet.conditional_formatting.add(relative(cells), Rule("colorScale", colorScale=scale))
     page.freeze(top, 3)
+    page.print_only(f"{top - 1}+LastUsed", f"2+MAX(LastUsed,{_NARROWEST})")
     page.protect()
     return [page.ref(area(top + i, 3, columns=k)) for i in range(k)]
 
