@@ -113,6 +113,9 @@ SPEED = {
     "Half stop early": lambda n, rng: timed(n, 40, 0.5, rng),
     "A quarter stop early": lambda n, rng: timed(n, 40, 0.25, rng),
     "All finish": lambda n, rng: timed(n, 40, 0, rng),
+    "All finish, very easy items": lambda n, rng: Bank(
+        RIGHT_WRONG, np.full(30, 0.6), np.linspace(-2.2, -0.8, 30)
+    ).scores(n, rng),
     "All finish, ever harder items": lambda n, rng: _ever_harder(n, 40, 0.6, rng),
     "All finish, ever harder and sharp items": lambda n, rng: _ever_harder(n, 20, 0.8, rng),
 }

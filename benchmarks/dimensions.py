@@ -2,6 +2,8 @@
 
 import sys
 from contextlib import suppress
+from dataclasses import replace
+from statistics import NormalDist
 
 import numpy as np
 
@@ -21,6 +23,13 @@ def _steep(k):
 def _guessed(n, k):
     """Those who do not know an answer guess among four."""
     return lambda rng: np.maximum(_steep(k).scores(n, rng), rng.random((n, k)) < 0.25)
+
+
+def _easy(n, mean):
+    """Thirty items whose mean score is about `mean` per cent."""
+    bank = Bank.of("right/wrong", 30, 0.55)
+    shifted = replace(bank, difficulties=bank.difficulties - 1.1 * NormalDist().inv_cdf(mean / 100))
+    return lambda rng: shifted.scores(n, rng)
 
 
 def _mixed(rng):
@@ -49,6 +58,7 @@ ONE_ABILITY = {
     "60 × 30, the same with guessing": _guessed(60, 30),
     "140 × 30, the same with guessing": _guessed(140, 30),
     "2,000 × 40, the same with guessing": _guessed(2000, 40),
+    **{f"{n} × 30, mean {mean}%": _easy(n, mean) for n in (30, 60, 150) for mean in (15, 75, 87, 95)},
     "28 × 30, with guessing and part marks": _mixed,
     "60 × 24 in four booklets": lambda rng: in_ring(_test(60, 24)(rng), 4),
     "600 × 60 in six booklets": lambda rng: in_ring(_test(600, 60)(rng), 6),

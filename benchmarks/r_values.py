@@ -1,12 +1,13 @@
-"""Writes what R, mirt, TAM and lme4 give on the tests' own data: `python -m benchmarks.r_values`."""
+"""Writes what R's packages give on the tests' own data: `python -m benchmarks.r_values [NAME...]`."""
 
 import json
+import sys
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.r import in_r
-from benchmarks.simulate import Bank, in_ring, with_blanks
+from benchmarks.simulate import Bank, in_ring, questionnaire, with_blanks
 
 PATH = Path(__file__).parents[1] / "tests" / "core" / "r_values.json"
 
@@ -36,6 +37,33 @@ def two_groups():
     return np.c_[groups, scores]
 
 
+def subscales(factors=4):
+    """400 respondents on scales of four items that correlate at 0.5, with 5% blank and one item turned."""
+    rng = np.random.default_rng(13)
+    answers = questionnaire(400, factors, 4, 0.5, rng)
+    answers[:, 1] = 6 - answers[:, 1]
+    return with_blanks(answers, 0.95, rng)
+
+
+def one_scale(present):
+    """Eight ratings that one factor fits badly."""
+    rng = np.random.default_rng(14)
+    return with_blanks(questionnaire(250, 2, 4, 0.6, rng), present, rng)
+
+
+_OMEGA_H = """
+h <- function(x, m) suppressWarnings(suppressMessages(psych::omega(x, m, plot = FALSE)$omega_h))
+list(four = h(x, 4), three = h(x[-seq(4, 16, 4)], 3), two = h(x[c(1, 2, 5, 6, 9, 10, 13, 14)], 2),
+     one = h(x[seq(1, 16, 4)], 1))
+"""
+_FIT = """
+m <- lavaan::cfa(paste("f =~", paste(names(x), collapse = "+")), x, missing = "fiml", std.lv = TRUE)
+loadings <- abs(c(lavaan::lavInspect(m, "std")$lambda))
+r <- cor(x, use = "pairwise"); odd <- seq(1, 8, 2); within <- function(r) mean(r[upper.tri(r)])
+c(as.list(lavaan::fitMeasures(m, c("chisq", "df", "cfi", "rmsea", "srmr_bentler_nomean"))),
+  list(loadings = loadings, ave = mean(loadings^2),
+       htmt = mean(r[odd, -odd]) / sqrt(within(r[odd, odd]) * within(r[-odd, -odd]))))
+"""
 _GRADED = """
 m <- mirt::mirt(x, 1, "graded", quadpts = 61, TOL = 1e-7, SE = TRUE, verbose = FALSE)
 f <- mirt::fscores(m, full.scores.SE = TRUE)
@@ -66,14 +94,23 @@ list(delta = unname(2.35 * log(sapply(tests, `[[`, "estimate"))),
      welch = c(t.test(total[group == 1], total[group == 0])$conf.int))
 """
 
+VALUES = {
+    "graded": lambda: in_r(_GRADED, mixed()),
+    "rasch": lambda: in_r(_RASCH, mixed()),
+    "additive": lambda: in_r(_ADDITIVE, thin_marks()),
+    "groups": lambda: in_r(_GROUPS, two_groups()),
+    "omega_h": lambda: in_r(_OMEGA_H, subscales()),
+    "fit": lambda: in_r(_FIT, one_scale(1.0)),
+    "fit_with_gaps": lambda: in_r(_FIT, one_scale(0.8)),
+}
+
+
+def stored():
+    return json.loads(PATH.read_text(encoding="utf-8"))
+
+
 if __name__ == "__main__":
-    found = {
-        "graded": in_r(_GRADED, mixed()),
-        "rasch": in_r(_RASCH, mixed()),
-        "additive": in_r(_ADDITIVE, thin_marks()),
-        "groups": in_r(_GROUPS, two_groups()),
-    }
-    rounded = {
-        name: {key: np.round(v, 5).tolist() for key, v in each.items()} for name, each in found.items()
-    }
-    PATH.write_text(json.dumps(rounded).replace('], "', '],\n "') + "\n", encoding="utf-8")
+    found = stored()
+    for name in sys.argv[1:] or VALUES:
+        found[name] = {key: np.round(value, 5).tolist() for key, value in VALUES[name]().items()}
+    PATH.write_text(json.dumps(found).replace('], "', '],\n "') + "\n", encoding="utf-8")

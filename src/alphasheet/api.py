@@ -11,6 +11,7 @@ from alphasheet.core.booklets import plan_booklets
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.coefficients import ALL_COEFFICIENTS
 from alphasheet.core.estimates import Estimates, Statistic
+from alphasheet.core.hierarchy import general_factor
 from alphasheet.core.interval import Interval
 from alphasheet.core.irt.families import Model
 from alphasheet.core.pairwise import pairwise
@@ -45,6 +46,7 @@ __all__ = [
     "items_needed",
     "ml_alpha",
     "omega",
+    "omega_hierarchical",
     "ordinal_alpha",
     "plan_booklets",
     "read",
@@ -109,6 +111,15 @@ guttman_lambda6 = coefficient("guttman_lambda6")
 split_half = coefficient("split_half")
 sparse_alpha_ci = with_interval("sparse_alpha")
 eigen_ratio_ci = with_interval("eigen_ratio")
+
+
+def omega_hierarchical(data: object, factors: int | None = None) -> float:
+    """The share of a total's variance that is one general factor, by Schmid and Leiman's solution.
+
+    There are as many group `factors` as the answers show, unless you give a number. Items that load against
+    the general factor are turned over. In R: `psych::omega(x, nfactors)$omega_h`.
+    """
+    return general_factor(_estimates(data), factors).omega
 
 
 def spearman_brown(reliability: float, factor: float) -> float:

@@ -29,10 +29,10 @@ def test_one_ability_is_seldom_split(case):
     assert sum(len(al.dimensions(ONE_ABILITY[case](rng))) > 1 for _ in range(10)) <= 2
 
 
-def test_a_class_is_too_small_to_divide_a_long_test_but_not_a_short_one():
+def test_one_class_is_enough_to_show_two_clear_things():
     rng = np.random.default_rng(0)
     x = np.tile(rng.standard_normal((28, 2)), 15) + 0.4 * rng.standard_normal((28, 30))
-    assert (len(al.dimensions(x)), len(al.dimensions(x[:, :10]))) == (1, 2)
+    assert (len(al.dimensions(x)), len(al.dimensions(x[:, :10]))) == (2, 2)
 
 
 def test_a_filter_question_does_not_hide_the_scales():

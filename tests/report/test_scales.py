@@ -130,7 +130,7 @@ def test_a_stated_scale_that_mixes_two_things_is_named():
 
 def test_one_block_of_several_scales_is_divided():
     found = report(scores_of(three(), scales={"Grid": NAMES}))
-    assert [scale.items for scale in found.scales] == list(STATED.values())
+    assert [scale.items for scale in found.scales] == [*STATED.values(), NAMES]
 
 
 def test_items_in_no_stated_scale_go_together_and_a_lone_item_is_explained():

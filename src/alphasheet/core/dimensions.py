@@ -1,7 +1,8 @@
 """How many things the items measure, and which items go together.
 
-Horn's (1965) parallel analysis gives the most that there can be. Each item then goes to the factor on which
-it loads most after an oblique rotation, and factors are given up until every one is a scale of its own.
+Parallel analysis, against tables that measure one thing, gives the most that there can be. Each item then
+goes to the factor on which it loads most after an oblique rotation, and factors are given up until every one
+is a scale of its own.
 """
 
 import math
@@ -9,10 +10,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import NormalDist
 
 import numpy as np
 
-from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.arrays import Floats, Ints
+from alphasheet.core.advice import ceilings
+from alphasheet.core.bootstrap import canonical_order
 from alphasheet.core.estimates import Estimates
 from alphasheet.core.polychoric import polychoric
 from alphasheet.core.rotation import fit_loadings, promax
@@ -20,13 +24,14 @@ from alphasheet.core.sample import Sample
 from alphasheet.errors import UndefinedError
 
 FEWEST_ITEMS = 3  # that identify a factor
-_SAME_THING = 0.5**0.5  # the correlation of parts that share over half of their true variance
-_FEWEST_PEOPLE = 50  # the usual least for factoring, but two for each item will do for a short scale
-_RANDOM_TABLES = 20  # as in psych
-_BEYOND_CHANCE = 2.6  # standard deviations of so many tables, which another passes one time in a hundred
-_FIRST_TABLES, _BEYOND_DOUBT = 5, 20  # so far beyond so many tables, more of them would change nothing
+SAME_THING = 0.5**0.5  # the correlation of parts that share over half of their true variance
+_RANDOM_TABLES = 29  # of each kind. To beat them all is a test at about 3%.
+_GUESSED, _KNOWN_BY_FEW = 0.25, 0.3  # with four options; and less for an item that fewer than this get right
+_LUCKY = 100  # added to a response, so that a lucky guess is above every other
+_FIRST_TABLES, _BEYOND_DOUBT = 4, 10  # so many SDs beyond so many tables, more of them would change nothing
+_HIGHEST_LOADING = 0.9  # of the response behind a score. A few wrong answers can put the estimate above 1.
 _NEARLY_EVERYONE = 0.9
-_CELLS_AT_ONCE = 2**20
+_CELLS_AT_ONCE = 2**16
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,29 +39,36 @@ class Dimensions:
     groups: tuple[Ints, ...]  # positions among the sample's items, in order of their first item
     loadings: Floats  # items × groups, after rotation
     eigenvalues: Floats  # of the correlations, largest first
-    chance: Floats  # the same from random answers with the same blanks
+    chance: Floats  # the same from items like these that measure one thing
+
+
+class Factors:
+    """The solutions whose factors all beat chance and have enough items each, the largest first."""
+
+    def __init__(self, observed: Estimates) -> None:
+        self._fits, self.eigenvalues, self.chance = _parallel_analysis(observed.sample)
+        if len(self._fits) > 1 and _routed_by_one_thing(observed):
+            del self._fits[1:]
+
+    def __iter__(self) -> Iterator[tuple[Floats, list[Ints]]]:
+        """Each one's loadings, and the items of each of its factors. The last has one factor."""
+        for fit in reversed(self._fits):
+            pattern = promax(fit)
+            factor_of = np.abs(pattern).argmax(axis=1)
+            groups = [np.flatnonzero(factor_of == factor) for factor in range(pattern.shape[1])]
+            if len(groups) == 1 or min(map(len, groups)) >= FEWEST_ITEMS:
+                yield pattern, groups
 
 
 def find_dimensions(observed: Estimates) -> Dimensions:
-    sample = observed.sample
-    fits, eigenvalues, chance = _parallel_analysis(sample)
-    too_few = len(sample.rows) < min(_FEWEST_PEOPLE, 2 * sample.k)
-    if len(fits) > 1 and (too_few or _routed_by_one_thing(observed)):
-        del fits[1:]
-    contrast = Contrast(sample)
-    for fit in reversed(fits):
-        pattern = promax(fit)
-        factor_of = np.abs(pattern).argmax(axis=1)
-        groups = [np.flatnonzero(factor_of == factor) for factor in range(pattern.shape[1])]
-        signs = np.sign(pattern[np.arange(sample.k), factor_of])
-        if min(map(len, groups)) >= FEWEST_ITEMS and all(
-            abs(contrast.between(groups, signs)) < contrast.same
-        ):
+    factors, contrast = Factors(observed), Contrast(observed.sample)
+    for pattern, groups in factors:
+        signs = np.sign(pattern[np.arange(len(pattern)), np.abs(pattern).argmax(axis=1)])
+        if all(abs(contrast.between(groups, signs)) < SAME_THING):
             break
-    groups.sort(key=lambda group: group[0])
-    pattern = pattern[:, [factor_of[group[0]] for group in groups]]
-    pattern *= [-1 if signs[group].sum() < 0 else 1 for group in groups]
-    return Dimensions(tuple(groups), pattern, eigenvalues, chance)
+    order = np.argsort([group[0] for group in groups]).tolist()
+    pattern = pattern[:, order] * [-1 if signs[groups[f]].sum() < 0 else 1 for f in order]
+    return Dimensions(tuple(groups[f] for f in order), pattern, factors.eigenvalues, factors.chance)
 
 
 def _parallel_analysis(sample: Sample) -> tuple[list[Floats], Floats, Floats]:
@@ -65,31 +77,36 @@ def _parallel_analysis(sample: Sample) -> tuple[list[Floats], Floats, Floats]:
     A pair's correlation counts by the share of people who have both items, and the factors so far fill in
     the rest. So thin pairs add no more noise than in the random tables, and booklets do not pass for factors.
     """
-    correlations, weights = np.nan_to_num(sample.pairs.correlations), _weights(sample)
+    correlations, weights = np.nan_to_num(sample.pairs.correlations), pair_weights(sample)
     values, vectors = np.linalg.eigh(weights * correlations + np.eye(sample.k))
     fits: list[Floats] = []
     random: list[Floats] = []
     for m in range(1, max(sample.k // FEWEST_ITEMS, 1) + 1):
         fits.append(fit_loadings(correlations, weights, vectors[:, -m:] * np.sqrt(values[-m:].clip(0))))
+        filling = (1 - weights) * (fits[-1] @ fits[-1].T)
+        np.fill_diagonal(filling, 0)
         if not sample.complete:
-            filled = weights * correlations + (1 - weights) * (fits[-1] @ fits[-1].T)
-            np.fill_diagonal(filled, 1)
-            values, vectors = np.linalg.eigh(filled)
+            values, vectors = np.linalg.eigh(weights * correlations + filling + np.eye(sample.k))
+        found = _prominence(values[::-1], m)
         if m == 1:
-            for batch in _random_eigenvalues(sample.given):
-                random.extend(batch)
-                if batch[:, 1].max() >= values[-2]:  # one match settles it, so most tests need very few
-                    return fits, values[::-1], np.mean(random, axis=0, dtype=float)
-                if len(random) >= _FIRST_TABLES and values[-2] > _above(random, _BEYOND_DOUBT)[1]:
+            for table in _one_factor_eigenvalues(
+                sample, fits[0][:, 0] * np.copysign(1, fits[0].sum()), filling
+            ):
+                random.append(table)
+                chance = [_prominence(each, 1) for each in random]
+                if chance[-1] >= found:  # one match settles it, so most tests need very few
                     break
-        # Dividing a test at all takes strong evidence. Later components need only beat Horn's mean.
-        if values[-m - 1] <= _above(random, _BEYOND_CHANCE if m == 1 else 0)[m]:
+                if len(chance) >= _FIRST_TABLES and found > np.mean(chance) + _BEYOND_DOUBT * np.std(chance):
+                    break
+        if found <= max(chance):
             break
     return fits, values[::-1], np.mean(random, axis=0, dtype=float)
 
 
-def _above(random: Sequence[Floats], deviations: float) -> Floats:
-    return np.asarray(np.mean(random, axis=0) + deviations * np.std(random, axis=0, ddof=1), dtype=float)
+def _prominence(eigenvalues: Floats, m: int) -> float:
+    """The eigenvalue after the first m, as a multiple of the mean of all that those leave."""
+    left = float(eigenvalues[m:].mean())
+    return float(eigenvalues[m]) / left if left > 1e-6 else 0.0
 
 
 def _routed_by_one_thing(observed: Estimates) -> bool:
@@ -112,18 +129,6 @@ class Contrast:
         self.sample = sample
 
     @cached_property
-    def same(self) -> float:
-        """The least correlation at which two groups are one thing.
-
-        Tetrachoric correlations are noisy, and guessing weakens them, so right/wrong items must fall short of
-        it by two of their standard errors, each at least π/(2√n). A mixed test takes its share of that.
-        """
-        values = self.sample.values
-        lowest, highest = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
-        right_or_wrong = ~((values > lowest) & (values < highest)).any(axis=0)
-        return _SAME_THING - float(right_or_wrong.mean()) * math.pi / math.sqrt(len(values))
-
-    @cached_property
     def _correlations(self) -> Floats:
         """Polychoric where they can be: Pearson's would set a test's easy items apart from its hard ones."""
         with suppress(UndefinedError):
@@ -131,39 +136,81 @@ class Contrast:
         return np.nan_to_num(self.sample.pairs.correlations)
 
     def between(self, groups: Sequence[Ints], signs: Floats) -> Floats:
-        """How closely each two groups' true scores correlate, with every item turned by its sign.
-
-        It is the mean correlation between them over the geometric mean of those within them: the
-        heterotrait-monotrait ratio of Henseler, Ringle and Sarstedt (2015). NaN for a group that has no
-        agreement within it.
-        """
+        """How closely the true scores correlate, for each two groups."""
         if len(groups) < 2:
             return np.empty(0)
-        members, weights = np.zeros((len(signs), len(groups))), _weights(self.sample)
-        for column, group in zip(members.T, groups, strict=True):
-            column[group] = signs[group]
-        means = members.T @ (weights * self._correlations) @ members
-        means /= (np.abs(members.T) @ weights @ np.abs(members)).clip(min=1e-9)
-        spread = np.sqrt(np.where(means.diagonal() > 0, means.diagonal(), np.nan))
-        ratios: Floats = means / np.outer(spread, spread)
+        ratios = htmt(self._correlations, pair_weights(self.sample), groups, signs)
         return ratios[np.triu_indices(len(groups), 1)]
 
 
-def _weights(sample: Sample) -> Floats:
+def htmt(correlations: Floats, weights: Floats, groups: Sequence[Ints], signs: Floats) -> Floats:
+    """The heterotrait-monotrait ratios of Henseler, Ringle and Sarstedt (2015), with items turned by `signs`.
+
+    Each is the mean correlation between two groups over the geometric mean of those within them. NaN for a
+    group that has no agreement within it.
+    """
+    members = np.zeros((len(signs), len(groups)))
+    for column, group in zip(members.T, groups, strict=True):
+        column[group] = signs[group]
+    means = members.T @ (weights * correlations) @ members
+    means /= (np.abs(members.T) @ weights @ np.abs(members)).clip(min=1e-9)
+    spread = np.sqrt(np.where(means.diagonal() > 0, means.diagonal(), np.nan))
+    return np.asarray(means / np.outer(spread, spread))
+
+
+def pair_weights(sample: Sample) -> Floats:
     freedom = sample.pairs.counts - 1.0
     own = np.sqrt(freedom.diagonal())
     return np.where(np.isnan(sample.pairs.correlations), 0, freedom / np.outer(own, own))
 
 
-def _random_eigenvalues(given: Bools) -> Iterator[Floats]:
-    """Batches of eigenvalues: a row for each table that has a coin's toss wherever there is an answer."""
-    n, k = given.shape
-    order = np.lexsort(np.packbits(given, axis=1).T)  # so that sorting a sheet changes nothing
-    unit = given[order] / np.sqrt(given.sum(axis=0), dtype=np.float32)
-    bits, batch = np.random.SFC64(0), max(1, _CELLS_AT_ONCE // (k * max(n, k)))
+def _one_factor_eigenvalues(sample: Sample, loadings: Floats, filling: Floats) -> Iterator[Floats]:
+    """From each way in which one ability may have made these scores, since a sample cannot tell them apart.
+
+    The items have their own loadings; or equal ones, as a few slips say little of an easy item's own; or
+    right answers are also guessed, which bends the curves of the hard items.
+    """
+    most = ceilings(sample)  # of Pearson's loading, as a share of that of the response behind the score
+    equal, never = np.copysign(np.abs(loadings).sum() / most.sum(), loadings), np.zeros(sample.k)
+    yield from _random_eigenvalues(sample, loadings / most, never, filling)
+    yield from _random_eigenvalues(sample, equal, never, filling)
+    values, normal, guessed = sample.values, NormalDist(), np.zeros(sample.k)
+    right = (values == np.fmax.reduce(values)).sum(axis=0) / sample.pairs.counts.diagonal()
+    for j in np.flatnonzero(~((values > 0) & (values < np.fmax.reduce(values))).any(axis=0)).tolist():
+        guessed[j] = _GUESSED * min(right[j] / _KNOWN_BY_FEW, 1)
+        known = normal.inv_cdf((right[j] - guessed[j]) / (1 - guessed[j]))
+        most[j] = (1 - guessed[j]) * normal.pdf(known) / math.sqrt(right[j] * (1 - right[j]))
+    if guessed.any():
+        yield from _random_eigenvalues(sample, loadings / most, guessed, filling)
+
+
+def _random_eigenvalues(
+    sample: Sample, loadings: Floats, guessed: Floats, filling: Floats
+) -> Iterator[Floats]:
+    """Those of random tables with one common factor, the same blanks, and each item's very own scores.
+
+    An item's scores are dealt out in the order of a normal response. So an item that two students got wrong
+    is as lumpy as in the sample, and easy items are as much like each other.
+    """
+    n, k = sample.given.shape
+    z = sample.z_scores()
+    rows, columns = canonical_order(sample, z)  # so that sorting a sheet changes nothing
+    takers = [np.flatnonzero(given) for given in sample.given[rows].T]
+    scores = [np.sort(z[rows[at], j]) / math.sqrt(len(at) - 1) for j, at in enumerate(takers)]
+    del z
+    common = loadings.clip(-_HIGHEST_LOADING, _HIGHEST_LOADING)
+    slopes = (common / np.sqrt(1 - common**2)).tolist()
+    rng, batch = (
+        np.random.Generator(np.random.SFC64(0)),
+        min(max(_CELLS_AT_ONCE // (n * k), 1), _FIRST_TABLES),
+    )
     for done in range(0, _RANDOM_TABLES, batch):
-        words = bits.random_raw((min(batch, _RANDOM_TABLES - done), n * k // 64 + 1))
-        tosses = np.unpackbits(words.view(np.uint8), axis=1, count=n * k).view(np.int8).reshape(-1, n, k)
-        tables = (2 * tosses - 1) * unit
-        products = np.array([table.T @ table for table in tables])
-        yield np.linalg.eigvalsh(products)[:, ::-1]
+        size = min(batch, _RANDOM_TABLES - done)
+        abilities, tables = rng.standard_normal((size, n)), np.zeros((size, k, n), np.float32)
+        each = np.arange(size)[:, None]
+        for j in columns.tolist():
+            responses = slopes[j] * abilities[:, takers[j]] + rng.standard_normal((size, len(takers[j])))
+            if guessed[j]:
+                responses[rng.random(responses.shape) < guessed[j]] += _LUCKY
+            tables[each, j, takers[j][responses.argsort(axis=1)]] = scores[j]
+        yield from np.linalg.eigvalsh(np.array([table @ table.T for table in tables]) + filling)[:, ::-1]

@@ -10,7 +10,9 @@ _RIDGE = 1e-6  # keeps a factor that has faded away from making a system singula
 _PROMAX_POWER = 4  # as in SPSS and R
 
 
-def fit_loadings(correlations: Floats, weights: Floats, start: Floats) -> Floats:
+def fit_loadings(
+    correlations: Floats, weights: Floats, start: Floats, tolerance: float = _TOLERANCE
+) -> Floats:
     """The loadings that minimise Σ weight·(correlation − implied)², Harman's minimum residual solution.
 
     The diagonal and the unseen pairs have weight 0. Each step goes down the gradient, scaled as alternating
@@ -24,7 +26,7 @@ def fit_loadings(correlations: Floats, weights: Floats, start: Floats) -> Floats
         residuals = correlations - trial @ trial.T
         weighted = weights * residuals
         loss = float(np.vdot(weighted, residuals))
-        if abs(best - loss) <= _TOLERANCE * loss:
+        if abs(best - loss) <= tolerance * loss:
             break
         if loss > best:
             length /= 2
@@ -73,3 +75,30 @@ def promax(loadings: Floats) -> Floats:
     transform /= np.linalg.norm(transform, axis=0).clip(min=_RIDGE)
     pattern: Floats = orthogonal @ transform * np.sqrt(_inverse_gram(transform).diagonal())
     return pattern
+
+
+def quartimin(loadings: Floats) -> tuple[Floats, Floats]:
+    """The direct oblimin pattern and its factors' correlations, by gradient projection (Jennrich 2002)."""
+    orthogonal = varimax(loadings)
+
+    def at(axes: Floats) -> tuple[float, Floats, Floats]:
+        inverse = np.linalg.pinv(axes) if abs(np.linalg.det(axes)) < _RIDGE else np.linalg.inv(axes)
+        pattern = orthogonal @ inverse.T
+        squares = pattern * pattern
+        others = squares.sum(axis=1, keepdims=True) - squares
+        gradient = -(pattern.T @ (pattern * others) @ inverse).T
+        return float(np.vdot(squares, others)) / 4, pattern, gradient - axes * (axes * gradient).sum(axis=0)
+
+    axes, length = np.eye(loadings.shape[1]), 1.0
+    criterion, pattern, gradient = at(axes)
+    for _ in range(5 * _MOST_STEPS):
+        if (slope := float(np.vdot(gradient, gradient))) < _TOLERANCE**2:
+            break
+        trial = axes - length * gradient
+        trial /= np.linalg.norm(trial, axis=0)
+        found = at(trial)
+        if criterion - found[0] > length * slope / 2:
+            axes, (criterion, pattern, gradient), length = trial, found, 1.5 * length
+        else:
+            length /= 2
+    return pattern, axes.T @ axes

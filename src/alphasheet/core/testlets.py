@@ -49,12 +49,19 @@ class Dependence:
         self.q3 -= np.vdot(self.q3, self.weights) / max(self.weights.sum(), 1)
 
     def _excess(self, alike: Floats) -> tuple[float, float]:
-        """The mean Q3 of these pairs less that of the others, and that in standard errors."""
-        inside, outside = self.weights * alike, self.weights * (1 - alike)
-        if not (inside.any() and outside.any()):
+        """The mean Q3 of these pairs less that of the others, and Wilcoxon's z for the difference.
+
+        Ranks are used since one student's slip on two easy items gives that pair a very high Q3.
+        """
+        seen = self.weights > 0
+        q3, weights, inside = self.q3[seen], self.weights[seen], alike[seen] > 0
+        m, n = int(inside.sum()), len(inside)
+        if not 0 < m < n:
             return 0.0, 0.0
-        excess = float(np.average(self.q3, weights=inside) - np.average(self.q3, weights=outside))
-        return excess, excess / math.sqrt(1 / inside.sum() + 1 / outside.sum())
+        ranks = (q3 * np.sqrt(weights)).argsort().argsort()
+        z = (ranks[inside].mean() - (n - 1) / 2) / math.sqrt((n + 1) * (n - m) / (12 * m))
+        own, others = (np.average(q3[at], weights=weights[at]) for at in (inside, ~inside))
+        return float(own - others), float(z)
 
     def holds_within(self, groups: Sequence[Ints], least_z: float = _BEYOND_CHANCE) -> bool:
         """Whether the items of each group depend on each other."""

@@ -56,12 +56,15 @@ def _refuse_a_freeze(scores: Scores, seconds: float, first_try: str = "") -> Non
         )
 
 
-def analysis_of(data: object, reverse: str = "", request: Request | None = None) -> Analysis:
-    """Its time is a rough fit to timings on one core: passes over the cells, pairs of items, eigenvalues."""
-    scores = as_scores(data)
+def _affordable(scores: Scores) -> Scores:
+    """The time is a rough fit to timings on one core: passes over the cells, pairs of items, eigenvalues."""
     n, k = scores.values.shape
     _refuse_a_freeze(scores, (400 * n * k + 0.3 * n * k**2 + 1.5 * k**3) / 1e9)
-    return api.analysis_of(scores, reverse, request)
+    return scores
+
+
+def analysis_of(data: object, reverse: str = "", request: Request | None = None) -> Analysis:
+    return api.analysis_of(_affordable(as_scores(data)), reverse, request)
 
 
 def interval_of(statistic: Callable[[object, int, float, int], Interval]) -> Callable[..., Spill]:
@@ -206,6 +209,10 @@ def items_to_drop(cells: Range, reverse: str) -> Spill:
 
 def dimensions(cells: Range) -> Spill:
     return _grid(_table(dimensions_table(analysis_of(cells))))
+
+
+def omega_hierarchical(cells: Range, factors: int) -> float:
+    return api.omega_hierarchical(_affordable(as_scores(cells, explained=False)), factors or None)
 
 
 def reliability(cells: Range, reverse: str) -> Spill:

@@ -192,6 +192,23 @@ _TABLE = (
         spills.dimensions,
     ),
     Function(
+        "OMEGA_HIERARCHICAL",
+        "Hierarchical omega: the share of a total's variance that is one general factor, and neither its "
+        "subscales nor error. Below 0.5, score the subscales apart.",
+        (
+            _RANGE,
+            Argument(
+                "factors",
+                "whole number",
+                "How many subscales there are. As many as the answers show if omitted, or 0.",
+                0,
+            ),
+        ),
+        "number",
+        "=OMEGA_HIERARCHICAL(A1:C20)",
+        spills.omega_hierarchical,
+    ),
+    Function(
         "ITEM_RESPONSE",
         "An item response model: each item's slope, difficulty and fit, or each student's ability, or the "
         "model's reliability.",

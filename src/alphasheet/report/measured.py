@@ -63,10 +63,16 @@ def by_item(analysis: Analysis) -> Measurement:
 
 
 @once
+def question_parts(analysis: Analysis) -> list[Ints]:
+    """Each question's positions among the `columns`."""
+    return questions(named_parts(analysis), analysis.names(columns(analysis)))
+
+
+@once
 def measurement(analysis: Analysis) -> Measurement:
     """From the totals of the questions that have parts. Fails where no students link the items."""
     items = by_item(analysis)
-    groups = questions(named_parts(analysis), analysis.names(columns(analysis)))
+    groups = question_parts(analysis)
     if not 1 < len(groups) < len(columns(analysis)):
         return items
     paper = by_question(items.paper, groups)
@@ -97,7 +103,7 @@ def reached(analysis: Analysis) -> Ints:
     ends = speededness.reached(found.paper.values)
     if found is measurement(analysis):
         return ends
-    groups = questions(named_parts(analysis), analysis.names(columns(analysis)))
+    groups = question_parts(analysis)
     return np.array([*(group[0] for group in groups), len(columns(analysis))])[ends]
 
 

@@ -16,6 +16,7 @@ from alphasheet.report.sections.advice import Drop
 from alphasheet.report.sections.comparison import Comparison
 from alphasheet.report.sections.design import Design
 from alphasheet.report.sections.grades import Grade
+from alphasheet.report.sections.inflation import Careless, Speeded
 from alphasheet.report.sections.item_response import ModelFigures
 from alphasheet.report.sections.items import Item
 from alphasheet.report.sections.luck import Luck
@@ -59,7 +60,8 @@ class Report:
     coefficients: Mapping[str, float | Interval] = field(default_factory=dict)
     mean_correlation: float = math.nan
     omega_hierarchical: float = math.nan
-    careless: Any = None  # those who gave one answer throughout
+    careless: Careless | None = None  # those who gave one answer throughout
+    speeded: Speeded | None = None
     retest: Any = None  # the same people in several waves
 
     items: tuple[Item, ...]
@@ -78,6 +80,7 @@ class Report:
     dimensions: tuple[tuple[str, ...], ...] = ()  # the items that go together, by the answers alone
     scales: tuple[ScaleFigures, ...] = ()  # or a test's topics
     scale_correlations: Floats | None = None
+    htmt: Floats | None = None  # between the scales that are no totals
     apa: str | None = None  # the sentence for a paper
 
     students: Students

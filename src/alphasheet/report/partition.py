@@ -1,21 +1,33 @@
 """The scales that a table's items fall into: those that are stated, or else those that the answers show."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from alphasheet.arrays import Ints
-from alphasheet.core.dimensions import Contrast, Dimensions, find_dimensions
+from alphasheet.arrays import Floats, Ints
+from alphasheet.core.dimensions import SAME_THING, Contrast, Dimensions, find_dimensions
+from alphasheet.core.estimates import Estimates
+from alphasheet.core.hierarchy import General, general_factor
 from alphasheet.errors import UndefinedError
-from alphasheet.reading.scores import turned_over
+from alphasheet.reading.scores import Scores, turned_over
+from alphasheet.report import measured
 from alphasheet.report.analysis import Analysis, once
+
+LEAST_GENERAL = 0.5  # hierarchical omega, below which a total is mostly not one thing
+_STRAYS = 0.1  # the share of items that chance may put in the wrong one of two parts
 
 
 class _OfScale(Analysis):
     """A scale is taken as it is, and not divided again."""
+
+
+def undivided(scores: Scores, whole: Analysis) -> Analysis:
+    return _OfScale(scores, whole.request)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,26 +46,62 @@ class Scale:
         """What reversing those would give."""
         if not self.against:
             return self.analysis
-        return _OfScale(turned_over(self.analysis.scores, self.against), self.analysis.request)
+        return undivided(turned_over(self.analysis.scores, self.against), self.analysis)
 
 
 def can_be_divided(analysis: Analysis) -> bool:
     return not (analysis.parts or analysis.scores.kind == "markers" or isinstance(analysis, _OfScale))
 
 
+def _units(analysis: Analysis) -> Estimates:
+    """The questions' totals where there are parts, each of which would pass for a factor; else the items."""
+    with suppress(UndefinedError):
+        if measured.units(analysis) is not measured.measurement(analysis):
+            return measured.units(analysis).observed
+    return analysis.observed
+
+
+def _of_items(analysis: Analysis, figures: Floats) -> Floats:
+    """From a row for each of the `_units` to one for each item in use. A part takes its question's."""
+    if (units := _units(analysis)) is analysis.observed:
+        return figures
+    every = np.zeros((len(analysis.scores.items), *figures.shape[1:]))
+    for at, row in zip(units.sample.items.tolist(), figures, strict=True):
+        every[measured.columns(analysis)[measured.question_parts(analysis)[at]]] = row
+    return every[analysis.used]
+
+
 @once
 def dimensions(analysis: Analysis) -> Dimensions:
-    return find_dimensions(analysis.observed)
+    found = find_dimensions(_units(analysis))
+    members = np.zeros_like(found.loadings)
+    for column, group in zip(members.T, found.groups, strict=True):
+        column[group] = 1
+    groups = tuple(np.flatnonzero(column) for column in _of_items(analysis, members).T)
+    return replace(found, groups=groups, loadings=_of_items(analysis, found.loadings))
+
+
+def variance_shares(analysis: Analysis) -> Floats:
+    """Of the components whose eigenvalues are in `dimensions`."""
+    return (analysis.best if _units(analysis) is analysis.observed else _units(analysis)).scree
 
 
 def dimension_columns(analysis: Analysis) -> list[Ints]:
     return [analysis.observed.sample.items[group] for group in dimensions(analysis).groups]
 
 
-def _divided(analysis: Analysis) -> bool:
-    """Negative wording makes a factor of its own. Whoever reverses just its items means one scale."""
-    groups = [set(analysis.names(columns)) for columns in dimension_columns(analysis)]
-    return len(groups) > 2 or (len(groups) == 2 and analysis.scores.reversed not in groups)
+def has_wording_factor(analysis: Analysis) -> bool:
+    """Whether the answers fall into two parts, one of which is the reversed items: they mean one scale."""
+    groups, turned = dimension_columns(analysis), analysis.scores.reversed
+    strays = (len(turned.symmetric_difference(analysis.names(columns))) for columns in groups)
+    return len(groups) == 2 and min(strays) <= _STRAYS * len(analysis.used)
+
+
+def _found_parts(analysis: Analysis) -> bool:
+    """The end of a speeded test is a factor too, but of the clock."""
+    if len(dimension_columns(analysis)) < 2:
+        return False
+    return not (has_wording_factor(analysis) or measured.is_speeded(analysis))
 
 
 def _stem(names: Iterable[str]) -> str:
@@ -72,9 +120,23 @@ def dimension_names(analysis: Analysis) -> list[str]:
 
 
 @once
-def stated_columns(analysis: Analysis) -> Mapping[str, Ints]:
-    """By scale or topic. One scale that holds every item divides nothing, and counts as none."""
+def _stated_totals(analysis: Analysis) -> Mapping[str, Ints]:
+    """The stated scales that hold every item, or the whole of another scale."""
     stated = analysis.scores.scale_columns()
+    members = {name: set(columns.tolist()) for name, columns in stated.items() if len(columns)}
+    every = set(analysis.used.tolist())
+    return {
+        name: stated[name]
+        for name, own in members.items()
+        if own >= every or any(own > other for other in members.values())
+    }
+
+
+@once
+def stated_columns(analysis: Analysis) -> Mapping[str, Ints]:
+    """By scale or topic, without those that are totals."""
+    stated = analysis.scores.scale_columns()
+    stated = {name: columns for name, columns in stated.items() if name not in _stated_totals(analysis)}
     if stated and len(others := np.setdiff1d(analysis.used, np.concatenate(list(stated.values())))):
         stated["Other items"] = others
     return stated if len(stated) > 1 else {}
@@ -87,7 +149,7 @@ def scales(analysis: Analysis) -> tuple[Scale, ...]:
         return ()
     if stated := _scales_of(analysis, stated_columns(analysis)):
         return stated
-    if _divided(analysis):
+    if _found_parts(analysis):
         found = zip(dimension_names(analysis), dimension_columns(analysis), strict=True)
         return _scales_of(analysis, dict(found))
     if analysis.scores.kind != "questionnaire":
@@ -96,11 +158,23 @@ def scales(analysis: Analysis) -> tuple[Scale, ...]:
     return (Scale(name, np.arange(len(analysis.scores.items)), analysis),)
 
 
+@once
+def total_scales(analysis: Analysis) -> tuple[Scale, ...]:
+    """Beside the `scales`: the totals that are stated, and a questionnaire's own if it has one."""
+    if not scales(analysis) or scales(analysis)[0].analysis is analysis:
+        return ()
+    totals = dict(_stated_totals(analysis))
+    named = any(np.isin(analysis.used, columns).all() for columns in totals.values())
+    if analysis.scores.kind == "questionnaire" and not named and not several(analysis):
+        totals["All items"] = np.arange(len(analysis.scores.items))
+    return _scales_of(analysis, totals)
+
+
 def _scales_of(analysis: Analysis, columns: Mapping[str, Ints]) -> tuple[Scale, ...]:
     found = []
     for name, at in columns.items():
         try:
-            own = _OfScale(analysis.scores.take_items(at), analysis.request)
+            own = undivided(analysis.scores.take_items(at), analysis)
         except UndefinedError:  # no two of its items have a correlation
             continue
         if not own.parts:
@@ -108,22 +182,67 @@ def _scales_of(analysis: Analysis, columns: Mapping[str, Ints]) -> tuple[Scale, 
     return tuple(found)
 
 
+def keyed_groups(analysis: Analysis) -> tuple[list[Ints], Floats]:
+    """Each scale's positions among the items in use, and −1 for each item that points against its own."""
+    groups, signs = [], np.ones(len(analysis.used))
+    for scale in scales(analysis):
+        columns = scale.columns[scale.analysis.used]
+        in_use = np.isin(columns, analysis.used)
+        groups.append(analysis.used.searchsorted(columns[in_use]))
+        signs[groups[-1]] = scale.analysis.observed.directions[in_use]
+    return groups, signs
+
+
 @once
-def several(analysis: Analysis) -> bool:
-    """Whether the items measure several things, so that a verdict on their total would mislead.
+def divided(analysis: Analysis) -> bool:
+    """Whether the scales measure things of their own.
 
     A test's topics are one thing until the answers show otherwise. With a questionnaire's stated scales it
     is the other way round, since a small sample shows little either way.
     """
     if not can_be_divided(analysis):
         return False
-    if _divided(analysis):
+    if _found_parts(analysis):
         return bool(scales(analysis))
     if analysis.scores.kind != "questionnaire" or len(scales(analysis)) < 2:
         return False
-    groups = [analysis.used.searchsorted(scale.columns[scale.analysis.used]) for scale in scales(analysis)]
-    signs = np.ones(len(analysis.used))
-    for group, scale in zip(groups, scales(analysis), strict=True):
-        signs[group] = scale.analysis.observed.directions
-    contrast = Contrast(analysis.observed.sample)
-    return not (contrast.between(groups, signs) >= contrast.same).all()
+    return not (Contrast(analysis.observed.sample).between(*keyed_groups(analysis)) >= SAME_THING).all()
+
+
+@once
+def _general(analysis: Analysis) -> General | None:
+    """Where there are parts, with a group factor for each."""
+    if not can_be_divided(analysis):
+        return None
+    stated = len(scales(analysis)) if analysis.scores.kind == "questionnaire" else 0
+    factors = stated if stated > 1 else len(dimension_columns(analysis))
+    if factors < 2:
+        return None
+    with suppress(UndefinedError):
+        return general_factor(_units(analysis), min(factors, _units(analysis).sample.k // 2))
+    return None
+
+
+def omega_hierarchical(analysis: Analysis) -> float:
+    """NaN where there are no parts."""
+    return general.omega if (general := _general(analysis)) else math.nan
+
+
+def opposed(analysis: Analysis) -> list[str]:
+    """The scales that run against the general factor, so that they would cancel the others in a total."""
+    if not (general := _general(analysis)):
+        return []
+    groups, signs = keyed_groups(analysis)
+    loadings = _of_items(analysis, general.loadings) * signs
+    against = np.array([loadings[group].sum() < 0 for group in groups])
+    if 2 * sum(len(group) for group, turned in zip(groups, against, strict=True) if turned) > len(signs):
+        against = ~against
+    return [scale.name for scale, turned in zip(scales(analysis), against, strict=True) if turned]
+
+
+@once
+def several(analysis: Analysis) -> bool:
+    """Whether the parts have so little in common that a verdict on their total would mislead."""
+    if not divided(analysis):
+        return False
+    return not omega_hierarchical(analysis) >= LEAST_GENERAL or bool(opposed(analysis))

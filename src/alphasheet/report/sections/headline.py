@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from alphasheet.core.coefficients import COEFFICIENTS
 from alphasheet.core.interval import Interval
 from alphasheet.core.scoring.measurement import Method
 from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding, Severity
 from alphasheet.report import measured
 from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.flags import Flag, flagged
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Section
 from alphasheet.report.questions import named_parts
@@ -23,7 +23,11 @@ from alphasheet.wording import counted, listed, percent, short_names, shown
 _GRADES = (
     (0.9, "excellent", "The scores are precise enough for important decisions about single students."),
     (0.8, "good", "The scores rank students dependably."),
-    (0.7, "acceptable", "The scores will do for comparing groups, and for decisions of low stakes."),
+    (
+        0.7,
+        "acceptable",
+        "The scores will do for comparing groups, and for decisions that can be put right later.",
+    ),
     (0.6, "doubtful", "Use the scores together with other evidence about a student."),
     (0.0, "poor", "Much of the difference between students' scores is chance."),
     (-math.inf, "below zero", "The items contradict each other, so their total means little."),
@@ -95,7 +99,7 @@ def awaits_correction(analysis: Analysis) -> bool:
 
 
 def section(analysis: Analysis) -> Section:
-    result, found = reliability(analysis), coefficients.values(analysis)
+    result = reliability(analysis)
     method, sem, mean_total, source = "", math.nan, math.nan, "Undefined here"
     if not math.isnan(result.estimate):
         measurement, unit = measured.measurement(analysis), measured.unit(analysis)
@@ -108,14 +112,14 @@ def section(analysis: Analysis) -> Section:
         source = f"{role} ({_METHODS[measurement.method][0]})"
     rows = [
         ("Reliability", result, source),
-        *((each.title, found[name], each.meaning) for name, each in COEFFICIENTS.items()),
+        *coefficients.rows(analysis),
         ("Mean correlation", analysis.best.mean_correlation, "How well two items agree"),
         ("Reliability as taken", result.estimate, f"The same, at {analysis.mean_answered:.3g} items each"),
         ("Mean total", mean_total, "Over all items, in points"),
         ("Error of measurement", sem, "Typical error of a total over all items"),
     ]
     table = coefficients.figures_table("figures", "Figures", result.confidence, rows)
-    fields = {
+    fields: dict[str, object] = {
         "method": method,
         "verdict": verdict(analysis),
         "reliability": result,
@@ -123,6 +127,8 @@ def section(analysis: Analysis) -> Section:
         "sem": sem,
         "mean_total": float(mean_total),
     }
+    if not math.isnan(result.estimate):
+        fields |= {"careless": inflation.careless(analysis), "speeded": inflation.speeded(analysis)}
     marked = replace(table, marks={(0, None): "key"}) if verdict(analysis) else table
     return Section(fields, (*_findings(analysis), *_notes(analysis)), (marked,))
 
@@ -165,7 +171,7 @@ def _how_reliable(analysis: Analysis) -> str:
         use = "Take that as a first impression."
     elif analysis.scores.kind == "questionnaire":
         use = ""
-    elif result.estimate >= _ACCEPTABLE and (analysis.judgement.against | analysis.judgement.weak).any():
+    elif result.estimate >= _ACCEPTABLE and len(flagged(analysis, Flag.AGAINST, Flag.WEAK)):
         use = "That is for the total, although some items do not help it."
     return f"Reliability is {shown(result.estimate)}, which is {word}. {use}".strip()
 

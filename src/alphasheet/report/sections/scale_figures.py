@@ -1,20 +1,24 @@
 """Each scale's figures and scores."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from alphasheet.arrays import Floats
 from alphasheet.core.coefficients import ALL_COEFFICIENTS
+from alphasheet.core.dimensions import htmt, pair_weights
 from alphasheet.core.estimates import Estimates
+from alphasheet.core.fit_indices import FitIndices, fit_indices, standardized_loadings
 from alphasheet.core.interval import Interval
 from alphasheet.core.pairwise import pairwise
 from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
 from alphasheet.errors import UndefinedError
+from alphasheet.reading.scores import turned_over
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.partition import Scale, scales, several
+from alphasheet.report.partition import Scale, keyed_groups, scales, several, total_scales, undivided
 from alphasheet.report.parts import Column, Section, Table
 from alphasheet.report.sections.advice import advice
 from alphasheet.report.sections.headline import reliability
@@ -40,6 +44,10 @@ class ScaleFigures:
     ordinal_alpha: float = math.nan
     guttman_lambda6: float = math.nan
     split_half: float = math.nan
+    fit: FitIndices = field(default_factory=FitIndices)  # of one factor
+    loadings: Mapping[str, float] = field(default_factory=dict)  # on that factor, standardized
+    ave: float = math.nan  # the average variance extracted: their mean square
+    is_total: bool = False  # of other scales
     against: tuple[str, ...] = ()
     if_reversed: "ScaleFigures | None" = None  # with `against` turned over
 
@@ -64,6 +72,13 @@ def scale_figures(analysis: Analysis) -> tuple[ScaleFigures, ...]:
                 figures, against=scale.against, if_reversed=_figures(analysis, scale, scale.keyed)
             )
         found.append(figures)
+    against = [item for figures in found for item in figures.against]
+    for total in total_scales(analysis):
+        figures, scores = _figures(analysis, total, total.analysis), total.analysis.scores
+        if turned := tuple(item for item in against if item in scores.items):
+            keyed = _figures(analysis, total, undivided(turned_over(scores, turned), analysis))
+            figures = replace(figures, against=turned, if_reversed=keyed)
+        found.append(figures)
     return tuple(found)
 
 
@@ -77,14 +92,28 @@ def _figures(whole: Analysis, scale: Scale, own: Analysis) -> ScaleFigures:
     known = scores[~np.isnan(scores)]
     mean, sd = (float(known.mean()), float(known.std(ddof=1))) if len(known) > 1 else (math.nan, math.nan)
     figures = ScaleFigures(scale.name, own.scores.items, scores, len(known), mean, sd, reliability(own))
+    figures = replace(figures, is_total=scale in total_scales(whole))
     if not for_a_paper(whole):
         return figures
+    with suppress(UndefinedError):  # omega gives the reason
+        loadings = standardized_loadings(own.observed)
+        by_item = dict(zip(own.names(own.used), loadings.tolist(), strict=True))
+        figures = replace(figures, loadings=by_item, ave=float(np.mean(loadings**2)))
     return replace(
         figures,
+        fit=_fit(own) if figures.loadings else FitIndices(),
         alpha=_attempt(own, raw_alpha_interval),
         omega=_attempt(own, omega_interval),
         **{name: own.attempt(entry.compute, own.observed) for name, entry in BY_SCALE.items()},  # type: ignore[arg-type]
     )
+
+
+def _fit(own: Analysis) -> FitIndices:
+    try:
+        return fit_indices(own.observed)
+    except UndefinedError as error:
+        own.undefined(str(error))
+        return FitIndices()
 
 
 def _attempt(own: Analysis, interval: Callable[[Estimates, float], Interval]) -> Interval:
@@ -110,6 +139,13 @@ def _scores(own: Analysis) -> Floats:
 def correlations(figures: Sequence[ScaleFigures]) -> Floats:
     """Between the scale scores, each pair over those who have both."""
     return pairwise(np.column_stack([scale.scores for scale in figures])).matrix()
+
+
+def heterotrait_ratios(analysis: Analysis) -> Floats:
+    """The HTMT of each two `scales`, from Pearson's correlations, with each item turned with its scale."""
+    sample = analysis.observed.sample
+    correlations = np.nan_to_num(sample.pairs.correlations)
+    return np.abs(htmt(correlations, pair_weights(sample), *keyed_groups(analysis)))
 
 
 def section(analysis: Analysis) -> Section:

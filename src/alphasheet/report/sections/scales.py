@@ -7,47 +7,67 @@ from operator import attrgetter
 
 import numpy as np
 
+from alphasheet.arrays import Floats
 from alphasheet.core.dimensions import FEWEST_ITEMS
-from alphasheet.core.interval import Interval
 from alphasheet.findings import Finding, Remedy, Severity
+from alphasheet.reading.scores import turned_over
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.partition import dimension_columns, scales, several, stated_columns
+from alphasheet.report.partition import (
+    LEAST_GENERAL,
+    can_be_divided,
+    dimension_columns,
+    divided,
+    has_wording_factor,
+    omega_hierarchical,
+    opposed,
+    scales,
+    several,
+    stated_columns,
+    total_scales,
+    undivided,
+)
 from alphasheet.report.parts import Column, Section, Table
+from alphasheet.report.sections import paper
 from alphasheet.report.sections.advice import reversing
-from alphasheet.report.sections.headline import grade
+from alphasheet.report.sections.headline import grade, reliability
 from alphasheet.report.sections.scale_figures import (
     BY_SCALE,
     LONGEST_NAME,
     ScaleFigures,
     correlations,
     for_a_paper,
+    heterotrait_ratios,
     scale_figures,
 )
-from alphasheet.wording import counted, listed, percent, short_names, shortened, shown
+from alphasheet.wording import listed, percent, short_names, shortened, shown
 
 
 def section(analysis: Analysis) -> Section:
+    general = {"omega_hierarchical": omega_hierarchical(analysis)}
     if not (figures := scale_figures(analysis)):
-        return Section()
-    findings = [*_verdict(analysis, figures), *_mixed(analysis), *_blanks(analysis)]
+        return Section(general, tuple(_wording(analysis)))
+    findings = [*_verdict(analysis, figures), *_wording(analysis), *_mixed(analysis), *_blanks(analysis)]
     tables = [_scales_table(analysis, figures)]
-    matrix, waiting = correlations(figures), any(scale.against for scale in figures)
+    ratios, waiting = None, any(scale.against for scale in figures)
     if len(figures) > 1 and for_a_paper(analysis):
         tables.append(_correlations_table(figures))
     if waiting:
         tables.insert(1, _if_reversed(_scales_table(analysis, _keyed(figures))))
         if len(figures) > 1:
             tables.append(_if_reversed(_correlations_table(_keyed(figures))))
+    if len(scales(analysis)) > 1 and for_a_paper(analysis):
+        ratios = heterotrait_ratios(analysis)
+        tables.append(_htmt_table([scale.name for scale in scales(analysis)], ratios))
     apa = None
     if analysis.scores.kind == "questionnaire" and waiting:
         findings.append(
             Finding("apa", "The sentence for a paper follows once no item runs against its scale.")
         )
-    elif analysis.scores.kind == "questionnaire" and (apa := apa_sentence(analysis, figures)):
-        findings.append(Finding("apa", f"For a paper: {apa}"))
-    return Section(
-        {"scales": figures, "scale_correlations": matrix, "apa": apa}, tuple(findings), tuple(tables)
-    )
+    elif analysis.scores.kind == "questionnaire" and (apa := paper.sentence(analysis, figures) or None):
+        findings.append(Finding("apa", f"For a paper: {apa}", Severity.ADVICE))
+        tables += paper.tables(analysis, figures)
+    fields = {"scales": figures, "scale_correlations": correlations(figures), "htmt": ratios, "apa": apa}
+    return Section(general | fields, tuple(findings), tuple(tables))
 
 
 def _keyed(figures: Sequence[ScaleFigures]) -> list[ScaleFigures]:
@@ -62,36 +82,82 @@ def _items(analysis: Analysis, names: Sequence[str], most: int) -> str:
     return listed(short_names(names, analysis.scores.items), most)
 
 
+def _parts(analysis: Analysis, figures: Sequence[ScaleFigures]) -> str:
+    """By name, and by their items where the names do not tell them."""
+    if stated_columns(analysis) or all(item.startswith(each.name) for each in figures for item in each.items):
+        return _short([scale.name for scale in figures], 8)
+    return listed((f"{scale.name} ({_items(analysis, scale.items, 4)})" for scale in figures), 6)
+
+
 def _verdict(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Iterator[Finding]:
     """Where the whole has a verdict, the headline gives it, and the items' section says what to reverse."""
-    if not several(analysis):
-        if analysis.scores.kind == "questionnaire" and len(figures) > 1:
-            text = "The scales agree so closely that they measure one thing. Taken alone, reliability is"
-            yield Finding("scales", f"{text} {_graded(figures)}.", Severity.VERDICT)
-        return
-    stated = stated_columns(analysis)
-    things = "different things" if stated else f"{len(figures)} different things"
-    parts = _short([scale.name for scale in figures], 8)
-    if not stated and not all(item.startswith(scale.name) for scale in figures for item in scale.items):
-        parts = listed((f"{scale.name} ({_items(analysis, scale.items, 4)})" for scale in figures), 6)
-    text = f"These items measure {things}: {parts}. Score each apart, because their total would mix them."
+    parts, general = [scale for scale in figures if not scale.is_total], omega_hierarchical(analysis)
+    if several(analysis):
+        yield from _apart(analysis, figures, parts)
+    elif divided(analysis):
+        text = (
+            f"The items fall into {len(parts)} related parts: {_parts(analysis, parts)}. Their total stands, "
+            f"since most of its variance is what they share (hierarchical omega is {shown(general)}). "
+            f"Taken alone, reliability is {_graded(parts)}."
+        )
+        yield Finding("scales", text, Severity.VERDICT)
+    elif analysis.scores.kind == "questionnaire" and len(parts) > 1:
+        text = "The scales agree so closely that they measure one thing. Taken alone, reliability is"
+        yield Finding("scales", f"{text} {_graded(parts)}.", Severity.VERDICT)
+
+
+def _apart(
+    analysis: Analysis, figures: Sequence[ScaleFigures], parts: Sequence[ScaleFigures]
+) -> Iterator[Finding]:
+    against = tuple(item for scale in parts for item in scale.against)
+    opposite = None if against else _opposite_parts(analysis, parts)
+    general = omega_hierarchical(analysis)
+    if opposite and general >= LEAST_GENERAL:
+        text = (
+            f"These items fall into two opposite parts, which cancel in a total: {_parts(analysis, parts)}."
+        )
+    else:
+        things = "different things" if stated_columns(analysis) else f"{len(parts)} different things"
+        why = "their total would mix them"
+        if general < LEAST_GENERAL:
+            why += f" (hierarchical omega is {shown(general)})"
+        elif names := opposed(analysis):
+            why = f"in a total {_short(names, 4)} would count against the rest"
+        text = f"These items measure {things}: {_parts(analysis, parts)}. Score each apart, because {why}."
     yield Finding("dimensions", text, Severity.VERDICT)
-    against = tuple(item for scale in figures for item in scale.against)
     lead = "As scored, reliability is" if against else "Reliability is"
     yield Finding("scales", f"{lead} {_graded(figures)}.", Severity.VERDICT)
     if against:
         yield _reversal(analysis, figures, against)
-    elif not stated and len(figures) == 2 and not analysis.scores.reversed:
-        yield from _opposites(analysis, figures)
+    elif opposite:
+        yield opposite
 
 
-def _opposites(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Iterator[Finding]:
+def _opposite_parts(analysis: Analysis, parts: Sequence[ScaleFigures]) -> Finding | None:
     """Two parts that pull against each other may be one scale, half of it worded negatively."""
-    larger, smaller = sorted(figures, key=lambda scale: -len(scale.items))
-    if analysis.scores.kind == "questionnaire" and (r := correlations(figures)[0, 1]) < 0:
-        text = f"{smaller.name} runs opposite to {larger.name} (they correlate at {shown(r)})."
-        remedy = Remedy("If they are one scale, worded both ways", "reverse", smaller.items)
-        yield Finding("opposite-parts", text, Severity.ADVICE, smaller.items, (remedy,))
+    scores = analysis.scores
+    if scores.kind != "questionnaire" or len(parts) != 2 or stated_columns(analysis) or scores.reversed:
+        return None
+    if not (r := correlations(parts)[0, 1]) < 0:
+        return None
+    larger, smaller = sorted(parts, key=lambda scale: -len(scale.items))
+    total = reliability(undivided(turned_over(scores, smaller.items), analysis)).estimate
+    text = (
+        f"{smaller.name} runs opposite to {larger.name} (they correlate at {shown(r)}), as a wording factor "
+        f"does. With it reversed, the total would have a reliability of {shown(total)} and a hierarchical "
+        f"omega of {shown(omega_hierarchical(analysis))}."
+    )
+    remedy = Remedy("If they are one scale, worded both ways", "reverse", smaller.items)
+    return Finding("opposite-parts", text, Severity.ADVICE, smaller.items, (remedy,))
+
+
+def _wording(analysis: Analysis) -> Iterator[Finding]:
+    if can_be_divided(analysis) and not divided(analysis) and has_wording_factor(analysis):
+        text = (
+            "The reversed items form a wording factor, which is common, and no second thing measured. "
+            f"Hierarchical omega, which counts it as error, is {shown(omega_hierarchical(analysis))}."
+        )
+        yield Finding("wording-factor", text, Severity.VERDICT)
 
 
 def _graded(figures: Sequence[ScaleFigures]) -> str:
@@ -136,7 +202,7 @@ def _mixed(analysis: Analysis) -> Iterator[Finding]:
 def _blanks(analysis: Analysis) -> Iterator[Finding]:
     """Why a scale lacks a figure, each reason once."""
     where: dict[str, list[str]] = {}
-    for scale in scales(analysis):
+    for scale in (*scales(analysis), *total_scales(analysis)):
         if scale.analysis is not analysis:
             for reason in dict.fromkeys(problem.text for problem in scale.analysis.problems):
                 where.setdefault(reason, []).append(scale.name)
@@ -177,19 +243,30 @@ def _scales_table(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
     )
 
 
-def _correlations_table(figures: Sequence[ScaleFigures]) -> Table:
-    names = [scale.name for scale in figures]
+def _matrix(key: str, title: str, caption: str, names: Sequence[str], matrix: Floats) -> Table:
     columns = (
-        Column(f"scale_{i}", shortened(name, LONGEST_NAME), values, 2)
-        for i, (name, values) in enumerate(zip(names, correlations(figures), strict=True), start=1)
+        Column(f"scale_{i}", name, values, 2)
+        for i, (name, values) in enumerate(zip(names, matrix, strict=True), start=1)
     )
-    return Table(
+    return Table(key, title, caption, (Column("name", "Scale", names), *columns), heat=True)
+
+
+def _correlations_table(figures: Sequence[ScaleFigures]) -> Table:
+    return _matrix(
         "scale_correlations",
         "Correlations between scales",
         "Pearson's correlation of each two scale scores, over those who have both.",
-        (Column("name", "Scale", names), *columns),
-        heat=True,
+        [scale.name for scale in figures],
+        correlations(figures),
     )
+
+
+def _htmt_table(names: Sequence[str], ratios: Floats) -> Table:
+    caption = (
+        "The heterotrait-monotrait ratio estimates how closely two scales would correlate without error. "
+        "Below 0.85 they are usually taken to be distinct."
+    )
+    return _matrix("htmt", "HTMT between scales", caption, names, ratios)
 
 
 def _if_reversed(table: Table) -> Table:
@@ -199,24 +276,3 @@ def _if_reversed(table: Table) -> Table:
         title=f"{table.title}, if reversed",
         caption="What reversing the items that run against their scale would give.",
     )
-
-
-def apa_sentence(analysis: Analysis, figures: Sequence[ScaleFigures]) -> str | None:
-    """In the style of the APA's manual: no zero before the point of a figure that cannot pass 1."""
-
-    def bare(figure: float) -> str:
-        return shown(figure).replace("0.", ".", abs(figure) < 1).replace("-", "−")
-
-    def stated(symbol: str, result: Interval) -> str:
-        span = f", {percent(result.confidence)} CI [{bare(result.low)}, {bare(result.high)}]"
-        return f"{symbol} = {bare(result.estimate)}{span if math.isfinite(result.low) else ''}"
-
-    parts = []
-    for scale in figures:
-        results = (("α", scale.alpha), ("ω", scale.omega))
-        if known := [stated(symbol, result) for symbol, result in results if not math.isnan(result.estimate)]:
-            name = scale.name if len(figures) > 1 or analysis.scores.scales else "the scale"
-            parts.append(f"{', and '.join(known)}, for {name} ({counted(len(scale.items), 'item')})")
-    if len(parts) > 1:
-        parts[-1] = f"and {parts[-1]}"
-    return f"Internal consistency (N = {len(analysis.rows):,}) was {'; '.join(parts)}." if parts else None

@@ -3,7 +3,13 @@
 import numpy as np
 
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.partition import can_be_divided, dimension_columns, dimension_names, dimensions
+from alphasheet.report.partition import (
+    can_be_divided,
+    dimension_columns,
+    dimension_names,
+    dimensions,
+    variance_shares,
+)
 from alphasheet.report.parts import Axis, Chart, Column, Section, Series, Table
 
 _COMPONENTS_SHOWN = 10
@@ -14,16 +20,17 @@ def section(analysis: Analysis) -> Section:
     if not can_be_divided(analysis):
         return Section({"scree": shares})
     found = dimensions(analysis)
-    shown = min(len(shares), max(_COMPONENTS_SHOWN, len(found.groups) + 2))
+    shown = min(len(found.eigenvalues), max(_COMPONENTS_SHOWN, len(found.groups) + 2))
     numbers, eigenvalues, chance = range(1, shown + 1), found.eigenvalues[:shown], found.chance[:shown]
     table = Table(
         "scree",
         "Scree",
         "Share is how much of the variance in points each underlying component explains. The eigenvalue is "
-        "its strength when all items count alike, and chance is what random answers would give.",
+        "its strength when all items count alike, and chance is what items like these give if they measure "
+        "one thing.",
         (
             Column("component", "Component", numbers, 0),
-            Column("share", "Share", shares[:shown], 1, as_percent=True),
+            Column("share", "Share", variance_shares(analysis)[:shown], 1, as_percent=True),
             Column("eigenvalue", "Eigenvalue", eigenvalues, 2),
             Column("chance", "Chance", chance, 2),
         ),
@@ -31,12 +38,12 @@ def section(analysis: Analysis) -> Section:
     chart = Chart(
         "scree",
         "How many things the items measure",
-        "Each point that stands well above the line of random answers is one thing that the items measure.",
+        "After the first, each point that stands well above the line is a further thing that they measure.",
         Axis("Component"),
         Axis("Strength (eigenvalue)", low=0),
         (
             Series("These answers", "points", numbers, eigenvalues, mark="key"),
-            Series("Random answers", "line", numbers, chance),
+            Series("If they measured one thing", "line", numbers, chance),
         ),
     )
     groups = tuple(map(analysis.names, dimension_columns(analysis)))

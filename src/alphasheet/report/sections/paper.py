@@ -1,0 +1,122 @@
+"""A questionnaire's tables and sentence for a paper, in the style of the APA's manual."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from alphasheet.core.interval import Interval
+from alphasheet.report.analysis import Analysis
+from alphasheet.report.partition import dimension_names, dimensions, omega_hierarchical
+from alphasheet.report.parts import Column, Table
+from alphasheet.report.sections.scale_figures import ScaleFigures
+from alphasheet.wording import counted, percent
+
+
+def bare(figure: float, decimals: int = 2) -> str:
+    """With no zero before the point, as for a figure that cannot pass 1."""
+    if math.isnan(figure):
+        return ""
+    text = f"{figure:z.{decimals}f}".replace("-", "−")
+    return text.replace("0.", ".", 1) if abs(figure) < 1 else text
+
+
+def _limits(result: Interval) -> str:
+    return f"[{bare(result.low)}, {bare(result.high)}]" if math.isfinite(result.low) else ""
+
+
+def stated(symbol: str, result: Interval) -> str:
+    span = f", {percent(result.confidence)} CI {_limits(result)}" if _limits(result) else ""
+    return f"{symbol} = {bare(result.estimate)}{span}"
+
+
+def sentence(analysis: Analysis, figures: Sequence[ScaleFigures], when: str = "") -> str:
+    parts = []
+    for scale in figures:
+        results = (("α", scale.alpha), ("ω", scale.omega))
+        if known := [stated(symbol, result) for symbol, result in results if not math.isnan(result.estimate)]:
+            name = scale.name if len(figures) > 1 or analysis.scores.scales else "the scale"
+            parts.append(f"{', and '.join(known)}, for {name} ({counted(len(scale.items), 'item')})")
+    if not parts:
+        return ""
+    if len(parts) > 1:
+        parts[-1] = f"and {parts[-1]}"
+    text = f"Internal consistency{when} (N = {len(analysis.rows):,}) was {'; '.join(parts)}."
+    whole = any(scale.is_total and len(scale.items) >= len(analysis.used) for scale in figures)
+    if whole and (general := bare(omega_hierarchical(analysis))):
+        text += f" Hierarchical omega for the total was {general}."
+    return text
+
+
+def tables(analysis: Analysis, figures: Sequence[ScaleFigures]) -> tuple[Table, ...]:
+    return _reliability(analysis, figures), _fit(figures), _loadings(analysis, figures)
+
+
+def _figures(key: str, heading: str, values: Iterable[float], decimals: int = 2) -> Column:
+    return Column(key, heading, [bare(value, decimals) for value in values])
+
+
+def _reliability(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
+    level = percent(analysis.request.resampling.confidence)
+
+    def with_limits(key: str, symbol: str) -> Column:
+        results = (getattr(scale, key) for scale in figures)
+        cells = [f"{bare(each.estimate)} {_limits(each)}".strip() for each in results]
+        return Column(key, f"{symbol} [{level} CI]", cells)
+
+    return Table(
+        "apa_scales",
+        "For a paper: Descriptive Statistics and Reliability",
+        "Note. M and SD are of each respondent's mean answer. α = Cronbach's alpha; ω = McDonald's omega; "
+        "CI = confidence interval.",
+        (
+            Column("name", "Scale", [scale.name for scale in figures]),
+            Column("items", "Items", [len(scale.items) for scale in figures], 0),
+            Column("n", "n", [scale.n for scale in figures], 0),
+            Column("mean", "M", [scale.mean for scale in figures], 2),
+            Column("sd", "SD", [scale.sd for scale in figures], 2),
+            with_limits("alpha", "α"),
+            with_limits("omega", "ω"),
+        ),
+    )
+
+
+def _fit(figures: Sequence[ScaleFigures]) -> Table:
+    known = [scale for scale in figures if not math.isnan(scale.ave)]
+    return Table(
+        "apa_fit",
+        "For a paper: Fit of One Factor to Each Scale",
+        "Note. Maximum likelihood, on all answers given. CFI = comparative fit index; RMSEA = root mean "
+        "square error of approximation; SRMR = standardized root mean square residual; AVE = average "
+        "variance extracted.",
+        (
+            Column("name", "Scale", [scale.name for scale in known]),
+            Column("chi_square", "χ²", [scale.fit.chi_square for scale in known], 2),
+            Column("df", "df", [scale.fit.df for scale in known], 0),
+            *(
+                _figures(key, key.upper(), (getattr(scale.fit, key) for scale in known), 3)
+                for key in ("cfi", "rmsea", "srmr")
+            ),
+            _figures("ave", "AVE", (scale.ave for scale in known)),
+        ),
+    )
+
+
+def _loadings(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
+    parts = [scale for scale in figures if not scale.is_total] or figures
+    rows = [(item, scale.name, loading) for scale in parts for item, loading in scale.loadings.items()]
+    columns = [
+        Column("name", "Item", [item for item, _, _ in rows]),
+        Column("scale", "Scale", [scale for _, scale, _ in rows]),
+        _figures("loading", "Loading", (loading for _, _, loading in rows)),
+    ]
+    note = "Note. A loading is standardized, from one factor fitted to the item's own scale."
+    if len(names := dimension_names(analysis)) > 1:
+        pattern = dict(zip(analysis.names(analysis.used), dimensions(analysis).loadings, strict=True))
+        blank = np.full(len(names), np.nan)
+        columns += [
+            _figures(f"factor_{f}", f"Factor {f + 1}", (pattern.get(item, blank)[f] for item, _, _ in rows))
+            for f in range(len(names))
+        ]
+        note += " The factors are of all the items, by minimum residuals with a promax rotation."
+    return Table("apa_loadings", "For a paper: Factor Loadings", note, tuple(columns))
