@@ -6,14 +6,14 @@ ManifestDPIAware true
 SetCompressor zlib ; LZMA would save a quarter of the size, and take several times as long to install
 AllowSkipFiles off
 
+!include FileFunc.nsh
 !include LogicLib.nsh
 !include MUI2.nsh
+!include places.nsh
 
-!define PYTHON "$INSTDIR\alphasheet-python"
-!define DESKTOP "-m alphasheet.hosts.desktop"
 !define ADDIN "$APPDATA\Microsoft\Excel\XLSTART\alphasheet.xlam"
 !define MENU "$SMPROGRAMS\alphasheet"
-!define LISTING "Software\Microsoft\Windows\CurrentVersion\Uninstall\alphasheet"
+!define ROAMING "$APPDATA\alphasheet"
 
 Name "alphasheet"
 BrandingText "alphasheet ${VERSION}"
@@ -78,6 +78,10 @@ Section
     RMDir /r "${PYTHON}" ; so that nothing of an earlier version stays
     SetOutPath "${PYTHON}"
     File /r "${STAGE}/python/*"
+    SetOutPath "${ROAMING}"
+    File "${STAGE}/doctor.exe"
+    CreateDirectory "${MENU}"
+    CreateShortcut "${MENU}\alphasheet doctor.lnk" "${ROAMING}\doctor.exe"
     SetOutPath "$INSTDIR"
     File "${STAGE}/Lesson.xltx" "${STAGE}/Gradebook.xltx" "alphasheet.cmd"
     WriteUninstaller "$INSTDIR\uninstall.exe"
@@ -85,14 +89,13 @@ Section
     WriteRegStr HKCU "${LISTING}" DisplayVersion "${VERSION}"
     WriteRegStr HKCU "${LISTING}" InstallLocation "$INSTDIR"
     WriteRegStr HKCU "${LISTING}" UninstallString '"$INSTDIR\uninstall.exe"'
-    WriteRegStr HKCU "${LISTING}" QuietUninstallString '"$INSTDIR\uninstall.exe" /S'
+    ; Without _?= the uninstaller starts a copy of itself, and exits with 0 at once.
+    WriteRegStr HKCU "${LISTING}" QuietUninstallString '"$INSTDIR\uninstall.exe" /S _?=$INSTDIR'
     WriteRegDWORD HKCU "${LISTING}" NoModify 1
     WriteRegDWORD HKCU "${LISTING}" NoRepair 1
 
-    CreateDirectory "${MENU}"
     CreateShortcut "${MENU}\alphasheet lesson.lnk" "$INSTDIR\Lesson.xltx"
     CreateShortcut "${MENU}\alphasheet gradebook.lnk" "$INSTDIR\Gradebook.xltx"
-    CreateShortcut "${MENU}\alphasheet doctor.lnk" "${PYTHON}\pythonw.exe" "${DESKTOP} doctor"
     CreateDirectory "$SENDTO"
     CreateShortcut "$SENDTO\alphasheet.lnk" "${PYTHON}\pythonw.exe" "${DESKTOP} fill"
 
@@ -103,6 +106,23 @@ Section
         Abort "Excel did not get the add-in."
     ${EndIf}
 SectionEnd
+
+; A running program cannot delete itself. With /LAST, a copy waits for it to end, and does only that.
+Function un.onInit
+    ${GetParameters} $0
+    ClearErrors
+    ${GetOptions} $0 "/LAST" $1
+    ${IfNot} ${Errors}
+        ${For} $1 1 100
+            ${IfThen} ${FileExists} "${PYTHON}" ${|} Quit ${|} ; it has been installed again meanwhile
+            Delete "$INSTDIR\uninstall.exe"
+            ${IfNotThen} ${FileExists} "$INSTDIR\uninstall.exe" ${|} ${Break} ${|}
+            Sleep 100
+        ${Next}
+        RMDir "$INSTDIR"
+        Quit
+    ${EndIf}
+FunctionEnd
 
 ; Files are removed by name and folders only if empty, so whatever else someone put there stays.
 Section Uninstall
@@ -124,5 +144,10 @@ Section Uninstall
     Delete "${MENU}\alphasheet doctor.lnk"
     RMDir "${MENU}"
     Delete "$SENDTO\alphasheet.lnk"
+    Delete "${ROAMING}\doctor.exe"
+    RMDir "${ROAMING}"
     DeleteRegKey HKCU "${LISTING}"
+    ${If} ${FileExists} "$INSTDIR\uninstall.exe"
+        Exec '"$INSTDIR\uninstall.exe" /S /LAST'
+    ${EndIf}
 SectionEnd

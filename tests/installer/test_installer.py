@@ -37,6 +37,20 @@ def test_the_doctor_in_the_start_menu_finds_nothing_wrong(pc, tmp_path):
     assert (tmp_path / "said").read_text("utf-8").startswith("Nothing is wrong")
 
 
+def test_on_a_pc_that_only_the_roaming_profile_has_reached_the_doctor_still_answers(pc):
+    (doctor,) = pc.shortcut(pc.MENU / "alphasheet doctor.lnk")
+    assert Path(doctor).is_relative_to(pc.PROFILE.roaming)
+    pc.close_excel()
+    away = pc.FOLDER.rename(pc.FOLDER.with_name("away"))
+    try:
+        assert pc.run([doctor, "/S"]).returncode == 4
+        excel = pc.open_excel()
+        excel.click("self_check")
+        assert "not on this PC" in excel.messages[0] and "installer" in excel.messages[0]
+    finally:
+        away.rename(pc.FOLDER)
+
+
 def test_every_module_of_ours_loads_in_the_installed_python(pc):
     code = (
         "import alphasheet, importlib, pkgutil\n"
@@ -112,9 +126,13 @@ def test_uninstalling_removes_all_that_is_ours_and_nothing_else(pc):
     theirs = [pc.FOLDER / "marks.xlsx", pc.PROFILE.addin.with_name("PERSONAL.XLSB")]
     for path in theirs:
         path.touch()
-    pc.close_excel()
     with winreg.OpenKey(winreg.HKEY_CURRENT_USER, LISTING) as key:
-        pc.run(winreg.QueryValueEx(key, "QuietUninstallString")[0])
-    pc.wait_until(lambda: not is_listed())  # it goes on in a copy of itself
+        uninstall = winreg.QueryValueEx(key, "QuietUninstallString")[0]
+    assert pc.open_excel().formula(FORMULA) == 0.75
+    assert pc.run(uninstall).returncode == 3 and is_listed()
+    pc.close_excel()
+    assert pc.run(uninstall).returncode == 0 and not is_listed() and not pc.PYTHON.exists()
+    pc.wait_until(lambda: not (pc.FOLDER / "uninstall.exe").exists())
+    assert not (pc.PROFILE.roaming / "alphasheet").exists()
     assert [*pc.FOLDER.iterdir(), *pc.PROFILE.addin.parent.iterdir()] == theirs
     assert not any(path.exists() for path in (pc.MENU, pc.SEND_TO, pc.PROFILE.settings.parent))

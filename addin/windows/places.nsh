@@ -1,0 +1,4 @@
+; What the installer and the doctor both know.
+!define PYTHON "$INSTDIR\alphasheet-python"
+!define DESKTOP "-m alphasheet.hosts.desktop"
+!define LISTING "Software\Microsoft\Windows\CurrentVersion\Uninstall\alphasheet"
