@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from alphasheet.reading.forms import forms
 from alphasheet.reading.options import Options
 from alphasheet.reading.own_sheets import SETUP_MARK
-from alphasheet.reading.setup_record import HEADINGS
+from alphasheet.reading.questions import read_scores, settled
+from alphasheet.reading.setup.record import HEADINGS
 from alphasheet.reading.sheets import Sheet
-from alphasheet.report.setups import setups
-from alphasheet.report.tables import read_scores
 from alphasheet.workbook.setup_sheet import draw_setup
 
 
@@ -25,7 +25,7 @@ class Book:
 
     def analyse(self, **options):
         """Draws the Setup sheets anew."""
-        self.forms = setups(self.sheets, Options(**options), asking=True)
+        self.forms = forms(self.sheets, settled(self.sheets, Options(**options)), Options(**options))
         replaced = [form.replaces for form in self.forms if form.replaces]
         self.sheets = [sheet for sheet in self.sheets if sheet.name not in replaced]
         self.sheets += [Sheet(each.title, each.rows, mark=SETUP_MARK) for each in map(draw_setup, self.forms)]

@@ -27,7 +27,12 @@ def test_a_command_that_is_pasted_gives_the_values_of_its_remedy():
     add_options(parser := argparse.ArgumentParser())
     options = read_options(parser.parse_args(json.loads(subprocess.check_output(echo, shell=True))))
     for remedy in REMEDIES:
-        assert getattr(options, remedy.setting) in (remedy.values, *remedy.values, True)
+        assert getattr(options, remedy.setting) in (
+            remedy.values,
+            *remedy.values,
+            True,
+            (("", remedy.values),),
+        )
 
 
 def test_a_command_holds_nothing_that_a_shell_of_windows_would_change():

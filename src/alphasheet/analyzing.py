@@ -8,32 +8,29 @@ from pathlib import Path
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.irt.families import Model
 from alphasheet.errors import AlphasheetError
-from alphasheet.findings import LIST_OPTIONS
 from alphasheet.reading.cells import label
 from alphasheet.reading.group_labels import with_groups
+from alphasheet.reading.layout.fields import OPTIONS
 from alphasheet.reading.options import Options
+from alphasheet.reading.questions import read_scores
 from alphasheet.reading.ranges import as_scores
 from alphasheet.reading.scores import Scores, reverse_items
-from alphasheet.reading.settings import given_options
 from alphasheet.report import build, pooling
-from alphasheet.report.analysis import Analysis, Request
+from alphasheet.report.analysis import Analysis
 from alphasheet.report.model import Report
-from alphasheet.report.tables import read_scores
+from alphasheet.report.tables import request
 
 
 def read(path: str | PathLike[str], **options: object) -> list[Scores]:
     """The tables of a file, each of which can be given wherever `data` goes.
 
-    The options are those of the settings file. Where the reading is in doubt and that matters, the error
-    gives both results and the option that settles it.
+    The options are those of the settings file. Where the file does not prove its reading, the error
+    gives the proposal, which `yes=True` accepts, and the other answers.
     """
     from alphasheet.reading.formats.files import read_sheets
 
-    chosen = given_options(options)
-    return [
-        replace(scores, pass_mark=table.options.pass_mark, by=table.options.by)
-        for table, scores in read_scores(read_sheets(Path(path), chosen), chosen)
-    ]
+    chosen = Options(**options)  # type: ignore[arg-type]
+    return [scores for _, scores in read_scores(read_sheets(Path(path), chosen), chosen)]
 
 
 def _tables_in(data: object) -> dict[str, object]:
@@ -49,7 +46,7 @@ def _tables_in(data: object) -> dict[str, object]:
 
 def _pooled(given: Mapping[str, object], options: Options) -> Scores:
     """An item that the options name may be in only some of the tables."""
-    tables = [as_scores(table, replace(options, shared=frozenset(LIST_OPTIONS))) for table in given.values()]
+    tables = [as_scores(table, options.but(shared=OPTIONS)) for table in given.values()]
     unknown = ({each.text for each in table.findings if each.code == "no-such-item"} for table in tables)
     if options != Options() and (in_none := set.intersection(*unknown)):
         raise AlphasheetError(min(in_none))
@@ -82,14 +79,18 @@ def analyze(
     `blanks` is "zero" if they were skipped, and "missing" if they were not given. The further `options`, such
     as `exclude` and `key`, are those of `read`, for data that `read` did not give.
     """
-    chosen = given_options(options | {"blanks": blanks, "markers": markers})
+    plan = Resampling(n_resamples, confidence, seed)
+    of_the_report = {name: options.pop(name, None) for name in ("grades", "decide_by")}
+    asked = Options(pass_mark=pass_mark, model=model, **of_the_report)  # type: ignore[arg-type]
+    chosen = Options(blanks=blanks, markers=markers, **options)  # type: ignore[arg-type]
     tables = _tables_in(data)
     if isinstance(first := next(iter(tables.values()), data), Scores):
-        by, pass_mark = first.by if by is None else by, first.pass_mark if pass_mark is None else pass_mark
+        by = first.by if by is None else by
+        asked = asked.but(pass_mark=asked.pass_mark or first.pass_mark, grades=asked.grades or first.grades)
     if tables:
         data, chosen = _pooled(tables, chosen), Options()
     if isinstance(by, str) and by in ("sheet", "file") and (tables or isinstance(data, Scores)):
         by = None
     scores, column = (as_scores(data, chosen), None) if by is None else with_groups(data, by, chosen)
-    request = Request(Resampling(n_resamples, confidence, seed), column, label(pass_mark) or None, model)
-    return build.report(Analysis(reverse_items(scores, reverse), request))
+    wanted = replace(request(asked, scores, column), resampling=plan)
+    return build.report(Analysis(reverse_items(scores, reverse), wanted))

@@ -1,6 +1,6 @@
 """What can be wrong with the input."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from alphasheet.findings import Finding, Interface, Remedy, Severity
 
@@ -20,11 +20,16 @@ class AlphasheetError(ValueError):
 
 
 class QuestionError(AlphasheetError):
-    """The table can be read in two ways that give different results. Each remedy is an answer."""
+    """The file does not prove how it is to be read. Each of the `findings` is a doubt, with its answers."""
 
-    def __init__(self, question: Finding) -> None:
-        super().__init__(question.text)
-        self.finding = question
+    def __init__(self, findings: Sequence[Finding], proposal: str = "") -> None:
+        self.findings, self.has_proposal = tuple(findings), bool(proposal)
+        text = " ".join(filter(None, (proposal, *(each.text for each in findings))))
+        remedies = [Remedy("If that is right", "yes")] if proposal else []
+        remedies += dict.fromkeys(remedy for each in findings for remedy in each.remedies)
+        items = tuple(item for each in findings for item in each.items)
+        super().__init__(text)
+        self.finding = Finding("question", text, Severity.QUESTION, items, tuple(remedies))
 
 
 class UndefinedError(AlphasheetError):

@@ -3,55 +3,26 @@
 import re
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from alphasheet.wording import listed, one_line, shortened
 
 Interface = Literal["command", "sheet", "formula", "python"]
 
-# What the Setup sheet calls each cell.
-SETUP_LABELS = {
-    "role": "Role",
-    "scale": "Scale or topic",
-    "reversed": "Reversed",
-    "key": "Key",
-    "lowest": "Lowest",
-    "highest": "Highest",
-    "words": "Answer words",
-    "question": "Same as item",
-    "version": "Version",
-    "pass_mark": "Pass mark",
-    "blanks": "Blanks",
-    "missing": "Missing codes",
-    "kind": "Kind of table",
-    "attempts": "Attempts",
-    "orientation": "Layout",
-    "header": "Heading row",
-    "area": "Cells",
-    "by": "Groups to compare",
-    "subscales": "Subscales",
-    "model": "Model",
-    "decimal": "Decimal mark",
-    "confidence": "Confidence",
-    "n_resamples": "Resamples",
-    "seed": "Seed",
-    "sheet": "Sheet of scores",
-    "only": "Only this sheet",
-}
-# The cell that says what an option says, where it has another name; and what goes into it, if that is fixed.
-SETUP_CELLS = {
-    "items": ("role", "item"),
-    "include": ("role", "item"),
-    "exclude": ("role", "ignored"),
-    "reverse": ("reversed", "yes"),
-    "markers": ("kind", "markers"),
-    "layout": ("orientation", None),
-    "range": ("area", None),
-    "scale": ("words", None),
-}
+
+class Terms(NamedTuple):
+    """What the interfaces call an option."""
+
+    flag: str  # in a command
+    cell: str  # its heading in the Setup sheet
+    sets: str = ""  # what it puts there, if that is fixed
+    is_list: bool = False
+    is_switch: bool = False
+    pairs: str = ""  # "ITEM=" or "NAME=", where each value is such a pair about some columns
+
+
+TERMS: dict[str, Terms] = {}  # by option; the table of fields fills it
 ROW_ROLES = {"include": "student", "exclude": "ignored", "key": "key"}  # of a row that such an option names
-LIST_OPTIONS = ("items", "include", "exclude", "reverse", "missing", "scale", "key")
-_FLAGS = {"n_resamples": "resamples", "subscales": "subscale"}
 # Double quotes are the only ones that sh, cmd and PowerShell share. These are not safe even within them.
 _UNSAFE = r"""["“”„$`\\!\x00-\x1f\x7f-\x9f]|%(?!$)"""
 _ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4})")
@@ -96,60 +67,66 @@ class Remedy:
     values: tuple[str, ...] = ()  # none for a switch, or where only the user knows them
 
     def worded(self, interface: Interface) -> str:
-        """The remedy as a sentence.
-
-        >>> Remedy("If 9 means no answer", "missing", ("9",)).worded("command")
-        'If 9 means no answer, give --missing=9'
-        """
+        """The remedy as a sentence."""
         if interface == "command":
             return f"{self.when}, give {self.option}"
         if interface == "python":
-            unknown = "True" if self.setting == "markers" else "…"
-            given = (
-                list(self.values)
-                if len(self.values) > 1 or self.setting in LIST_OPTIONS
-                else "".join(self.values)
-            )
-            return f"{self.when}, pass {self.setting}={repr(given) if self.values else unknown}."
+            return f"{self.when}, pass {self.setting}={self._in_python()}."
         opening = "press Analyse, and " if interface == "formula" else ""
         return f"{self.when}, {opening}in the Setup sheet {self.edit}."
 
     @property
+    def is_ready(self) -> bool:
+        """Whether it can be given as it stands."""
+        return bool(self.values) or TERMS[self.setting].is_switch
+
+    def _in_python(self) -> str:
+        terms = TERMS[self.setting]
+        if not self.values:
+            return "True" if terms.is_switch else "…"
+        if terms.pairs:
+            pairs = (each.partition("=") for each in self.values)
+            return repr({name: to.split(",") if terms.pairs == "NAME=" else to for name, _, to in pairs})
+        return repr(list(self.values) if terms.is_list else self.values[0])
+
+    @property
     def option(self) -> str:
         """As it can be pasted into sh, cmd and PowerShell alike."""
-        flag = "--" + _FLAGS.get(self.setting, self.setting).replace("_", "-")
+        terms = TERMS[self.setting]
         if not self.values:
-            return flag if self.setting == "markers" else f"{flag} …"
-        unsafe = _UNSAFE + "|[,%]" if self.setting in LIST_OPTIONS else _UNSAFE
-        value = ",".join(re.sub(unsafe, _escaped, each) for each in self.values)
-        return f"{flag}={value}" if re.fullmatch(r"[\w.:/=+%-]+", value) else f'{flag}="{value}"'
+            return terms.flag if terms.is_switch else f"{terms.flag} …"
+        unsafe = _UNSAFE + "|[,%]" if terms.is_list and not terms.pairs else _UNSAFE
+        values = [re.sub(unsafe, _escaped, each) for each in self.values]
+        return " ".join(
+            f"{terms.flag}={each}" if re.fullmatch(r"[\w.:/=+%-]+", each) else f'{terms.flag}="{each}"'
+            for each in (values if terms.pairs else [",".join(values)])
+        )
 
     @property
     def edit(self) -> str:
         """What to do in the Setup sheet."""
-        name, fixed = SETUP_CELLS.get(self.setting, (self.setting, None))
-        cell, values = SETUP_LABELS.get(name, name), self.values
+        terms, values = TERMS[self.setting], self.values
+        if self.setting == "yes":
+            return "choose yes beside the proposal"
         if values and self.setting in ROW_ROLES and all(map(is_row, values)):
-            return f"give {listed(values)} the {SETUP_LABELS['role']} {ROW_ROLES[self.setting]}"
-        if name in ("role", "reversed"):
+            return f"give {listed(values)} the Role {ROW_ROLES[self.setting]}"
+        if terms.sets and terms.is_list:
             which = listed((shortened(each, 60) for each in values), 20) or "those columns"
             others = ", and to ignored for the other items" if self.setting == "items" else ""
-            return f"set {cell} to {fixed} for {which}{others}"
-        if not values and not fixed:
-            return f"fill in {cell}"
-        if name == "key" and all("=" in each for each in values):
-            pairs = (each.rpartition("=") for each in values)
-            return (
-                f"set {cell} to {listed((f'{key} for {shortened(item, 60)}' for item, _, key in pairs), 20)}"
-            )
-        if name == "key":
-            return f"set {cell} to {', '.join(values)}, item by item"
-        if name == "words":
+            return f"set {terms.cell} to {terms.sets} for {which}{others}"
+        if not values and not terms.sets:
+            return f"fill in {terms.cell}"
+        if terms.pairs or (self.setting == "key" and all("=" in each for each in values)):
+            pairs = [each.rpartition("=")[:: -2 if terms.pairs == "NAME=" else 2] for each in values]
+            return f"set {terms.cell} to {listed((f'{to} for {shortened(of, 60)}' for of, to in pairs), 20)}"
+        if self.setting == "key":
+            return f"set {terms.cell} to {', '.join(values)}, item by item"
+        if self.setting == "scale":
             item, _, lowest = values[0].rpartition("=")
             if all(re.fullmatch(r"-?[\d.]+", each) for each in (lowest, *values[1:])):
                 which = shortened(item, 60) or "each item"
                 return f"set Lowest to {lowest} and Highest to {values[-1]} for {which}"
-        return f"set {cell} to {fixed or '; '.join(values)}"
+        return f"set {terms.cell} to {terms.sets or '; '.join(values)}"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
@@ -18,6 +18,8 @@ class Step:
 
 
 _steps: list[Step] = []
+_pauses: list[None] = []
+_listeners: list[Callable[[str], None]] = []
 
 
 @contextmanager
@@ -25,9 +27,31 @@ def step(text: str) -> Iterator[Step]:
     """Names a piece of work. Steps nest, and a step's text may be changed while it lasts."""
     _steps.append(own := Step(text))
     try:
+        for tell in _listeners:
+            tell(text)
         yield own
     finally:
         _steps.remove(own)
+
+
+@contextmanager
+def told_to(listener: Callable[[str], None] | None) -> Iterator[None]:
+    """Calls it with each step that begins. That needs no thread."""
+    _listeners.extend(own := [listener] if listener else [])
+    try:
+        yield
+    finally:
+        del _listeners[len(_listeners) - len(own) :]
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """Nothing is announced meanwhile, as while the user is typing."""
+    _pauses.append(None)
+    try:
+        yield
+    finally:
+        _pauses.pop()
 
 
 @contextmanager
@@ -37,7 +61,7 @@ def announced() -> Iterator[None]:
 
     def announce() -> None:
         while not over.wait(min(max(_FIRST, (time.monotonic() - start) / 4), _LONGEST_SILENCE)):
-            if doing := ", ".join(each.text for each in _steps.copy()):
+            if not _pauses and (doing := ", ".join(each.text for each in _steps.copy())):
                 line = f"[{time.monotonic() - start:.0f} s] {one_line(doing)}...\n"
                 with suppress(OSError):
                     os.write(2, line.encode())  # sys.stderr has a lock, which a forked worker could inherit

@@ -6,9 +6,9 @@ import pytest
 from alphasheet.cli import main
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.formats.files import read_sheets
+from alphasheet.reading.layout.settings import read_settings
 from alphasheet.reading.options import Options
-from alphasheet.reading.settings import read_settings
-from alphasheet.report.tables import read_scores
+from alphasheet.reading.questions import read_scores
 from tests.gradebook.filling import table, write
 from tests.reading.invented import random_layout
 from tests.setups import gist

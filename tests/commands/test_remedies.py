@@ -9,11 +9,11 @@ import pytest
 
 from alphasheet.commands.options import add_options, read_options
 from alphasheet.errors import AlphasheetError
-from alphasheet.findings import SETUP_LABELS
+from alphasheet.reading.forms import YES
+from alphasheet.reading.layout.fields import FIELDS
 from alphasheet.reading.options import Options
 from alphasheet.reading.sheets import Sheet
-from alphasheet.report.tables import report_tables
-from tests.reading.invented import cells, marks, names
+from tests.reading.invented import cells, marks, names, report_tables
 from tests.setups import Book, gist
 
 ITEMS = [f"Q{j}" for j in range(1, 9)]
@@ -109,9 +109,11 @@ def pasted(remedy, given):
 def carry_out(book, remedy):
     """As the Setup sheet's answer, or else by the words of the remedy."""
     if book.forms[0].asks:
-        return book.type(remedy.when, "yes")
+        if any(line.name == YES for each in book.forms[0].questions for line in each.answers):
+            book.type(YES, "yes")
+        return book if remedy.setting == "yes" else book.type(remedy.when, "yes")
     label, value, item = re.fullmatch(r"set (.+?) to (.+?)(?: for (.+))?", remedy.edit).groups()
-    assert label in SETUP_LABELS.values()
+    assert label in [field.label for field in FIELDS]
     for name in re.split(", | and ", item) if item else ():
         book.type(name, value, label)
     return book if item else book.type(label, value)
@@ -125,14 +127,16 @@ def test_each_remedy_settles_its_finding_alike_in_a_command_and_in_the_sheet(cas
         (each, remedy)
         for each in findings(sheets, Options(**given))
         for remedy in each.remedies
-        if remedy.values
+        if remedy.is_ready
     ]
     assert offers
     for finding, remedy in offers:
-        options = pasted(remedy, given)
+        options = pasted(remedy, given).but(yes=finding.code == "question")
         expected = [gist(scores) for scores, _ in report_tables(sheets, options)]
         assert finding.text not in [each.text for each in findings(sheets, options)], remedy
         book = carry_out(Book(rows, **given), remedy)
+        if case == "pupils across" and book.analyse().forms[0].asks:  # pupils are on no one scale as items
+            book.type(YES, "yes")
         for _ in range(2):
             assert list(map(gist, book.all_scores())) == expected, remedy
             assert finding.text not in [each.text for each in findings(book.sheets, Options())], remedy

@@ -78,21 +78,22 @@ def test_options_override_the_guess(file, report, words, expected):
 
 
 def test_the_layout_can_be_given(file, report):
-    (table,) = report(file, "--layout", "items-in-rows")
+    (table,) = report(file, "--layout", "items-in-rows", "--yes")
     assert (table["n_cases"], len(table["items"])) == (6, 30)
 
 
-def test_settings_hold_for_files_that_lack_some_items_and_typed_options_win(file, report, tmp_path):
+def test_settings_that_name_what_a_file_lacks_are_asked_about_and_typed_options_win(file, report, tmp_path):
     settings = tmp_path / "settings.toml"
     settings.write_text(
         'reverse = ["A2", "C7"]\nconfidence = 0.9\n[subscales]\nFirst = ["A*"]\nThird = ["C1", "C7"]\n'
     )
-    whole, first = report(file, "--settings", settings)
+    assert 'no item "C7"' in report(file, "--settings", settings)
+    whole, first = report(file, "--settings", settings, "--yes")
     assert first["sparse_alpha"]["estimate"] == alpha(VALUES[:, :3] * [1, -1, 1])
     assert 'no item "C7"' in " ".join(whole["notes"]) and "Third was not analysed" in " ".join(whole["notes"])
-    assert report(file, "--settings", settings, "--reverse", "B1")[1]["sparse_alpha"]["estimate"] == alpha(
-        VALUES[:, :3]
-    )
+    assert report(file, "--settings", settings, "--reverse", "B1", "--yes")[1]["sparse_alpha"][
+        "estimate"
+    ] == alpha(VALUES[:, :3])
 
 
 @pytest.mark.parametrize(

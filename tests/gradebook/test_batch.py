@@ -191,7 +191,8 @@ def test_no_summary_names_a_student_who_has_a_table_a_sheet_or_a_column(tmp_path
     header, *rows = table(n=60)
     judged = [[f"Essay {at}", *row[1:5], 4 - row[5]] for at, row in enumerate(rows)]
     write(tmp_path / "in" / "peers.csv", [[*header[:5], "Ann Ray"], *judged])
-    batch = fill([tmp_path / "in"], out)
+    assert not any(b"Ann" in part for part in parts(fill([tmp_path / "in"], out).summary).values())
+    batch = fill([tmp_path / "in"], out, Options(yes=True))
     assert (batch.failed, summary_rows(batch.summary)[0]["Flagged items"]) == ([], "no. 5")
     assert not any(b"Ann" in part for part in parts(batch.summary).values())
     for name in ("tables.xlsx", "sheets.xlsx"):
@@ -277,12 +278,12 @@ def test_the_copy_and_the_summary_of_a_private_gradebook_are_private(term, out):
 def test_nothing_to_do_or_a_bad_option_is_one_error_and_writes_nothing(term, tmp_path, out):
     (tmp_path / "bare").mkdir()
     for paths, options, message in (
-        ([tmp_path / "bare"], None, "no gradebook"),
-        ([tmp_path / "*.ods"], None, "no such file"),
-        ([term], Options(seed=-1), "seed"),
+        ([tmp_path / "bare"], {}, "no gradebook"),
+        ([tmp_path / "*.ods"], {}, "no such file"),
+        ([term], {"seed": -1}, "seed"),
     ):
         with pytest.raises(AlphasheetError, match=message):
-            fill(paths, out, options)
+            fill(paths, out, Options(**options))
     assert not out.exists()
 
 

@@ -9,7 +9,7 @@ import alphasheet as al
 from alphasheet.cli import main
 from alphasheet.gradebook.batch import fill
 from alphasheet.reading.formats.files import read_sheets
-from alphasheet.report.tables import read_scores
+from alphasheet.reading.questions import read_scores
 from tests.gradebook.filling import OURS, table, write
 from tests.libreoffice import needs_libreoffice
 from tests.reading.invented import holds
@@ -62,15 +62,16 @@ def test_a_slip_leaves_the_file_as_it_is(tmp_path, capsys):
     before = path.read_bytes()
     for command in (["fill", "--in-place", "--out", str(tmp_path / "out")], ["report"], ["read"]):
         assert main([*command, str(path)]) == 1
-        assert 'Setup!C7 says "itme"' in capsys.readouterr().err
+        assert 'Setup!C13 says "itme"' in capsys.readouterr().err
     assert path.read_bytes() == before
 
 
 def test_the_sheet_has_drop_downs_and_prints_its_headings_on_every_page(tmp_path):
     sheet = openpyxl.load_workbook(filled(write(tmp_path / "quiz.csv"), tmp_path / "out").output)["Setup"]
     lists = {str(each.sqref): each.formula1 for each in sheet.data_validations.dataValidation}
-    assert "ignored" in lists["C6:C11"] and lists["E6:E11"] == '"yes,no"'
-    assert (sheet.print_title_rows, sheet["C5"].value) == ("$5:$5", "Role")
+    assert "ignored" in lists["C12:C17"] and lists["E12:E17"] == '"yes,no"'
+    assert (sheet.print_title_rows, sheet["C11"].value) == ("$11:$11", "Role")
+    assert [sheet[cell].value for cell in ("A5", "A7")] == ["Pass mark", "Blanks"]
     smallest = min(cell.font.size for row in sheet["A1:J40"] for cell in row if cell.value)
     assert smallest * sheet.page_setup.scale / 100 >= 9
 

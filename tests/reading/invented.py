@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
+from alphasheet import pipeline
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.options import Options
+from alphasheet.reading.questions import read_scores
 from alphasheet.reading.reader import read_tables
 from alphasheet.reading.sheets import Sheet
-from alphasheet.report.tables import read_scores
 
 # name, id, number, item, total, mean, percent, rank, grade, age, class, maximum, average row
 LANGUAGES = [
@@ -76,6 +77,13 @@ def asked(rows, **options):
     """The Scores as the user gets them, once the doubts are weighed."""
     ((_, found),) = read_scores([Sheet("Marks", rows)], Options(**options))
     return found
+
+
+def confirmed(rows, question, **options):
+    """The Scores once the user has said yes to this question."""
+    with refused(question):
+        asked(rows, **options)
+    return asked(rows, yes=True, **options)
 
 
 def notes(found):
@@ -179,3 +187,8 @@ def random_layout(seed):
             [f"{c:.12g}".replace(".", mark) if isinstance(c, int | float) else c for c in row] for row in rows
         ]
     return Layout(rows, items, values)
+
+
+def report_tables(sheets, options=None):
+    """Each table's Scores with their report. Raises the question, if there is one."""
+    return pipeline.analyse(pipeline.Source.of(sheets), options).answered().scored

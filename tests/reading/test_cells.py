@@ -94,7 +94,7 @@ def test_the_other_cells_settle_the_decimal_mark(other, comma, point):
 
 
 def test_further_marks_cover_text_and_numbers():
-    rule = CellRule.for_columns([], ["99", "Away"])
+    rule = CellRule(extra_marks=frozenset(map(tidy, ["99", "Away"])))
     one, refused, *missing = rule.read_all([1, "x", 99.0, "99", "away", "EX", None])
     assert (one, refused) == (1, None)
     assert np.isnan(missing).all()

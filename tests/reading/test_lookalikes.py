@@ -4,7 +4,18 @@ import numpy as np
 import pytest
 
 from alphasheet.reading.sheets import Sheet
-from tests.reading.invented import asked, cells, find_tables, holds, marks, names, notes, refused, scores
+from tests.reading.invented import (
+    asked,
+    cells,
+    confirmed,
+    find_tables,
+    holds,
+    marks,
+    names,
+    notes,
+    refused,
+    scores,
+)
 
 N = 40
 PEOPLE = names(N)
@@ -31,17 +42,18 @@ def turned(rows):
 
 
 @pytest.mark.parametrize("items", [ITEMS, TOPICS])
-def test_a_tally_that_the_total_leaves_out_is_no_item(items):
-    holds(asked(sheet(("Merits", TALLY), ("Total", TOTAL), items=items)), TENS, items)
+def test_a_tally_that_the_total_leaves_out_is_proposed_as_no_item(items):
+    rows = sheet(("Merits", TALLY), ("Total", TOTAL), items=items)
+    holds(confirmed(rows, "whether Merits is an item"), TENS, items)
 
 
 def test_a_tally_beside_a_series_is_asked_about():
-    with refused("Merits is beside the items.*6 items.*--exclude=Merits.*7 items.*--include=Merits"):
+    with refused("6 items.*whether Merits is an item.*--yes.*7 items.*--include=Merits"):
         asked(sheet(("Merits", TALLY)))
 
 
 def test_a_column_is_never_left_out_for_disagreeing_with_the_rest():
-    holds(asked(sheet(("Merits", TALLY), items=TOPICS)), np.column_stack([TENS, TALLY]))
+    holds(confirmed(sheet(("Merits", TALLY), items=TOPICS), "count them"), np.column_stack([TENS, TALLY]))
 
 
 def test_an_unrelated_column_that_the_total_adds_is_an_item():

@@ -10,7 +10,7 @@ from alphasheet.reading.ranges import as_scores
 from alphasheet.reading.reader import read_tables
 from alphasheet.reading.scores import item_scales
 from alphasheet.reading.sheets import Sheet, Variable
-from tests.reading.invented import asked, cells, find_tables, holds, marks, names, refused, tables
+from tests.reading.invented import asked, cells, confirmed, find_tables, holds, marks, names, refused, tables
 
 N = 30
 PEOPLE = names(N)
@@ -59,12 +59,12 @@ def test_the_number_of_tick_boxes_does_not_outvote_a_scale():
 
 
 def test_the_parts_of_a_test_are_one_test():
-    found = asked(named([*ITEMS, "Essay"], RIGHT, 2 * TENS[:, 0]))
+    found = confirmed(named([*ITEMS, "Essay"], RIGHT, 2 * TENS[:, 0]), "whether Essay is an item")
     assert (found.kind, len(found.items)) == ("test", 7)
 
 
 def test_reversing_an_item_leaves_no_other_out():
-    assert len(asked(named([*ITEMS, "Essay"], FIVE, 2 * TENS[:, 0]), reverse=("Q2",)).items) == 7
+    assert len(confirmed(named([*ITEMS, "Essay"], FIVE, 2 * TENS[:, 0]), "Essay", reverse=("Q2",)).items) == 7
 
 
 def test_means_of_scales_are_no_items():
@@ -76,25 +76,26 @@ def test_a_stray_word_outside_the_blocks_stops_nothing():
     rows = [
         [*row, cell] for row, cell in zip(plain(ITEMS, FIVE), ["Lang", "-oth-", *[1, 2] * N], strict=False)
     ]
-    holds(asked(rows), FIVE)
+    holds(confirmed(rows, "whether Lang is an item"), FIVE)
 
 
 @pytest.mark.parametrize(
     ("values", "code"), [(RIGHT, 9), (RIGHT, 6), (FIVE, -1), (FIVE, 9), (TENS, -999), (SEVEN, 99)]
 )
-def test_a_missing_code_is_never_counted(values, code):
+def test_no_number_is_recoded_unasked(values, code):
     coded, right = np.where(GAPS, code, values), np.where(GAPS, np.nan, values)
-    for found in (asked(named(ITEMS, coded)), as_scores(coded), as_scores(named(ITEMS, coded))):
-        holds(found, right)
-        assert "missing-codes" in [each.code for each in found.findings]
-    assert al.sparse_alpha(coded) == al.sparse_alpha(right)
+    holds(confirmed(named(ITEMS, coded), f"B4 holds {code}.*{code} means no answer"), right)
+    for selected in (as_scores(coded), as_scores(named(ITEMS, coded))):
+        holds(selected, coded)
+        assert "suspect-codes" in [each.code for each in selected.findings]
+    holds(as_scores(coded, Options(missing=code)), right)
     holds(asked(named(ITEMS, coded), missing=("none",)), coded)
 
 
 def test_a_nine_is_a_code_on_a_right_or_wrong_item_and_a_score_on_the_essay():
     essay = np.where(np.arange(N) == 3, 9, TENS[:, 0])
     holds(
-        asked(named([*ITEMS, "Essay"], np.where(GAPS, 9, RIGHT), essay)),
+        confirmed(named([*ITEMS, "Essay"], np.where(GAPS, 9, RIGHT), essay), "9 means no answer"),
         np.column_stack([np.where(GAPS, np.nan, RIGHT), essay]),
     )
 
@@ -112,10 +113,10 @@ def test_an_item_beside_its_reversed_copy_counts_once(reverse):
 def test_a_range_is_not_borrowed_from_a_neighbour_on_another_scale():
     values = np.hstack([FIVE[:, :3], SEVEN[:, :3]])
     assert item_scales(as_scores(values))[1].tolist() == [5, 5, 5, 7, 7, 7]
-    with refused('Q2 is to be reversed.*from 1 to 5.*--scale="Q2=1,5".*from 1 to 7'):
-        asked(plain(ITEMS, values), reverse=("Q2",))
+    with refused('Q2 is to be reversed.*from 1 to 5.*--yes.*from 1 to 7.*--scale="Q2=1,7"'):
+        asked(named(ITEMS, values), reverse=("Q2",))
     for scales in ([("Q1:Q3", ("1", "5"))], [("", ("1", "7")), ("", ("1", "5"))]):
-        found = asked(plain(ITEMS, values), reverse=("Q2",), scales=tuple(scales))
+        found = asked(named(ITEMS, values), reverse=("Q2",), scales=tuple(scales))
         np.testing.assert_array_equal(found.values[:, 1], 6 - FIVE[:, 1])
 
 
@@ -326,31 +327,32 @@ def test_answers_stored_twice_count_once():
 def test_rows_of_codes_are_respondents_and_a_slip_hides_no_code():
     values = np.tile(FIVE, (5, 1))
     values[[40, 41, 90]], values[7, 0] = 9, 44
-    found = as_scores(named(ITEMS, FIVE)[:1] + [[f"No {i}", *row] for i, row in enumerate(values.tolist())])
+    rows = named(ITEMS, FIVE)[:1] + [[f"No {i}", *row] for i, row in enumerate(values.tolist())]
+    found = confirmed(rows, "9 means no answer")
     np.testing.assert_array_equal(found.values, np.where(values == 9, np.nan, values))
 
 
 def test_a_stray_zero_among_ratings_is_asked_about():
     values = np.where(GAPS & (np.arange(6) == 0), 0, FIVE)
     values = np.vstack([values, np.ones((4, 6))])
-    with refused("Marks!A4 holds 0, which may be a score or a code.*--missing=0"):
+    with refused("Marks!A4 holds 0, which counts as a score but may be a code.*--missing=0"):
         asked(plain([f"calm{j}" for j in range(6)], values))
 
 
 def test_a_series_of_its_own_beside_ratings_is_asked_about():
     rows = plain([f"{stem}{j}" for stem in ("calm", "lie") for j in range(1, 7)], FIVE, RIGHT)
-    with refused("lie1, .* are beside the items, but are not answered like them"):
+    with refused("whether lie1, .* are items. It is proposed to leave them out"):
         asked(rows)
     assert list(asked(rows, include=("lie*",)).scales) == ["calm", "lie"]
 
 
 def test_columns_in_other_units_are_not_taken_for_one_test_unasked():
-    with refused("pulse is beside the items"):
+    with refused("whether pulse is an item"):
         asked(plain(["memory", "speed", "reading", "pulse"], TENS[:, :3] + 0.5, 7 * TENS[::-1, 0] + 20))
 
 
 def test_an_age_in_a_series_is_not_taken_for_marks_unasked():
-    with refused("V1 is beside the items"):
+    with refused("whether V1 is an item"):
         asked(plain([f"V{j}" for j in range(1, 8)], 20 + np.arange(N) % 4, RIGHT))
 
 

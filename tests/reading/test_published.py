@@ -10,8 +10,7 @@ import pytest
 from alphasheet.commands.options import add_options, read_options
 from alphasheet.errors import AlphasheetError, QuestionError
 from alphasheet.reading.formats.files import read_sheets
-from alphasheet.reading.reader import answered
-from alphasheet.report.tables import read_scores
+from alphasheet.reading.questions import read_scores
 
 
 def figures(values):
@@ -22,7 +21,7 @@ def figures(values):
 
 
 @pytest.mark.parametrize("folder", ["cases", "real", "released/0.1.0"])
-def test_each_file_is_read_right_or_asks_where_it_may(shared, folder):
+def test_each_file_is_read_right_or_its_proposal_is(shared, folder):
     add_options(parser := argparse.ArgumentParser())
     for name, entry in json.loads((shared / folder / "expected.json").read_text(encoding="utf-8")).items():
         options = read_options(parser.parse_args(entry.get("args", [])), batch=False)
@@ -36,8 +35,8 @@ def test_each_file_is_read_right_or_asks_where_it_may(shared, folder):
         try:
             ((_, scores),) = read_scores(sheets, options)
         except QuestionError as error:
-            assert entry.get("may_ask"), name
-            ((_, scores),) = read_scores(sheets, answered(options, error.finding.remedies[0]))
+            assert error.has_proposal and not folder.startswith("released"), name
+            ((_, scores),) = read_scores(sheets, options.but(yes=True))
         values = scores.as_marked().values if folder == "cases" else scores.values
         n, k, alpha = figures(values)
         assert right["n_items"] in (k, len(scores.items)), name  # with or without those that do not vary

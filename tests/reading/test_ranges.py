@@ -59,8 +59,12 @@ def test_a_first_student_who_scored_1_2_3_4_is_no_header():
     assert len(as_scores([[f"Case {i}", *range(i, i + 4)] for i in range(1, 5)]).values) == 4
 
 
-def test_a_row_of_item_numbers_above_right_wrong_scores_is_a_header():
-    assert as_scores([[1, 2, 3, 4], [0, 1, 1, 0], [1, 1, 0, 0]]).items == ("1", "2", "3", "4")
+def test_bare_numbers_have_no_header_and_no_row_of_sums():
+    for rows in (
+        [[1, 2, 3, 4], [0, 1, 1, 0], [1, 1, 0, 0]],
+        [*RATINGS.tolist(), RATINGS.sum(axis=0).tolist()],
+    ):
+        assert as_scores(rows).values.tolist() == rows
 
 
 def test_an_item_called_total_that_is_no_sum_stays():
@@ -109,7 +113,6 @@ SELECTIONS = {
     "a mixed header": [["Nom", 1, "2a", "2b", 3, 4], *BODY],
     "the points possible": [NAMES, ["Points possible", 5, 5, 5, 5, 5], *BODY],
     "an average row": [NAMES, *BODY, ["Class average", *RATINGS.mean(axis=0)]],
-    "an unlabelled row of sums": [*RATINGS.tolist(), RATINGS.sum(axis=0).tolist()],
     "a total and a percentage": beside(["Total", "%"], lambda i, x: [sum(x), round(4 * sum(x))]),
     "an average": beside(["Average"], lambda i, x: [round(np.mean(x), 1)]),
     "the total first": beside(["Summe"], lambda i, x: [sum(x)], at=1),

@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.layout import Column, Layout, Row, Version
+from alphasheet.reading.layout.settings import read_settings, settings_text
 from alphasheet.reading.options import Options
-from alphasheet.reading.settings import read_settings, settings_text
 
 
 def options_in(text, tmp_path):
@@ -23,6 +25,7 @@ def test_the_settings_of_the_first_release_still_hold(tmp_path):
         attempts="first",
         layout="long",
         subscales=(("Kind", ("A1:A5",)),),
+        stored={"missing", "reverse", "key", "scale", "confidence", "attempts", "layout", "subscales"},
     )
 
 
@@ -32,8 +35,10 @@ def test_all_that_can_be_said_is_read_back(tmp_path):
         Column("Q2", versions=(Version("B", "C", "7"),)),
     )
     layouts = (Layout("9A", header=0, missing=(), columns=columns, rows=(Row(4, "Key B", "key", "B"),)),)
-    options = Options(scales=(("Q*", ("1", "7")),), markers=True, seed=3, layouts=layouts)
-    assert options_in(settings_text(options, layouts), tmp_path) == options
+    options = Options(scales=(("Q*", ("1", "7")),), markers=True, seed=3, maximum={"Q1:Q5": 10})
+    again = options_in(settings_text(options.given, layouts), tmp_path)
+    assert again.given == options.given
+    assert again.layouts == tuple(replace(each, source="settings") for each in layouts)
 
 
 @pytest.mark.parametrize(

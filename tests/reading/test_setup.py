@@ -1,6 +1,6 @@
 """What the user types in a Setup sheet is obeyed, and kept."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +8,10 @@ import pytest
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.areas import Formula
 from alphasheet.reading.cells import address
+from alphasheet.reading.layout import Column, Layout, Row, Version
+from alphasheet.reading.layout.fields import FIELDS
 from alphasheet.reading.options import Options
+from alphasheet.reading.proposing.said import says_something
 from alphasheet.reading.setup import obeyed
 from alphasheet.reading.sheets import Sheet
 from tests.reading.invented import cells, holds, marks, names, random_layout
@@ -159,11 +162,17 @@ def test_each_choice_is_obeyed_and_outlasts_the_next_analysis(label):
     assert getattr(options if list(CHOICES).index(label) < 8 else options.layouts[0], name) == value
 
 
-def test_every_option_has_its_cell():
-    by_column = {"items", "include", "exclude", "reverse", "scale", "scales", "key"}
-    renamed, about_files = {"markers", "layout", "range"}, {"encoding", "shared", "layouts"}
-    have_cells = {name for _, name, _ in CHOICES.values()} | by_column | renamed
-    assert {field.name for field in fields(Options)} - have_cells == about_files
+def test_every_choice_is_an_attribute_of_what_it_is_about():
+    parts = {"table": Layout(), "column": Column(""), "row": Row(0), "version": Version("")}
+    for field in FIELDS:
+        assert hasattr(parts.get(field.scope, Options()), field.name), field
+
+
+def test_every_choice_that_has_a_label_has_a_cell():
+    shown = {(line.key[0], name) for line in Book(VERSIONS).forms[0].lines for name in line.cells}
+    kinds = {"table": ["choice"], "file": ["choice"], "column": ["column", "new item"]}
+    for field in (each for each in FIELDS if each.label):
+        assert shown & {(kind, field.name) for kind in kinds.get(field.scope, [field.scope])}, field
 
 
 @pytest.mark.parametrize(
@@ -262,7 +271,5 @@ def test_a_copy_of_a_setup_sheet_does_not_silently_overrule_it():
 @pytest.mark.parametrize("seed", range(20))
 def test_a_sheet_that_nobody_touched_says_nothing(seed):
     book = Book(random_layout(seed).rows).analyse()
-    (word,) = obeyed(book.sheets).layouts
-    assert not word.rows and {replace(each, name="") for each in word.columns} == {type(word.columns[0])("")}
-    assert replace(word, sheet=None, title=None, columns=()) == type(word)()
+    assert not any(map(says_something, obeyed(book.sheets).layouts))
     assert not book.forms[0].notes and not any(line.note for line in book.forms[0].lines)

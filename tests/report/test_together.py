@@ -17,8 +17,8 @@ from alphasheet.reading.options import Options
 from alphasheet.reading.scores import Change
 from alphasheet.reading.sheets import Sheet
 from alphasheet.report.pooling import pooled, sharing_items
-from alphasheet.report.tables import report_tables
 from benchmarks.simulate import Bank
+from tests.reading.invented import report_tables
 from tests.report.invented import scores_of, with_absences
 from tests.tables import said
 

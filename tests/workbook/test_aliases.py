@@ -2,9 +2,8 @@ import io
 
 import pytest
 
-from alphasheet.reading.formats.files import read_book
+from alphasheet import pipeline
 from alphasheet.reading.options import Options
-from alphasheet.workbook.drawn import drawn
 from tests.workbook.books import workbook_of
 from tests.workbook.reports import marks
 
@@ -27,7 +26,7 @@ def weeks(first):
 def texts(sheets, by=None):
     """All that the Summary sheets show, their charts too; and all that the Details sheets do."""
     workbook_of(sheets).save(stream := io.BytesIO())
-    canvases = drawn(read_book(stream.getvalue()).sheets, Options(by=by)).canvases
+    canvases = pipeline.draw(pipeline.analyse(pipeline.load(stream.getvalue()), Options(by=by))).canvases
     return (
         repr([(each.rows, each.charts) for each in canvases if each.title.startswith(title)])
         for title in ("Summary", "Details")

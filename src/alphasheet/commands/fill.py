@@ -1,13 +1,24 @@
 """`alphasheet fill`: give each gradebook back with its report in it, and write a summary."""
 
 import argparse
-import itertools
 import sys
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from alphasheet import pipeline
+from alphasheet.commands.asking import can_ask, until_answered
 from alphasheet.commands.options import add_options, read_options
+from alphasheet.errors import AlphasheetError
 from alphasheet.progress import step
+from alphasheet.reading.options import Options
 from alphasheet.wording import counted, one_line
+
+if TYPE_CHECKING:
+    from alphasheet.gradebook.fill import Job
 
 
 def _positive(text: str) -> int:
@@ -26,19 +37,40 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_options(parser)
 
 
+def _say(about: str, message: str) -> None:
+    lines = f"{one_line(about)}: {message}".split("\n  ")  # a remedy has its own
+    print("\n  ".join(map(one_line, lines)), file=sys.stderr)
+
+
+def _files(paths: Sequence[Path]) -> str:
+    others = f" and {counted(len(paths) - 1, 'other file')} with the same headings" if len(paths) > 1 else ""
+    return f"{paths[0]}{others}"
+
+
+def _ask(alike: "Sequence[Job]") -> Options | None:
+    """An answer that leads nowhere is not passed on."""
+    from alphasheet.gradebook.fill import source_of
+
+    source = replace(source_of(alike[0]), name=_files([job.source for job in alike]))
+    try:
+        return until_answered(partial(pipeline.read, source), alike[0].options).options
+    except AlphasheetError:
+        return None
+
+
 def run(arguments: argparse.Namespace) -> int:
     from alphasheet.gradebook.batch import fill
     from alphasheet.gradebook.fill import Outcome
 
     options = read_options(arguments)
-    ended = itertools.count(1)
+    done_so_far = set()
     with step("filling") as filling:
 
         def progress(outcome: Outcome, total: int) -> None:
-            for message in filter(None, (outcome.error, *outcome.notes)):
-                lines = f"{one_line(str(outcome.source))}: {message}".split("\n  ")  # a remedy has its own
-                print("\n  ".join(map(one_line, lines)), file=sys.stderr)
-            filling.text = f"{next(ended):,} of {counted(total, 'file')} done"
+            for message in filter(None, (None if outcome.topic else outcome.error, *outcome.notes)):
+                _say(f"{outcome.source}", message)
+            done_so_far.add(outcome.source)
+            filling.text = f"{len(done_so_far):,} of {counted(total, 'file')} done"
 
         batch = fill(
             arguments.paths,
@@ -48,7 +80,13 @@ def run(arguments: argparse.Namespace) -> int:
             live=arguments.live,
             workers=arguments.jobs,
             progress=progress,
+            ask=_ask if can_ask() else None,
         )
+    by_topic = defaultdict(list)
+    for outcome in batch.failed:
+        by_topic[outcome.topic].append(outcome)
+    for alike in (outcomes for topic, outcomes in by_topic.items() if topic):
+        _say(_files([each.source for each in alike]), alike[0].error or "")
     for note in batch.notes:
         print(one_line(note), file=sys.stderr)
     done = len(batch.outcomes) - len(batch.failed)

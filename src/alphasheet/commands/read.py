@@ -3,23 +3,18 @@
 import argparse
 import json
 import sys
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
+from alphasheet import pipeline
+from alphasheet.commands.asking import opened
 from alphasheet.commands.options import add_options, read_options
-from alphasheet.errors import AlphasheetError
 from alphasheet.files import write_atomically
-from alphasheet.reading.formats.files import read_sheets
-from alphasheet.reading.layout import Layout
-from alphasheet.reading.reader import Table, read_tables
-from alphasheet.reading.rules.said import ASKED
-from alphasheet.reading.settings import settings_text
-from alphasheet.reading.setup import obeyed
-from alphasheet.reading.setup_fields import FIELDS
-from alphasheet.reading.setup_form import Form, Line
+from alphasheet.reading.forms import Form, Line, forms
+from alphasheet.reading.reader import Table
+from alphasheet.reading.setup.cells import FIELDS
 from alphasheet.report import parts
 from alphasheet.report.render.text import table_text
-from alphasheet.report.setups import open_questions, setups
 from alphasheet.wording import one_line, place_name
 
 
@@ -27,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help="a workbook, or a text file such as CSV")
     add("--json", action="store_true", help="print the reading as JSON")
-    add("--save", type=_settings_file, metavar="SETTINGS.toml", help="write the reading as a settings file")
+    add("--save", type=_settings_file, metavar="SETTINGS.toml", help="write your choices as a settings file")
     add_options(parser)
 
 
@@ -38,50 +33,41 @@ def _settings_file(name: str) -> Path:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    typed = read_options(arguments, batch=False)
-    try:
-        sheets = read_sheets(arguments.file, typed)
-        tables = read_tables(sheets, options := obeyed(sheets, typed))
-    except AlphasheetError as error:
-        raise AlphasheetError(f"{arguments.file}: {error.finding.text}", error.finding.remedies) from None
-    asked = [open_questions(table) for table in tables]
+    result = opened(arguments.file, read_options(arguments, batch=False), pipeline.read)
+    encoding = result.source.book.encoding
     if arguments.json:
-        found = [
-            asdict(table.layout)
-            | {"reasons": dict(table.layout.reasons), "questions": [each.worded("command") for each in own]}
-            for table, own in zip(tables, asked, strict=True)
-        ]
-        print(json.dumps({"tables": found}, indent=2))
+        print(json.dumps({"tables": list(map(_plain, result.tables)), "encoding": encoding}, indent=2))
     else:
-        print("\n\n".join(map(_text, setups(sheets, typed, tables))))
-    for finding in (finding for own in asked for finding in own):
-        print(f"alphasheet: {one_line(str(arguments.file))}: {finding.for_terminal()}", file=sys.stderr)
-    if any(asked):
+        print("\n\n".join(map(_text, forms(result.source.book.sheets, result.tables, result.options))))
+        if encoding:
+            print(f"\nThe text was read as {encoding}.")
+    if result.question:
+        print(
+            f"alphasheet: {one_line(str(arguments.file))}: {result.question.finding.for_terminal()}",
+            file=sys.stderr,
+        )
         if arguments.save:
             print(f"{arguments.save} is not written until that is answered.", file=sys.stderr)
         return 1
     if arguments.save:
-        layouts = [_to_save(table, alone=len(tables) == 1) for table in tables]
-        write_atomically(arguments.save, settings_text(options, layouts).encode(), [arguments.file])
+        write_atomically(arguments.save, pipeline.settings(result).encode(), [arguments.file])
     return 0
 
 
-def _to_save(table: Table, alone: bool) -> Layout:
-    """Without what would mislead on the next file, which may have more students, codes or another title."""
-    said = table.setting.said
-    layout = replace(
-        table.layout, area=said.area, header=said.header, missing=table.layout.missing or said.missing
-    )
-    # A row without a label is found by its number, where that file may have a student.
-    rows = (row for row in layout.rows if row.label or row.reason == ASKED)
-    layout = replace(layout, rows=tuple(rows))
-    return replace(layout, sheet=None, title=None) if alone and not table.findings else layout
+def _plain(table: Table) -> dict[str, object]:
+    layout, questions = table.layout, [each.finding.worded("command") for each in table.doubts]
+    return asdict(layout) | {
+        "area": layout.area or layout.extent,
+        "reasons": dict(layout.reasons),
+        "questions": questions,
+    }
 
 
 def _text(form: Form) -> str:
     choices = [line for line in form.of("choice") if line.key[1] not in ("sheet", "only")]
     blocks = [
         _block("Columns", "Place", form.of("column")),
+        _block("More about the items", "Place", form.of("item")),
         _block("Versions", "Version", form.of("version")),
         _block("Rows that are left out", "Row", form.of("row")),
         _block("Choices", "", [line for line in choices if any(line.cells.values())]),

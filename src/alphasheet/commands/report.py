@@ -3,20 +3,21 @@
 import argparse
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from alphasheet import pipeline
+from alphasheet.commands.asking import opened
 from alphasheet.commands.options import add_options, read_options
 from alphasheet.errors import AlphasheetError
 from alphasheet.files import write_atomically
 from alphasheet.progress import step
 from alphasheet.reading.cells import tidy
-from alphasheet.reading.formats.files import read_sheets
 from alphasheet.reading.options import Options
 from alphasheet.report.model import Report
 from alphasheet.report.render.text import render
-from alphasheet.report.tables import analysed, file_labels, report_files, report_tables
+from alphasheet.report.tables import file_labels
 from alphasheet.wording import one_line
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "marinoiu.csv"
@@ -36,8 +37,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print unrounded figures as JSON")
     parser.add_argument("--full", action="store_true", help="print every table, not only the summary")
     parser.add_argument("--html", type=Path, metavar="OUT.html", help="also write the report as a page")
-    parser.add_argument("--slips", type=Path, metavar="OUT.html", help="also write a page for each student")
-    parser.add_argument("--students", action="store_true", help="also list each student's results")
+    parser.add_argument("--slips", type=Path, metavar="OUT.html", help="also write a slip for each student")
+
+    parser.add_argument(
+        "--students", action="store_true", help="list each student's results, on the page too"
+    )
     add_options(parser)
 
 
@@ -50,48 +54,55 @@ def _write(target: Path, page: str, sources: Sequence[Path]) -> None:
     print(f"Wrote {one_line(str(target))}", file=sys.stderr)
 
 
-def _reports(paths: Sequence[Path], options: Options) -> list[Report]:
+def _reports(paths: Sequence[Path], options: Options, to_share: bool) -> tuple[list[Report], list[Report]]:
+    """All of them; and if any are `to_share`, those."""
     if len(paths) > 1 and tidy(options.by or "") != "file":
         raise AlphasheetError("Give one file; or, to compare these, add --by file")
-    files, labels = [], file_labels(paths) if len(paths) > 1 else [""]
-    for path, label in zip(paths, labels, strict=True):
-        try:
-            with step(path.name):
-                sheets = read_sheets(path, options)
-                if not label:
-                    return [report for _, report in report_tables(sheets, options)]
-                files.append(analysed(sheets, options, label))
-        except AlphasheetError as error:
-            raise AlphasheetError(f"{path}: {error.finding.text}", error.finding.remedies) from None
-    own, pools = report_files(files)
-    named = (
-        replace(report, title=" · ".join(filter(None, (label, report.title))))
-        for label, results in zip(labels, own, strict=True)
-        for _, report in results
-    )
-    return [*named, *(report for _, report in pools)]
+    results = []
+    for path in paths:
+        results.append(result := opened(path, options, pipeline.read if len(paths) > 1 else pipeline.analyse))
+        if result.question:
+            raise pipeline.FileError(str(path), result.question)
+    if len(paths) == 1:
+        return result.reports, result.shareable if to_share else []
+    results, pools = pipeline.compare(results)
+
+    def titled(reports: Iterable[list[Report]]) -> list[Report]:
+        named = zip(file_labels(paths), reports, strict=True)
+        return [
+            replace(each, title=" · ".join(filter(None, (label, each.title))))
+            for label, own in named
+            for each in own
+        ]
+
+    shareable = [*titled(each.shareable for each in results), *pools] if to_share else []
+    return [*titled(each.reports for each in results), *pools], shareable
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.html and arguments.slips and arguments.html.resolve() == arguments.slips.resolve():
-        raise AlphasheetError("The page and the slips need a file each. Give two names.")
+    targets = {name: path for name in ("html", "slips") if (path := getattr(arguments, name))}
+    if len({path.resolve() for path in targets.values()}) < len(targets):
+        raise AlphasheetError(
+            "The page, the slips and the board's page need a file each. Give different names."
+        )
     options = read_options(arguments, batch=False)
     paths = [EXAMPLE] if arguments.example else list(dict.fromkeys(arguments.files))
-    reports = _reports(paths, options)
-    if arguments.html or arguments.slips:
+    reports, shareable = _reports(paths, options, bool(targets))
+    for name, target in targets.items():
         from alphasheet.report.render import html
 
-        documents = [report.document for report in reports]
-        if arguments.html:
-            _write(arguments.html, html.page(documents, "command"), paths)
-        if arguments.slips:
-            _write(arguments.slips, html.slips(documents), paths)
+        documents = [report.document for report in shareable]
+        if name == "html":
+            _write(target, html.page(documents, "command"), paths)
+        else:
+            _write(target, html.slips(documents), paths)
     with step("writing the report"):
         if arguments.json:
             tables = [report.to_dict("command") for report in reports]
             text = json.dumps({"tables": tables}, indent=2, allow_nan=False)
         else:
+            pooled_first = sorted(reports, key=lambda report: not report.pooled_from)
             wanted = {"full": arguments.full, "students": arguments.students}
-            text = "\n\n".join(render(report.document, "command", **wanted) for report in reports)
+            text = "\n\n".join(render(report.document, "command", **wanted) for report in pooled_first)
     print(text)
     return 0

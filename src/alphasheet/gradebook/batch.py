@@ -1,19 +1,19 @@
 """Fills many gradebooks, and writes their summary."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from alphasheet.core.bootstrap import Resampling
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Interface
 from alphasheet.gradebook.batch_inputs import SUFFIXES, find_inputs
 from alphasheet.gradebook.batch_workers import run_all, usable_cores
 from alphasheet.gradebook.by_file import pooled_jobs, write_pools
-from alphasheet.gradebook.fill import TAKES_A_SHEET, Job, Outcome, failure, fill_file
+from alphasheet.gradebook.fill import Job, Outcome, failure, fill_file
 from alphasheet.gradebook.outputs import plan_outputs, short_paths
+from alphasheet.pipeline import TAKES_A_SHEET
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.options import Options
 from alphasheet.report.model import Report
@@ -47,16 +47,17 @@ def fill(
     workers: int | None = None,
     progress: Callable[[Outcome, int], None] = lambda outcome, total: None,
     interface: Interface = "command",
+    ask: Callable[[Sequence[Job]], Options | None] | None = None,
 ) -> Filled:
     """Write a copy of each gradebook with its report, and a summary, into the folder `out`.
 
     `paths` are files, folders and patterns. With `in_place`, .xlsx and .xlsm files get the report themselves.
     `progress` is told of each file as it ends, and of how many there are. A file that fails does not stop the
     others: its outcome has the reason. Several `workers` are processes, so a script that calls this needs the
-    usual `if __name__ == "__main__"`. Remedies are worded for the `interface`.
+    usual `if __name__ == "__main__"`. Remedies are worded for the `interface`. `ask` is given the files that
+    have the same question, and gives the options to fill them with, or None to leave it open.
     """
     paths, out, options = list(paths), Path(out), options or Options()
-    Resampling(options.n_resamples, options.confidence, options.seed)  # refuse a bad one once, not per file
     inputs = find_inputs(paths, out)
     if not inputs.files:
         where = ", ".join(map(str, paths))
@@ -71,33 +72,47 @@ def fill(
         Job(file, name.as_posix(), output_of.get(file), options, live, interface)
         for file, name in zip(inputs.files, short_paths(inputs.files), strict=True)
     ]
-    pools: list[Report] = []
-    if by_file := tidy(options.by or "") == "file":
-        (jobs, pools), workers = pooled_jobs(jobs), 1
-
     outcomes = {path: failure(path, path.name, reason) for path, reason in inputs.faults.items()}
-    total = len(jobs) + len(outcomes)
+    total, by_file = len(jobs) + len(outcomes), tidy(options.by or "") == "file"
     for outcome in outcomes.values():
         progress(outcome, total)
-    for job, result in run_all(fill_file, jobs, min(workers or _workers_for(inputs.files), len(jobs))):
-        outcomes[job.source] = result or failure(job.source, job.name, _DIED)
-        progress(outcomes[job.source], total)
-
+    pools: list[Report] = []
+    waiting = jobs
+    while waiting:
+        if by_file:  # an answer about one file changes the pool, and so every report
+            (waiting, pools), workers = pooled_jobs(jobs), 1
+        for job, result in run_all(
+            fill_file, waiting, min(workers or _workers_for(inputs.files), len(waiting))
+        ):
+            outcomes[job.source] = result or failure(job.source, job.name, _DIED)
+            progress(outcomes[job.source], total)
+        waiting = _answered(waiting, outcomes, ask) if ask else []
+        again = {job.source: job for job in waiting}
+        jobs = [again.get(job.source, job) for job in jobs]
     ordered = tuple(outcomes[path] for path in [*inputs.files, *inputs.faults])
     rows = [row for outcome in ordered for row in outcome.rows]
     summary.write(summary_book(rows, options.confidence))
     not_applied = Counter(note for outcome in ordered for note in outcome.not_applied)
     notes = [f"In {count:,} of {counted(total, 'file')}: {note}" for note, count in not_applied.items()]
     notes += filter(None, [summary.note])
-    if by_file:
-        notes.append(
-            write_pools(pools, pool_output()) if pools else "No two files share the name of an item."
-        )
+    if pools:
+        notes.append(write_pools(pools, pool_output()))
     if in_place and any(outcomes[file].output for file in copied):
         notes.append(
             f"Only .xlsx and .xlsm files can take a report in place. Copies of the others are in {out}."
         )
     return Filled(ordered, summary.path, tuple(inputs.skipped), tuple(notes))
+
+
+def _answered(
+    jobs: Sequence[Job], outcomes: Mapping[Path, Outcome], ask: Callable[[Sequence[Job]], Options | None]
+) -> list[Job]:
+    """The jobs to do again, each with the answer to its question."""
+    by_topic = defaultdict(list)
+    for job in jobs:
+        by_topic[outcomes[job.source].topic, job.options].append(replace(job, result=None))
+    answers = ((ask(alike), alike) for (topic, _), alike in by_topic.items() if topic)
+    return [replace(job, options=answer) for answer, alike in answers if answer for job in alike]
 
 
 def _workers_for(files: Sequence[Path]) -> int:

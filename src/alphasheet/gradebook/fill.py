@@ -4,26 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from alphasheet import pipeline
 from alphasheet.errors import AlphasheetError
 from alphasheet.files import explained, write_atomically
 from alphasheet.findings import Finding, Interface
 from alphasheet.gradebook.outputs import Output
 from alphasheet.gradebook.summary_rows import summary_rows, without_names
 from alphasheet.limits import check_unpacked_size
-from alphasheet.reading.formats.files import read_book
 from alphasheet.reading.options import Options
-from alphasheet.reading.sheets import Book, Sheet
-from alphasheet.report.tables import Reported
+from alphasheet.reading.sheets import Sheet
 from alphasheet.workbook.batch_summary import SummaryRow
-from alphasheet.workbook.contents import Contents
-from alphasheet.workbook.data_copy import data_copy
-from alphasheet.workbook.drawn import drawn
-from alphasheet.workbook.refill import put_sheets
 from alphasheet.workbook.seal import unseal
 
-TAKES_A_SHEET = ("xlsx", "xlsm")
 _ASKS = "Its Setup sheet has a question. "
-_HIDDEN = "The report on a hidden sheet is hidden too. To see it, unhide that sheet and fill again."
 _NOT_APPLIED = ("no-such-item", "small-subscale")
 
 
@@ -35,7 +28,7 @@ class Job:
     options: Options
     live: bool = False
     interface: Interface = "command"  # in whose terms remedies are given
-    results: Reported | None = None  # where the batch is pooled, and so has them already
+    result: pipeline.Result | None = None  # where the batch is pooled, and so has it already
 
 
 @dataclass(frozen=True)
@@ -46,23 +39,27 @@ class Outcome:
     error: str | None = None  # why there is no report; unlike the rows, it may quote cells
     notes: tuple[str, ...] = ()
     not_applied: tuple[str, ...] = ()  # notes on options, which many files of a batch may share
+    topic: object = None  # of its question: the same for files that have the same headings and doubts
 
 
 def failure(source: Path, name: str, error: str, sheets: Sequence[Sheet] = ()) -> Outcome:
     return Outcome(source, (SummaryRow(name, problem=without_names(error, sheets)),), error=error)
 
 
+def source_of(job: Job) -> pipeline.Source:
+    if not job.source.is_file():
+        raise AlphasheetError("It is not a file, or is a link to one that is gone.")
+    check_unpacked_size(job.source.stat().st_size)
+    return pipeline.load(job.source.read_bytes(), job.name, job.options)
+
+
 def fill_file(job: Job) -> Outcome:
     """Never raises for what is wrong with one file, so that the others are still done."""
     sheets: Sequence[Sheet] = ()
     try:
-        if not job.source.is_file():
-            raise AlphasheetError("It is not a file, or is a link to one that is gone.")
-        check_unpacked_size(job.source.stat().st_size)
-        content = job.source.read_bytes()
-        read = read_book(content, job.options)
-        sheets = read.sheets
-        return _fill(job, content, read)
+        source = job.result.source if job.result else source_of(job)
+        sheets = source.book.sheets
+        return _fill(job, job.result or pipeline.analyse(source, job.options))
     except AlphasheetError as error:
         reason = _worded(error.finding, job)
     except OSError as error:
@@ -79,49 +76,51 @@ def _worded(finding: Finding, job: Job) -> str:
     return finding.for_terminal() if job.interface == "command" else finding.worded(job.interface)
 
 
-def _fill(job: Job, content: bytes, read: Book) -> Outcome:
-    target = job.output.path if job.output else job.source
-    if read.kind in TAKES_A_SHEET:
-        book = Contents(content)
-        homes = {sheet.name: sheet for sheet in read.sheets}
-        if job.source.suffix.lower() != target.suffix.lower() and not book.is_plain:
-            raise AlphasheetError("It is a template or has macros. Open it and save it as .xlsx or .xlsm.")
-    elif job.output and target.suffix == ".xlsx":
-        book, homes = data_copy(read, job.options)
-    else:
+def _fill(job: Job, result: pipeline.Result) -> Outcome:
+    target, is_a_workbook = (
+        job.output.path if job.output else job.source,
+        result.source.book.kind in pipeline.TAKES_A_SHEET,
+    )
+    if not (is_a_workbook or (job.output and target.suffix == ".xlsx")):
         raise AlphasheetError(
             f"It is not the {job.source.suffix} workbook that its name says. Open it and save it as one."
         )
-
-    new = drawn(read.sheets, job.options, homes, live=job.live, results=job.results)
-    notes = put_sheets(book, new.canvases, list(homes.values()), complete=new.complete)
-    if any(canvas.state != "visible" for canvas in new.canvases):
-        notes.append(_HIDDEN)
-
+    book, notes = pipeline.filled(result, live=job.live)
+    if is_a_workbook and job.source.suffix.lower() != target.suffix.lower() and not book.is_plain:
+        raise AlphasheetError("It is a template or has macros. Open it and save it as .xlsx or .xlsm.")
     if job.output:
         job.output.write(book)
         notes += filter(None, [job.output.note])
     else:
         unseal(book)
         filled = book.package.to_bytes()
-        if job.source.read_bytes() != content:
+        if job.source.read_bytes() != result.source.content:
             raise AlphasheetError("It was saved while it was being filled, and is left as it is. Fill again.")
         write_atomically(job.source, filled)
-    if new.question:
-        asked = new.question.finding.for_terminal()
+    rows = rows_on(result, job.name, target.name, job.interface)
+    if result.question:
+        asked = result.question.finding.for_terminal()
         asked += f"\n  Or answer in the Setup sheet of {target}, and fill that file."
-        row = SummaryRow(
-            job.name,
-            output=target.name,
-            problem=_ASKS + without_names(new.question.finding.text, read.sheets),
+        topic = tuple(
+            (table.headings, *((d.code, d.items, d.kept) for d in table.doubts)) for table in result.tables
         )
-        return Outcome(job.source, (row,), target, asked, tuple(notes))
-    reports = new.reports
-    rows = summary_rows(
-        job.name, target.name, [each for each in reports if not each.pooled_from], read.sheets
-    )
-    found = reports[0].document.notes
+        return Outcome(job.source, rows, target, asked, tuple(notes), topic=topic)
+    found = result.reports[0].document.notes
     passed_over = [note.worded(job.interface) for note in found if note.code == "not-analysed"]
-    rows += tuple(SummaryRow(job.name, problem=without_names(note, read.sheets)) for note in passed_over)
     not_applied = tuple(note.text for note in found if note.code in _NOT_APPLIED)
     return Outcome(job.source, rows, target, notes=(*passed_over, *notes), not_applied=not_applied)
+
+
+def rows_on(
+    result: pipeline.Result, name: str, output: str, interface: Interface = "sheet"
+) -> tuple[SummaryRow, ...]:
+    """What the summary of a batch says of a file."""
+    sheets = result.source.book.sheets
+    if result.question:
+        doubts = " ".join(each.text for each in result.question.findings)
+        return (SummaryRow(name, output=output, problem=_ASKS + without_names(doubts, sheets)),)
+    rows = summary_rows(name, output, [each for each in result.reports if not each.pooled_from], sheets)
+    notes = (
+        note.worded(interface) for note in result.reports[0].document.notes if note.code == "not-analysed"
+    )
+    return (*rows, *(SummaryRow(name, problem=without_names(note, sheets)) for note in notes))

@@ -42,6 +42,11 @@ class Area:
         return cls(top, left, bottom, right)
 
 
+def areas(text: str) -> list[Area]:
+    """From a selection such as "B2:F30,H2:H30"."""
+    return [Area.parse(part) for part in text.split(",")]
+
+
 @dataclass(frozen=True)
 class Formula:
     """A formula as it was written in the cell at `row` and `column`. Cells filled from that one share it."""

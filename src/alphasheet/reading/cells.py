@@ -73,9 +73,10 @@ class CellRule:
 
     decimal: str | None = None
     extra_marks: frozenset[str] = frozenset()
+    worth: tuple[tuple[str, float], ...] = ()  # the points that the user gives to words, as `tidy` has those
 
     @classmethod
-    def for_columns(cls, columns: Iterable[Sequence[object]], missing: Iterable[str] = ()) -> "CellRule":
+    def for_columns(cls, columns: Iterable[Sequence[object]]) -> "CellRule":
         """The rule for a table, with the decimal mark that its unambiguous cells agree on."""
         seen: set[str] = set()
         for column in columns:
@@ -85,7 +86,7 @@ class CellRule:
                     matches = filter(None, map(_DECIMAL.fullmatch, texts))
                     if any(m[1] == mark and not _EITHER_WAY.fullmatch(m[0].strip(" %")) for m in matches):
                         seen.add(mark)
-        return cls(seen.pop() if len(seen) == 1 else None, frozenset(map(tidy, missing)))
+        return cls(seen.pop() if len(seen) == 1 else None)
 
     def read(self, cell: object) -> float | None:
         """The cell's score; NaN when it is missing; None when it is something else."""
@@ -153,6 +154,8 @@ class CellRule:
         return None if math.isinf(value) else value
 
     def _read_text(self, text: str) -> float | None:
+        if self.worth and (points := dict(self.worth).get(text)) is not None:
+            return points
         if not text or (text.removesuffix(".") or text) in MISSING_MARKS or text in self.extra_marks:
             return math.nan
         if text in _TRUTH:

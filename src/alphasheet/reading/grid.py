@@ -15,7 +15,7 @@ from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.limits import check_extent
 from alphasheet.reading.areas import Area, column_letters
 from alphasheet.reading.cells import CellRule, address, is_spoilt, label, tidy
-from alphasheet.reading.options import Options
+from alphasheet.reading.layout import Layout
 from alphasheet.reading.ratings import INITIALS, Rating, numbered, rating
 from alphasheet.reading.sheets import Sheet
 
@@ -45,9 +45,7 @@ class Lexicon:
     rule: CellRule
 
     @classmethod
-    def of(cls, cells: list[object], codes: Codes, options: Options) -> "Lexicon":
-        rule = CellRule.for_columns([cells], options.missing)
-        rule = replace(rule, decimal=options.decimal or rule.decimal)
+    def of(cls, cells: list[object], codes: Codes, rule: CellRule) -> "Lexicon":
         read = rule.read_all(cells)
         values = np.array(read, dtype=float)
         kinds = np.full(len(cells), NUMBER, np.int8)
@@ -116,11 +114,9 @@ class Grid:
     locate: Callable[[int, int], str] | None = None  # names a place, for cells that are in no sheet
 
     @classmethod
-    def of(cls, sheet: Sheet, area: Area | None, options: Options) -> "Grid":
-        """The sheet's cells within the area, without the empty rows and columns."""
+    def of(cls, sheet: Sheet) -> "Grid":
+        """The sheet's cells, without the empty rows and columns."""
         rows = sheet.rows
-        if area:
-            rows = [row[area.left : area.right + 1] for row in rows[area.top : area.bottom + 1]]
         at = [i for i, row in enumerate(rows) if row and row.count(None) < len(row)]
         rows = [rows[i] for i in at]
         check_extent(0, max((len(row) - row.count(None) for row in rows[:SAMPLE]), default=0))
@@ -129,12 +125,11 @@ class Grid:
         lengths = np.fromiter(map(len, rows), np.intp, len(rows))
         flat = np.fromiter(map(code_of.__getitem__, itertools.chain(*rows)), np.int32, lengths.sum())
         codes, columns = _as_matrix(flat, lengths)
-        top, left = (area.top, area.left) if area else (0, 0)
-        lexicon = Lexicon.of(list(code_of), codes, options)
-        return cls(sheet, lexicon, codes, np.array(at, np.intp) + top, columns + left).trimmed()
+        lexicon = Lexicon.of(list(code_of), codes, CellRule.for_columns([list(code_of)]))
+        return cls(sheet, lexicon, codes, np.array(at, np.intp), columns).trimmed()
 
     @classmethod
-    def of_columns(cls, header: Sequence[str], columns: Sequence[Any], options: Options) -> "Grid":
+    def of_columns(cls, header: Sequence[str], columns: Sequence[Any]) -> "Grid":
         """From a DataFrame's columns, each an array of floats or a list. The header is row −1."""
         code_of: dict[object, int] = {None: 0}
         codes = np.empty((len(columns[0]) + 1, len(columns)), np.int32, order="F")
@@ -142,7 +137,7 @@ class Grid:
             cells, at = _distinct(column) if isinstance(column, np.ndarray) else (column, ALL)
             found = [code_of.setdefault(cell, len(code_of)) for cell in (header[j] or None, *cells)]
             codes[0, j], codes[1:, j] = found[0], np.array(found[1:], np.int32)[at]
-        lexicon = Lexicon.of(list(code_of), codes, options)
+        lexicon = Lexicon.of(list(code_of), codes, CellRule.for_columns([list(code_of)]))
         return cls(Sheet(None, []), lexicon, codes, np.arange(len(codes)) - 1, np.arange(len(columns)))
 
     @cached_property
@@ -211,9 +206,34 @@ class Grid:
     def transposed(self) -> "Grid":
         return replace(self, codes=self.codes.T, rows=self.columns, columns=self.rows, turned=not self.turned)
 
-    def read_with(self, options: Options) -> "Grid":
-        """The same cells under other missing marks, or another decimal mark."""
-        return replace(self, lexicon=Lexicon.of(self.lexicon.cells, self.codes, options))
+    def within(self, area: Area) -> "Grid":
+        rows, columns = self.covered(area)
+        return self if rows.all() and columns.all() else self.take(rows, columns)
+
+    def covered(self, *areas: Area) -> tuple[Bools, Bools]:
+        """Which of the rows, and which of the columns, have a cell in these areas of the sheet."""
+        rows, columns = np.zeros(self.height, bool), np.zeros(self.width, bool)
+        for area in areas:
+            spans = [(area.top, area.bottom), (area.left, area.right)]
+            (top, bottom), (left, right) = spans[::-1] if self.turned else spans
+            rows |= (top <= self.rows) & (self.rows <= bottom)
+            columns |= (left <= self.columns) & (self.columns <= right)
+        return rows, columns
+
+    @property
+    def extent(self) -> Area:
+        return Area(*self.place(0, 0), *self.place(-1, -1))
+
+    def read_as(self, layout: Layout) -> "Grid":
+        """The same cells with the layout's missing marks, words and decimal mark."""
+        rule = CellRule(
+            layout.decimal or self.lexicon.rule.decimal,
+            frozenset(map(tidy, layout.missing or ())),
+            tuple((tidy(word), points) for word, points in layout.words or ()),
+        )
+        if rule == self.lexicon.rule:
+            return self
+        return replace(self, lexicon=Lexicon.of(self.lexicon.cells, self.codes, rule))
 
     def cell(self, i: int, j: int) -> object:
         return self.lexicon.cells[self.codes[i, j]]
@@ -275,14 +295,7 @@ class Grid:
         """For each area that the cell's formula reads, which of this grid's rows and columns it covers."""
         place = self.place(i, j)
         formula = self.sheet.formulas.get(place)
-        covered = []
-        for area in formula.reads(*place) if formula else ():
-            spans = [(area.top, area.bottom), (area.left, area.right)]
-            (top, bottom), (left, right) = spans[::-1] if self.turned else spans
-            covered.append(
-                ((top <= self.rows) & (self.rows <= bottom), (left <= self.columns) & (self.columns <= right))
-            )
-        return covered
+        return list(map(self.covered, formula.reads(*place))) if formula else []
 
 
 def line_name(number: int, is_row: bool) -> str:

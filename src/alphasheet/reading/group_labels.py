@@ -63,7 +63,7 @@ def _named(data: Any, name: str, options: Options) -> Scores:
     """The reader keeps the column out of the items. In Scores that were read before, it may be among them."""
     if _is(data, "DataFrame") and name in data.index.names:
         return with_groups(data, data.index.get_level_values(name), options)[0]
-    scores = as_scores(data, replace(options, by=name))
+    scores = as_scores(data, options.but(by=name))
     if not (found := naming.named(name, scores.items)):
         return scores
     rest = scores.take_items(np.delete(np.arange(len(scores.items)), found[0]))

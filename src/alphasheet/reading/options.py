@@ -1,66 +1,141 @@
-"""What the user may say about a gradebook to override a guess."""
+"""All that the user has said: options by their names in the table of fields, and edits to Layouts."""
 
-import csv
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Protocol
 
 from alphasheet.errors import AlphasheetError
-from alphasheet.reading.layout import Layout
-
-CHOICES = {
-    "attempts": ("first", "last", "best", "mean", "all"),
-    "layout": ("students-in-rows", "items-in-rows", "long"),
-    "blanks": ("zero", "missing"),
-    "model": ("graded", "rasch"),
-    "decimal": (".", ","),
-}
+from alphasheet.findings import Remedy
+from alphasheet.reading.layout import Column, Layout
+from alphasheet.reading.layout.fields import OPTIONS, Field, Option, type_of
+from alphasheet.reading.layout.values import GROUPS, NAMES
 
 
-@dataclass(frozen=True)
+class Proposed(Protocol):
+    """A table, as far as its confirmation goes."""
+
+    @property
+    def doubts(self) -> Sequence[object]: ...
+
+    def confirmation(self) -> Layout: ...
+
+
 class Options:
-    """Items are given by name, by a pattern such as `Q1_*`, or as a run such as `Q1:Q5`."""
+    """Each option is a keyword and an attribute. Of the `layouts`, a later one wins; an option wins over all.
 
-    sheet: str | None = None
-    range: str | None = None
-    items: tuple[str, ...] = ()
-    include: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    reverse: tuple[str, ...] = ()
-    subscales: tuple[tuple[str, tuple[str, ...]], ...] = ()  # (name, items)
-    missing: tuple[str, ...] = ()
-    scale: tuple[str, ...] = ()  # answer words from lowest to highest
-    scales: tuple[tuple[str, tuple[str, ...]], ...] = ()  # more such lists: (ITEM, or "" for any; words)
-    key: tuple[str, ...] = ()  # the right answers, one by one or as one word
-    attempts: str | None = None
-    layout: str | None = None
-    decimal: str | None = None
-    encoding: str | None = None
-    blanks: str | None = None
-    by: str | None = None  # a column, "sheet" or "file"
-    pass_mark: str | None = None  # "25" or "50%"
-    markers: bool = False
-    model: Literal["graded", "rasch"] | None = None
-    n_resamples: int = 2000
-    confidence: float = 0.95
-    seed: int = 0
-    layouts: tuple[Layout, ...] = ()  # from a Setup sheet or a settings file; the options above win
-    # The options that are meant for many files: a name in them that this file lacks is noted, not refused.
-    shared: frozenset[str] = frozenset()
+    Items are given by name, by a pattern such as `Q1_*`, or as a run such as `Q1:Q5`. Where a file lacks an
+    item, that is an error; but a note if the option is among the `shared`, which are meant for many files,
+    and a question if it is among the `stored`, which come from a settings file.
 
-    def __post_init__(self) -> None:
-        for name, choices in CHOICES.items():
-            if (value := getattr(self, name)) not in (None, *choices):
-                raise AlphasheetError(f'{name} is "{value}". Choose from: {" ".join(choices)}')
+    >>> Options(exclude=["Q3"], pass_mark=25).edit.columns[0].role
+    'ignored'
+    """
+
+    def __init__(
+        self,
+        *,
+        layouts: Iterable[Layout] = (),
+        shared: Iterable[str] = (),
+        stored: Iterable[str] = (),
+        **given: object,
+    ) -> None:
+        self.layouts, self.shared, self.stored = tuple(layouts), frozenset(shared), frozenset(stored)
+        loaded = {name: _loaded(name, value) for name, value in given.items() if value is not None}
+        self.given = {name: value for name, value in loaded.items() if value != _default(name)}
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in OPTIONS:
+            raise AttributeError(name)
+        return self.given.get(name, _default(name))
+
+    def _all(self) -> tuple[object, ...]:
+        return frozenset(self.given.items()), self.layouts, self.shared, self.stored
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Options) and self._all() == other._all()
+
+    def __hash__(self) -> int:
+        return hash(self._all())
+
+    def __repr__(self) -> str:
+        return f"Options(layouts={self.layouts!r}, **{self.given!r})"
+
+    def but(self, **changes: Any) -> "Options":
+        own: dict[str, Any] = {"layouts": self.layouts, "shared": self.shared, "stored": self.stored}
+        return Options(**own | self.given | changes)
+
+    def answered(self, remedy: Remedy) -> "Options":
+        """With the remedy's option. One that takes a list keeps what it had."""
+        value = remedy_value(remedy)
+        if type_of(remedy.setting).is_list:
+            value = (*getattr(self, remedy.setting), *value)
+        return self.but(**{remedy.setting: value})
+
+    def accepted(self, tables: Iterable[Proposed]) -> "Options":
+        """With what is proposed for these tables as the user's word."""
+        return self.but(layouts=(*self.layouts, *(table.confirmation() for table in tables if table.doubts)))
+
+    @cached_property
+    def edit(self) -> Layout:
+        """What the options say of every table."""
+        edit = Layout()
+        for name, (option, field) in OPTIONS.items():
+            if (value := self.given.get(name)) is None or field.scope == "file":
+                continue
+            if field.scope == "column":
+                edit = replace(edit, columns=(*edit.columns, *_columns(option, field, value)))
+            elif field.type.is_list:
+                edit = replace(edit, **{field.name: (*(getattr(edit, field.name) or ()), *value)})  # type: ignore[arg-type]
+            else:
+                edit = replace(edit, **{field.name: option.sets or value})  # type: ignore[arg-type]
+        sheet, _, area = (edit.area or "").rpartition("!")
+        return replace(edit, sheet=sheet.strip("'") or None, area=area or None)
 
 
-def split(text: str, separator: str = ",") -> list[str]:
-    """Names between separators. One that holds a separator goes in double quotes."""
-    rows = csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=True)
-    return [name.strip() for row in rows for name in row if name.strip()]
+def remedy_value(remedy: Remedy) -> Any:
+    """The value of the option that a remedy gives."""
+    of = type_of(remedy.setting)
+    if not remedy.values:
+        return True
+    if of is NAMES or remedy.setting == "scale":
+        return of.load(remedy.values)
+    if of.is_list:
+        return tuple(each for text in remedy.values for each in of.parse(text))
+    return of.parse(remedy.values[0])
 
 
-def subscale(text: str) -> tuple[str, tuple[str, ...]]:
-    name, _, items = text.partition("=")
-    if not name.strip() or not split(items):
-        raise ValueError("Give a name and its items, such as Algebra=Q1,Q2,Q3")
-    return name.strip(), tuple(split(items))
+def _columns(option: Option, field: Field, value: Any) -> Iterator[Column]:
+    if option.sets is not None:
+        pairs = [(item, option.sets) for item in value]
+    elif option.type is GROUPS:
+        pairs = [(item, name) for name, items in value for item in items]
+    else:
+        pairs = value
+    for item, each in pairs:
+        yield Column(item, **{field.name: each})  # type: ignore[arg-type]
+
+
+def _default(name: str) -> object:
+    option, field = OPTIONS[name]
+    if type_of(name).is_list:
+        return ()
+    return False if option.sets else field.default
+
+
+def _loaded(name: str, value: object) -> Any:
+    if name not in OPTIONS:
+        raise AlphasheetError(f'There is no setting "{name}". The settings are: {", ".join(OPTIONS)}.')
+    try:
+        return type_of(name).load(_plain(value))
+    except ValueError as error:
+        raise AlphasheetError(f'{name} is "{value}". {error}') from None
+
+
+def _plain(value: Any) -> object:
+    """With a list for any collection, such as a frame's columns, and Python's own types for numpy's."""
+    if isinstance(value, Mapping):
+        return {name: _plain(each) for name, each in value.items()}
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return list(map(_plain, value)) if isinstance(value, Iterable) and not isinstance(value, str) else value

@@ -1,7 +1,6 @@
-"""From a range, a list of rows, an array or a DataFrame to Scores."""
+"""From a range, a list of rows, an array or a DataFrame to Scores. A selection is taken at its word."""
 
 import itertools
-import math
 import re
 import sys
 from collections.abc import Sequence
@@ -13,18 +12,20 @@ import numpy as np
 
 from alphasheet.arrays import Floats, Ints
 from alphasheet.errors import AlphasheetError, UndefinedError
-from alphasheet.findings import Finding
+from alphasheet.findings import Severity
 from alphasheet.limits import check_extent, check_size
-from alphasheet.reading import codes, words
+from alphasheet.reading import words
+from alphasheet.reading.applying.blanks import design
+from alphasheet.reading.applying.checks import check_magnitude
 from alphasheet.reading.cells import address, label, plain_column
 from alphasheet.reading.grid import SAMPLE, Grid
 from alphasheet.reading.options import Options
+from alphasheet.reading.proposing import codes
+from alphasheet.reading.proposing.blocks import are_ratings
+from alphasheet.reading.proposing.body import FIRST, KEY_WORDS, LAST
+from alphasheet.reading.proposing.scoring import by_their_pattern
 from alphasheet.reading.reader import Table, read_selection
-from alphasheet.reading.rules.blocks import are_ratings
-from alphasheet.reading.rules.body import FIRST, KEY_WORDS, LAST
-from alphasheet.reading.rules.regions import could_number_items
-from alphasheet.reading.rules.scoring import is_by_design, only_ticks
-from alphasheet.reading.scores import LONGEST_RATING, Labels, Scores
+from alphasheet.reading.scores import Labels, Scores
 from alphasheet.reading.sheets import Sheet
 from alphasheet.wording import listed
 
@@ -34,10 +35,8 @@ _NOT_A_TABLE = (
 )
 _PLAIN_SERIES = re.compile(r"(?:q|item|question|v|x|i)?[ _.]?\d+", re.IGNORECASE)
 _FOR_FILES = ("sheet", "range", "encoding", "subscales")
-_AFTER_READING = ("blanks", "markers", "by", "shared")  # the options that Scores can still take
-_STANDS_OUT = 3  # times the lowest of the columns' highest scores
+_AFTER_READING = ("blanks", "markers", "by", "yes")  # which Scores can take
 _RANGES_KEPT = 8
-_FEWEST_SUMMED = 4  # rows, for a last one to be their sums and not a good student
 
 
 @dataclass(frozen=True)
@@ -86,16 +85,19 @@ def _as_key(cells: Range, options: Options) -> Range | None:
 
 
 def _read(data: object, options: Options, explained: bool) -> Scores:
-    found = _numbers_or_cells(data, options)
+    cells = data if isinstance(data, Range) else Range(data)
+    found = _numbers_or_cells(
+        cells, is_as_given=not options.layouts and options.given.keys() <= {*_AFTER_READING} - {"by"}
+    )
     if isinstance(found, Scores):
-        return _explained(_as_the_rules_would(found), options) if explained else found
+        return _explained(_described(found, cells), options) if explained else found
     table = read_selection(found, options)
+    if unknown := next((each for each in table.doubts if each.code == "words"), None):
+        raise AlphasheetError(unknown.text.partition(" It is proposed")[0], unknown.remedies)
     scores, *versions = table.scores
     if versions:
         raise AlphasheetError(next(each.text for each in scores.findings if each.code == "versions"))
-    doubts = (
-        Finding(each.code, each.text, items=each.items, remedies=(each.other,)) for each in table.doubts
-    )
+    doubts = (replace(each.finding, severity=Severity.ADVICE) for each in table.doubts)
     scores = replace(scores, findings=(*scores.findings, *doubts), sheet=None, title=None)
     if isinstance(data, Range) and isinstance(scores.cases, Labels):
         scores = replace(scores, cases=Labels(np.add(scores.cases.keys, data.top)))
@@ -103,7 +105,7 @@ def _read(data: object, options: Options, explained: bool) -> Scores:
 
 
 def _refuse_unheeded(options: Options, data: object) -> None:
-    given = [name for name, value in vars(options).items() if value != getattr(Options, name)]
+    given = list(options.given)
     if isinstance(data, Scores) and (late := [name for name in given if name not in _AFTER_READING]):
         raise AlphasheetError(f"This table is read already. Give {listed(late)} to `read`.")
     if unheeded := [name for name in given if name in _FOR_FILES]:
@@ -120,71 +122,61 @@ def places_in_range(scores: Scores, cases: Ints) -> tuple[int | None, list[int]]
     return scores.header, np.asarray(scores.places)[cases].tolist()
 
 
-def _numbers_or_cells(data: object, options: Options) -> Scores | Grid:
-    """A bare block of numbers is all items, and needs no rules."""
-    cells = data if isinstance(data, Range) else Range(data)
+def _numbers_or_cells(cells: Range, is_as_given: bool) -> Scores | Grid:
+    """Bare numbers have nothing to prove, and a run such as Q1 to Q20 over them proves itself."""
     rows, pandas = cells.rows, sys.modules.get("pandas")  # whoever passes a DataFrame has imported it
     if pandas and isinstance(rows, pandas.DataFrame):
-        return _from_frame(rows, options)
+        return _from_frame(rows, is_as_given)
     if isinstance(rows, np.ndarray) and rows.ndim == 2:
         check_size(*rows.shape)
         if rows.dtype.kind in "biuf":
             values = np.asarray(
                 rows if type(rows) is np.ndarray else np.ma.filled(rows.astype(float), np.nan), float
             )
-            if not _leaves_it_bare(options):
-                return Grid.of_columns(_numbered_items(values), list(values.T), options)
-            if scores := _bare(values, [], cells.top):
-                return scores
+            if not is_as_given:
+                return Grid.of_columns(_numbered_items(values), list(values.T))
+            return _bare(values, [], cells)
         rows = rows.tolist()
     if not isinstance(rows, Sequence) or not all(
         isinstance(row, list | tuple | np.ndarray) for row in rows[:1]
     ):
         raise AlphasheetError(_NOT_A_TABLE)
     try:
-        return _from_rows(replace(cells, rows=rows), options)
+        return _from_rows(replace(cells, rows=rows), is_as_given)
     except TypeError as error:
         raise AlphasheetError("A cell holds a list or the like. Each must hold one score.") from error
 
 
-def _from_rows(cells: Range, options: Options) -> Scores | Grid:
+def _from_rows(cells: Range, is_as_given: bool) -> Scores | Grid:
     rows, end = cells.rows, len(cells.rows)
     while end and _is_empty(rows[end - 1]):
         end -= 1
     if not end:
         raise UndefinedError("The cells hold no scores.")
     check_extent(end, len(rows[0]) * (not _is_empty(rows[0][-1:])))
-    if _leaves_it_bare(options) and (scores := _bare_rows(rows[:end], cells.top)):
+    if is_as_given and (scores := _bare_rows(rows[:end], cells)):
         return scores
     sheet = Sheet(cells.sheet, [row.tolist() if isinstance(row, np.ndarray) else row for row in rows[:end]])
-    return replace(Grid.of(sheet, None, options), locate=cells.where)
+    return replace(Grid.of(sheet), locate=cells.where)
 
 
-def _leaves_it_bare(options: Options) -> bool:
-    return options == Options(blanks=options.blanks, markers=options.markers, shared=options.shared)
-
-
-def _bare_rows(rows: Sequence[Sequence[object]], top: int) -> Scores | None:
-    """Numbers alone, or under a header such as Q1 to Q20. Empty columns on the right are left off."""
+def _bare_rows(rows: Sequence[Sequence[object]], cells: Range) -> Scores | None:
+    """Numbers alone, or under a run of headings. Empty columns on the right are left off."""
     header = [cell for cell in rows[0] if isinstance(cell, str) and not cell.isdigit()]
     start = int(len(header) == len(rows[0]) and _is_plain_series(header))
     columns = []
-    for cells in itertools.zip_longest(*rows[start:]):
-        if (column := plain_column(cells)) is None:
+    for each in itertools.zip_longest(*rows[start:]):
+        if (column := plain_column(each)) is None:
             return None
         columns.append(column)
     while not start and columns and np.isnan(columns[-1]).all():
         columns.pop()
     if not columns or (start and len(header) != len(columns)):
         return None
-    values = np.array(columns).T
-    if _ends_in_sums(values) or (not _share_a_scale(values) if start else could_number_items(values)):
-        return None
-    scores = _bare(values, header, top + start)
-    return scores and replace(scores, header=0 if start else None, places=range(start, len(rows)))
+    return _bare(np.array(columns).T, header, cells, start)
 
 
-def _from_frame(frame: Any, options: Options) -> Scores | Grid:
+def _from_frame(frame: Any, is_as_given: bool) -> Scores | Grid:
     check_extent(*frame.shape)
     if not frame.size:
         raise AlphasheetError(_NOT_A_TABLE)
@@ -196,13 +188,12 @@ def _from_frame(frame: Any, options: Options) -> Scores | Grid:
     index = None if type(frame.index).__name__ == "RangeIndex" else frame.index
     numeric = [dtype.kind in "biuf" for dtype in frame.dtypes]
     is_plain = unread or (_is_plain_series(header) and not _may_label_other_rows(index))
-    if all(numeric) and _leaves_it_bare(options) and is_plain:
+    if all(numeric) and is_as_given and is_plain:
         check_size(*frame.shape)
-        values = frame.to_numpy(dtype=float, na_value=np.nan)
-        if (unread or _share_a_scale(values)) and (scores := _bare(values, [] if unread else header, 0)):
-            return scores if index is None else replace(scores, cases=list(map(label, index.tolist())))
+        scores = _bare(frame.to_numpy(dtype=float, na_value=np.nan), [] if unread else header, Range(frame))
+        return scores if index is None else replace(scores, cases=list(map(label, index.tolist())))
     if unread:
-        return _from_rows(Range(frame.to_numpy(dtype=object).tolist()), options)
+        return _from_rows(Range(frame.to_numpy(dtype=object).tolist()), is_as_given)
     columns = [
         column.to_numpy(dtype=float, na_value=np.nan)
         if plain
@@ -220,7 +211,7 @@ def _from_frame(frame: Any, options: Options) -> Scores | Grid:
         return f"{f'Row {i + 1}' if index is None else label(index[i])}, column {header[j] or j + 1},"
 
     try:
-        return replace(Grid.of_columns(header, columns, options), locate=where)
+        return replace(Grid.of_columns(header, columns), locate=where)
     except TypeError as error:
         raise AlphasheetError("A cell holds a list or the like. Each must hold one score.") from error
 
@@ -239,51 +230,40 @@ def _is_empty(cells: Sequence[object]) -> bool:
 
 
 def _is_plain_series(header: Sequence[str]) -> bool:
-    """Such as Q1 to Q20, where the rules would find nothing but items."""
+    """Such as Q1 to Q20."""
     return all(map(_PLAIN_SERIES.fullmatch, header)) and len(set(header)) == len(header) > 1
-
-
-def _share_a_scale(values: Floats) -> bool:
-    """A question on age among ratings, or a total, stands out by its size."""
-    tops = np.fmax.reduce(values[:SAMPLE], axis=0)
-    return not np.fmax.reduce(tops) > max(_STANDS_OUT * np.fmin.reduce(tops), LONGEST_RATING)
-
-
-def _ends_in_sums(values: Floats) -> bool:
-    if len(values) <= _FEWEST_SUMMED or values.shape[1] < 2 or not (values[-1] > values[0]).all():
-        return False
-    return bool(np.allclose(values[-1], np.nansum(values[:-1], axis=0), rtol=1e-9, atol=0))
 
 
 def _numbered_items(values: Floats) -> list[str]:
     return [f"Item {j + 1}" for j in range(values.shape[1])]
 
 
-def _bare(values: Floats, names: Sequence[str], top: int) -> Scores | None:
-    """None if a number is infinite, which the rules will refuse by its cell."""
-    ends = codes.extremes(values)
-    if math.inf in map(abs, ends):
-        return None
-    cases = Labels(range(top + 1, top + len(values) + 1))
-    scores = Scores(values, tuple(names or _numbered_items(values)), cases, places=range(len(values)))
-    if not (found := list(codes.missing_codes(values, ends))):
-        return scores
-    values = scores.values.copy()
-    for each in found:
-        values[np.isin(values[:, each.column], each.codes), each.column] = np.nan
-    items = tuple(scores.items[each.column] for each in found)
-    note = codes.note({code for each in found for code in each.codes}, items)
-    return replace(scores, values=values, findings=(replace(note, remedies=()),))
+def _bare(values: Floats, names: Sequence[str], cells: Range, start: int = 0) -> Scores:
+    """Every number counts. They begin in the row `start` of the range."""
+    check_magnitude(values, lambda i, j: cells.where(i + start, j))
+    places = range(start, start + len(values))
+    cases = Labels(range(cells.top + start + 1, cells.top + start + len(values) + 1))
+    return Scores(
+        values, tuple(names or _numbered_items(values)), cases, places=places, header=0 if start else None
+    )
 
 
-def _as_the_rules_would(scores: Scores) -> Scores:
-    """Says of a bare block whether it holds ratings, and why it has blanks."""
-    values, given = scores.values, ~np.isnan(scores.values)
+def _described(scores: Scores, cells: Range) -> Scores:
+    """For a report on bare numbers: whether they are ratings, why some are blank, and what may be a code."""
+    values = scores.values
+    if found := list(codes.missing_codes(values)):
+        j = found[0].column
+        where = cells.where(
+            int(np.isin(values[:, j], found[0].codes).argmax()) + (scores.header is not None), j
+        )
+        suspects = [label(code) for code in sorted({code for each in found for code in each.codes})]
+        note = codes.note(where, suspects, tuple(scores.items[each.column] for each in found))
+        scores = replace(scores, findings=(note,))
     if are_ratings(values):
         return replace(scores, kind="questionnaire")
-    if given.all() or (is_by_design(given) and not only_ticks(values)):
+    if not np.isnan(values).any():
         return scores
-    return _with_blanks(scores, "zero" if only_ticks(values) else "unknown")
+    return _with_blanks(scores, (by_their_pattern(values) or ("unknown",))[0])
 
 
 def _explained(scores: Scores, options: Options) -> Scores:
@@ -305,7 +285,9 @@ def _open_blanks_skipped(scores: Scores) -> Scores:
 
 def _with_blanks(scores: Scores, blanks: str | None) -> Scores:
     blank = np.isnan(scores.values)
-    blank &= ~blank.all(axis=1, keepdims=True) & ~blank.all(axis=0)
+    if blanks == "design" and (found := design(~blank)):
+        blanks, blank = "unknown", blank & found.sat
+    blank &= ~np.isnan(scores.values).all(axis=1, keepdims=True) & ~np.isnan(scores.values).all(axis=0)
     masks = {
         name: blank if blanks == meant and blank.any() else None
         for name, meant in (("skipped", "zero"), ("unexplained", "unknown"))

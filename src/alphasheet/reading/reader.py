@@ -1,9 +1,12 @@
 """The reader: finds the tables in sheets, proposes a Layout for each, and applies it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
+from itertools import compress, takewhile
+from typing import Any
 
 import numpy as np
 
@@ -11,56 +14,52 @@ from alphasheet.errors import AlphasheetError, UndefinedError
 from alphasheet.findings import Finding, Remedy
 from alphasheet.progress import step
 from alphasheet.reading.applying import apply
-from alphasheet.reading.areas import Area
-from alphasheet.reading.cells import label, tidy
-from alphasheet.reading.checks import UnscoredError
+from alphasheet.reading.applying.cells import Cells
+from alphasheet.reading.applying.checks import UnscoredError
+from alphasheet.reading.applying.describing import in_one_line
+from alphasheet.reading.cells import tidy
 from alphasheet.reading.grid import NUMBER, Grid
-from alphasheet.reading.laid_out import Cells
-from alphasheet.reading.layout import Doubt, Layout
-from alphasheet.reading.naming import all_named, named
+from alphasheet.reading.layout import Layout
+from alphasheet.reading.locating import located, region_as_said
+from alphasheet.reading.naming import all_named
 from alphasheet.reading.options import Options
-from alphasheet.reading.rules.draft import Setting
-from alphasheet.reading.rules.propose import Proposal, propose
-from alphasheet.reading.rules.regions import LABEL_COLUMNS, TOP_ROWS, Region, regions, whole
-from alphasheet.reading.rules.said import is_place, merged, split_version
-from alphasheet.reading.rules.side_tables import are_side_tables
+from alphasheet.reading.proposing.companions import Companions
+from alphasheet.reading.proposing.draft import Context, Doubt
+from alphasheet.reading.proposing.propose import Proposal, propose
+from alphasheet.reading.proposing.regions import Region, regions, whole
+from alphasheet.reading.proposing.side_tables import are_side_tables
 from alphasheet.reading.scores import Scores
 from alphasheet.reading.sheets import Sheet
 from alphasheet.reading.systems import is_known_as
+from alphasheet.reading.unheeded import left_behind, unknown_names
 from alphasheet.wording import listed
 
 _MOST_LISTED = 20
-_ADDED_TO = ("include", "exclude", "reverse")
-# The Layout's fields that stand for an option of another name, or of none.
-_AS_OPTION = {"orientation": "layout", "sheet": "", "blanks": ""}
+_MOST_ROUNDS = 5  # of accepting: one answer may bring another doubt to light, such as on blanks
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """One table, with the reading that was proposed for it. It has a Layout even if `scores` is refused."""
+    """One table, with the reading that is proposed for it. It has a Layout even if `scores` is refused."""
 
-    region: Region
-    setting: Setting
+    sheet_grid: Grid
+    found: Region | None  # None if it is a selection where no table was found
+    context: Context
     proposal: Proposal
-    words: tuple[Layout, ...] = ()  # those of the options' layouts that are about this table
+    doubts: tuple[Doubt, ...]
+    options: Options
+    turn: int = 0  # among the tables of its sheet that have the same title and headings
     findings: tuple[Finding, ...] = ()  # on the rest of its file
 
-    @property
-    def grid(self) -> Grid:
-        return self.proposal.grid
+    @classmethod
+    def read(cls, grid: Grid, found: Region | None, context: Context, options: Options) -> "Table | None":
+        region = region_as_said(grid, found, context.said)
+        proposal = propose(region, context) if region else None
+        return cls(grid, found, context, proposal, proposal.doubts, options) if proposal else None
 
     @property
     def layout(self) -> Layout:
         return self.proposal.layout
-
-    @property
-    def doubts(self) -> tuple[Doubt, ...]:
-        return self.proposal.doubts
-
-    @property
-    def options(self) -> Options:
-        """With the user's word on this table merged in."""
-        return self.setting.options
 
     @property
     def sheet(self) -> str | None:
@@ -71,95 +70,132 @@ class Table:
         return self.layout.title
 
     @property
+    def headings(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.layout.columns)
+
+    @property
     def items(self) -> list[str]:
         return [column.name for column in self.layout.columns if column.role == "item"]
 
+    @property
+    def said(self) -> Layout:
+        """All that the user said of this table, as one edit."""
+        return self._bound(self.proposal.said)
+
     @cached_property
     def cells(self) -> Cells:
-        return Cells.of(self.grid, self.layout)
+        return Cells.of(self.sheet_grid, self.layout)
 
     @cached_property
     def scores(self) -> tuple[Scores, ...]:
         """Usually one; more for versions that have no map between them, and for subscales."""
         found = []
-        for scores in apply(self.cells):
-            found.append(
-                replace(scores, findings=(*scores.findings, *self.proposal.findings, *self.findings))
+        for scores in apply(self.sheet_grid, self.layout):
+            findings = (*scores.findings, *self.proposal.findings, *self.findings)
+            before = scores.before and replace(
+                scores.before, pass_mark=self._first_pass_mark or scores.pass_mark
             )
+            found.append(replace(scores, findings=findings, by=self.options.by, before=before))
+            where = [finding for finding in findings if finding.code in ("where", "reversed")]
             for name, wanted in self.options.subscales:
                 if len(at := all_named(wanted, scores.items)) > 1:
                     note = Finding("subscale", f"A subscale of {len(at)} items.")
-                    where = [
-                        finding for finding in found[-1].findings if finding.code in ("where", "reversed")
-                    ]
                     title = name if scores.title == self.title else f"{scores.title}, {name}"
-                    found.append(replace(scores.take_items(at), title=title, findings=(note, *where)))
+                    part = replace(scores.take_items(at), pass_mark=None, grades=None, by=self.options.by)
+                    found.append(replace(part, title=title, findings=(note, *where)))
         return tuple(found)
+
+    @property
+    def in_one_line(self) -> str:
+        with suppress(AlphasheetError):
+            if self.layout.attempts:  # which leaves fewer students than there are rows
+                return in_one_line(self.cells, self.scores[0].values)
+        return in_one_line(self.cells)
+
+    @property
+    def _first_pass_mark(self) -> str | None:
+        """The one that held before any item was voided."""
+        earlier = takewhile(
+            lambda edit: all(each.role != "ignored" for each in edit.columns), self.context.heeded
+        )
+        return next((edit.pass_mark for edit in reversed(list(earlier)) if edit.pass_mark), None)
+
+    def _bound(self, edit: Layout) -> Layout:
+        area = edit.area if edit.area is not None or not self.context.other_areas else self.layout.area
+        return replace(
+            edit, sheet=self.sheet, title=self.title, headings=self.headings, turn=self.turn, area=area
+        )
+
+    def edit(self, **fields: Any) -> Layout:
+        """An edit that is for this table alone."""
+        return self._bound(Layout(**fields))
+
+    def answer(self, remedy: Remedy) -> Layout:
+        """The remedy as such an edit. One that is about the whole file has to be given as an option."""
+        return self._bound(Options().answered(remedy).edit)
 
     def answered(self, remedy: Remedy) -> "Table":
         """The table as it is read when the remedy is given."""
-        options = answered(self.options, remedy)
-        region = replace(self.region, grid=self.region.grid.read_with(options))
-        if not (proposal := propose(region, setting := replace(self.setting, options=options))):
-            raise AlphasheetError(_nothing_found(options))
-        layout = replace(proposal.layout, title=self.title)
-        return replace(self, region=region, setting=setting, proposal=replace(proposal, layout=layout))
+        decimal = Options().answered(remedy).decimal or self.context.decimal
+        return self.within(replace(self.context.edited(self.answer(remedy)), decimal=decimal))
 
+    def within(self, context: Context) -> "Table":
+        if not (table := Table.read(self.sheet_grid, self.found, context, self.options)):
+            raise AlphasheetError(_nothing_found(context.said.area))
+        return replace(table, turn=self.turn, findings=self.findings)
 
-def answered(options: Options, remedy: Remedy) -> Options:
-    name, values = remedy.setting, remedy.values
-    if name == "scale" and "=" in values[0]:
-        items, _, lowest = values[0].rpartition("=")
-        return replace(options, scales=(*options.scales, (items, (lowest, *values[1:]))))
-    if name in _ADDED_TO or (name == "key" and all("=" in each or is_place(each) for each in values)):
-        values = (*getattr(options, name), *values)
-    value = values if isinstance(getattr(options, name), tuple) else values[0] if values else True
-    return replace(options, **{name: value})  # type: ignore[arg-type]
+    def accepted(self) -> "Table":
+        """With every proposal as the user's word. A doubt that has no proposal stays."""
+        table = self
+        for _ in range(_MOST_ROUNDS):
+            if not (kept := [each.kept for each in table.doubts if each.kept]):
+                break
+            table = table.within(table.context.edited(*kept))
+        return table
+
+    def confirmation(self) -> Layout:
+        """The edit that accepts the proposal."""
+        return self.accepted().said
 
 
 @step("finding the tables")
 def read_tables(sheets: Sequence[Sheet], options: Options | None = None) -> list[Table]:
-    """Every table of scores, in order. Raises AlphasheetError when there is none."""
+    """Every table of scores as it is proposed, in order. Raises AlphasheetError when there is none."""
     options = options or Options()
-    name, _, cells = (options.range or "").rpartition("!")
-    theirs = [sheet for sheet in sheets if not sheet.mark]
-    tables: list[Table] = []
-    without, columns = [], []
-    for sheet in _chosen(sheets, name.strip("'") or options.sheet):
-        grid = Grid.of(sheet, Area.parse(cells) if options.range else None, options)
-        found = list(_tables(grid, Setting(options, sheets=theirs)))
-        columns += [column.name for table in found for column in table.layout.columns]
-        found = [table for table in found if _has_scores(table)]
-        tables += found
-        without += [sheet.name or ""] * bool(grid.height and not found)
-    aside = list(compress(tables, are_side_tables([table.cells for table in tables])))
-    tables = [table for table in tables if table not in aside]
-    findings = list(_unknown_names(options, columns, tables))
+    companions = Companions([sheet for sheet in sheets if not sheet.mark])
+    context = Context((), companions, options.decimal, options.by, key_is_shared="key" in options.shared)
+    read: list[Table] = []
+    without = []
+    for sheet in _chosen(sheets, options.edit.sheet or options.sheet):
+        grid = Grid.of(sheet)
+        read += (found := list(_tables(grid, context, options)))
+        if grid.height and not any(map(_has_scores, found)):
+            without.append(sheet.name or "")
+    tables, notes = _analysable(list(filter(_has_scores, read)))
+    unknown = list(
+        unknown_names(options, [table.layout for table in read], [table.layout for table in tables])
+    )
     if not tables:
-        raise AlphasheetError(_nothing_found(options), [Remedy("If it is there, with its cells", "range")])
-    unscored = {table: problem for table in tables if len(tables) > 1 and (problem := _unscored(table))}
-    if len(unscored) < len(tables):
-        tables = [table for table in tables if table not in unscored]
-        findings += (
-            replace(each, code="not-analysed", text=f"Not analysed: {each.text}")
-            for each in unscored.values()
+        raise AlphasheetError(
+            _nothing_found(options.range), [Remedy("If it is there, with its cells", "range")]
         )
-    if aside:
-        places = dict.fromkeys(table.sheet or "a small table" for table in aside)
-        findings.append(Finding("side-table", f"Left out as figures on another table: {listed(places)}."))
     if without:
-        findings.append(Finding("no-table", f"No table of scores was found in {listed(without)}."))
-    return [replace(table, findings=tuple(findings)) for table in tables]
+        notes.append(Finding("no-table", f"No table of scores was found in {listed(without)}."))
+    doubts = [each for each in unknown if isinstance(each, Doubt)]
+    doubts += left_behind(options, [edit for table in read for edit in table.context.edits])
+    if doubts:
+        tables[0] = tables[0].within(replace(tables[0].context, doubts=tuple(doubts)))
+    findings = (*(each for each in unknown if isinstance(each, Finding)), *notes)
+    return [replace(table, findings=findings) for table in tables]
 
 
 def read_selection(grid: Grid, options: Options) -> Table:
-    """Cells that someone chose, or a DataFrame: one table, however small."""
-    region, setting = whole(grid), Setting(options, selected=True)
-    if not (proposal := propose(region, setting)):
+    """A formula's range or a DataFrame: one table, however small."""
+    context = Context((*options.layouts, options.edit), decimal=options.decimal, by=options.by, is_range=True)
+    if not (table := Table.read(grid, whole(grid), context, options)):
         raise UndefinedError("The cells hold no scores.")
-    table = Table(region, setting, proposal)
-    columns = [column.name for column in table.layout.columns]
-    return replace(table, findings=tuple(_unknown_names(options, columns, [table])))
+    unknown = unknown_names(options, [table.layout], [table.layout])
+    return replace(table, findings=tuple(each for each in unknown if isinstance(each, Finding)))
 
 
 def _chosen(sheets: Sequence[Sheet], name: str | None) -> list[Sheet]:
@@ -173,111 +209,69 @@ def _chosen(sheets: Sequence[Sheet], name: str | None) -> list[Sheet]:
     raise AlphasheetError(f'There is no sheet "{name}". The sheets are {there}.')
 
 
-def _tables(grid: Grid, setting: Setting) -> Iterator[Table]:
-    found = list(regions(grid))
-    for region, words in zip(found, _words_on(found, setting.options.layouts), strict=True):
-        said = merged(words)
-        options = _with_word(setting.options, said)
-        if said.area and not setting.options.range:
-            title, region = region.title, whole(Grid.of(grid.sheet, Area.parse(said.area), options))
-        else:
-            title = region.title
-            if (options.missing, options.decimal) != (setting.options.missing, setting.options.decimal):
-                region = whole(region.grid.read_with(options))
-        own = replace(setting, options=options, said=said)
-        if proposal := propose(region, own):
-            yield Table(
-                region, own, replace(proposal, layout=replace(proposal.layout, title=title)), tuple(words)
-            )
-
-
-def _words_on(found: list[Region], layouts: Sequence[Layout]) -> list[list[Layout]]:
-    """For each region of a sheet, the layouts that are about it: by its headings, its title, or its turn."""
-    about: list[list[Layout]] = [[] for _ in found]
-    for layout in layouts if found else ():
-        if layout.sheet is None or tidy(layout.sheet) == tidy(found[0].grid.sheet.name or layout.sheet):
-            names = {tidy(column.name) for column in layout.columns}
-            fits = [(len(names & _labels(region)), layout.title == region.title) for region in found]
-            best = [at for at, fit in enumerate(fits) if fit == max(fits)]
-            if layout.sheet is not None and names:
-                best = [min(best, key=lambda at: len(about[at]))]
-            elif (names and not max(fits)[0] and any(not is_place(name) for name in names)) or (
-                layout.title and not names and not max(fits)[1]
-            ):
-                best = []
-            for at in best:
-                about[at].append(layout)
-    return about
-
-
-def _labels(region: Region) -> set[str]:
-    grid = region.grid
-    codes = {
-        *grid.codes[:TOP_ROWS].ravel().tolist(),
-        *grid.codes[: TOP_ROWS**2, :LABEL_COLUMNS].ravel().tolist(),
-    }
-    return {tidy(label(grid.lexicon.cells[code])) for code in codes}
-
-
-def _with_word(options: Options, said: Layout) -> Options:
-    """An option that was given wins."""
-    told = {_AS_OPTION.get(field.name, field.name): getattr(said, field.name) for field in fields(said)}
-    unset = (field.name for field in fields(options) if getattr(options, field.name) in (None, ()))
-    return replace(options, **{name: told[name] for name in unset if told.get(name)})
+def _tables(grid: Grid, context: Context, options: Options) -> Iterator[Table]:
+    name = grid.sheet.name
+    edits = [
+        each
+        for each in options.layouts
+        if None in (each.sheet, name) or tidy(each.sheet or "") == tidy(name or "")
+    ]
+    found = list(regions(grid.read_as(replace(options.edit, decimal=options.decimal))))
+    every = list(located(found, [*edits, options.edit]))
+    turns: Counter[object] = Counter()
+    for region, own in every:
+        if options.range and options.edit not in own:
+            continue
+        others = tuple(
+            e.area for other, theirs in every if other is region for e in theirs if e.area and e not in own
+        )
+        if table := Table.read(grid, region, replace(context, edits=tuple(own), other_areas=others), options):
+            turns[twins := (table.title, table.headings)] += 1
+            yield replace(table, turn=turns[twins] - 1)
 
 
 def _has_scores(table: Table) -> bool:
+    if len(table.items) < 2:
+        return False
     grid, items = table.cells.grid, table.cells.items
-    return len(items) > 1 and int(np.count_nonzero((grid.kinds[:, items] >= NUMBER).any(axis=1))) > 1
+    return int(np.count_nonzero((grid.kinds[:, items] >= NUMBER).any(axis=1))) > 1
+
+
+def _analysable(tables: list[Table]) -> tuple[list[Table], list[Finding]]:
+    """Without those that hold figures on another, or answers without points beside one that has them."""
+    if len(tables) < 2:
+        return tables, []
+    notes = []
+    aside = [
+        table
+        for table in compress(tables, are_side_tables([t.cells for t in tables]))
+        if not table.layout.area
+    ]
+    if aside:
+        places = dict.fromkeys(table.sheet or "a small table" for table in aside)
+        notes.append(Finding("side-table", f"Left out as figures on another table: {listed(places)}."))
+    tables = [table for table in tables if table not in aside]
+    unscored = {table: problem for table in tables if len(tables) > 1 and (problem := _unscored(table))}
+    if len(unscored) == len(tables):
+        return tables, notes
+    notes += (
+        Finding("not-analysed", f"Not analysed: {each.text}", remedies=each.remedies)
+        for each in unscored.values()
+    )
+    return [table for table in tables if table not in unscored], notes
 
 
 def _unscored(table: Table) -> Finding | None:
     """Any other fault stops the whole file, so that no sheet is skipped unnoticed."""
     try:
         _ = table.scores
-    except UnscoredError as error:
-        return replace(error.finding, severity=Finding.severity)
-    except AlphasheetError:
-        pass
+    except AlphasheetError as error:
+        return error.finding if isinstance(error, UnscoredError) else None
     return None
 
 
-def _unknown_names(options: Options, columns: list[str], tables: list[Table]) -> Iterator[Finding]:
-    """Refuses an item name that the file lacks; or gives a note, when the option is meant for many files."""
-    items = list(dict.fromkeys(item for table in tables for item in table.items))
-    rows = ("row ", "column ") if any(table.grid.turned for table in tables) else "row "
-    for option, wanted, known in (
-        ("items", options.items, columns),
-        ("include", options.include, columns),
-        ("exclude", options.exclude, columns),
-        ("reverse", options.reverse, items),
-        ("scales", [name for name, _ in options.scales if name], columns),
-        (
-            "key",
-            [
-                split_version(entry.partition("=")[0], columns)[0]
-                for entry in options.key
-                if entry.count("=") == 1
-            ],
-            columns,
-        ),
-        ("subscales", [item for _, part in options.subscales for item in part], items),
-    ):
-        unknown = [f'"{name}"' for name in wanted if not (named(name, known) or tidy(name).startswith(rows))]
-        if known and unknown:
-            problem = f"There is no item {listed(unknown)} (named in {option})."
-            if option not in options.shared:
-                raise AlphasheetError(f"{problem} There are {listed(dict.fromkeys(known), _MOST_LISTED)}.")
-            yield Finding("no-such-item", problem)
-    for name, wanted in options.subscales:
-        if not any(len(all_named(wanted, table.items)) > 1 for table in tables):
-            yield Finding(
-                "small-subscale", f"The subscale {name} was not analysed: it has fewer than two items here."
-            )
-
-
-def _nothing_found(options: Options) -> str:
+def _nothing_found(area: str | None) -> str:
     return (
-        f"No table of scores was found{f' in {options.range}' if options.range else ''}. One needs at "
+        f"No table of scores was found{f' in {area}' if area else ''}. One needs at "
         "least two students and two items, not counting ids and totals."
     )

@@ -36,6 +36,7 @@ _KNOWN = {
     },
     "Kahoot": {
         "sole sheet": r"^kahoot! summary$",
+        "export": r"^total score \(points\)$",
         "fact": r"^(?:in)?correct answers$|^answer (?:streak|time)",
     },
     "LimeSurvey": {
@@ -84,8 +85,8 @@ def _pattern(role: str) -> re.Pattern[str]:
 @lru_cache(maxsize=4096)
 def is_known_as(role: str, text: str) -> bool:
     """Whether some system labels it like this: a "total", a "fact" about a student, a "dummy" student, a
-    column that only a "survey" has, a quiz's "slot" for a question, the "filler" under a heading, or the
-    "sole sheet" of a workbook whose others repeat it.
+    column that only a "survey" or an "export" has, a quiz's "slot" for a question, the "filler" under a
+    heading, or the "sole sheet" of a workbook whose others repeat it.
     """
     return _pattern(role).search(tidy(text)) is not None
 

@@ -98,6 +98,10 @@ TOTAL = vocabulary("""
     平均 平均点 平均分 均分 합계 총점 평균 المجموع
 """)
 SUM = TOTAL | vocabulary("sum tot mean somme somma suma summa soma som media moy ø ⌀ σ ∑")
+MEAN = vocabulary("""
+    average averages avg mean overall durchschnitt mittelwert schnitt moyenne moy promedio media gemiddelde
+    gemiddeld medel średnia průměr ortalama rata среднее 平均 平均点 平均分 평균
+""")
 SHARE = vocabulary("""
     % percent percentage pct prozent pourcentage porcentaje porcentagem percentagem percentuale procent yüzde
     процент відсоток persen 得分率 得点率 百分比
@@ -156,6 +160,14 @@ GROUP = vocabulary("""
     sección turma gruppo sezione klas groep klass luokka klasa grupa třída sınıf şube kelas класс группа
     вариант 組 クラス 班级 반
 """)
+WAVE = vocabulary("wave time timepoint occasion welle messzeitpunkt")
+TOPIC = vocabulary("""
+    topic topics skill strand domain specialty speciality subject area theme objective outcome thema
+    themenbereich kompetenz thème compétence tema onderwerp
+""")
+SITTING = vocabulary("paper sitting session week day quiz test exam p w klausur épreuve")
+STANDARD = vocabulary("angoff standard standards")
+GRADE = vocabulary("grade level band note nota voto cijfer betyg")
 VERSION = vocabulary("version booklet variant variante versie versão versión heft вариант")
 MARKER = vocabulary("""
     marker rater judge grader examiner assessor reviewer scorer coder observer prüfer korrektor gutachter
@@ -188,7 +200,8 @@ FACT = (
     age old gender sex year yr semester level education income born birth birthday dob date timestamp time
     duration minutes mins seconds days absences absent attendance tardies late phone zip postcode country
     status comment comments remarks feedback wave condition consent weight from to min lower upper threshold
-    cutoff boundary count frequency alter geschlecht jahr jahrgang geburtsjahr datum dauer zeit fehltage
+    cutoff boundary target predicted count frequency
+    alter geschlecht jahr jahrgang geburtsjahr datum dauer zeit fehltage
     fehlstunden bemerkung ab bis anzahl âge sexe année durée temps edad sexo género año fecha duración tiempo
     faltas idade ano série data età sesso anno assenze ausencias asistencia retards retardos lates lateness
     devamsızlık nieobecności пропуски afwezigheid frånvaro hiányzás 欠席 欠席日数 缺勤 座號 班級 leeftijd

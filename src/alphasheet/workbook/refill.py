@@ -4,11 +4,11 @@ An earlier sheet is replaced or removed only if it is as it was written, and if 
 formulas and charts read from it would move. Any other is theirs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from alphasheet.reading.own_sheets import REPORT_MARK
+from alphasheet.reading.own_sheets import REPORT_MARK, SETUP_MARK
 from alphasheet.reading.sheets import Sheet
 from alphasheet.workbook import first_reports
 from alphasheet.workbook.adjustments import Adjustments
@@ -20,6 +20,7 @@ from alphasheet.workbook.stamp import attachments, digest, read_stamp
 from alphasheet.workbook.titles import free_title, quoted
 
 _CHANGED = 'The sheet "{}" was changed or renamed after it was written, and is kept beside the new report.'
+_RETIRED = 'From now on, make your choices in "{}" and not in "{}".'
 _READ = (
     'Your formulas or charts read cells of the sheet "{}" that would move, so it is kept as it was, beside '
     "the new report. Point them at the new sheet."
@@ -34,14 +35,24 @@ class _Earlier:
 
 
 def put_sheets(
-    book: Contents, canvases: Sequence[Canvas], sheets: Sequence[Sheet] = (), *, complete: bool = True
+    book: Contents,
+    canvases: Sequence[Canvas],
+    sheets: Sequence[Sheet] = (),
+    *,
+    complete: bool = True,
+    current: Collection[str] = (),
 ) -> list[str]:
     """Add the canvases to the book, whose cells are `sheets`, and give notes on the earlier ones that stay.
 
     Unless these are the `complete` report of the book, earlier sheets on other subjects are left alone.
+    A Setup sheet that has to stay goes on counting if it is among the `current` ones, and gets no successor.
     """
     earlier, changed = _earlier(book, canvases, sheets, complete)
     read = _take_out_those_read(book, earlier)
+    staying = [tab.title for tab in (*changed, *read) if tab.title in current]
+    canvases = [canvas for canvas in canvases if canvas.replaces not in staying]
+    changed, read = ([tab for tab in tabs if tab.title not in staying] for tabs in (changed, read))
+    retired = [tab.title for tab in (*changed, *read) if any(each.replaces == tab.title for each in canvases)]
     for canvas, tab in product(canvases, (*changed, *read)):
         if canvas.replaces == tab.title and canvas.mark:  # only the new one is to count
             book.drop_names([canvas.mark], tab.position)
@@ -61,7 +72,9 @@ def put_sheets(
             adjusted[canvas].carry_over(canvas, tabs[title])
     if all(tab.state != "visible" for tab in book.tabs()):  # Excel opens no such workbook
         graft(book, [Canvas("Sheet", has_grid=True)], [free_title("Sheet", taken + titles)])
-    return [*(_CHANGED.format(tab.title) for tab in changed), *(_READ.format(tab.title) for tab in read)]
+    notes = [*(_CHANGED.format(tab.title) for tab in changed), *(_READ.format(tab.title) for tab in read)]
+    successors = {canvas.replaces: title for canvas, title in zip(canvases, titles, strict=True)}
+    return notes + [_RETIRED.format(successors[title], title) for title in retired]
 
 
 def _earlier(
@@ -97,6 +110,13 @@ def _earlier(
     return untouched, changed
 
 
+def _tables(book: Contents, earlier: _Earlier) -> Mapping[str, str]:
+    """A Setup sheet has no named tables. Any of its cells goes by the label of its row."""
+    if earlier.sheet.mark == SETUP_MARK:
+        return {"setup": f"A1:K{len(earlier.sheet.rows)}"}
+    return book.names(earlier.tab.position)
+
+
 def _take_out_those_read(book: Contents, earlier: list[_Earlier]) -> list[Tab]:
     """Leaves the sheets that can go, and at most one for each canvas to replace. Gives the others."""
     kept: list[Tab] = []
@@ -109,7 +129,7 @@ def _take_out_those_read(book: Contents, earlier: list[_Earlier]) -> list[Tab]:
             for each in earlier
             if each.tab in read
             if not each.successor
-            or not stay_put(read[each.tab], each.sheet.rows, book.names(each.tab.position), each.successor)
+            or not stay_put(read[each.tab], each.sheet.rows, _tables(book, each), each.successor)
         ]
         if not moving:
             # Of two for one canvas, the one that is read has the first claim, and then the left one.

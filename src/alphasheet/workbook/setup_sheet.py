@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from alphasheet.findings import SETUP_LABELS
 from alphasheet.reading.areas import Area
 from alphasheet.reading.cells import label
+from alphasheet.reading.forms import Form, Line
 from alphasheet.reading.own_sheets import SETUP_MARK
-from alphasheet.reading.setup_cells import field_at
-from alphasheet.reading.setup_form import Form, Line
-from alphasheet.reading.setup_record import HEADINGS, SAME_AS, place_of, record
+from alphasheet.reading.setup.cells import FIELDS, field_at
+from alphasheet.reading.setup.record import HEADINGS, SAME_AS, place_of, record
 from alphasheet.wording import one_line, place_name, shortened
 from alphasheet.workbook import style
 from alphasheet.workbook.canvas import TALLEST_ROW, Canvas
@@ -33,6 +32,7 @@ _HOW = (
     "To correct how the scores were read, change a yellow cell. Then press Analyse, or save and "
     "fill this workbook again.\nWhat you choose is kept, in bold blue; clear it to leave it to alphasheet."
 )
+_CHOICE_HEADINGS = ("Choice", "", "Value", "", "", "Why, and what it means")
 _MAP = (
     "If the versions have the same questions in another order, make them one test: in the lines of each "
     "later version, type the name or number that the question has in the first version."
@@ -62,33 +62,33 @@ class _Drawing:
         about = place_name(form.subject, form.table)
         self.across(f"Setup: {shortened(about, 70)}", style.TITLE)
         self.across(_HOW, _PROSE)
-        self.row += 1  # for the pointer to the choices
+        if form.questions:
+            self.heading("A question, before there can be a report. Choose yes beside your answer.")
         for question in form.questions:
-            self.heading("A question, before there can be a report")
-            how = " Choose yes beside the answer." if question.answers else ""
-            self.across(one_line(question.text) + how, _QUESTION)
+            self.across(one_line(question.text), _QUESTION)
             for line in question.answers:
                 self.line(line)
+        choices = [(line, FIELDS["choice"][line.key[1]]) for line in form.of("choice")]
+        self.heading("Choices")
+        self.table(_CHOICE_HEADINGS, [line for line, field in choices if field.is_common])
         self.heading("Columns")
         canvas.repeated_rows = (self.row, self.row)
-        self.facts[self.row] = {"title": form.table, "turn": form.turn}
+        self.facts[self.row] = {"title": form.table, "turn": form.turn, "taken_over": form.taken_over}
         self.table([*HEADINGS, "Why"], columns)
+        self.heading("More about the items. To add one, type its name.")
+        more = {place_of(("item",), name): field.label for name, field in FIELDS["item"].items()}
+        self.table(["Item", "Place", *(more[j] for j in sorted(more))], form.of("item", "new item"))
         if versions := form.of("version"):
             self.heading("Versions")
             self.across(_MAP, _PROSE)
-            self.table(["Name", "Version", "", SETUP_LABELS["question"], "", "Key"], versions)
+            self.table(["Name", "Version", "", FIELDS["version"]["question"].label, "", "Key"], versions)
         self.heading("Rows that are left out. To add one, type its name or number.")
         self.table(["Name", "Row", "Role", "Version", *[""] * 5, "Why"], form.of("row", "new row"))
-        canvas.page_starts.append(self.row)
-        self.heading("Choices")
-        canvas.put(
-            2,
-            0,
-            f"The pass mark, groups and other choices: row {self.row}",
-            _PROSE.but(color=style.BLUE, wrap=False),
+        self.heading("Other choices")
+        others = sorted(
+            (each for each in choices if not each[1].is_common), key=lambda each: each[1].is_statistical
         )
-        canvas.links[2, 0] = self.row - 1
-        self.table(["Choice", "", "Value", "", "", "Why, and what it means"], form.of("choice"))
+        self.table(_CHOICE_HEADINGS, [line for line, _ in others])
         if form.notes:
             self.heading("Your notes")
         for note in form.notes:
@@ -103,8 +103,8 @@ class _Drawing:
         self.across(text, style.HEADING)
         self.canvas.heights[self.row - 1] = 30
 
-    def table(self, headings: list[str], lines: Sequence[Line]) -> None:
-        headings += [""] * (_NOTES - len(headings)) + ["Your notes"]
+    def table(self, headings: Sequence[str], lines: Sequence[Line]) -> None:
+        headings = [*headings, *[""] * (_NOTES - len(headings)), "Your notes"]
         self.cells([(j, j, text, _HEADER.but(wrap=False)) for j, text in enumerate(headings)])
         for line in lines:
             self.line(line)
@@ -121,9 +121,9 @@ class _Drawing:
         if kind in ("choice", "answer"):
             cells = {0: (0, 1, name, plain), _WHY: (3 if kind == "answer" else 5, *cells[_WHY][1:])}
         for field, text in line.cells.items():
-            j = place_of(field)
+            j = place_of(line.key, field)
             if (
-                field == "words"
+                (kind, field) == ("column", "words")
                 and text
                 and (first := self.first_with.setdefault(text, line.place)) != line.place
             ):
@@ -134,7 +134,7 @@ class _Drawing:
                 text,
                 _SAID if field in line.said else _PROPOSED,
             )
-            if choices := field_at((line.key, field)).choices:
+            if choices := field_at((line.key, field)).type.choices:
                 self.lists.append((j, self.row, choices))
         self.facts[self.row] = {
             "key": line.key,

@@ -6,18 +6,15 @@ Excel cannot put a sheet in another's place. So an earlier one goes only if noth
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from alphasheet import pipeline
 from alphasheet.errors import AlphasheetError
 from alphasheet.hosts.excel.open_book import OpenBook, OpenSheet
 from alphasheet.reading.options import Options
 from alphasheet.reading.own_sheets import REPORT_MARK, SETUP_MARK
-from alphasheet.reading.sheets import Book
 from alphasheet.wording import listed
 from alphasheet.workbook.contents import Contents
-from alphasheet.workbook.data_copy import data_copy
-from alphasheet.workbook.drawn import drawn
 from alphasheet.workbook.graft import graft
 from alphasheet.workbook.references import references
-from alphasheet.workbook.refill import put_sheets
 from alphasheet.workbook.stamp import digest
 from alphasheet.workbook.titles import free_title
 
@@ -40,14 +37,14 @@ class Placement:
 
 def on_its_own(book: OpenBook, options: Options) -> Placement:
     """With a copy of the cells, so that its Setup sheet can be changed and obeyed there."""
-    contents, homes = data_copy(Book("xlsx", book.cells), options)
-    put_sheets(contents, drawn(book.cells, options, homes).canvases, list(homes.values()))
+    contents, _ = pipeline.filled(pipeline.analyse(pipeline.Source.of(book.cells), options))
     return Placement(contents.package.to_bytes())
 
 
 def beside(book: OpenBook, options: Options, *, keeps: bool) -> Placement:
     """Reports on other scores are left alone, and so is every report if the user `keeps` them."""
-    new = drawn(book.cells, options)
+    result = pipeline.analyse(pipeline.Source.of(book.cells), options)
+    new = pipeline.draw(result)
     canvases = [canvas for canvas in new.canvases if canvas.state == "visible"]
     subjects = {digest([canvas.subject]) for canvas in canvases}
     setups = {canvas.replaces for canvas in canvases}
@@ -69,7 +66,7 @@ def beside(book: OpenBook, options: Options, *, keeps: bool) -> Placement:
     # A Setup sheet that stays is still the one that counts.
     canvases = [canvas for canvas in canvases if canvas.replaces not in taken]
     if not canvases:
-        raise new.question or AlphasheetError("The scores are on a hidden sheet. Unhide it first.")
+        raise result.question or AlphasheetError("The scores are on a hidden sheet. Unhide it first.")
     titles: list[str] = []
     for canvas in canvases:
         titles.append(free_title(canvas.replaces or canvas.title, [*taken, *book.chart_titles, *titles]))

@@ -1,5 +1,6 @@
 """The report on the scores in an open workbook: as sheets, as a page, or as slips."""
 
+from alphasheet import pipeline
 from alphasheet.errors import AlphasheetError
 from alphasheet.hosts.excel.open_book import OpenBook
 from alphasheet.hosts.excel.placing import Placement, beside, on_its_own
@@ -8,7 +9,6 @@ from alphasheet.reading.own_sheets import NOTES_MARK, REPORT_MARK, SETUP_MARK
 from alphasheet.reading.setup import subject
 from alphasheet.report.model import Report
 from alphasheet.report.render import html
-from alphasheet.report.tables import report_tables
 from alphasheet.workbook.stamp import digest
 
 
@@ -27,7 +27,7 @@ def slips(book: OpenBook) -> str:
 
 
 def reports(book: OpenBook) -> list[Report]:
-    return [report for _, report in report_tables(book.cells, _options(book))]
+    return pipeline.analyse(pipeline.Source.of(book.cells), _options(book)).shareable
 
 
 def _options(book: OpenBook) -> Options:

@@ -46,12 +46,14 @@ def read_book(data: bytes, options: Options | None = None) -> Book:
         raise AlphasheetError("There is not enough memory to read the file. Analyse it in parts.") from None
 
 
-def read_sheets(path: Path | str, options: Options | None = None) -> list[Sheet]:
-    path = Path(path)
+def file_bytes(path: Path) -> bytes:
     try:
         check_unpacked_size(path.stat().st_size)
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         advice = " For a folder, use alphasheet fill." if path.is_dir() else ""
         raise AlphasheetError(f"The file cannot be opened: {error.strerror}.{advice}") from None
-    return read_book(data, options).sheets
+
+
+def read_sheets(path: Path | str, options: Options | None = None) -> list[Sheet]:
+    return read_book(file_bytes(Path(path)), options).sheets

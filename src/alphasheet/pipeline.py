@@ -1,0 +1,194 @@
+"""From a file's bytes and the user's choices to reports or a question, and on to a filled workbook's bytes.
+
+The command line, `fill`, the ribbon and the app all come through here. It needs no thread and no process.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+from typing import TYPE_CHECKING
+
+from alphasheet.errors import AlphasheetError, QuestionError
+from alphasheet.progress import told_to
+from alphasheet.reading.formats.files import read_book
+from alphasheet.reading.layout.fields import fields_of
+from alphasheet.reading.layout.settings import settings_text
+from alphasheet.reading.options import Options
+from alphasheet.reading.proposing.said import says_something
+from alphasheet.reading.questions import question, settled
+from alphasheet.reading.reader import Table
+from alphasheet.reading.sheets import Book, Sheet
+from alphasheet.report.model import Report
+from alphasheet.report.tables import Reported, analysed, file_labels, reported
+
+if TYPE_CHECKING:
+    from alphasheet.workbook.canvas import Canvas
+    from alphasheet.workbook.contents import Contents
+    from alphasheet.workbook.data_copy import Homes
+
+TAKES_A_SHEET = ("xlsx", "xlsm")
+Progress = Callable[[str], None] | None
+_HIDDEN = "The report on a hidden sheet is hidden too. To see it, unhide that sheet and fill again."
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    name: str  # of the file
+    content: bytes
+    book: Book
+
+    @classmethod
+    def of(cls, sheets: Iterable[Sheet]) -> "Source":
+        """From cells that are in no file, such as those of an open workbook."""
+        return cls("", b"", Book("xlsx", list(sheets)))
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    source: Source
+    options: Options  # as they were given
+    tables: list[Table]
+    question: QuestionError | None
+    scored: Reported  # each table's Scores with their report, and last the pooled ones; none with a question
+
+    @property
+    def reports(self) -> list[Report]:
+        return [report for _, report in self.scored]
+
+    @property
+    def shareable(self) -> list[Report]:
+        """For a page or slips: without the reports on hidden sheets, unless such a sheet was asked for."""
+        asked_for = self.options.sheet or self.options.edit.sheet
+        hidden = {sheet.name for sheet in self.source.book.sheets if sheet.hidden and not asked_for}
+        if not (
+            shown := [report for report in self.reports if report.sheet is None or report.sheet not in hidden]
+        ):
+            raise self.question or AlphasheetError(
+                "The scores are on a hidden sheet. Unhide it, or ask for it by name."
+            )
+        return shown
+
+    def answered(self) -> "Result":
+        """Raises the question, if there is one."""
+        if self.question:
+            raise self.question
+        return self
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """The sheets that a workbook gets: its report and its Setup sheets; or these alone, with a question."""
+
+    canvases: "list[Canvas]"
+    complete: bool  # whether they are about all of the workbook
+    current: frozenset[str]  # the titles of the earlier Setup sheets that still say all there is to say
+
+
+def load(content: bytes, name: str = "", options: Options | None = None) -> Source:
+    return Source(name, content, read_book(content, options))
+
+
+def read(source: Source, options: Options | None = None) -> Result:
+    """The tables and the question, without a report."""
+    tables = settled(source.book.sheets, options := options or Options())
+    return Result(source, options, tables, question(tables), [])
+
+
+def analyse(source: Source, options: Options | None = None, progress: Progress = None) -> Result:
+    """Raises AlphasheetError for a fault that no answer would mend. `progress` is told of each step."""
+    with told_to(progress):
+        result = read(source, options)
+        if result.question:
+            return result
+        (own,), pooled = reported([analysed(result.tables, PurePath(source.name).name)], "sheet")
+    return replace(result, scored=own + pooled)
+
+
+def compare(results: Sequence[Result], progress: Progress = None) -> tuple[list[Result], list[Report]]:
+    """Files that are `read` and have no question: each with its reports, and the reports on their pools."""
+    paths, files = [PurePath(result.source.name) for result in results], []
+    with told_to(progress):
+        for result, path, label in zip(results, paths, file_labels(paths), strict=True):
+            try:
+                files.append(analysed(result.tables, path.name, label))
+            except AlphasheetError as error:
+                raise FileError(result.source.name, error) from None
+        own, pools = reported(files, "file")
+    return [replace(result, scored=each) for result, each in zip(results, own, strict=True)], [
+        each for _, each in pools
+    ]
+
+
+class FileError(AlphasheetError):
+    """The fault of one file among several."""
+
+    def __init__(self, name: str, error: AlphasheetError) -> None:
+        super().__init__(f"{name}: {error.finding.text}", error.finding.remedies)
+        self.name = name
+
+
+def settings(result: Result) -> str:
+    """What the user said, as a settings file. What only this file states is left for the next to state."""
+    about_files = fields_of("file")
+    given = {
+        name: value
+        for name, value in result.tables[0].options.given.items()
+        if name in about_files and name != "yes"
+    }
+    edits = []
+    for table in result.tables:
+        edit = replace(
+            table.said, confirmed=(*(table.said.confirmed or ()), *table.proposal.overrides) or None
+        )
+        if len(result.tables) == 1 and not table.findings:
+            edit = replace(edit, sheet=None, title=None, headings=())
+        edits += [edit] if says_something(edit) else []
+    return settings_text(given, edits)
+
+
+def draw(result: Result, homes: "Homes | None" = None, *, live: bool = False) -> Drawn:
+    """`homes` are the sheets as a copy has them."""
+    from alphasheet.reading.forms import forms
+    from alphasheet.workbook.canvas import state_of
+    from alphasheet.workbook.live import Follower
+    from alphasheet.workbook.report_book import report_sheets
+    from alphasheet.workbook.setup_sheet import draw_setup
+
+    sheets, options = result.source.book.sheets, result.tables[0].options
+    homes = homes or {sheet.name: sheet for sheet in sheets}
+    follow = Follower(result.scored, homes, options) if live and result.scored else None
+    canvases = report_sheets(result.reports, sheets, follow) if result.scored else []
+    states = {home.name: state_of(home) for home in homes.values()}
+    setups = forms(sheets, result.tables, result.options, homes)
+    for form in sorted(setups, key=lambda form: not form.asks):
+        canvases.append(canvas := draw_setup(form))
+        canvas.state = states[form.subject]
+    current = frozenset(form.replaces for form in setups if form.replaces and not form.has_news)
+    return Drawn(canvases, not (options.sheet or options.range), current)
+
+
+def filled(result: Result, *, live: bool = False) -> "tuple[Contents, list[str]]":
+    """The workbook with its report, or a copy of any other file's cells with it; and notes on that."""
+    from alphasheet.workbook.contents import Contents
+    from alphasheet.workbook.data_copy import data_copy
+    from alphasheet.workbook.refill import put_sheets
+
+    source = result.source
+    if source.content and source.book.kind in TAKES_A_SHEET:
+        book, homes = Contents(source.content), {sheet.name: sheet for sheet in source.book.sheets}
+    else:
+        book, homes = data_copy(source.book, result.options)
+    new = draw(result, homes, live=live)
+    notes = put_sheets(book, new.canvases, list(homes.values()), complete=new.complete, current=new.current)
+    if any(canvas.state != "visible" for canvas in new.canvases):
+        notes.append(_HIDDEN)
+    return book, notes
+
+
+def fill(result: Result, progress: Progress = None) -> bytes:
+    from alphasheet.workbook.seal import unseal
+
+    with told_to(progress):
+        book, _ = filled(result)
+    unseal(book)
+    return book.package.to_bytes()

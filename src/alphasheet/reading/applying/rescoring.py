@@ -1,0 +1,50 @@
+"""The user's changes to the marking: items that are voided, credited to everyone, or given another key."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from alphasheet.reading.layout import Column, Layout
+from alphasheet.reading.scores import Change, Scores, item_scales
+
+
+def changes(layout: Layout) -> Iterator[Change]:
+    for column in layout.columns:
+        if not column.original:
+            continue
+        reason = column.rescored or ""
+        if column.role != "item":
+            yield Change(column.name, "voided", reason=reason)
+        elif column.credit:
+            yield Change(column.name, "credited", reason=reason)
+        else:
+            detail = " for ".join(filter(None, (_key(column), _key(column.original))))
+            yield Change(column.name, "rekeyed", detail, reason)
+
+
+def _key(column: Column) -> str:
+    return column.key or ", ".join(each.key for each in column.versions or () if each.key)
+
+
+def undone(layout: Layout) -> Layout:
+    return replace(layout, columns=tuple(column.original or column for column in layout.columns))
+
+
+def credited(scores: Scores, items: Sequence[Column]) -> Scores:
+    """Full marks for everyone who was given such an item, whether or not they answered it."""
+    is_credited = np.array([bool(column.credit) for column in items])
+    if not is_credited.any():
+        return scores
+    sat = ~np.isnan(scores.values)
+    masks = {name: mask for name in ("skipped", "unexplained") if (mask := getattr(scores, name)) is not None}
+    for mask in masks.values():
+        sat |= mask
+    sat |= ~sat.any(axis=0) & sat.any(axis=1, keepdims=True)
+    full_marks = np.fmax(item_scales(scores)[1], 1 if scores.maxima is None else np.isnan(scores.maxima))
+    return replace(
+        scores,
+        values=np.where(sat & is_credited, full_marks, scores.values),
+        credited=frozenset(column.name for column in items if column.credit),
+        **{name: mask & ~is_credited for name, mask in masks.items()},
+    )

@@ -1,0 +1,236 @@
+"""What a Setup sheet shows: how one table was read, line by line, with all that the user said of it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from alphasheet.errors import AlphasheetError
+from alphasheet.reading.areas import column_letters, column_number
+from alphasheet.reading.cells import tidy
+from alphasheet.reading.layout import Layout
+from alphasheet.reading.layout.values import NONE
+from alphasheet.reading.options import Options
+from alphasheet.reading.reader import Table
+from alphasheet.reading.setup import read_setups
+from alphasheet.reading.setup.cells import FIELDS, WORKBOOK, Key, Spot, cells_of, choice, field_at, row_key
+from alphasheet.reading.setup.record import Setup, fingerprint
+from alphasheet.reading.sheets import Sheet
+from alphasheet.wording import opening
+
+_SPARE_LINES = 2  # for rows and items that the user wants to add
+_GONE = "Not found in the table. To forget it, clear its cells."
+YES = "The proposal is right"
+
+
+@dataclass(frozen=True)
+class Line:
+    key: Key
+    name: str
+    place: str
+    cells: Mapping[str, str]  # by field
+    said: frozenset[str] = frozenset()  # the fields that hold the user's word
+    why: str = ""
+    doubtful: bool = False
+    note: str = ""  # whatever else the user typed in the line
+    edits: tuple[tuple[Key, str, str], ...] = ()  # of an answer: a line, a field and its text
+    fingerprint: int | None = None  # of a column that has no heading
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    answers: tuple[Line, ...]
+
+
+@dataclass(frozen=True)
+class Form:
+    subject: str  # the name of the sheet of scores
+    table: str | None  # its title there
+    lines: tuple[Line, ...]
+    questions: tuple[Question, ...] = ()  # the parts of the one that stands between the table and a report
+    notes: tuple[str, ...] = ()  # what the user typed outside any of the lines
+    turn: int = 0  # among the tables of its sheet that have the same title and columns
+    title: str = "Setup"  # a wish
+    replaces: str | None = None  # the title of the Setup sheet from which the user's word was taken
+    taken_over: tuple[int, ...] = ()  # the checksums of the cells that were changed on earlier Setup sheets
+    has_news: bool = True  # whether it holds a choice or a question that the sheet it replaces lacks
+
+    @property
+    def asks(self) -> bool:
+        return bool(self.questions)
+
+    def of(self, *kinds: str) -> list[Line]:
+        return [line for line in self.lines if line.key[0] in kinds]
+
+
+def forms(
+    sheets: Sequence[Sheet],
+    tables: Sequence[Table],
+    typed: Options,
+    homes: Mapping[str | None, Sheet] | None = None,
+) -> list[Form]:
+    """One for each table. `homes` has each sheet as the workbook that gets them has it, if that is a copy."""
+    setups, tables_on, met = (
+        read_setups(sheets, typed),
+        Counter(table.sheet for table in tables),
+        Counter[object](),
+    )
+    found: list[Form] = []
+    for table in tables:
+        free = (each for each in setups if each.sheet.name not in (form.replaces for form in found))
+        earlier = next((each for each in free if each.edits and each.edits[0] in table.context.edits), None)
+        met[table.sheet] += 1
+        about = (
+            table.sheet if len(tables_on) > 1 else None,
+            (table.title or f"Table {met[table.sheet]}") if tables_on[table.sheet] > 1 else None,
+        )
+        form = _form(table, earlier, (homes or {}).get(table.sheet, table.sheet_grid.sheet))
+        found.append(replace(form, title=" ".join(filter(None, ("Setup", *about)))))
+    return found
+
+
+def _for_the_workbook(options: Options) -> dict[Spot, str]:
+    """Comparing files is no choice about one of them."""
+    given = {name: value for name, value in options.given.items() if (name, value) != ("by", "file")}
+    return {
+        choice(name): WORKBOOK[name].type.show(value) for name, value in given.items() if name in WORKBOOK
+    }
+
+
+def _form(table: Table, earlier: Setup | None, home: Sheet) -> Form:
+    layout, subject = table.layout, home.name or ""
+    defaults = {
+        choice(name): each.type.show(each.default)
+        for name, each in WORKBOOK.items()
+        if each.default is not None
+    }
+    proposed = cells_of(layout) | defaults | {choice("sheet"): subject, choice("only"): "no"}
+    said = cells_of(table.said) | _for_the_workbook(table.options)
+    notes = {key: list(texts) for key, texts in earlier.notes.items()} if earlier else {}
+    was = earlier.as_shown() if earlier else {}
+    lines_of = {key: rest for key, *rest in _lines(layout, proposed | said)}
+    for spot, text in was.items():
+        if spot == choice("only") or _is_gone(spot[0], table):
+            said.setdefault(spot, text)
+        elif (
+            earlier
+            and spot in earlier.changed
+            and tidy(said.get(spot, text)) != tidy(text)
+            and spot[1] != "confirmed"
+        ):
+            note = f'You had typed "{text}" as {field_at(spot).label}, but an option said otherwise.'
+            notes.setdefault(spot[0], []).append(note)
+    for key in dict.fromkeys(key for key, _ in said if key not in lines_of):
+        name, place = (key[2], _place(int(key[1]), layout)) if key[0] == "row" else (key[1], "".join(key[2:]))
+        lines_of[key] = [name, place, _GONE, False]
+    lines_of |= {
+        (kind, str(n)): ["", "", "", False] for kind in ("new item", "new row") for n in range(_SPARE_LINES)
+    }
+
+    def line(key: Key, name: str, place: str, why: str, doubtful: bool) -> Line:
+        fields = key[1:] if key[0] == "choice" else FIELDS[key[0]]
+        cells = {each: said.get((key, each)) or _shown(proposed, (key, each)) for each in fields}
+        theirs = frozenset(each for each in fields if said.get((key, each)))
+        note = "" if key[0].startswith("new") else " | ".join(notes.pop(key, ()))
+        nameless = _nameless(name, place, home) if key[0] == "column" else None
+        return Line(key, name, place, cells, theirs, why, doubtful, note, fingerprint=nameless)
+
+    lines = tuple(line(key, *rest) for key, rest in lines_of.items())  # type: ignore[arg-type]
+    loose = (
+        f"{key[-1]}: {text}" if key and key[0] in ("column", "item", "row") else text
+        for key, texts in notes.items()
+        for text in texts
+    )
+    return Form(
+        subject,
+        layout.title,
+        lines,
+        tuple(_questions(table)),
+        tuple(loose),
+        table.turn,
+        replaces=earlier.sheet.name if earlier else None,
+        taken_over=(*earlier.taken_over, *earlier.checksums().values()) if earlier else (),
+        has_news=not earlier or earlier.asked or bool(table.doubts) or not said.items() <= was.items(),
+    )
+
+
+def _is_gone(key: Key, table: Table) -> bool:
+    if key[0] == "row":
+        return bool(key[2]) and tidy(key[2]) not in (tidy(row.label or "") for row in table.layout.rows)
+    return key[0] != "choice" and tidy(key[1]) not in map(tidy, table.headings)
+
+
+def _questions(table: Table) -> Iterator[Question]:
+    """An answer stands for the cells that it would change."""
+    now = cells_of(table.said)
+
+    def answer(number: int, at: int, name: str, why: str, cells: Mapping[Spot, str]) -> Line:
+        edits = tuple((*spot, text) for spot, text in cells.items() if now.get(spot) != text)
+        return Line(("answer", str(number), str(at)), name, "", {"answer": ""}, why=why, edits=edits)
+
+    for number, doubt in enumerate(table.doubts):
+        text, answers = [doubt.text], list[Line]()
+        for remedy in doubt.remedies:
+            if not remedy.is_ready:
+                text.append(f"{remedy.when}, {remedy.edit}.")
+                continue
+            with suppress(AlphasheetError):
+                cells = cells_of(table.answered(remedy).said) | _for_the_workbook(Options().answered(remedy))
+                answers.append(answer(number, len(answers), remedy.when, f"That is, {remedy.edit}.", cells))
+        yield Question(" ".join(text), tuple(answers))
+    if table.doubts and all(doubt.kept for doubt in table.doubts):
+        yes = answer(
+            len(table.doubts), 0, YES, "Any other answer above still holds.", cells_of(table.confirmation())
+        )
+        yield Question(f"The proposal is {table.in_one_line}.", (yes,))
+
+
+def _nameless(name: str, place: str, home: Sheet) -> int | None:
+    if name != f"Column {place}" or not place.isalpha():
+        return None
+    j = column_number(place)
+    return None if any(name in row[j : j + 1] for row in home.rows) else fingerprint(home, j)
+
+
+def _shown(proposed: Mapping[Spot, str], spot: Spot) -> str:
+    """A proposal of nothing is an empty cell, and only an item is said not to be reversed."""
+    text = proposed.get(spot, "")
+    if spot[1] == "reversed":
+        return (text or "no") if proposed.get((spot[0], "role")) == "item" else ""
+    return "" if text == NONE and spot[1] != "header" else text
+
+
+def _lines(layout: Layout, cells: Mapping[Spot, str]) -> Iterator[tuple[Key, str, str, str, bool]]:
+    """Of each line: its key, name and place, the reason, and whether it is in doubt."""
+    for column in layout.columns:
+        yield (
+            ("column", column.name),
+            column.name,
+            column.place,
+            _sentences(layout.worded(column.reason)),
+            column.doubtful,
+        )
+        if any((("item", column.name), name) in cells for name in FIELDS["item"]):
+            yield ("item", column.name), column.name, column.place, "", False
+    for version in dict.fromkeys(each.name for column in layout.columns for each in column.versions or ()):
+        for column in layout.columns:
+            if any(each.name == version for each in column.versions or ()):
+                yield ("version", column.name, version), column.name, version, "", False
+    for row in layout.rows:
+        yield row_key(row), row.label or "", _place(row.number, layout), _sentences(row.reason), row.doubtful
+    reasons = dict(layout.reasons)
+    for name in FIELDS["choice"]:
+        field = field_at(choice(name))
+        yield ("choice", name), field.label, "", _sentences(reasons.get(name), field.help), False
+
+
+def _place(number: int, layout: Layout) -> str:
+    """Of a row, which is a column of the sheet if the items are its rows. 0 is none."""
+    if not number:
+        return ""
+    return column_letters(number - 1) if layout.orientation == "items-in-rows" else str(number)
+
+
+def _sentences(*parts: str | None) -> str:
+    return " ".join(f"{opening(part).removesuffix('.')}." for part in parts if part)

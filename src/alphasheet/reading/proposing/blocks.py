@@ -1,0 +1,148 @@
+"""Finds the blocks: columns side by side that share a stem or a set of answers."""
+
+import itertools
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from alphasheet.arrays import Floats
+from alphasheet.reading import words
+from alphasheet.reading.grid import SAMPLE
+from alphasheet.reading.naming import Series, is_sentence
+from alphasheet.reading.proposing.body import FINEST_MARK
+from alphasheet.reading.proposing.codes import extremes
+from alphasheet.reading.proposing.draft import Draft
+from alphasheet.reading.ratings import YES_NO
+from alphasheet.reading.scores import LONGEST_RATING, USUAL_RATING
+
+_SMALL, _POINTS = "small whole numbers", "points"
+FEWEST = 3  # columns, for them to be a block by their answers alone
+HIGHEST_MARK = 100
+_BUT_FOR_SLIPS = 0.95  # of a column's scores
+GENERIC = words.ITEM | words.vocabulary("v x i var")
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    at: int
+    place: int  # among the columns that are not empty
+    family: object  # a scale of words, _SMALL or _POINTS
+    low: float
+    high: float
+    series: Series | None
+    is_statement: bool  # its heading is one, and its numbers can be agreement with it
+    is_fine: bool  # its numbers are finer than the quarter points that teachers give
+
+    @property
+    def stem(self) -> str | None:
+        return self.series.stem if self.series and self.series.tight else None
+
+    @property
+    def is_worded(self) -> bool:
+        return self.family not in (_SMALL, _POINTS)
+
+    def is_like(self, other: "Candidate") -> bool:
+        """Whether they may share a set of answers, though a class leaves a step or two unused."""
+        if self.family != other.family or self.is_worded:
+            return self.family == other.family
+        if self.is_statement and other.is_statement:  # a negative one may draw only 1 and 2
+            return True
+        return self.is_tick == other.is_tick and abs(self.high - other.high) <= 2
+
+    @property
+    def is_tick(self) -> bool:
+        return 0 <= self.low <= self.high <= min(2, self.low + 1)
+
+
+def candidates(draft: Draft) -> list[Candidate]:
+    values, found = draft.values, []
+    fitting = np.where((values % 1 == 0) & (abs(values) <= LONGEST_RATING), values, np.nan)
+    n_scores, n_fitting = (np.count_nonzero(~np.isnan(each), axis=0) for each in (values, fitting))
+    small = n_fitting >= _BUT_FOR_SLIPS * n_scores
+    whole = np.nansum(values % 1, axis=0) == 0
+    fine = np.nansum(values % FINEST_MARK, axis=0) > 0
+    places = np.cumsum([bool(n) and j not in draft.barred for j, n in enumerate(draft.students.entries)])
+    shown = np.where(small, fitting, values)
+    low, high = (np.nan_to_num(pick.reduce(shown, axis=0)).tolist() for pick in (np.fmin, np.fmax))
+    for j in filter(draft.has_points, draft.having(None, "item")):
+        said, variable = draft.columns[j], draft.variable(j)
+        own = draft.series[j]
+        slider = draft.table.get("survey") and own and own.tight and whole[j] and high[j] <= HIGHEST_MARK
+        family = said.get("family") or said.get("words") or (_SMALL if small[j] or slider else _POINTS)
+        if variable and len(variable.values) > 2 and not draft.series[j]:
+            family = tuple(variable.values.values())
+        name = draft.names[j]
+        is_statement = is_sentence(name) and "?" not in name and 1 <= low[j] <= high[j] <= USUAL_RATING
+        found.append(
+            Candidate(
+                j,
+                int(places[j]),
+                family,
+                low[j],
+                high[j],
+                draft.series[said.get("copy_of", j)] or draft.series[j],
+                is_statement,
+                bool(fine[j]),
+            )
+        )
+    return found
+
+
+def rated_blocks(draft: Draft, columns: list[Candidate]) -> list[list[Candidate]]:
+    """The series that hold ratings or ticks, and then the runs of other columns that share their answers."""
+    members: dict[object, list[Candidate]] = defaultdict(list)
+    for each in columns:
+        if each.stem is not None and each.family != _POINTS:
+            members[each.stem, each.family].append(each)
+    blocks = []
+    for series in members.values():
+        usual = sorted(series, key=lambda each: each.high)[len(series) // 2]
+        beside: set[int] = set()
+        for a, b in itertools.pairwise(series):
+            beside |= {a.at, b.at} if a.is_like(b) and not a.is_tick else set()
+        fit = [each.at for each in series if each.is_like(usual) or each.at in beside]
+        block = [each for each in series if fit[0] <= each.at <= fit[-1]]
+        generic = not usual.stem or (words.only(usual.stem, GENERIC) and not usual.stem[-1].isdigit())
+        together = 2 * np.count_nonzero(np.diff([each.place for each in block]) == 1) >= len(block) - 1
+        counts_up = len(fit) > 2 or _are_consecutive([draft.short_names[j] for j in fit])  # not Age3 and Age5
+        if len(fit) >= 2 + generic and counts_up and (together or not generic):
+            blocks.append(block)
+    taken = {each.at for block in blocks for each in block}
+    runs: list[list[Candidate]] = []
+    for each in (each for each in columns if each.at not in taken and each.family != _POINTS):
+        if runs and each.place - runs[-1][-1].place <= 1 + each.is_worded and each.is_like(runs[-1][-1]):
+            runs[-1].append(each)
+        else:
+            runs.append([each])
+    for run in runs:  # beside named scales, background questions with codes of all sizes make runs too
+        one_top = 4 * max(Counter(each.high for each in run).values()) >= 3 * len(run)
+        if len(run) >= FEWEST - run[0].is_worded and (one_top or run[0].is_worded or not taken):
+            cuts = [0, *(n for n in range(1, len(run)) if run[n].place > run[n - 1].place + 1), len(run)]
+            grids = [run[start:end] for start, end in itertools.pairwise(cuts)]
+            blocks += grids if min(map(len, grids)) >= FEWEST else [run]
+    return sorted(blocks, key=lambda block: block[0].at)
+
+
+def _are_consecutive(names: list[str]) -> bool:
+    numbers = [int(found[-1]) for name in names if (found := re.findall(r"\d{1,9}", name))]
+    return len(numbers) < 2 or abs(numbers[0] - numbers[1]) <= 1
+
+
+def are_ratings(values: Floats) -> bool:
+    """For a bare block of numbers: whole ones from 1 to the top of a usual scale, or on both sides of 0."""
+    sample = values[:: len(values) // SAMPLE + 1]
+    low, high = extremes(sample)
+    return bool(
+        low + 1 < high <= USUAL_RATING
+        and (low > 0 or 1 < high <= 1 - low <= high + 1)
+        and not np.nansum(sample % 1)
+    )
+
+
+def is_ticked(block: list[Candidate]) -> bool:
+    """Or constant, as are the columns that only mark a page as shown."""
+    return (
+        block[0].family == YES_NO or max(each.high for each in block) - min(each.low for each in block) <= 1
+    )

@@ -1,0 +1,167 @@
+"""The rows under a header while they are sorted, and how each compares with the usual student's."""
+
+import warnings
+from functools import cached_property
+
+import numpy as np
+
+from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.reading import words
+from alphasheet.reading.grid import EMPTY, NUMBER, RATING, TEXT
+from alphasheet.reading.proposing.arithmetic import ROUNDING, rounding_step
+from alphasheet.reading.proposing.codes import USUAL_CODES
+from alphasheet.reading.proposing.draft import Draft
+from alphasheet.reading.proposing.ids import identifiers
+
+FIRST, LAST = 4, 12  # rows at the two ends, where those that are no student's usually stand
+NEARLY_ALL = 0.85  # of the columns or rows: a total or a slip may not fit
+FEWEST_TO_COMPARE = 4  # students
+_FAR_LARGER = 3  # times the upper quartile of a column, as a sum of its scores is
+FINEST_MARK = 0.25  # a mean is finer than the quarter points that teachers give
+KEY_WORDS = words.KEY | words.RIGHT | words.ANSWER
+
+
+def _is_finer(scores: Floats) -> Bools:
+    marks = scores / FINEST_MARK
+    return marks > np.floor(marks)
+
+
+class Body:
+    """The rows under the header, and how each compares with the usual student's."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft, self.grid = draft, draft.grid
+        rows = draft.student_rows()
+        used = rows[np.count_nonzero(self.grid.kinds[rows], axis=1) > 1]  # a template has rows to spare
+        self.usual = usual = self.grid.take(used if len(used) else rows).sample
+        self.ids = identifiers(usual)
+        self.scored = usual.scored & ~self.ids
+        self.numeric = np.flatnonzero(self.scored & usual.numeric)
+        self.scores = self.grid.lexicon.values[self.grid.codes[:, self.numeric]]
+        named = self.ids | (~usual.scored & (2 * usual.distinct > usual.height))
+        if named[: self.scored.argmax()].any():  # text after the scores is comments
+            named &= self.ids | (np.arange(len(named)) < self.scored.argmax())
+        self.named = named
+        self.headed_as_ids = [
+            j for j, name in enumerate(draft.names) if words.has(name, words.ID | words.NUMBERING)
+        ]
+        self.has_a_given_key = any("=" not in entry for entry in draft.said.key or ())
+        answers = self.grid.kinds[:, self.scored]
+        self.has_scores: Bools = np.asarray(((answers >= NUMBER) & (answers < TEXT)).any(axis=1))
+
+    @cached_property
+    def incomplete(self) -> Bools:
+        """The rows that lack a name or a number that students have."""
+        always = self.named & (self.usual.counts[EMPTY] <= max(self.usual.height / 4, FIRST - 1))
+        kinds = self.grid.kinds[:, always]
+        wordy = self.usual.counts[TEXT, always] > NEARLY_ALL * self.usual.height
+        return np.asarray(((kinds == EMPTY) | np.where(kinds == NUMBER, wordy, self.ids[always])).any(axis=1))
+
+    @cached_property
+    def off_scale(self) -> Bools:
+        """The rows with figures that are finer than the students' scores, or far larger."""
+        usual = self.usual.values[:, self.numeric]
+        n_scores = np.maximum(np.count_nonzero(~np.isnan(usual), axis=0), 1)
+        coarse = np.count_nonzero(_is_finer(usual), axis=0) < n_scores / 4
+        upper_quartile = np.sort(usual, axis=0)[3 * (n_scores - 1) // 4, np.arange(len(n_scores))]
+        finer = np.count_nonzero(_is_finer(self.scores) & coarse, axis=1)
+        is_larger = self.scores > _FAR_LARGER * (abs(upper_quartile) + 1)
+        is_larger[is_larger] = ~np.isin(self.scores[is_larger], USUAL_CODES)
+        larger = np.count_nonzero(is_larger, axis=1)
+        present = np.count_nonzero(~np.isnan(self.scores), axis=1)
+        return np.asarray((finer >= np.maximum(present / 3, 2)) | (larger >= np.maximum(present // 2 + 1, 2)))
+
+    def students(self) -> Ints:
+        rows = self.draft.student_rows()
+        return np.asarray(rows[self.has_scores[rows]])
+
+    def is_open(self, i: int) -> bool:
+        return i not in self.draft.rows and i != self.draft.region.header
+
+    def label(self, i: int) -> str:
+        return " ".join(self.labels(i))
+
+    def labels(self, i: int) -> list[str]:
+        """Where a student's number stands in place of a name, any text is a comment and no label."""
+        kinds = self.grid.kinds[i]
+        at = np.flatnonzero(self.named & (kinds >= RATING))[:3]
+        if not len(at) and (self.incomplete[i] or not self.named.any()):
+            at = np.flatnonzero(kinds == TEXT)[:1]
+        in_place_of_an_id = (self.grid.text(i, j) for j in self.headed_as_ids if kinds[j] == TEXT)
+        key = [text for text in in_place_of_an_id if text.isalpha() and words.only(text, KEY_WORDS)]
+        return key or [self.grid.text(i, j) for j in at.tolist()]
+
+    def is_unlike_the_names(self, i: int) -> bool:
+        """Whether the students' labels share a shape, such as "Last, First", that this row's lacks."""
+
+        def shape(text: str) -> tuple[bool, ...]:
+            return "," in text, " " in text, text.isupper(), any(map(str.isdigit, text))
+
+        rows = self.students()
+        others = rows[rows != i][: -min(LAST, len(rows) // 4) or None][:LAST]
+        shapes = np.array([shape(self.label(each)) for each in (i, *others.tolist())])
+        return len(others) > FEWEST_TO_COMPARE and bool((shapes[1:] != shapes[0]).all(axis=0).any())
+
+    def is_sparse(self, i: int) -> bool:
+        usual = np.median(np.count_nonzero(self.usual.kinds[:, self.scored] >= NUMBER, axis=1))
+        return bool(2 * np.count_nonzero(self.grid.kinds[i, self.scored] >= NUMBER) < usual)
+
+    def stands_apart(self, i: int) -> bool:
+        return (
+            bool(self.incomplete[i] or self.off_scale[i]) or self.is_sparse(i) or self.is_unlike_the_names(i)
+        )
+
+    def others(self, i: int) -> Ints:
+        rows = self.students()
+        return np.asarray(rows[(rows != i) & ~self.off_scale[rows]])
+
+    def tops(self, i: int) -> bool:
+        """Whether nobody passes the row's figures, but for a bonus or two."""
+        highest = np.fmax.reduce(self.scores[self.others(i)], axis=0, initial=-np.inf)
+        stated = ~np.isnan(self.scores[i])
+        return stated.sum() > 1 and bool(np.mean((self.scores[i] >= highest)[stated]) >= NEARLY_ALL)
+
+    def is_statistic(self, i: int, students: Ints) -> bool:
+        """Whether the row is one and the same statistic of these students' scores, in each column."""
+        seen = ~np.isnan(self.scores[i]) & ~np.isnan(self.scores[students]).all(axis=0)
+        if seen.sum() < 2 or len(students) < 2:
+            return False
+        own = self.scores[i, seen]
+        near = abs(_statistics(self.scores[students][:, seen]) - own) <= ROUNDING * rounding_step(own)
+        return bool((near.mean(axis=1) >= NEARLY_ALL).any())
+
+    def follows_the_class(self, i: int) -> bool:
+        """Whether the row stands near the end, after a gap or a figure on the class."""
+        rows = self.students()
+        place = int(np.searchsorted(rows, i))
+        if place < max(len(rows) - LAST, len(rows) / 2, 1):
+            return False
+        before = int(rows[place - 1])
+        is_after_a_figure = any(before < at < i for at in self.draft.rows_having("class figure"))
+        return is_after_a_figure or bool(self.grid.rows[i] - self.grid.rows[before] > i - before)
+
+    def has_full_marks(self, i: int) -> bool:
+        return len(self.numeric) > 1 and self.tops(i)
+
+    def is_unbeaten(self, i: int) -> bool:
+        """Whether nobody equals most of its figures, or a cell of its own calls them the maximum."""
+        highest = np.fmax.reduce(self.scores[self.others(i)], axis=0, initial=-np.inf)
+        is_called_so = any(
+            words.only(text, words.POSSIBLE | words.MOST, words.SCORE) for text in self.grid.row_texts(i)
+        )
+        return is_called_so or (self.is_unlike_the_names(i) and np.mean(self.scores[i] > highest) > 0.5)
+
+    def lacks_a_total(self, i: int) -> bool:
+        totals = self.scores[self.others(i), -1]
+        is_total = np.mean(~np.isnan(totals)) > NEARLY_ALL and np.fmax.reduce(totals) > self.scores[i, 0]
+        return bool(is_total and np.isnan(self.scores[i, -1]))
+
+
+def _statistics(scores: Floats) -> Floats:
+    with warnings.catch_warnings(action="ignore"):
+        mean, count = np.nanmean(scores, axis=0), np.count_nonzero(~np.isnan(scores), axis=0)
+        highest, variance = np.nanmax(scores, axis=0), np.nanvar(scores, axis=0)
+        spreads = np.array([variance, variance * count / (count - 1)])
+        middle = [np.nanmedian(scores, axis=0), mean, mean * count / len(scores), mean / highest]
+        ends = [np.nanmin(scores, axis=0), highest, mean * count, count, 100 * mean / highest]
+        return np.array([*middle, *ends, *spreads, *np.sqrt(spreads)])

@@ -1,0 +1,276 @@
+"""Proposes the Layout of one table, by the rules in order of their strength."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from alphasheet.findings import Finding, Remedy
+from alphasheet.limits import check_columns
+from alphasheet.reading.layout import Column, Layout, Row
+from alphasheet.reading.proposing import (
+    answer_words,
+    facts,
+    gathering,
+    grouping,
+    items,
+    keys,
+    marks,
+    parts,
+    said,
+    scoring,
+    text_columns,
+    totals,
+)
+from alphasheet.reading.proposing.body import Body
+from alphasheet.reading.proposing.draft import ASKED, Claims, Context, Doubt, Draft, column, table
+from alphasheet.reading.proposing.orientation import lies_on_its_side, turned
+from alphasheet.reading.proposing.regions import Region, whole
+from alphasheet.reading.proposing.rows import sort_rows
+from alphasheet.wording import listed, opening, shortened
+
+_COLUMN_RULES: tuple[Callable[[Draft], Claims], ...] = (
+    # What an export's signature and the headings state
+    facts.signatures,
+    facts.maxima,
+    partial(grouping.listed_details, field="highest"),
+    partial(said.after_the_file, field="highest"),
+    parts.scores_beside_answers,
+    parts.remarks_beside_marks,
+    facts.names_and_ids,
+    # How cells become points
+    answer_words.given_words,
+    keys.keys,
+    keys.versions_marked_apart,
+    answer_words.legends,
+    answer_words.known_words,
+    answer_words.labelled_ends,
+    scoring.missing_codes,
+    # Formulas, then arithmetic, then headings that agree with their values
+    facts.registers_and_ranks,
+    totals.formulas,
+    totals.copies,
+    totals.arithmetic,
+    facts.named_facts,
+    grouping.topics,
+    partial(said.after_the_file, field="scale"),
+    grouping.markers,
+    text_columns.text_and_empty,
+    items.items,
+    # What the chosen scores mean
+    said.contradictions,
+    grouping.papers_and_parts,
+    grouping.standards,
+    grouping.grades,
+    scoring.doubtful_codes,
+    scoring.stated_ranges,
+    scoring.ranges_to_reverse_on,
+    scoring.blanks,
+    facts.attempts,
+    marks.check_marks,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    layout: Layout
+    said: Layout  # all that the user said of the table, column by column and row by row
+    doubts: tuple[Doubt, ...]
+    findings: tuple[Finding, ...]
+    overrides: tuple[str, ...]  # what confirms the user's word where the file has another
+
+
+@np.errstate(all="ignore")  # a column of huge numbers, or of none, is no evidence of anything
+def propose(found: Region, context: Context) -> Proposal | None:
+    """None where there are no students."""
+    orientation = context.said.orientation
+    reshaped = gathering.header_per_student(found.grid)
+    side = "no" if reshaped or orientation else lies_on_its_side(found)
+    lying = orientation == "items-in-rows" or side == "yes" or (side == "perhaps" and not context.is_range)
+    cells = turned(found) if lying else found.grid
+    if not cells.height:
+        return None
+    if not context.said.items and not reshaped:  # the rules would take minutes to find as much
+        check_columns(cells.width)
+    region = _with_header(whole(cells) if lying else found, context.said.header)
+    source = draft = Draft(region, context)
+    if not reshaped:
+        draft.accept(said.on_rows(draft))
+        if len(draft.student_rows()) > 1:
+            draft.accept(sort_rows(body := Body(draft)))
+            draft.accept(said.beyond_the_selection(draft, body.has_scores))
+        if not draft.students.height:
+            return None
+        _name_by_their_questions(draft)
+        draft.accept(said.on_columns(draft))
+        reshaped = None if lying or orientation == "long" else gathering.slots(draft)
+        if not reshaped and not lying and orientation in (None, "long"):
+            reshaped = gathering.row_per_score(draft)
+    if reshaped:
+        draft = Draft(Region(reshaped.grid, None), context, reshaped.names)
+        draft.accept(said.on_columns(draft))
+        draft.accept(reshaped.claims)
+    draft.accept(said.on_the_table(draft))
+    why = ASKED if orientation else f"the headings name the {'students' if lying else 'items'}"
+    header = 0 if region.header is None else int(region.grid.rows[region.header]) + 1
+    draft.accept(
+        [table(why, orientation="items-in-rows" if lying else "students-in-rows"), table("", header=header)]
+    )
+    for rule in _COLUMN_RULES:
+        draft.accept(rule(draft))
+    draft.accept(said.gone(draft, source))
+    layout = _layout(draft, source, found)
+    doubts = (
+        *([_orientation_doubt(lying)] if side == "perhaps" else []),
+        *_column_doubts(layout),
+        *_row_doubts(source),
+        *(source.doubts if reshaped else []),
+        *draft.doubts,
+    )
+    overrides = tuple(confirmation for _, _, confirmation in said.overrides(draft))
+    return Proposal(layout, _said(draft, source, layout), doubts, tuple(draft.findings), overrides)
+
+
+def _with_header(region: Region, number: int | None) -> Region:
+    at = np.flatnonzero(region.grid.rows + 1 == number).tolist()
+    if number is None or at == [region.header] or (number and not at):
+        return region
+    return Region(region.grid, at[0] if at else None, tuple(at))
+
+
+def _name_by_their_questions(draft: Draft) -> None:
+    for j, (question, highest) in parts.questions_of_bare_scores(draft).items():
+        name = draft.names[question] or draft.names[j]
+        draft.names[question], draft.names[j] = f"{name} (answer)", name
+        draft.accept([column(j, question=question, highest=highest, marked=True)])
+
+
+def _layout(draft: Draft, source: Draft, found: Region) -> Layout:
+    own = list(map(draft.column, range(draft.grid.width)))
+    edited = [
+        replace(each, **{k: v for k, v in draft.said_of[j].items() if k != "role"})
+        for j, each in enumerate(own)
+    ]
+    edited = keys.with_corrected_versions(draft, edited)
+    own = keys.without_stray_keys(own)
+    chosen = {
+        name: value for name, value in draft.table.items() if hasattr(Layout, name) and name != "confirmed"
+    }
+    return Layout(
+        sheet=draft.grid.sheet.name,
+        title=found.title,
+        extent=str(found.grid.extent) if found.grid.rows[0] >= 0 else None,  # a DataFrame has no place
+        area=draft.said.area or None,
+        missing=draft.said.missing or (),
+        words=draft.said.words,
+        decimal=draft.said.decimal,
+        columns=tuple(_column(draft, j, own[j], edited[j]) for j in range(len(own))),
+        rows=tuple(source.row(i) for i in sorted(source.rows)),
+        reasons=tuple((name, draft.reasons[name]) for name in chosen if draft.reasons[name]),
+        **chosen,
+    )
+
+
+def _column(draft: Draft, j: int, own: Column, edited: Column) -> Column:
+    """From the column as the file has it, and as the user has edited it."""
+    is_asked_out = draft.said_of[j].get("role") == "ignored"
+    may_be_rescored = draft.table["kind"] == "test" and draft.is_proved_item(j)
+    if j in draft.barred and (is_asked_out or own.role in (None, "item") or own.doubtful):
+        original = replace(own, credit=None) if is_asked_out and may_be_rescored else None
+        reason = ASKED if is_asked_out or draft.selection is None else "outside the selection"
+        return Column(
+            own.name, "ignored", place=own.place, reason=reason, rescored=own.rescored, original=original
+        )
+    if own.role != "item":
+        return Column(
+            own.name, own.role or "ignored", place=own.place, reason=own.reason, doubtful=own.doubtful
+        )
+    is_rekeyed = (edited.key or None, edited.versions) != (own.key or None, own.versions)
+    if may_be_rescored and (edited.credit or is_rekeyed):
+        return replace(edited, original=replace(edited, key=own.key, versions=own.versions, credit=None))
+    return edited
+
+
+def _said(draft: Draft, source: Draft, layout: Layout) -> Layout:
+    columns = []
+    for j, each in enumerate(layout.columns):
+        chosen = dict(draft.said_of[j])
+        if (
+            draft.said.items
+            and j in draft.barred
+            and (draft.role(j) in (None, "item") or draft.columns[j].get("doubtful"))
+        ):
+            chosen["role"] = "ignored"
+        if each.versions and (chosen.pop("key", None) or each.versions != draft.columns[j].get("versions")):
+            chosen["versions"] = each.versions
+        columns += [Column(each.name, **chosen)] if chosen else []
+    rows = tuple(
+        Row(each.number, each.label, each.role, each.version) for each in layout.rows if each.reason == ASKED
+    )
+    confirmed = tuple(dict.fromkeys((*(draft.said.confirmed or ()), *source.table.get("confirmed", ()))))
+    return replace(
+        draft.said,
+        items=None,
+        key=None,
+        scales=None,
+        decimal=None,
+        confirmed=confirmed or None,
+        missing=draft.said.missing and tuple(dict.fromkeys(draft.said.missing)),
+        words=draft.said.words and tuple(dict(draft.said.words).items()),
+        columns=tuple(columns),
+        rows=rows,
+    )
+
+
+def _orientation_doubt(lying: bool) -> Doubt:
+    if lying:
+        text = "The headings look like students' names, so each column is taken for a student."
+        other = Remedy("If each row is a student", "layout", ("students-in-rows",))
+        return Doubt("orientation", text, Layout(orientation="items-in-rows"), (other,))
+    other = Remedy("If each column is a student", "layout", ("items-in-rows",))
+    return Doubt(
+        "orientation", "The headings may name the students.", Layout(orientation="students-in-rows"), (other,)
+    )
+
+
+def _column_doubts(layout: Layout) -> Iterator[Doubt]:
+    for counts in (True, False):
+        columns = [each for each in layout.columns if each.doubtful and (each.role == "item") == counts]
+        if not columns:
+            continue
+        names, them = tuple(each.name for each in columns), "it" if len(columns) == 1 else "them"
+        kept = Layout(columns=tuple(Column(each.name, each.role) for each in columns))
+        text = f"Nothing proves whether {listed((shortened(name, 40) for name in names), 5)} "
+        text += f"{'is an item' if len(names) == 1 else 'are items'}."
+        if counts:
+            text, other = (
+                f"{text} It is proposed to count {them}.",
+                Remedy(f"To leave {them} out", "exclude", names),
+            )
+        else:
+            text, other = (
+                f"{text} It is proposed to leave {them} out.",
+                Remedy(f"To count {them}", "include", names),
+            )
+        yield Doubt("column", text, kept, (other,), names)
+
+
+def _row_doubts(draft: Draft) -> Iterator[Doubt]:
+    doubtful = [i for i, row in sorted(draft.rows.items()) if row.get("doubtful")]
+    for reason in dict.fromkeys(draft.rows[i]["reason"] for i in doubtful):
+        at = [i for i in doubtful if draft.rows[i]["reason"] == reason]
+        places, rows = tuple(map(draft.grid.row_name, at)), list(map(draft.row, at))
+        kept = Layout(rows=tuple(Row(each.number, each.label, each.role) for each in rows))
+        subject = f"{opening(listed(places, 3))} {'looks' if len(at) == 1 else 'look'}"
+        if rows[0].role == "student":
+            text, other = (
+                f"{subject} unlike the other students'.",
+                Remedy("If no student's", "exclude", places),
+            )
+        else:
+            text, other = (
+                f"{subject} like {reason}, but may be a student's.",
+                Remedy("If a student's", "include", places),
+            )
+        yield Doubt("row", text, kept, (other,))

@@ -1,0 +1,217 @@
+"""The user's word: finds the rows and columns that the edits mean, and asks about those out of date."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from alphasheet.findings import Remedy
+from alphasheet.reading.applying.points import accepted
+from alphasheet.reading.areas import areas
+from alphasheet.reading.cells import label, tidy
+from alphasheet.reading.layout import Column, Layout, Row
+from alphasheet.reading.layout.fields import fields_of
+from alphasheet.reading.naming import all_named, named
+from alphasheet.reading.proposing.draft import ASKED, Claims, Doubt, Draft, column, letting_stand, row, table
+from alphasheet.wording import listed, shortened
+
+_PLACE = re.compile(r"row \d+|column [a-z]{1,3}")
+_A_BLANK_MEANS = {"skipped": "zero", "not given": "missing"}
+# The rules go by the file's word on these, so that its totals still add up. The user's then replaces it.
+_AFTER_THE_FILE = ("key", "highest", "scale")
+_WHERE = {"setup": "The Setup sheet has", "settings": "The settings have"}
+
+
+def choices(entry: Column) -> dict[str, Any]:
+    said = {name: getattr(entry, name) for name in (*fields_of("column"), "versions")}
+    return {name: value for name, value in said.items() if value is not None}
+
+
+def says_something(edit: Layout) -> bool:
+    on_the_table = any(getattr(edit, name) is not None for name in fields_of("table"))
+    return on_the_table or bool(edit.rows) or any(map(choices, edit.columns))
+
+
+def is_place(name: str) -> bool:
+    """Such as "row 5", which the options take for a row that has no name to go by."""
+    return _PLACE.fullmatch(tidy(name)) is not None
+
+
+def _row_of(draft: Draft, said: Row) -> int | None:
+    """By its label, wherever it has moved; or by its number, if it has none."""
+    grid = draft.grid
+    found = np.flatnonzero(grid.rows == said.number - 1).tolist()
+    if said.label is not None and [tidy(draft.row_label(i)) for i in found] != [tidy(said.label)]:
+        found = [i for i in range(grid.height) if said.label and tidy(draft.row_label(i)) == tidy(said.label)]
+    return min(found, key=lambda i: abs(grid.rows[i] + 1 - said.number), default=None)
+
+
+def on_rows(draft: Draft) -> Claims:
+    grid = draft.grid
+    for edit in reversed(draft.context.heeded):
+        roles = [(each.name, "student" if each.role == "item" else each.role) for each in edit.columns[::-1]]
+        for name, role in (*((name, "key") for name in edit.key or ()), *roles):
+            if is_place(name) and role in fields_of("row")["role"].type.choices:
+                at = (i for i in range(grid.height) if grid.row_name(i).casefold() == tidy(name))
+                yield from (row(i, ASKED, role=role) for i in at)
+        for said in edit.rows:
+            if said.role and (i := _row_of(draft, said)) is not None:
+                yield row(i, ASKED, role=said.role, version=said.version)
+
+
+def _finder(draft: Draft) -> Callable[[str], list[int]]:
+    exact = {name: j for j, name in enumerate(draft.labels)}
+    return lambda name: [exact[name]] if name in exact else named(name, draft.labels)
+
+
+def on_columns(draft: Draft) -> Claims:
+    """Those that are to be left out stay in until the end, since a total may add them up."""
+    find, said_of = _finder(draft), draft.said_of
+    for edit in draft.context.heeded:
+        if chosen := all_named(edit.items or (), draft.labels):
+            draft.barred = set(range(len(draft.labels))) - set(chosen)
+            for j in range(len(draft.labels)):
+                if j in chosen:
+                    said_of[j]["role"] = "item"
+                elif said_of[j].get("role") == "item":
+                    del said_of[j]["role"]
+        for each in edit.columns:
+            for j in find(each.name):
+                said_of[j] |= choices(each)
+        for j, version, answer in corrections(draft, edit.key or ()):
+            said_of[j] |= {"key": answer} if version is None else {}
+    for j, said in enumerate(said_of):
+        if said.get("role") == "item":
+            draft.barred.discard(j)
+        elif said.get("role") == "ignored" or not (draft.selection is None or draft.is_selected(j)):
+            draft.barred.add(j)
+        now = {name: value for name, value in said.items() if name not in _AFTER_THE_FILE}
+        yield column(j, ASKED, **now | ({"role": None} if said.get("role") == "ignored" else {}))
+
+
+def on_the_table(draft: Draft) -> Claims:
+    said = draft.said
+    yield table(ASKED, kind=said.kind, blanks=said.blanks, attempts=said.attempts)
+    yield table(ASKED, pass_mark=said.pass_mark, grades=said.grades)
+    yield table(ASKED, skipped=() if said.skipped is None and said.blanks == "missing" else said.skipped)
+    for i in range(draft.region.header or 0):  # as in the gradebook template
+        question, answer = [*filter(None, map(tidy, draft.grid.row_texts(i))), "", ""][:2]
+        if question.rstrip(":") == "a blank means":
+            yield table(f"said in {draft.grid.row_name(i)}", blanks=_A_BLANK_MEANS.get(answer))
+
+
+def after_the_file(draft: Draft, field: str) -> Claims:
+    """The user's word on one of those fields, for the columns of which the file has said nothing."""
+    for j, said in enumerate(draft.said_of):
+        if field in said and field in draft.columns[j]:
+            draft.stated[j][field] = draft.columns[j][field]
+        elif field in said and not (field == "key" and draft.columns[j].get("answers")):
+            yield column(j, **{field: said[field]})
+
+
+def split_version(name: str, labels: Sequence[str]) -> tuple[str, str | None]:
+    """The item and the version in "Q7 in B"."""
+    item, _, version = name.rpartition(" in ")
+    return (item, version) if item and not named(name, labels) else (name, None)
+
+
+def corrections(draft: Draft, key: Sequence[str]) -> Iterator[tuple[int, str | None, str]]:
+    """The column, the version and the answer of each entry of the key that is like Q7=C or Q7 in B=C."""
+    for entry in key:
+        for sign in re.finditer("=", entry):
+            name, version = split_version(entry[: sign.start()], draft.labels)
+            if name and (found := named(name, draft.labels)):
+                yield from ((j, version, entry[sign.end() :].strip()) for j in found)
+                break
+
+
+def overrides(draft: Draft) -> Iterator[tuple[int, str, str]]:
+    """Each column and field on which the user contradicts the file, with the words that confirm that."""
+    for j, stated in enumerate(draft.stated):
+        for field, value in stated.items():
+            own = draft.said_of[j].get(field, value)
+            if own != value and not (field == "key" and set(accepted(value)) <= set(accepted(own))):
+                yield j, field, f"{draft.labels[j]}: not {label(value)}"
+
+
+def contradictions(draft: Draft) -> Claims:
+    """Settings that were made for another paper. What this file states is proposed."""
+    find, source_of = _finder(draft), dict[tuple[int, str], str]()
+    for edit in draft.context.heeded:
+        source_of |= {
+            (j, name): edit.source for each in edit.columns for j in find(each.name) for name in choices(each)
+        }
+        source_of |= {(j, "key"): "given" for j, _, _ in corrections(draft, edit.key or ())}
+    found = [
+        (j, field)
+        for j, field, confirmation in overrides(draft)
+        if source_of.get((j, field)) == "settings" and not draft.is_confirmed(confirmation)
+    ]
+    if not found:
+        return
+    names = tuple(dict.fromkeys(draft.labels[j] for j, _ in found))
+    j, field = found[0]
+    text = (
+        f"The settings contradict the file on {listed((shortened(name, 30) for name in names), 3)}: "
+        f"{fields_of('column')[field].label} is {label(draft.said_of[j][field])} in the settings and "
+        f"{label(draft.stated[j][field])} in the file. The file's word is proposed."
+    )
+    remedies = [
+        Remedy(f"To keep the settings' {what}", option, values)
+        for name, what, option in (("key", "keys", "key"), ("highest", "maxima", "maximum"))
+        if (
+            values := tuple(
+                f"{draft.labels[j]}={label(draft.said_of[j][name])}" for j, of in found if of == name
+            )
+        )
+    ]
+    kept = Layout(columns=tuple(Column(draft.labels[j], **{of: draft.stated[j][of]}) for j, of in found))
+    for j, field in found:
+        del draft.said_of[j][field]
+    yield Doubt("contradiction", text, kept, tuple(remedies) if len(names) <= 3 else (), names)
+
+
+def gone(draft: Draft, source: Draft) -> Claims:
+    """Stored choices that no longer find their column, or their row in the `source` of the table."""
+    find = _finder(draft)
+    yield from draft.context.doubts
+    for edit in (each for each in draft.context.edits if each.source == "retired"):
+        text = (
+            f"The sheet {edit.confirmed and edit.confirmed[0]} was changed, though a newer Setup sheet "
+            "counts. It is proposed to take those changes over. If they are not wanted, delete that sheet."
+        )
+        yield Doubt("retired", text, replace(edit, source="given"))
+    for edit in (each for each in draft.context.edits if each.source in _WHERE):
+        columns = [each.name for each in edit.columns if choices(each) and not find(each.name)]
+        rows = [each for each in edit.rows if each.role and _row_of(source, each) is None]
+        lost = [
+            f'the column "{shortened(name, 40)}"' for name in columns if not is_place(name) or "Col" in name
+        ]
+        lost += [f'the row "{each.label}"' if each.label else f"row {each.number}" for each in rows]
+        if lost := [each for each in lost if not draft.is_confirmed(f"without {each}")]:
+            text = (
+                f"{_WHERE[edit.source]} a choice for {listed(lost, 3)}, which the table does not have. If "
+                "that was renamed or mistyped, make the choice again. Otherwise it is passed over."
+            )
+            yield Doubt("gone", text, letting_stand(*(f"without {each}" for each in lost)))
+
+
+def beyond_the_selection(draft: Draft, has_scores: np.ndarray) -> Claims:
+    """Students who stand outside a stored selection may have been added since."""
+    if draft.selection is None or not draft.said.area:
+        return
+    rows = draft.student_rows()
+    theirs = draft.grid.covered(*areas(",".join((draft.said.area, *draft.context.other_areas))))[0]
+    outside = rows[~theirs[rows] & has_scores[rows]]
+    stated_by = next(edit for edit in reversed(draft.context.heeded) if edit.area)
+    if len(outside):
+        kept = letting_stand(f"{len(outside)} outside {draft.said.area}")
+        if stated_by.source == "given":
+            yield table(ASKED, confirmed=kept.confirmed)
+            return
+        both = draft.grid.take(np.union1d(outside, rows[draft.selection[0][rows]]), draft.selection[1])
+        places = listed(map(draft.grid.row_name, outside.tolist()), 3)
+        text = f"The stored cells {draft.said.area} leave out {places}, with scores."
+        yield Doubt("outside", text, kept, (Remedy("To count them", "range", (str(both.extent),)),))

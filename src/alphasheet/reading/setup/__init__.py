@@ -1,0 +1,185 @@
+"""Obeying the Setup sheets of a workbook: what the user says there is checked, and joins the options."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from alphasheet.errors import AlphasheetError
+from alphasheet.reading.areas import column_letters
+from alphasheet.reading.cells import address, label, tidy
+from alphasheet.reading.layout import Layout, Source
+from alphasheet.reading.layout.values import NONE
+from alphasheet.reading.naming import named
+from alphasheet.reading.options import Options
+from alphasheet.reading.own_sheets import REPORT_MARK, SETUP_MARK
+from alphasheet.reading.setup.cells import WORKBOOK, Key, Spot, choice, layout_of
+from alphasheet.reading.setup.record import SAME_AS, Setup, fingerprint, is_a_setup, read_setup
+from alphasheet.reading.sheets import Sheet
+from alphasheet.wording import shortened
+
+_TOP_ROWS = 100  # of a sheet of scores, in which to look for a heading that the Setup sheet does not list yet
+
+
+def obeyed(sheets: Sequence[Sheet], options: Options | None = None) -> Options:
+    """The options, with what the Setup sheets among `sheets` add to them. Raises for a slip.
+
+    An option that was given wins. Among the Setup sheets, the one that was just changed does.
+    """
+    options = options or Options()
+    if not (setups := read_setups(sheets, options)):
+        return options
+    values: dict[str, Any] = {}
+    for name in WORKBOOK:
+        spot = choice(name)
+        speakers = [setup for setup in setups if spot in setup.changed]
+        for other in speakers[1:]:
+            if spot in other.said and other.said[spot] != speakers[0].said.get(spot):
+                first = address(*speakers[0].places[spot], speakers[0].sheet.name)
+                raise other.slip(spot, f"This holds for the whole workbook, and {first} says otherwise.")
+        typed = [setup.value(spot) for setup in speakers or setups if spot in setup.said]
+        if typed and name not in options.given:
+            values[name] = typed[0]
+    alone = [
+        setup.subject for setup in setups if choice("only") in setup.said and setup.value(choice("only"))
+    ]
+    edits = (*(edit for setup in setups for edit in setup.edits), *_retired(sheets, setups))
+    return options.but(
+        **values,
+        sheet=options.sheet or next(iter(alone), None),
+        layouts=sorted(
+            (*options.layouts, *edits), key=lambda edit: edit in options.layouts and edit.source == "given"
+        ),
+        shared=options.shared | values.keys(),
+    )
+
+
+def subject(sheet: Sheet) -> str:
+    """The name of the sheet of scores that a Setup sheet is about."""
+    return read_setup(sheet).subject
+
+
+def read_setups(sheets: Sequence[Sheet], options: Options) -> list[Setup]:
+    """Those that are about the sheets to be read."""
+    theirs = {tidy(sheet.name or ""): sheet for sheet in sheets if not sheet.mark}
+    every = [read_setup(sheet) for sheet in sheets if sheet.mark == SETUP_MARK]
+    unclaimed = theirs.keys() - {tidy(setup.subject) for setup in every}
+    setups: list[Setup] = []
+    for setup in every:
+        home = theirs.get(tidy(setup.subject))
+        if home is None and setup.said and (not options.sheet or tidy(options.sheet) in unclaimed):
+            setup.said[choice("sheet")] = setup.subject
+            raise setup.slip(
+                choice("sheet"), "There is no such sheet. Type its new name, or delete this Setup sheet."
+            )
+        if home is None and not setup.said and len(theirs) == len(unclaimed) == 1:
+            home = theirs[unclaimed.pop()]  # it has no choices, and so can make way for that sheet's
+        if home and (not options.sheet or tidy(options.sheet) == tidy(home.name or "")):
+            setup.subject = home.name or ""
+            _check(setup, home)
+            _follow_nameless(setup, home)
+            setup.edits = tuple(_edits(setup))
+            for other in setups:
+                if setup.is_twin(other):
+                    both = f"{other.sheet.name} and {setup.sheet.name}"
+                    raise AlphasheetError(f"The sheets {both} are about the same table. Delete one.")
+            setups.append(setup)
+    return setups
+
+
+def _edit(setup: Setup, cells: Mapping[Spot, str], source: Source) -> Layout:
+    area = setup.value(choice("area")) if choice("area") in setup.said else None
+    which = {
+        "sheet": setup.subject,
+        "title": setup.title,
+        "headings": tuple(setup.columns),
+        "turn": setup.turn,
+    }
+    return replace(layout_of(cells), area=area, source=source, **which)  # type: ignore[arg-type]
+
+
+def _edits(setup: Setup) -> Iterator[Layout]:
+    """What it said before, and then what was just typed. A range that was just typed is not out of date."""
+    lines = {spot[0] for spot in setup.changed if spot[0][0] != "column"}
+    versions = {key[1] for key in lines if key[0] == "version"}
+    is_new = {
+        spot: spot in setup.changed
+        or spot[0] in lines
+        or (spot[0][0] == "version" and spot[0][1] in versions)
+        for spot in setup.said
+    }
+    for new in (False, True):
+        yield _edit(setup, {spot: text for spot, text in setup.said.items() if is_new[spot] == new}, "setup")
+    if is_new.get(choice("area")):
+        yield _edit(setup, {}, "given")
+
+
+def _retired(sheets: Sequence[Sheet], setups: Sequence[Setup]) -> Iterator[Layout]:
+    """What was typed on an earlier Setup sheet after another took its place."""
+    for sheet in (each for each in sheets if each.mark == REPORT_MARK and is_a_setup(each)):
+        with suppress(AlphasheetError, ValueError):  # it is the user's now, to change as they like
+            old = read_setup(sheet)
+            for live in (each for each in setups if (each.subject, each.turn) == (old.subject, old.turn)):
+                checksums = {
+                    spot: checksum
+                    for spot, checksum in old.checksums().items()
+                    if old.said.get(spot) not in (None, live.said.get(spot))
+                    and checksum not in live.taken_over
+                }
+                if checksums:
+                    version = f"as of {sum(old.checksums().values()) % 10_000}"
+                    edit = _edit(live, {spot: old.said[spot] for spot in checksums}, "retired")
+                    yield replace(edit, confirmed=(sheet.name or "", version))
+
+
+def _follow_nameless(setup: Setup, home: Sheet) -> None:
+    """A column without a heading is called after its place, so it has another name once it has moved."""
+    width = max(map(len, home.rows), default=0) if setup.fingerprints else 0
+    now = {f"Column {column_letters(j)}": fingerprint(home, j) for j in range(width)}
+    holders = {found: name for name, found in now.items()}
+    moved = {
+        name: holders[was]
+        for name, was in setup.fingerprints.items()
+        if was != now.get(name) and was in holders
+    }
+
+    def followed(key: Key) -> Key:
+        return (
+            (key[0], moved.get(key[1], key[1]), *key[2:])
+            if key[:1] in (("column",), ("item",), ("version",))
+            else key
+        )
+
+    setup.columns = [moved.get(name, name) for name in setup.columns]
+    setup.said = {(followed(key), name): text for (key, name), text in setup.said.items()}
+    setup.changed = {(followed(key), name) for key, name in setup.changed}
+    notes, setup.notes = setup.notes, defaultdict(list)
+    for key, texts in notes.items():
+        setup.notes[followed(key)] += texts
+
+
+def _check(setup: Setup, home: Sheet) -> None:
+    for spot, text in setup.said.items():
+        if spot[1] == "words" and tidy(text).startswith(SAME_AS):
+            raise setup.slip(spot, "No column with answer words of its own stands at that place.")
+    values = {spot: setup.value(spot) for spot in setup.said}
+
+    def is_column(name: str) -> bool:
+        top = (label(cell) for row in home.rows[:_TOP_ROWS] for cell in row)
+        return bool(named(name, setup.columns) or named(name, list(top)))
+
+    for spot, value in values.items():
+        key, name = spot
+        if name == "lowest" and value >= values.get((key, "highest"), float("inf")):
+            raise setup.slip(spot, "The lowest score must be less than the highest.")
+        if name == "highest" and value < 0 and (key, "lowest") not in values:
+            raise setup.slip(spot, "Type the points possible, from 0 up, or type the lowest score too.")
+        if key[0] == "new row" and not {(key, "label"), (key, "number")} & values.keys():
+            raise setup.slip(spot, "Type the row's name or number beside it.")
+        if key[0] == "new item" and (key, "label") not in values:
+            raise setup.slip(spot, "Type the item's name beside it.")
+        wanted = [item for _, items in value for item in items] if name == "subscales" else []
+        wanted += [value] if name == "by" and tidy(value) not in ("sheet", "file", NONE) else []
+        if spot in setup.changed and (unknown := [each for each in wanted if not is_column(each)]):
+            raise setup.slip(spot, f'There is no column "{shortened(unknown[0], 60)}" in {home.name}.')
