@@ -51,6 +51,31 @@ def one_scale(present):
     return with_blanks(questionnaire(250, 2, 4, 0.6, rng), present, rng)
 
 
+def rated():
+    """Forty units that four raters, of unequal severity, each rated from 1 to 5."""
+    return Bank.of("rating", 4, 0.8).scores(40, np.random.default_rng(15))
+
+
+def stations():
+    """Sixty students at four stations, each with three examiners of its own: a column for each examiner."""
+    rng = np.random.default_rng(16)
+    means = rng.normal(12, 3, 4).repeat(3) + rng.normal(0, 1, 12)
+    marks = np.round(means + rng.normal(0, 2, (60, 1)) + rng.normal(0, 2, (60, 12)))
+    return np.where(rng.integers(3, size=(60, 4)).repeat(3, axis=1) == np.arange(12) % 3, marks, np.nan)
+
+
+_AGREEMENT = """
+icc <- psych::ICC(x, lmer = FALSE)$results
+alpha <- function(level) irr::kripp.alpha(t(replace(as.matrix(x), c(1, 42, 83), NA)), level)$value
+list(icc = icc$ICC, low = icc$`lower bound`, high = icc$`upper bound`, fleiss = irr::kappam.fleiss(x)$value,
+     cohen = psych::cohen.kappa(x[1:2])$kappa,
+     alphas = unname(sapply(c("nominal", "ordinal", "interval"), alpha)))
+"""
+_STATIONS = """
+d <- na.omit(data.frame(y = unlist(x), student = c(row(x)), marker = c(col(x))))
+m <- lme4::lmer(y ~ factor((marker - 1) %/% 3) + (1 | student) + (1 | marker), d)
+list(variances = as.data.frame(lme4::VarCorr(m))$vcov, effects = lme4::ranef(m)$marker[, 1])
+"""
 _OMEGA_H = """
 h <- function(x, m) suppressWarnings(suppressMessages(psych::omega(x, m, plot = FALSE)$omega_h))
 list(four = h(x, 4), three = h(x[-seq(4, 16, 4)], 3), two = h(x[c(1, 2, 5, 6, 9, 10, 13, 14)], 2),
@@ -100,6 +125,8 @@ VALUES = {
     "additive": lambda: in_r(_ADDITIVE, thin_marks()),
     "groups": lambda: in_r(_GROUPS, two_groups()),
     "omega_h": lambda: in_r(_OMEGA_H, subscales()),
+    "agreement": lambda: in_r(_AGREEMENT, rated()),
+    "stations": lambda: in_r(_STATIONS, stations()),
     "fit": lambda: in_r(_FIT, one_scale(1.0)),
     "fit_with_gaps": lambda: in_r(_FIT, one_scale(0.8)),
 }

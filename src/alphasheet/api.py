@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol, cast
 
 from alphasheet.analyzing import analyze, read
 from alphasheet.core import alpha
+from alphasheet.core.agreement import Agreement, Level
 from alphasheet.core.booklets import plan_booklets
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.coefficients import ALL_COEFFICIENTS
@@ -18,12 +19,14 @@ from alphasheet.core.pairwise import pairwise
 from alphasheet.core.sample import FEWEST_LINKING, Sample
 from alphasheet.errors import AlphasheetError, UndefinedError
 from alphasheet.frames import ItemResponse
+from alphasheet.reading.options import Options
 from alphasheet.reading.ranges import as_scores
 from alphasheet.reading.scores import reverse_items
 from alphasheet.report.analysis import Analysis, Request
 from alphasheet.report.measured import measurement
 from alphasheet.report.model import Report
 from alphasheet.report.partition import dimension_columns
+from alphasheet.report.sections.agreement import agreement_of
 from alphasheet.report.sections.items import items
 from alphasheet.report.sections.students import scored
 
@@ -31,10 +34,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 __all__ = [
+    "Agreement",
     "AlphasheetError",
     "Interval",
     "ItemResponse",
     "Report",
+    "agreement",
     "analyze",
     "cronbach_alpha",
     "dimensions",
@@ -120,6 +125,22 @@ def omega_hierarchical(data: object, factors: int | None = None) -> float:
     the general factor are turned over. In R: `psych::omega(x, nfactors)$omega_h`.
     """
     return general_factor(_estimates(data), factors).omega
+
+
+def agreement(
+    data: object, level: Level = "nominal", n_resamples: int = 2000, confidence: float = 0.95, seed: int = 0
+) -> Agreement:
+    """How well raters agree: a row per unit, a column per rater, and a blank where one did not rate it.
+
+    The result has `percent`, `kappa` (Cohen's, or Fleiss's for more than two raters), `gwet_ac1`,
+    `krippendorff_alpha`, and for numbers `icc["2,1"]` and its five kin. The `level` is that of the alpha.
+
+    >>> found = agreement([[1, 1], [1, 2], [2, 2], [2, 2], [3, 3], [3, 3]])
+    >>> round(found.kappa.estimate, 2), round(found.icc["2,1"].estimate, 2)
+    (0.75, 0.88)
+    """
+    scores = as_scores(data, Options(markers=True), explained=False)
+    return agreement_of(scores, level, Resampling(n_resamples, confidence, seed))
 
 
 def spearman_brown(reliability: float, factor: float) -> float:

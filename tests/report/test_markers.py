@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from numpy.testing import assert_allclose
 import alphasheet as al
 from alphasheet.formulas.table import evaluate
 from benchmarks import r_values
+from benchmarks.assumptions import scores_of
 from benchmarks.comparing import marked
 from tests.tables import said, table
 
@@ -72,3 +74,84 @@ def test_markers_with_equal_means_are_not_said_to_be_exactly_alike():
 
 def test_a_test_has_no_markers():
     assert al.analyze(r_values.thin_marks(), n_resamples=20).markers is None
+
+
+def faceted(values, marker, question):
+    """Each column's marker and question are given as numbers."""
+    scores, names = scores_of(values, kind="markers"), np.array(scores_of(values).items)
+
+    def named(word, numbers):
+        return {f"{word} {each + 1}": tuple(names[numbers == each]) for each in np.unique(numbers)}
+
+    return replace(scores, markers=named("Marker", marker), questions=named("Part", question))
+
+
+def test_two_raters_on_three_criteria_are_two_markers():
+    rng = np.random.default_rng(5)
+    impressions = rng.normal(5, 1.5, (40, 1)) + rng.normal([0, 1], 1, (40, 2))
+    marks = impressions.repeat(3, axis=1) + rng.normal([0, 2, -1] * 2, 0.5, (40, 6))
+    means = marks.reshape(40, 2, 3).mean(axis=2)
+    found, icc = report(faceted(marks, np.arange(6) // 3, np.arange(6) % 3)), al.agreement(means).icc
+    assert found.document.size == "40 students, 2 markers"
+    assert (found.markers.dependability_raw, found.reliability.estimate) == pytest.approx(
+        (icc["2,k"].estimate, icc["3,k"].estimate), abs=1e-4
+    )
+    assert_allclose(found.students.score, marks.mean(axis=1))
+    assert found.sem == pytest.approx(report(means).sem)
+    assert f"{icc['2,k'].estimate:.2f} for the raw mark, which is ICC(2,k)" in said(found, "dependability")
+    assert f"ICC(2,k) = {icc['2,k'].estimate:.2f}".replace("0.", ".") in found.apa
+
+
+def test_examiners_are_compared_within_their_station_as_in_lme4():
+    lme4 = r_values.stored()["stations"]
+    found = report(faceted(r_values.stations(), np.arange(12), np.arange(12) // 3)).markers
+    assert_allclose(
+        [found.student_variance, found.marker_variance, found.error_variance], lme4["variances"], 1e-3
+    )
+    assert_allclose([-marker.severity for marker in found.markers], lme4["effects"], atol=1e-3)
+
+
+def test_two_examiners_of_one_performance_are_not_two_stations():
+    rng = np.random.default_rng(6)
+    performances = rng.normal(12, 1, (400, 1)) + rng.normal(0, 2, (400, 4))
+    marks = performances.repeat(2, axis=1) + rng.normal(0, 1, (400, 8))
+    found = report(faceted(marks, np.arange(8), np.arange(8) // 2))
+    truth = 1 / (1 + (4 + 1 / 2) / 4)
+    assert found.reliability.low < truth < found.reliability.high
+    assert found.markers.dependability_raw <= found.reliability.estimate
+
+
+def test_an_examiner_who_is_alone_at_a_station_is_not_judged():
+    marks = marked(40, 4, 4, np.random.default_rng(7))[0].values
+    found = report(faceted(marks, np.arange(4), np.arange(4)))
+    assert "cannot be told from its difficulty" in said(found, "severity")
+    assert np.isnan([marker.severity for marker in found.markers.markers]).all()
+
+
+def test_panels_that_share_no_student_are_not_compared():
+    marks = marked(40, 4, 4, np.random.default_rng(3))[0].values
+    marks[:20, 2:] = marks[20:, :2] = np.nan
+    found, harsher = report(marks), report(marks - [0, 0, 5, 5])
+    assert "2 panels that share no student" in said(found, "severity")
+    assert np.isnan(found.markers.dependability_raw)
+    assert_allclose(*([each.severity for each in one.markers.markers] for one in (found, harsher)), atol=1e-4)
+
+
+@pytest.mark.parametrize(("factor", "word"), [(2, "Wide"), (0.5, "Narrow")])
+def test_only_the_marker_who_uses_another_range_is_named(factor, word):
+    marks = marked(90, 3, 2, np.random.default_rng(8))[0].values
+    assert "marker-spread" not in [each.code for each in report(marks).findings]
+    marks[:, 1] = 12 + factor * (marks[:, 1] - 12)
+    found = report(marks).markers.markers
+    assert [f"{word} range" in each.flag for each in found] == [False, True, False]
+    assert [each.spread_stands_out for each in found] == [False, True, False]
+    assert found[1].spread == pytest.approx(factor, rel=0.2)
+
+
+def test_codes_get_agreement_and_nothing_else():
+    codes = table("0 0 1 1 2 2 0 1", "0 0 1 1 2 0 0 1")
+    found = report(scores_of(codes, kind="markers", categories=("ask", "order", "tell")))
+    assert "agree 87.5% of the time" in found.summary[0]
+    assert (list(found.document.tables), found.agreement.icc) == (["agreement"], {})
+    plain = json.loads(json.dumps(found.to_dict(), allow_nan=False))
+    assert (plain["reliability"]["estimate"], plain["students"][0]["points"]) == (None, None)

@@ -1,6 +1,7 @@
 """Scores as mean + student + item + error, all three random: lme4's `y ~ 1 + (1|student) + (1|item)` by REML.
 
-With markers for items, an item's effect is a marker's leniency.
+With markers for items, an item's effect is a marker's leniency. Groups of them, such as stations, may each
+have a fixed mean of their own: `y ~ group + (1|student) + (1|item)`.
 """
 
 from dataclasses import dataclass
@@ -24,25 +25,26 @@ class Additive:
     item_variance: float
     error_variance: float
     item_effects: Floats
-    item_errors: Floats  # the standard error of each item's effect, as a distance from the items' mean
+    item_errors: Floats  # the standard error of each item's effect, as a distance from its group's mean
 
 
 class _Equations:
-    """Henderson's mixed model equations, with the students absorbed. The mean is a last, fixed, item."""
+    """Henderson's mixed model equations, with the students absorbed. The groups' means follow the items."""
 
-    def __init__(self, scores: Floats, given: Floats) -> None:
-        self.design = np.c_[given, given.sum(axis=1)]  # students × (items and the mean)
-        self.lengths: Floats = self.design[:, -1]
+    def __init__(self, scores: Floats, given: Floats, members: Floats) -> None:
+        """`members` is items × groups."""
+        terms = np.c_[np.eye(len(members)), members]
+        self.k, self.design = len(members), np.c_[given, given @ members]
+        self.lengths: Floats = given.sum(axis=1)
         self.totals, self.squares = scores.sum(axis=1), float((scores**2).sum())
-        self.item_totals = np.append(scores.sum(axis=0), scores.sum())
-        self.counts = self.design.sum(axis=0)
-        self.products = np.diag(self.counts)
-        self.products[-1] = self.products[:, -1] = self.counts
+        self.item_totals = scores.sum(axis=0) @ terms
+        self.products = terms.T * given.sum(axis=0) @ terms
+        self.freedom = self.lengths.sum() - members.shape[1]
 
     def solve(self, variances: Floats) -> tuple[Floats, Floats, Floats]:
         """The items' effects, their covariances, and the next variances (MacKay 1992)."""
         student, item, error = variances
-        n, k = len(self.design), len(self.counts) - 1
+        n, k = len(self.design), self.k
         shrunk = 1 / (self.lengths + error / student)
         weighted = self.design * shrunk[:, None]
         matrix = self.products - self.design.T @ weighted
@@ -55,7 +57,7 @@ class _Equations:
         n_items = k - error / item * inverse.diagonal()[:k].sum()
         residual = self.squares - students @ self.totals - items @ self.item_totals
         squares = np.array([students @ students, items[:k] @ items[:k], residual])
-        following = squares / np.maximum([n_students, n_items, self.counts[-1] - 1], 1e-12)
+        following = squares / np.maximum([n_students, n_items, self.freedom], 1e-12)
         return items, inverse[:k, :k] * error, np.maximum(following, _LEAST_VARIANCE)
 
 
@@ -65,8 +67,8 @@ def _spread(effects: Floats, at: Ints, size: int) -> Floats:
     return every
 
 
-def fit_additive(values: Floats) -> Additive:
-    """Fits a row per student and a column per item or marker, with NaN for each blank."""
+def fit_additive(values: Floats, groups: Ints | None = None) -> Additive:
+    """Fits a row per student and a column per item or marker, each of which may have a number in `groups`."""
     present = ~np.isnan(values)
     rows, columns = np.flatnonzero(present.any(axis=1)), np.flatnonzero(present.any(axis=0))
     observed = values[present]
@@ -75,7 +77,11 @@ def fit_additive(values: Floats) -> Additive:
             "Student and item cannot be told apart: that takes students with two or more scores, which vary."
         )
     centre, unit, used = observed.mean(), observed.std(), np.ix_(rows, columns)
-    equations = _Equations(np.nan_to_num((values[used] - centre) / unit), present[used].astype(float))
+    numbers = np.zeros(len(columns)) if groups is None else groups[columns]
+    members = (numbers[:, None] == np.unique(numbers)).astype(float)
+    equations = _Equations(
+        np.nan_to_num((values[used] - centre) / unit), present[used].astype(float), members
+    )
 
     def variances(sds: Floats) -> Floats:
         return np.maximum(sds**2, _LEAST_VARIANCE)
@@ -84,13 +90,14 @@ def fit_additive(values: Floats) -> Additive:
     if sds is None:
         raise UndefinedError("The model of students and items did not converge: the scores are too few.")
     items, covariances, found = equations.solve(variances(sds))
-    apart = covariances.diagonal() - 2 * covariances.mean(axis=0) + covariances.mean()
+    distances = np.eye(len(columns)) - members / members.sum(axis=0) @ members.T
+    apart = (distances @ covariances * distances).sum(axis=1)
     student, item, error = (found * unit**2).tolist()
     return Additive(
-        float(centre + unit * items[-1]),
+        float(centre + unit * items[len(columns) :].mean()),
         student,
         item,
         error,
-        _spread(unit * items[:-1], columns, values.shape[1]),
+        _spread(unit * items[: len(columns)], columns, values.shape[1]),
         _spread(unit * np.sqrt(np.maximum(apart, 0)), columns, values.shape[1]),
     )

@@ -60,6 +60,18 @@ def student_quantile(tail: float, freedom: float) -> float:
     return math.sqrt(freedom) * math.tan(np.interp(2 * tail * above[-1], above, edges[1:]))
 
 
+def f_quantiles(tail: float, above: float, below: float) -> tuple[float, float]:
+    """The F that leaves `tail` below it, and the one that leaves it above, from the density of log F."""
+    sd = math.sqrt(2 / above + 2 / below)
+    steps = np.linspace(-math.asinh(8 + 40 / above / sd), math.asinh(8 + 40 / below / sd), 4001)
+    middles = (steps[1:] + steps[:-1]) / 2  # their sinh is fine near the mode, and reaches far into the tails
+    z = sd * np.sinh(middles)
+    logs = above * z / 2 - (above + below) / 2 * np.logaddexp(math.log(below), math.log(above) + z)
+    areas = (np.exp((logs - logs.max()).clip(-600)) * np.cosh(middles)).cumsum()
+    low, high = np.exp(sd * np.sinh(np.interp(np.array([tail, 1 - tail]) * areas[-1], areas, steps[1:])))
+    return float(low), float(high)
+
+
 def beyond_count(count: int, expected: float, chance: float = 0.01) -> bool:
     """Whether a Poisson count reaches this less often than `chance`."""
     fewer = np.arange(count)

@@ -20,6 +20,14 @@ def linked_groups(linked: Bools) -> list[Ints]:
     return groups
 
 
+def group_numbers(linked: Bools) -> Ints:
+    """The number of each one's connected group, and 0 for one that has no link even to itself."""
+    numbers = np.zeros(len(linked), np.intp)
+    for number, group in enumerate(linked_groups(linked)):
+        numbers[group] = number
+    return numbers
+
+
 def splits(linked: Bools, item: int) -> bool:
     """Whether the other items, all in one group with this one, fall into groups without it."""
     neighbours = np.flatnonzero(linked[item])

@@ -2,8 +2,20 @@
 
 import numpy as np
 
-from alphasheet.arrays import Bools, Floats
+from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.additive import Additive
+from alphasheet.core.interval import student_quantile
+
+_FEWEST_SCRIPTS = 10  # for an SD worth comparing
+_ROUNDS = 6  # each of which about halves what is left to settle
+_WIDER = 1.25  # times the others' SD, which moves a script two SDs from the mean by half of one
+
+
+def means_by(values: Floats, numbers: Ints) -> Floats:
+    """Each row's mean over the columns that have the same number; NaN where it has none of them."""
+    members = np.eye(numbers.max() + 1)[numbers]
+    counts = ~np.isnan(values) @ members
+    return np.asarray(np.nan_to_num(values) @ members / np.where(counts > 0, counts, np.nan))
 
 
 def dependability(fit: Additive, markers: float, adjusted: bool) -> float:
@@ -12,7 +24,7 @@ def dependability(fit: Additive, markers: float, adjusted: bool) -> float:
     return fit.student_variance / (fit.student_variance + error / markers)
 
 
-def severity_errors(given: Bools, fit: Additive) -> Floats:
+def severity_errors(given: Bools, fit: Additive, groups: Ints) -> Floats:
     """No less than each marker's own scripts allow.
 
     Among a few markers their variance is often estimated as 0, and the model's errors vanish with it.
@@ -20,7 +32,8 @@ def severity_errors(given: Bools, fit: Additive) -> Floats:
     ratio = fit.error_variance / fit.student_variance
     information = (1 - 1 / (given.sum(axis=1) + ratio)) @ given
     own = np.sqrt(fit.error_variance / np.where(information > 0, information, np.inf))
-    return np.asarray(np.maximum(fit.item_errors, own * (1 - 1 / np.count_nonzero(information))))
+    peers = np.bincount(groups, information > 0)[groups].clip(1)
+    return np.asarray(np.maximum(fit.item_errors, own * (1 - 1 / peers)))
 
 
 def agreement(values: Floats, fit: Additive) -> tuple[Floats, Floats, Floats]:
@@ -41,3 +54,37 @@ def agreement(values: Floats, fit: Additive) -> tuple[Floats, Floats, Floats]:
     spread = np.sqrt(mean(x**2) * mean(y**2))
     correlations = mean(x * y) / np.where((n > 2) & (spread > 1e-9 * fit.error_variance), spread, np.nan)
     return n.astype(float), correlations, mean(np.abs(adjusted - theirs))
+
+
+def _against_the_others(values: Floats, scaled: Floats) -> tuple[Floats, Floats]:
+    """Each marker's SD over that of the others' `scaled` marks on the same scripts, and Student's t for it.
+
+    It is Pitman and Morgan's test of two variances that are correlated, with an error that assumes no shape.
+    """
+    ratios, ts = np.full((2, values.shape[1]), np.nan)
+    given = ~np.isnan(values)
+    shared = given & (given.sum(axis=1, keepdims=True) > 1)
+    for j in np.flatnonzero(shared.sum(axis=0) >= _FEWEST_SCRIPTS).tolist():
+        own, others = values[shared[:, j], j], np.delete(scaled[shared[:, j]], j, axis=1)
+        mine, theirs = (own - own.mean()) ** 2, np.nanmean((others - np.nanmean(others)) ** 2, axis=1)
+        if theirs.any() and (error := (mine - theirs).std(ddof=1) / np.sqrt(len(own))):
+            ratios[j], ts[j] = np.sqrt(mine.mean() / theirs.mean()), (mine - theirs).mean() / error
+    return ratios, ts
+
+
+def spreads(values: Floats, confidence: float, n_tests: int) -> tuple[Floats, Bools]:
+    """Each marker's SD as a multiple of the median marker's on the same scripts, and whether it stands out.
+
+    Severity is already out of the `values`. The others are first brought to the median marker's range, so
+    that one wide marker makes nobody look narrow.
+    """
+    counts = np.count_nonzero(~np.isnan(values), axis=0)
+    deviations, scales = values - np.nansum(values) / max(counts.sum(), 1), np.ones(values.shape[1])
+    for _ in range(_ROUNDS):
+        ratios, ts = _against_the_others(deviations, deviations / scales)
+        if not (known := ratios > 0).any():
+            break
+        scales[known] = np.sqrt(scales[known] * ratios[known])
+        scales[known] /= np.exp(np.median(np.log(scales[known])))
+    least = [student_quantile((1 - confidence) / 2 / n_tests, max(n - 2, 1)) for n in counts.tolist()]
+    return ratios, (np.abs(ts) > least) & ((ratios > _WIDER) | (ratios < 1 / _WIDER))

@@ -4,10 +4,12 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
 from alphasheet import api
+from alphasheet.core.agreement import Level
 from alphasheet.core.booklets import plan_booklets
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.interval import Interval
@@ -20,13 +22,14 @@ from alphasheet.findings import Finding
 from alphasheet.formulas.function import Spill
 from alphasheet.reading.cells import label
 from alphasheet.reading.group_labels import with_groups
+from alphasheet.reading.options import Options
 from alphasheet.reading.ranges import Range, as_scores, places_in_range
 from alphasheet.reading.scores import Scores
 from alphasheet.report import build
 from alphasheet.report.analysis import Analysis, Request
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Table, Value
-from alphasheet.report.sections import groups, item_response, markers, pass_mark, students
+from alphasheet.report.sections import agreement, groups, item_response, markers, pass_mark, students
 from alphasheet.report.sections.advice import advice, drops, drops_table
 from alphasheet.report.sections.items import items, whole_table
 from alphasheet.report.sections.scree import dimensions_table
@@ -34,6 +37,7 @@ from alphasheet.report.sections.students import scored, students_table
 from alphasheet.wording import percent
 
 _ROWS_ABOVE, _NEARLY_ALL = 3, 0.9  # one row more where students had less than this share of the items
+_SECONDS_PER_DRAW = 5e-8  # of a unit, over the four coefficients of agreement
 _MOST_SECONDS = 30  # a formula cannot be interrupted, and people give a program up after about this long
 
 
@@ -173,11 +177,22 @@ def compare_groups(cells: Range, labels: Range, reverse: str) -> Spill:
     return _stacked(section.tables[:2], section.findings)
 
 
+def rater_agreement(cells: Range, level: str) -> Spill:
+    scores, plan = as_scores(cells, Options(markers=True), explained=False), Resampling()
+    found = agreement.agreement_of(scores, cast(Level, level.strip().casefold()), plan)
+    _refuse_a_freeze(scores, plan.n_resamples * found.n_units * _SECONDS_PER_DRAW)
+    figures = agreement.figures(found)
+    return _grid([*_table(agreement.table(figures, plan.confidence)), *([why] for why in figures.reasons)])
+
+
 def marker_analysis(cells: Range) -> Spill:
+    """What is said of the markers' spread comes last, so that the tables keep their rows."""
     analysis = analysis_of(replace(as_scores(cells), kind="markers"))
     markers.marking(analysis)  # for its reason, if there is none
     section = markers.section(analysis)
-    return _stacked(section.tables, section.findings)
+    last = [each for each in section.findings if each.code == "marker-spread"]
+    rows = _stacked(section.tables, [each for each in section.findings if each not in last])
+    return _grid([*rows, *([each.worded("formula")] for each in last)])
 
 
 def adjusted_marks(cells: Range) -> Spill:
@@ -238,7 +253,7 @@ def _summary(report: Report) -> list[Sequence[Value]]:
     if not report.groups:
         rows += _table(document.tables["figures"])
     rows += [*sentences[above:], *([note.worded("formula")] for note in document.notes)]
-    for key in ("scales", "scales_if_reversed"):
+    for key in ("scales", "scales_if_reversed", "apa_fit", "htmt"):
         if table := document.tables.get(key):
             rows += [[""], [table.title], *_table(table)]
     for group in report.groups:

@@ -183,6 +183,28 @@ _TABLE = (
         spills.adjusted_marks,
     ),
     Function(
+        "AGREEMENT",
+        "Inter-rater agreement with 95% intervals: percent agreement, Cohen's or Fleiss's kappa, Gwet's AC1, "
+        "Krippendorff's alpha, and for numbers the six intraclass correlations (ICC).",
+        (
+            Argument(
+                "range",
+                "range",
+                "The ratings, as numbers or codes: a row per unit, a column per rater, and a blank where a "
+                "rater did not see the unit. You may include the header row and the column of names.",
+            ),
+            Argument(
+                "level",
+                "text",
+                'Of Krippendorff\'s alpha: "nominal" (if omitted), "ordinal" or "interval".',
+                "nominal",
+            ),
+        ),
+        "table",
+        '=AGREEMENT(A1:C20,"ordinal")',
+        spills.rater_agreement,
+    ),
+    Function(
         "DIMENSIONS",
         "Which items go together: a row per item, with the part that it belongs to and its loading there. "
         "If all are in Part 1, the items measure one thing.",

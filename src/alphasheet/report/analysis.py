@@ -49,6 +49,8 @@ class Analysis:
         self.pooled: Analysis | None = None  # several classes together, which then judge this one's items
         self.unlinked: UnlinkedError | None = None
         self.linking = 1 if scores.kind == "markers" else FEWEST_LINKING
+        if scores.categories:
+            return
         try:
             self._observed = Estimates(Sample.of(self.scores.values, scores.items, self.pairs, self.linking))
         except UnlinkedError as error:
@@ -60,6 +62,8 @@ class Analysis:
 
     @property
     def observed(self) -> Estimates:
+        if self.scores.categories:
+            raise UndefinedError("These are codes that have no order, so they have agreement and no scores.")
         if self.unlinked:
             raise self.unlinked
         return self._observed
@@ -103,6 +107,8 @@ class Analysis:
     @cached_property
     def used(self) -> Ints:
         """The columns of the items that count in k."""
+        if self.scores.categories:
+            return np.flatnonzero(self.given.any(axis=0))
         if self.parts:
             return np.sort(np.concatenate([at[part.used] for at, part in self.parts]))
         return self.observed.sample.items
@@ -113,6 +119,8 @@ class Analysis:
 
     @property
     def person(self) -> str:
+        if self.scores.categories:
+            return "unit"
         return "respondent" if self.scores.kind == "questionnaire" else "student"
 
     def names(self, columns: Ints) -> tuple[str, ...]:

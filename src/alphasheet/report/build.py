@@ -1,6 +1,7 @@
 """Puts the sections together."""
 
 from dataclasses import replace
+from types import ModuleType
 
 from alphasheet.progress import step
 from alphasheet.reading.scores import Scores
@@ -9,6 +10,7 @@ from alphasheet.report.model import Report
 from alphasheet.report.parts import Section
 from alphasheet.report.sections import (
     advice,
+    agreement,
     coefficients,
     design,
     grades,
@@ -38,6 +40,7 @@ _SECTIONS = (
     grades,
     marks,
     markers,
+    agreement,
     groups,
     luck,
     items,
@@ -67,15 +70,19 @@ def report(analysis: Analysis) -> Report:
     parts = tuple(
         replace(report(part), title=f"Group {i}") for i, (_, part) in enumerate(analysis.parts, start=1)
     )
-    silent = _SILENT_ON_MARKERS if analysis.scores.kind == "markers" else ()
+    silent: tuple[ModuleType, ...] = _SILENT_ON_MARKERS if analysis.scores.kind == "markers" else ()
+    if analysis.scores.markers:  # the coefficients would take each criterion for another marker
+        silent = (*silent, coefficients)
+    modules = _SECTIONS_OF_UNLINKED if parts else _SECTIONS
     sections = []
-    for module in _SECTIONS_OF_UNLINKED if parts else _SECTIONS:
+    for module in (agreement, reading) if analysis.scores.categories else modules:
         with step(f"working out the {module.__name__.rpartition('.')[2].replace('_', ' ')}"):
             section = module.section(analysis)
         sections.append(Section(section.fields) if module in silent else section)
     if parts:
         sections.insert(0, headline.of_unlinked(analysis))
-    sections.insert(-1, Section(findings=tuple(analysis.problems)))
+    if not analysis.scores.categories:
+        sections.insert(-1, Section(findings=tuple(analysis.problems)))
     return Report(
         sheet=analysis.scores.sheet,
         title=analysis.scores.title,

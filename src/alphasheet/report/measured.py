@@ -4,13 +4,16 @@ import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core import speededness
+from alphasheet.core.additive import fit_additive
 from alphasheet.core.estimates import Estimates
+from alphasheet.core.markers import means_by
 from alphasheet.core.sample import Sample
 from alphasheet.core.scoring.measurement import Measurement, Regrouped
 from alphasheet.core.scoring.paper import Paper
 from alphasheet.core.testlets import by_question
 from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.facets import ByMarker, by_marker, numbered
 from alphasheet.report.questions import named_parts, questions
 
 
@@ -42,7 +45,11 @@ def maxima(analysis: Analysis) -> Floats:
     """
     marks, stated = np.maximum(analysis.maxima, 0), analysis.scores.maxima
     unknown = (analysis.maxima == 0) & (True if stated is None else np.isnan(stated))
-    return np.where(unknown, np.median(marks[marks > 0]), marks) if (marks > 0).any() else marks
+    marks = np.where(unknown, np.median(marks[marks > 0]), marks) if (marks > 0).any() else marks
+    if analysis.scores.kind == "markers" and analysis.scores.questions:  # a mark is their mean
+        question = numbered(analysis.scores.questions, analysis.scores.items)[1]
+        marks[:] = np.mean([np.fmax.reduce(marks[question == each]) for each in np.unique(question)])
+    return marks
 
 
 @once
@@ -69,19 +76,41 @@ def question_parts(analysis: Analysis) -> list[Ints]:
 
 
 @once
+def marks(analysis: Analysis) -> ByMarker:
+    return by_marker(analysis.scores)
+
+
+def _by_marker(analysis: Analysis) -> Paper:
+    """A marker's marks on several criteria share an impression, and a station's markers a performance."""
+    found, columns = marks(analysis), by_item(analysis).paper
+    values = found.values
+    if found.shares_stations:
+        values = means_by(values - fit_additive(values, found.stations).item_effects, found.stations)
+    values = values[rows(analysis)][:, ~np.isnan(values).all(axis=0)]
+    lowest, highest = (
+        min(columns.lowest.min(), np.nanmin(values)),
+        max(columns.highest.max(), np.nanmax(values)),
+    )
+    return Paper(values, *np.outer([lowest, highest], np.ones(values.shape[1])))
+
+
+@once
 def measurement(analysis: Analysis) -> Measurement:
-    """From the totals of the questions that have parts. Fails where no students link the items."""
-    items = by_item(analysis)
-    groups = question_parts(analysis)
-    if not 1 < len(groups) < len(columns(analysis)):
+    """From questions' totals or markers' means, where they have parts. Fails where no students link them."""
+    items, groups = by_item(analysis), question_parts(analysis)
+    if items.markers and analysis.scores.markers:
+        paper, why = _by_marker(analysis), "Each marker's marks count as one item."
+        names = marks(analysis).names
+    elif 1 < len(groups) < len(columns(analysis)):
+        paper, why = by_question(items.paper, groups), "The parts of a question count as one item."
+        names = analysis.names(columns(analysis)[[group[0] for group in groups]])
+    else:
         return items
-    paper = by_question(items.paper, groups)
-    names = analysis.names(columns(analysis)[[group[0] for group in groups]])
     try:
         observed = Estimates(Sample.of(paper.values, names, linking=analysis.linking))
     except UndefinedError as error:
-        raise UndefinedError(f"The parts of a question count as one item. {error}") from error
-    return Regrouped(items.paper, items.observed, Measurement(paper, observed))
+        raise UndefinedError(f"{why} {error}") from error
+    return Regrouped(items.paper, items.observed, Measurement(paper, observed, items.markers))
 
 
 def units(analysis: Analysis) -> Measurement:

@@ -13,6 +13,7 @@ from alphasheet.report.parts import Document, Section
 from alphasheet.report.render import text
 from alphasheet.report.render.json import plain
 from alphasheet.report.sections.advice import Drop
+from alphasheet.report.sections.agreement import AgreementFigures
 from alphasheet.report.sections.comparison import Comparison
 from alphasheet.report.sections.design import Design
 from alphasheet.report.sections.grades import Grade
@@ -64,7 +65,7 @@ class Report:
     speeded: Speeded | None = None
     retest: Any = None  # the same people in several waves
 
-    items: tuple[Item, ...]
+    items: tuple[Item, ...] = ()
     against: tuple[str, ...] = ()  # the items that run against the rest
     alpha_if_reversed: float = math.nan
     drops: tuple[Drop, ...] = ()
@@ -72,9 +73,9 @@ class Report:
 
     items_needed: Mapping[float, int] = field(default_factory=dict)  # by target reliability
 
-    design: Design
-    correlations: Floats  # between all `items`; NaN on the diagonal and where there is none
-    pair_counts: Ints  # the students behind each of them
+    design: Design | None = None  # this and the next two are None for codes that have no order
+    correlations: Floats | None = None  # between all `items`; NaN on the diagonal and where there is none
+    pair_counts: Ints | None = None  # the students behind each of them
 
     scree: tuple[float, ...] = ()  # each component's share of the variance
     dimensions: tuple[tuple[str, ...], ...] = ()  # the items that go together, by the answers alone
@@ -95,6 +96,7 @@ class Report:
     grades: tuple[Grade, ...] = ()  # from the lowest
     grade_consistency: float = math.nan  # the share whom a second sitting would give the same grade
     markers: Marking | None = None
+    agreement: AgreementFigures | None = None
 
     def __getattr__(self, name: str) -> Any:
         if name not in COEFFICIENTS:
@@ -103,11 +105,14 @@ class Report:
 
     @property
     def document(self) -> Document:
-        column = "marker" if self.markers else "item"
-        unused = len(self.items) - self.n_items
+        columns, unused = counted(self.n_items, "item"), max(len(self.items) - self.n_items, 0)
+        if self.markers:
+            columns, unused = counted(len(self.markers.markers), "marker"), 0
+        elif self.agreement:
+            columns = counted(self.agreement.n_raters, "marker")
         return Document(
             place_name(self.sheet, self.title),
-            f"{counted(self.n_cases, self.person)}, {counted(self.n_items, column)}"
+            f"{counted(self.n_cases, self.person)}, {columns}"
             + (f" ({unused:,} more left out)" if unused else ""),
             self.person,
             self.sections,

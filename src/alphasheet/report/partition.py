@@ -17,6 +17,7 @@ from alphasheet.errors import UndefinedError
 from alphasheet.reading.scores import Scores, turned_over
 from alphasheet.report import measured
 from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.questions import named_parts
 
 LEAST_GENERAL = 0.5  # hierarchical omega, below which a total is mostly not one thing
 _STRAYS = 0.1  # the share of items that chance may put in the wrong one of two parts
@@ -56,7 +57,7 @@ def can_be_divided(analysis: Analysis) -> bool:
 def _units(analysis: Analysis) -> Estimates:
     """The questions' totals where there are parts, each of which would pass for a factor; else the items."""
     with suppress(UndefinedError):
-        if measured.units(analysis) is not measured.measurement(analysis):
+        if named_parts(analysis) and measured.units(analysis) is not measured.measurement(analysis):
             return measured.units(analysis).observed
     return analysis.observed
 

@@ -185,6 +185,6 @@ class Regrouped(Measurement):
         band = self.units.band(confidence)
         scale = len(self.paper.counts) / len(self.units.paper.counts) if self.markers else 1
         shift = self.totals - scale * self.units.totals
-        low, high, mean = (scale * each + shift for each in (band.low, band.high, band.true_mean))
+        low, high = (scale * each + shift for each in (band.low, band.high))
         ends = self.paper.lowest.sum(), self.paper.highest.sum()
-        return Band(low.clip(*ends), high.clip(*ends), scale * band.error, mean, scale * band.true_sd)
+        return Band(low.clip(*ends), high.clip(*ends), scale * band.error)

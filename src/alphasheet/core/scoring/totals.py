@@ -74,8 +74,6 @@ class Band:
     low: Floats
     high: Floats
     error: Floats  # the standard error that its width implies, before it is widened
-    true_mean: Floats  # of the true total, given the student's answers and the class
-    true_sd: Floats
 
 
 def _widened(
@@ -94,8 +92,6 @@ def _widened(
         np.minimum(low, mean - z * sd).clip(*ends),
         np.maximum(high, mean + z * sd).clip(*ends),
         error,
-        mean,
-        sd,
     )
 
 

@@ -137,9 +137,12 @@ def of_unlinked(analysis: Analysis) -> Section:
     each = listed(
         f"{shown(reliability(part).estimate)} in Group {i}" for i, (_, part) in enumerate(analysis.parts, 1)
     )
+    why = str(analysis.unlinked)
+    if analysis.scores.kind == "markers":
+        why = "Too few scripts link the markers, so their marks have no single reliability."
     return Section(
         findings=(
-            Finding("no-verdict", str(analysis.unlinked), Severity.VERDICT),
+            Finding("no-verdict", why, Severity.VERDICT),
             Finding("parts", f"Taken alone, their reliability is {each}.", Severity.VERDICT),
         )
     )

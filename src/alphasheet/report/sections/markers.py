@@ -1,20 +1,25 @@
 """Each marker's severity and agreement, how dependable the marks are, and how many markers it takes."""
 
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from alphasheet.arrays import Bools, Floats
+from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.additive import Additive, fit_additive
 from alphasheet.core.advice import critical_z, fisher_z
 from alphasheet.core.alpha import items_needed, step_up
+from alphasheet.core.icc import intraclass
 from alphasheet.core.interval import student_quantile
-from alphasheet.core.markers import agreement, dependability, severity_errors
+from alphasheet.core.markers import agreement, dependability, means_by, severity_errors, spreads
+from alphasheet.core.pairwise import pairwise
 from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding, Severity
+from alphasheet.report import measured
 from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.facets import ByMarker, numbered
 from alphasheet.report.parts import Axis, Chart, Column, Section, Series, Table
 from alphasheet.report.sections.headline import reliability
 from alphasheet.report.sections.length import TARGETS
@@ -38,9 +43,11 @@ class Marker:
     high: float
     agreement: float  # the correlation with the others who marked the same scripts
     distance: float  # the mean distance from them in marks, severity aside
-    flag: str  # the next two in words
+    flag: str  # what stands out, in words
     stands_out: bool  # more severe or more lenient than the others by more than chance
     out_of_step: bool  # agrees less with the others than the usual marker does, by more than chance
+    spread: float  # their SD over the median marker's, on the same scripts
+    spread_stands_out: bool
 
 
 @dataclass(frozen=True)
@@ -56,48 +63,78 @@ class Marking:
     markers_needed_adjusted: Mapping[float, int]
 
 
+def _peers(marks: ByMarker) -> Ints:
+    """The same number for markers who can be compared: those of one station and one panel."""
+    return np.unique(marks.stations * len(marks.names) + marks.panels, return_inverse=True)[1]
+
+
 @once
 def marking(analysis: Analysis) -> Marking:
-    fit = fit_additive(analysis.scores.values)
-    each = 1 / float(np.mean(1 / analysis.given.sum(axis=1)[analysis.rows]))
+    marks = measured.marks(analysis)
+    fit = fit_additive(marks.values, _peers(marks))
+    each = 1 / float(np.mean(1 / (~np.isnan(marks.values[analysis.rows])).sum(axis=1)))
     # The adjusted figure is the headline, which also pays for not knowing each severity exactly.
     adjusted = math.nan if analysis.parts else reliability(analysis).estimate
-    ones = dependability(fit, 1, adjusted=False), float(step_up(adjusted, 1 / each))
+    # How severe a whole panel is, and so how far a raw mark is off, cannot be known.
+    raw = math.nan if marks.panels.any() else dependability(fit, each, adjusted=False)
+    if marks.shares_stations:  # the model takes a performance that two markers saw for two
+        raw *= adjusted / dependability(fit, each, adjusted=True)
+    ones = step_up([raw, adjusted], 1 / each).tolist()
     needed = ({target: items_needed(one, target) for target in TARGETS if one > _HOPELESS} for one in ones)
     variances = fit.student_variance, fit.item_variance, fit.error_variance
-    return Marking(
-        _markers(analysis, fit), *variances, each, dependability(fit, each, adjusted=False), adjusted, *needed
-    )
+    return Marking(_markers(analysis, fit), *variances, each, raw, adjusted, *needed)
 
 
-def _out_of_step(n: Floats, correlations: Floats) -> Bools:
+def _out_of_step(n: Floats, correlations: Floats, n_tests: int) -> Bools:
     """Below the usual marker by more than chance over all markers, by Fisher's z."""
     z = fisher_z(correlations)
     if np.count_nonzero(~np.isnan(z)) < 3:
         return np.zeros(len(n), dtype=bool)
-    return np.asarray((np.nanmedian(z) - z) * np.sqrt(np.maximum(n - 3, 0)) > critical_z(len(n)))
+    return np.asarray((np.nanmedian(z) - z) * np.sqrt(np.maximum(n - 3, 0)) > critical_z(n_tests))
 
 
 def _markers(analysis: Analysis, fit: Additive) -> tuple[Marker, ...]:
-    counts, values = analysis.given.sum(axis=0), analysis.scores.values
-    shared, correlations, distances = agreement(values, fit)
+    marks, confidence = measured.marks(analysis), analysis.request.resampling.confidence
+    given = ~np.isnan(marks.values)
+    counts, tail = given.sum(axis=0), (1 - confidence) / 2
+    shared, correlations, distances = agreement(marks.values, fit)
     freedom = max(int(counts.sum() - np.count_nonzero(counts)) - len(analysis.rows) + 1, 1)
-    tail = (1 - analysis.request.resampling.confidence) / 2
-    errors = severity_errors(analysis.given, fit)
+    errors = severity_errors(given, fit, _peers(marks))
     margins = student_quantile(tail, freedom) * errors
-    clear = np.abs(fit.item_effects) > student_quantile(tail / len(counts), freedom) * errors
-    erratic, found = _out_of_step(shared, correlations), []
+    alone = np.bincount(_peers(marks), counts > 0)[_peers(marks)] < 2
+    severities = np.where(alone, np.nan, -fit.item_effects)
+    clear = np.abs(severities) > student_quantile(tail / len(counts), freedom) * errors
+    # Stations differ in how far they spread students, and in how well they agree with the rest.
+    erratic, uneven = np.zeros((2, len(counts)), bool)
+    ratios = np.full(len(counts), np.nan)
+    for station in np.unique(marks.stations):
+        at = marks.stations == station
+        erratic[at] = _out_of_step(shared[at], correlations[at], len(counts))
+        ratios[at], uneven[at] = spreads(marks.values[:, at] - fit.item_effects[at], confidence, len(counts))
+    found = []
     for j in np.flatnonzero(counts).tolist():
-        severity = -float(fit.item_effects[j])
+        severity = float(severities[j])
         flags = (
             ("Severe" if severity > 0 else "Lenient") if clear[j] else "",
             "Out of step with the others" if erratic[j] else "",
+            ("Wide range" if ratios[j] > 1 else "Narrow range") if uneven[j] else "",
         )
-        ends = severity - float(margins[j]), severity + float(margins[j])
-        facts = analysis.scores.items[j], int(counts[j]), float(analysis.pairs.means[j])
-        figures = severity, *ends, float(correlations[j]), float(distances[j])
-        flag = "; ".join(filter(None, flags))
-        found.append(Marker(*facts, *figures, flag, stands_out=bool(clear[j]), out_of_step=bool(erratic[j])))
+        marker = Marker(
+            marks.names[j],
+            int(counts[j]),
+            float(marks.means[j]),
+            severity,
+            low=severity - float(margins[j]),
+            high=severity + float(margins[j]),
+            agreement=float(correlations[j]),
+            distance=float(distances[j]),
+            flag="; ".join(filter(None, flags)),
+            stands_out=bool(clear[j]),
+            out_of_step=bool(erratic[j]),
+            spread=float(ratios[j]),
+            spread_stands_out=bool(uneven[j]),
+        )
+        found.append(marker)
     return tuple(found)
 
 
@@ -109,50 +146,131 @@ def section(analysis: Analysis) -> Section:
     except UndefinedError:
         text = "Markers cannot be compared: that takes scripts that were marked twice, and marks that vary."
         return Section(findings=(Finding("markers", text, Severity.VERDICT),))
-    tables = (markers_table(found), dependability_table(found), _variances_table(found))
-    return Section({"markers": found}, tuple(_findings(analysis, found)), tables, (_chart(analysis, found),))
+    marks = measured.marks(analysis)
+    tables = [markers_table(found)]
+    if not analysis.parts:
+        tables += [dependability_table(found, _forms(analysis)), _variances_table(found)]
+    if marks.names != analysis.scores.items or marks.has_stations:
+        tables = [replace(tables[0], joins=None), *tables[1:], _questions_table(analysis)]
+    charts = (_chart(analysis, found),) if _compared(found) else ()
+    return Section({"markers": found}, tuple(_findings(analysis, found)), tuple(tables), charts)
+
+
+def _compared(found: Marking) -> list[Marker]:
+    """From the most lenient to the most severe."""
+    compared = (marker for marker in found.markers if not math.isnan(marker.severity))
+    return sorted(compared, key=lambda marker: marker.severity)
+
+
+def _forms(analysis: Analysis) -> tuple[str, str]:
+    """Which of Shrout and Fleiss's coefficients the raw and the adjusted mark's dependability are."""
+    marks = measured.marks(analysis)
+    if marks.has_stations:
+        return "", ""
+    gaps = " with gaps" if np.isnan(marks.values[analysis.rows]).any() else ""
+    return f"ICC(2,k){gaps}", f"ICC(3,k){gaps}"
+
+
+def _who(markers: Iterable[Marker]) -> str:
+    return listed((shortened(marker.name, _LONGEST_NAME) for marker in markers), 4)
 
 
 def _findings(analysis: Analysis, found: Marking) -> Iterator[Finding]:
     yield Finding("severity", _severity(analysis, found), Severity.VERDICT)
     if found.markers_needed_adjusted:
-        raw, adjusted = (
-            counted(n, "marker")
-            if (n := needed.get(_GOOD, _MOST_MARKERS + 1)) <= _MOST_MARKERS
-            else f"over {_MOST_MARKERS} markers"
-            for needed in (found.markers_needed_raw, found.markers_needed_adjusted)
+        yield Finding("dependability", _dependability(analysis, found), Severity.VERDICT)
+    if erratic := [marker for marker in found.markers if marker.out_of_step]:
+        text = (
+            f"Out of step with the other markers by more than chance: {_who(erratic)}. Go over some scripts "
+            "together."
         )
-        how = (
-            f"{raw}, adjusted or not"
-            if raw == adjusted
-            else f"{adjusted} if marks are adjusted, and {raw} if not"
+        yield Finding("out-of-step", text, Severity.ADVICE, tuple(marker.name for marker in erratic))
+    if uneven := [marker for marker in found.markers if marker.spread_stands_out]:
+        ranges = (
+            f"{'wide' if marker.spread > 1 else 'narrow'} for {_who([marker])} ({marker.spread:.1f})"
+            for marker in uneven
         )
         text = (
-            f"Dependability is {shown(found.dependability_raw)} for the raw mark and "
-            f"{shown(found.dependability_adjusted)} for the adjusted one. "
-            f"To reach {_GOOD:.2f}, each script needs {how}."
+            f"Markers use different ranges. As a multiple of the usual SD, it is {listed(ranges, 6)}. "
+            "Adjusting for severity does not mend that, so the highest and lowest marks depend on who gave "
+            "them. Agree on what a top and a bottom script look like."
         )
-        yield Finding("dependability", text, Severity.VERDICT)
-    if names := tuple(marker.name for marker in found.markers if marker.out_of_step):
-        who = listed((shortened(name, _LONGEST_NAME) for name in names), 4)
-        text = (
-            f"Out of step with the other markers by more than chance: {who}. Go over some scripts together."
-        )
-        yield Finding("out-of-step", text, Severity.ADVICE, names)
+        yield Finding("marker-spread", text, Severity.ADVICE, tuple(marker.name for marker in uneven))
+
+
+def _dependability(analysis: Analysis, found: Marking) -> str:
+    stations = measured.marks(analysis).has_stations
+    most = _MOST_MARKERS + round(found.markers_each) if stations else _MOST_MARKERS
+    raw, adjusted = (
+        counted(n, "marker") if (n := needed.get(_GOOD, most + 1)) <= most else f"over {most} markers"
+        for needed in (found.markers_needed_raw, found.markers_needed_adjusted)
+    )
+    how = (
+        f"{raw}, adjusted or not"
+        if raw == adjusted
+        else f"{adjusted} if marks are adjusted, and {raw} if not"
+    )
+    first, second = (f", which is {form}," if form else "" for form in _forms(analysis))
+    return (
+        f"Dependability is {shown(found.dependability_raw)} for the raw mark{first} and "
+        f"{shown(found.dependability_adjusted)} for the adjusted one{second.rstrip(',')}. "
+        f"To reach {_GOOD:.2f}, each {'student' if stations else 'script'} needs {how}"
+        f"{', over stations like these' if stations else ''}."
+    )
 
 
 def _severity(analysis: Analysis, found: Marking) -> str:
-    lenient, *_, severe = sorted(found.markers, key=lambda marker: marker.severity)
-    if not any(marker.stands_out for marker in found.markers):
-        text = "No marker is more severe or lenient than the others by more than chance."
+    marks, compared = measured.marks(analysis), _compared(found)
+    among = "the others at their station" if marks.has_stations else "the others"
+    text = ""
+    if marks.panels.any():
+        among = f"{among} in their panel" if marks.has_stations else "the others in their panel"
+        text = (
+            f"The markers form {marks.panels.max() + 1} panels that share no student, so a severe panel "
+            "cannot be told from weak students. To compare panels, have some scripts marked by two of them. "
+        )
+    named = [marker for marker in compared if marker.stands_out]
+    if not compared:
+        text += "No two markers had the same station, so their severity cannot be told from its difficulty."
+    elif not named:
+        text += f"No marker is more severe or lenient than {among} by more than chance."
+    elif _peers(marks).any():
+        gaps = (
+            f"{_who([marker])} is {'severe' if marker.severity > 0 else 'lenient'} "
+            f"(by {abs(marker.severity):.1f} marks)"
+            for marker in sorted(named, key=lambda marker: -abs(marker.severity))
+        )
+        text += f"Beside {among}, {listed(gaps, 6)}."
     else:
-        one, other = (shortened(marker.name, _LONGEST_NAME) for marker in (severe, lenient))
-        gap = severe.severity - lenient.severity
-        text = f"Markers differ in severity: {one} gives the same script {gap:.1f} marks less than {other}."
-    marks = students(analysis)
-    if (moved := np.fmax.reduce(np.abs(marks.score - marks.points), initial=0)) >= _LEAST_MOVE:
+        lenient, severe = compared[0], compared[-1]
+        text += (
+            f"Markers differ in severity: {_who([severe])} gives the same script "
+            f"{severe.severity - lenient.severity:.1f} marks less than {_who([lenient])}."
+        )
+    given = students(analysis)
+    if (moved := np.fmax.reduce(np.abs(given.score - given.points), initial=0)) >= _LEAST_MOVE:
         return f"{text} Adjusting for who marked moves a mark by up to {moved:.1f}."
     return text
+
+
+def _questions_table(analysis: Analysis) -> Table:
+    scores, stations = analysis.scores, measured.marks(analysis).has_stations
+    names, question = numbered(scores.questions, scores.items)
+    marks = pairwise(means_by(scores.values, question))
+    agreements = np.full(len(names), np.nan)
+    for each in range(len(names)):
+        with suppress(UndefinedError):
+            agreements[each] = intraclass(scores.values[:, question == each], 0.95)["2,1"].estimate
+    columns = [
+        Column("name", "Station" if stations else "Criterion", names),
+        Column("mean", "Mean", marks.means, 1),
+        Column("sd", "SD", marks.sds, 1),
+    ]
+    caption = "Of each student's mean mark there."
+    if not np.isnan(agreements).all():
+        columns.append(Column("icc", "ICC(2,1)", agreements, 2))
+        caption += " The ICC is how dependable one marker's mark is there."
+    return Table("questions", "Stations" if stations else "Criteria", caption, tuple(columns))
 
 
 def markers_table(found: Marking) -> Table:
@@ -164,7 +282,7 @@ def markers_table(found: Marking) -> Table:
         "Markers",
         "Severity is how many marks less than the average marker they give the same script. "
         "Agreement is their correlation with the others who marked the same scripts, and distance how far "
-        "from those they usually are, severity aside.",
+        "from those they usually are, severity aside. Spread is their SD over the usual marker's.",
         (
             *(column("name", "Marker", None), column("n", "Scripts", 0), column("mean", "Mean", 1)),
             *(column(key, key.capitalize(), 1) for key in ("severity", "low", "high")),
@@ -172,6 +290,7 @@ def markers_table(found: Marking) -> Table:
                 column("agreement", "Agreement", 2),
                 column("distance", "Distance", 1),
                 column("flag", "Flag", None),
+                column("spread", "Spread", 2),
             ),
         ),
         "items",
@@ -180,7 +299,7 @@ def markers_table(found: Marking) -> Table:
     )
 
 
-def dependability_table(found: Marking) -> Table:
+def dependability_table(found: Marking, forms: tuple[str, str]) -> Table:
     needed = found.markers_needed_raw, found.markers_needed_adjusted
     return Table(
         "dependability",
@@ -193,6 +312,7 @@ def dependability_table(found: Marking) -> Table:
                 Column(f"for_{100 * t:.0f}", f"For {t:.2f}", [each.get(t, math.nan) for each in needed], 0)
                 for t in TARGETS
             ),
+            *([Column("form", "Known as", forms)] if all(forms) else []),
         ),
         "summary",
     )
@@ -213,7 +333,7 @@ def _variances_table(found: Marking) -> Table:
 
 
 def _chart(analysis: Analysis, found: Marking) -> Chart:
-    markers = sorted(found.markers, key=lambda marker: marker.severity)
+    markers = _compared(found)
     figures = np.array([(marker.severity, marker.low, marker.high) for marker in markers])
     level = percent(analysis.request.resampling.confidence)
     return Chart(
