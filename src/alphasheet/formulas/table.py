@@ -201,7 +201,7 @@ _TABLE = (
             ),
         ),
         "table",
-        '=AGREEMENT(A1:C20,"ordinal")',
+        "=AGREEMENT(A1:C20)",
         spills.rater_agreement,
     ),
     Function(
