@@ -8,7 +8,10 @@ Private Const LONGEST_MESSAGE As Long = 900
 Private Const ITS_FILE As Long = 0
 Private Const ITS_MESSAGE As Long = 1
 Private Const ITS_REPLACED As Long = 2
-Private Const ITS_QUESTION As Long = 3
+Private Const ITS_RETIRED As Long = 3
+Private Const ITS_QUESTION As Long = 4
+Private Const ITS_SHEET As Long = 5
+Private Const ITS_CELLS As Long = 6
 
 ' A button's tag is the name of its action.
 Public Sub AlphasheetButton(ByVal control As Object)
@@ -17,7 +20,7 @@ Public Sub AlphasheetButton(ByVal control As Object)
         Case "analyse"
             AnalyseScores
         Case "page", "slips"
-            Python.ShowPage control.Tag, Array(Selected())
+            ShowPage control.Tag
         Case "fill_folder"
             FillFolder
         Case Else
@@ -38,19 +41,55 @@ Failed:
 End Sub
 
 Private Sub AnalyseScores()
-    Dim scores As Variant, book As Object, answer As Variant, report As Object, joins As Boolean
+    Dim scores As Variant, book As Object, answer As Variant, report As Object, joins As Boolean, picks As String
     scores = Selected()
     Set book = Application.Selection.Worksheet.Parent
     joins = TakesSheets(book)
-    answer = Python.Ask("analyse", Array(scores, joins, False))
+    Do
+        answer = Python.Ask("analyse", Array(scores, picks, joins, False))
+        If answer(ITS_CELLS) = "" Then Exit Do
+        If Not AddPick(picks, answer) Then Exit Sub
+    Loop
     If answer(ITS_QUESTION) <> "" Then
         If Say(answer(ITS_QUESTION), vbYesNo + vbQuestion) <> vbYes Then
-            answer = Python.Ask("analyse", Array(scores, joins, True))
+            answer = Python.Ask("analyse", Array(scores, picks, joins, True))
         End If
     End If
     Set report = Opened(answer)
-    If joins Then MoveInto book, report, answer(ITS_REPLACED)
+    If joins Then
+        MoveInto book, report, answer(ITS_REPLACED)
+        Retire book, answer(ITS_RETIRED)
+    End If
     Tell answer
+End Sub
+
+Private Sub ShowPage(ByVal action As String)
+    Dim scores As Variant, answer As Variant, picks As String
+    scores = Selected()
+    Do
+        answer = Python.Ask(action, Array(scores, picks))
+        If answer(ITS_CELLS) = "" Then Exit Do
+        If Not AddPick(picks, answer) Then Exit Sub
+    Loop
+    Python.ShowPage answer(ITS_FILE)
+End Sub
+
+' `picks` has what the user gave in each range box, with spaces between. False if they cancel this one.
+Private Function AddPick(ByRef picks As String, ByVal answer As Variant) As Boolean
+    Dim blocks As String
+    blocks = Picked(answer(ITS_QUESTION), answer(ITS_SHEET), answer(ITS_CELLS))
+    picks = picks & blocks & " "
+    AddPick = (blocks <> "")
+End Function
+
+' A Setup sheet that had to stay beside its successor stops counting: it gets the mark of a report.
+Private Sub Retire(ByVal book As Object, ByVal titles As String)
+    Dim title As Variant, sheet As Object
+    For Each title In Split(titles, "/")
+        Set sheet = book.Worksheets(title)
+        sheet.Names.Add Name:="{{report_mark}}", RefersTo:="='" & Replace(title, "'", "''") & "'!$A$1", Visible:=False
+        sheet.Names("{{setup_mark}}").Delete
+    Next title
 End Sub
 
 ' A CSV file keeps only the active sheet when it is saved, so a report put in it could replace the scores.

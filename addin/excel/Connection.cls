@@ -32,7 +32,7 @@ Public Function FunctionValue(ByVal functionName As String, ByVal arguments As V
     FunctionValue = CallPython("alphasheet.hosts.udfs", functionName, arguments)
 End Function
 
-' Python answers with the parts of `Answer` in actions.py. The first is empty if the action failed.
+' Python answers with the parts of `Answer` in actions.py. A message without a file is a failure.
 Public Function Ask(ByVal action As String, ByVal arguments As Variant) As Variant
     Dim answer As Variant, hadAlerts As Boolean, status As Variant, code As Long, reason As String
     hadAlerts = Application.DisplayAlerts
@@ -49,16 +49,14 @@ Public Function Ask(ByVal action As String, ByVal arguments As Variant) As Varia
     Application.StatusBar = status
     If code = NOT_INSTALLED Then Err.Raise code, , reason
     If code <> 0 Then Err.Raise NO_PYTHON, , reason
-    If answer(0) = "" Then Err.Raise BAD_INPUT, , answer(1)
+    If answer(0) = "" And answer(1) <> "" Then Err.Raise BAD_INPUT, , answer(1)
     Ask = answer
 End Function
 
 ' Excel opens the page, since a browser that Python started would be ended along with Python.
-Public Sub ShowPage(ByVal action As String, ByVal arguments As Variant)
-    Dim answer As Variant
-    answer = Ask(action, arguments)
+Public Sub ShowPage(ByVal page As Variant)
     hasPages = True
-    CreateObject("Shell.Application").ShellExecute answer(0)
+    CreateObject("Shell.Application").ShellExecute page
 End Sub
 
 ' Python deletes the workbook that it last made and, when Excel closes, the pages.

@@ -17,7 +17,7 @@ Public Function Selected() As Variant
     Set area = Application.Selection
     Set book = area.Worksheet.Parent
     ' One cell, merged or not, stands for the whole sheet.
-    If area.Address <> area.Cells(1, 1).MergeArea.Address Then chosen = Clipped(area).Address(False, False)
+    If area.Address <> area.Cells(1, 1).MergeArea.Address Then chosen = Addresses(area)
     ReDim packed(0 To book.Worksheets.Count - 1)
     For i = 0 To UBound(packed)
         packed(i) = PackedSheet(book.Worksheets(i + 1), area, chosen <> "")
@@ -41,7 +41,7 @@ End Function
 ' (title, is hidden, its own names, how many things are attached, values, formulas), less the last two if too large.
 ' The cells are from A1 on, as they would be in a file.
 Private Function PackedSheet(ByVal sheet As Object, ByVal area As Object, ByVal isChosen As Boolean) As Variant
-    Dim whole As Object, isHidden As Boolean, values As Variant, texts As Variant
+    Dim whole As Object, block As Object, isHidden As Boolean, values As Variant, texts As Variant
     isHidden = (sheet.Visible <> xlSheetVisible)
     Set whole = Trimmed(sheet.Range(sheet.Cells(1, 1), sheet.UsedRange))
     If whole.CountLarge > MAX_OTHER_CELLS Then
@@ -49,7 +49,12 @@ Private Function PackedSheet(ByVal sheet As Object, ByVal area As Object, ByVal 
             PackedSheet = Array(sheet.Name, isHidden, Listed(sheet.Names), Attached(sheet))
             Exit Function
         End If
-        If isChosen Then Set whole = sheet.Range(sheet.Cells(1, 1), Clipped(area))
+        If isChosen Then
+            Set whole = sheet.Cells(1, 1)
+            For Each block In area.Areas
+                Set whole = sheet.Range(whole, Clipped(block))
+            Next block
+        End If
         Set whole = Clipped(whole)
     End If
     values = CellValues(whole)

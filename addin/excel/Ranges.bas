@@ -23,6 +23,16 @@ Public Function Clipped(ByVal area As Object, Optional ByVal bottom As Long = 0)
     Set Clipped = area
 End Function
 
+' Such as B2:D9,F2:F9. Address itself stops at about 255 characters, and gives one cell without a colon.
+Public Function Addresses(ByVal chosen As Object) As String
+    Dim block As Object, area As Object, corners As String
+    For Each block In chosen.Areas
+        Set area = Clipped(block)
+        corners = area.Cells(1, 1).Address(False, False) & ":" & area.Cells(area.Rows.Count, area.Columns.Count).Address(False, False)
+        If Addresses = "" Then Addresses = corners Else Addresses = Addresses & "," & corners
+    Next block
+End Function
+
 ' The area without its empty rows at the bottom and empty columns at the right.
 ' UsedRange only narrows the search, since it takes in cells that are merely formatted.
 ' Find is not used: it passes over filtered rows, and changes the user's Find dialog.

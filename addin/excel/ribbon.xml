@@ -7,11 +7,11 @@
           <button id="alphasheetAnalyse" tag="analyse" onAction="AlphasheetButton"
                   label="Analyse" size="large" imageMso="FunctionWizard"
                   screentip="How reliable is this test?"
-                  supertip="Adds a report, and a Setup sheet that shows how the scores were read. Select the scores first, or click one cell and alphasheet finds them. After changing the Setup sheet, press Analyse again."/>
+                  supertip="Adds a report, and a Setup sheet that shows how the scores were read. Select the scores first, or click one cell and alphasheet finds them, and asks if it is unsure. After changing the Setup sheet, press Analyse again."/>
           <button id="alphasheetPage" tag="page" onAction="AlphasheetButton"
                   label="Report Page" size="large" imageMso="WebPagePreview"
                   screentip="The report with pictures"
-                  supertip="Opens the report in your browser, to read, print or save. It needs no internet."/>
+                  supertip="Opens the report in your browser, to read, print or save. It names no student, and needs no internet."/>
           <button id="alphasheetSlips" tag="slips" onAction="AlphasheetButton"
                   label="Student Slips" size="large" imageMso="FilePrintPreview"
                   screentip="A page to hand to each student"

@@ -10,7 +10,8 @@ from pyopenvba.interpreter import VBAErrorValue
 
 from alphasheet.formulas.table import FUNCTIONS
 from tests.hosts.excel.quiz import ALPHA, ALPHA_OF_TWO, QUIZ, QUIZ_CSV, ROLE
-from tests.hosts.excel.simulator import RIBBON, YES
+from tests.hosts.excel.simulator import OK, RIBBON, YES
+from tests.hosts.excel.test_range_box import PROPOSED, ROWS, has_alpha
 from tests.hosts.windows import example_scores
 from tests.installer.library import invoke
 
@@ -56,6 +57,13 @@ def test_analyse_obeys_an_edited_setup_sheet(excel):
     excel.answer_dialogs(YES)
     excel.click("analyse")
     assert excel.titles == titles and ALPHA_OF_TWO in excel.figures() and ALPHA not in excel.figures()
+
+
+def test_the_range_box_is_asked_for_and_answered_through_com(excel):
+    excel.fill(ROWS)
+    excel.picks = [OK]
+    excel.click("analyse")
+    assert [box.selected for box in excel.seen.boxes] == [PROPOSED] and has_alpha(excel, ROWS)
 
 
 def test_python_starts_again_after_it_is_killed(pc, excel):

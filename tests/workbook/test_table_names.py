@@ -29,6 +29,12 @@ def test_our_name_gives_way_only_to_a_table_of_that_name(tables, name):
     assert names(result) == {name: "'Reliability'!$B$1:$C$3"}
 
 
+def test_a_formula_on_the_other_name_does_not_hold_up_the_next_fill():
+    first = filled(with_tables(theirs(), "Items"))
+    read = resaved(first, lambda workbook: workbook["Marks"].cell(9, 1, "=ROWS(Reliability!report_items)"))
+    assert refilled(read)[1] == []
+
+
 @pytest.mark.parametrize("is_changed", [False, True])
 def test_filling_again_mends_a_workbook_that_has_a_name_twice(is_changed):
     broken = with_tables(filled(theirs()), "Items")

@@ -18,7 +18,7 @@ from alphasheet.workbook.package import ROOT
 from alphasheet.workbook.sheet_xml import DRAWING_ID, sheet_xml
 from alphasheet.workbook.stamp import chart_titles, stamp_names
 from alphasheet.workbook.style_table import add_looks, digit_scale
-from alphasheet.workbook.table_names import clear_of, mend_names, table_names
+from alphasheet.workbook.table_names import mend_names
 from alphasheet.workbook.titles import absolute, quoted
 
 # For each kind of part: the name that Excel would give it, and the middle of its content type.
@@ -39,12 +39,11 @@ def graft(
             "The workbook is digitally signed, and a new sheet would break the signature. "
             "Fill a copy that is not signed."
         )
-    tables = table_names(book)
-    mend_names(book, tables)
+    mend_names(book)
     present = {tab.title: tab for tab in book.tabs()}
     title_of = {canvas.title: title for canvas, title in zip(canvases, titles, strict=True)}
     drawn = [
-        with_chart_data(_titled(clear_of(tables, canvas), title, title_of))
+        with_chart_data(_titled(canvas, title, title_of))
         for canvas, title in zip(canvases, titles, strict=True)
     ]
     styles, digit = _add_styles(book, [canvas for canvas, _ in drawn])

@@ -17,10 +17,11 @@ from alphasheet.workbook.contents import Contents, Tab
 from alphasheet.workbook.graft import graft
 from alphasheet.workbook.references import references, stay_put, texts_of
 from alphasheet.workbook.stamp import attachments, digest, read_stamp
+from alphasheet.workbook.table_names import clear_of, table_names
 from alphasheet.workbook.titles import free_title, quoted
 
 _CHANGED = 'The sheet "{}" was changed or renamed after it was written, and is kept beside the new report.'
-_RETIRED = 'From now on, make your choices in "{}" and not in "{}".'
+RETIRED = 'From now on, make your choices in "{}" and not in "{}".'
 _READ = (
     'Your formulas or charts read cells of the sheet "{}" that would move, so it is kept as it was, beside '
     "the new report. Point them at the new sheet."
@@ -47,6 +48,8 @@ def put_sheets(
     Unless these are the `complete` report of the book, earlier sheets on other subjects are left alone.
     A Setup sheet that has to stay goes on counting if it is among the `current` ones, and gets no successor.
     """
+    tables = table_names(book)
+    canvases = [clear_of(tables, canvas) for canvas in canvases]
     earlier, changed = _earlier(book, canvases, sheets, complete)
     read = _take_out_those_read(book, earlier)
     staying = [tab.title for tab in (*changed, *read) if tab.title in current]
@@ -74,7 +77,7 @@ def put_sheets(
         graft(book, [Canvas("Sheet", has_grid=True)], [free_title("Sheet", taken + titles)])
     notes = [*(_CHANGED.format(tab.title) for tab in changed), *(_READ.format(tab.title) for tab in read)]
     successors = {canvas.replaces: title for canvas, title in zip(canvases, titles, strict=True)}
-    return notes + [_RETIRED.format(successors[title], title) for title in retired]
+    return notes + [RETIRED.format(successors[title], title) for title in retired]
 
 
 def _earlier(

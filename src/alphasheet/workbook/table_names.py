@@ -29,8 +29,9 @@ def clear_of(tables: Collection[str], canvas: Canvas) -> Canvas:
     return replace(canvas, names={renamed.get(name, name): area for name, area in canvas.names.items()})
 
 
-def mend_names(book: Contents, tables: Collection[str]) -> None:
+def mend_names(book: Contents) -> None:
     """Rename likewise on the sheets of ours that the book has already."""
+    tables = table_names(book)
     for tab in book.tabs() if tables else ():
         names = book.names(tab.position)
         if names.keys() & set(MARKS):

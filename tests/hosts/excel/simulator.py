@@ -27,7 +27,8 @@ RIBBON = etree.parse(source("excel/ribbon.xml"))
 XLSX, CSV, YES, NO = 51, 6, 6, 7
 DATES = (-657_434, 2_958_465)  # 1 January 100 to 31 December 9999, the range of VBA's Date
 MOST_CELLS_READ = 10_000_000  # at 24 bytes each, in Excel and again on their way to Python
-LONGEST_MESSAGE = 1024
+LONGEST_MESSAGE, LONGEST_IN_A_BOX = 1024, 255
+OK, CANCEL = "", None
 KINDS = {"ThisWorkbook": "document", "Connection": "class"}
 FAKE_LIBRARIES = """
 Public Function LoadLibraryA(ByVal fileName As String) As Long
@@ -125,12 +126,16 @@ def _values_within_limits(area, *, raw, read=Range._values):
 
 
 Range._values = _values_within_limits
+Range.vba_add_member(  # on an English PC
+    MemberSpec("AddressLocal", "property", lambda area, *how: area.vba_get("Address", how), varargs=True)
+)
 
 
 class Excel(ExcelApplication):
     def __init__(self, addin, server):
         super().__init__()
-        self.seen = SimpleNamespace(libraries=[], commands=[], calls=[], books=[], pages=[])
+        self.seen = SimpleNamespace(libraries=[], commands=[], calls=[], books=[], pages=[], boxes=[])
+        self.picks = []  # for each range box to come: OK, CANCEL, or the cells to drag over
         self.start_failure = ""
         self.server = server
         self.book = self.add_workbook()
@@ -140,6 +145,8 @@ class Excel(ExcelApplication):
             EnableCancelKey=1,
             AutoCorrect=Fake(AutoFillFormulasInLists=True),
             ProtectedViewWindows=Fake(Count=0),
+            InputBox=self._range_box,
+            ReferenceStyle=1,
         )
         add = self.application.workbooks_.Add
         self.extend(self.application.workbooks_, Add=lambda *file: self.open_copy(*file) if file else add())
@@ -252,6 +259,22 @@ class Excel(ExcelApplication):
         self.extend(sheets, Copy=copy)
         self.extend(book, Worksheets=lambda *index: sheets.vba_get("Item", index) if index else sheets)
         return book
+
+    def _range_box(self, **named):
+        """Application.InputBox with Type:=8. It notes what it is asked, for the tests to check."""
+        named = {key.lower(): to_python(value) for key, value in named.items()}
+        selection = self.application.vba_get("Selection")
+        box = SimpleNamespace(
+            **named, sheet=selection.sheet.name, selected=selection.vba_get("Address", [False, False])
+        )
+        self.seen.boxes.append(box)
+        assert box.type == 8 and self.picks, f"nobody expected a box: {box.prompt}"
+        if max(len(text.encode("utf-16-le")) for text in (box.prompt, box.default)) > 2 * LONGEST_IN_A_BOX:
+            return VBAErrorValue(2015)
+        if (pick := self.picks.pop(0)) is CANCEL:
+            return False
+        title, _, cells = (pick or box.default).rpartition("!")
+        return self.workbook.sheet_named(title or box.sheet).vba_get("Range", [cells])
 
     def _load(self, path):
         self.seen.libraries.append(path)

@@ -14,7 +14,8 @@ from tests.hosts.excel.quiz import ALPHA, ALPHA_OF_TWO, QUIZ, QUIZ_CSV
 
 
 @pytest.mark.parametrize(
-    ("selection", "alpha"), [("H20", ALPHA), ("B3:D8", ALPHA_OF_TWO), ("B:D", ALPHA_OF_TWO)]
+    ("selection", "alpha"),
+    [("H20", ALPHA), ("B3:D8", ALPHA_OF_TWO), ("B:D", ALPHA_OF_TWO), ("C4:C8,E4:E8", ALPHA_OF_TWO)],
 )
 def test_analyse_adds_a_report_on_the_selection_or_the_sheet(excel, selection, alpha):
     excel.fill(QUIZ, top=3, left=2)
@@ -33,13 +34,12 @@ def test_a_click_on_a_merged_title_is_a_click_on_one_cell(excel):
     assert excel.messages == [] and ALPHA in excel.figures()
 
 
-@pytest.mark.parametrize(("selection", "said"), [("A1:D7", "Sheet1!C7"), ("A1:B6,D1:D6", "one block")])
-def test_a_fault_in_the_scores_is_one_message(excel, selection, said):
+def test_a_fault_in_the_scores_is_one_message(excel):
     excel.fill([*QUIZ, ["Ty", 1, "=1/0", 2]])
-    excel.go_to("Sheet1", selection)
+    excel.go_to("Sheet1", "A1:D7")
     excel.click("analyse")
     (message,) = excel.messages
-    assert said in message and "doctor" not in message and " --" not in message
+    assert "Sheet1!C7" in message and "doctor" not in message and " --" not in message
 
 
 @pytest.mark.parametrize("fault", ["none", "scores", "python", "copy"])
@@ -72,6 +72,7 @@ def test_the_page_opens_in_the_browser_and_is_deleted_when_excel_closes(excel):
     excel.click("show_help")
     (page,) = excel.seen.pages
     assert "<svg" in page.read_text("utf-8")
+    assert not any(f">{row[0]}<" in page.read_text("utf-8") for row in QUIZ[1:])
     excel.run("ThisWorkbook.Workbook_BeforeClose", False)
     assert not page.parent.exists()
 

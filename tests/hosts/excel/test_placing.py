@@ -1,6 +1,7 @@
 """Pressing Analyse again: which sheets make way, and which are the user's."""
 
 import pytest
+from pyopenvba.interpreter import MISSING
 
 from alphasheet.gradebook.batch import fill
 from tests.gradebook.filling import table, write
@@ -129,3 +130,13 @@ def test_a_question_is_asked_in_the_setup_sheet_and_its_answer_gives_the_report(
     excel.type_beside("Setup", "If ", ROLE, "yes")
     again(excel, title="Setup")
     assert "Summary" in excel.titles and excel.titles.count("Setup") == 1
+
+
+def test_our_names_give_way_to_the_users_tables(excel):
+    excel.fill(QUIZ)
+    sheet = excel.book.active_sheet
+    table = sheet.vba_get("ListObjects").vba_get("Add", [1, sheet.vba_get("Range", ["A1:D6"]), MISSING, 1])
+    table.vba_set("Name", "STUDENTS")
+    excel.click("analyse")
+    names = {entry.name for entry in excel.book.names_.entries}
+    assert excel.messages == [] and {"Students!report_students", "Items!items"} <= names

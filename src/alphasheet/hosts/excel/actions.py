@@ -14,16 +14,24 @@ from alphasheet.errors import AlphasheetError
 from alphasheet.hosts.excel import reporting
 from alphasheet.hosts.excel.help_book import help_book
 from alphasheet.hosts.excel.open_book import OpenBook
+from alphasheet.hosts.excel.placing import beside, on_its_own
+from alphasheet.hosts.excel.range_box import RangeBox
 from alphasheet.hosts.filling import fill_beside
 from alphasheet.leftovers import temporary_path
+from alphasheet.pipeline import Result
 from alphasheet.workbook.templates import demo, template_bytes
 
 
 class Answer(NamedTuple):
-    file: str  # empty if the action failed
+    """`Buttons.bas` numbers these parts. Titles have slashes between them."""
+
+    file: str  # empty if the action failed, or if a range box comes first
     message: str = ""
-    replaced: str = ""  # the titles of the sheets that the file's sheets replace, with slashes between
-    question: str = ""  # to ask before they are deleted
+    replaced: str = ""  # the sheets that the file's sheets replace
+    retired: str = ""  # the Setup sheets that stay, and count no longer
+    question: str = ""  # to ask before sheets are deleted, or in the range box
+    sheet: str = ""  # of the range box
+    cells: str = ""  # that it proposes
 
 
 # Excel is done with a workbook once it has its copy. A browser may read its page again.
@@ -57,21 +65,39 @@ def _draft(name: str, content: bytes, lifetime: ExitStack = _workbooks) -> str:
     return str(folder / name)
 
 
-@_button
-def analyse(book: Any, joins: bool, keeps: bool) -> Answer:
-    draft = reporting.workbook(OpenBook.unpacked(*book), joins=joins, keeps=keeps)
-    file = _draft("Reliability.xlsx", draft.content)
-    return Answer(file, "\n".join(draft.notes), "/".join(draft.replaced), draft.question)
+def _asking(box: RangeBox) -> Answer:
+    return Answer("", question=box.prompt, sheet=box.sheet, cells=box.cells)
 
 
 @_button
-def page(book: Any) -> Answer:
-    return Answer(_draft("Reliability.html", reporting.page(OpenBook.unpacked(*book)).encode(), _pages))
+def analyse(book: Any, picks: str, joins: bool, keeps: bool) -> Answer:
+    """If it `joins` the user's workbook, it replaces an earlier report unless the user `keeps` that."""
+    opened = OpenBook.unpacked(*book)
+    result = reporting.analysed(opened, picks.split())
+    if isinstance(result, RangeBox):
+        return _asking(result)
+    new = beside(opened, result, keeps=keeps) if joins else on_its_own(result)
+    file = _draft("Reliability.xlsx", new.content)
+    return Answer(file, "\n".join(new.notes), "/".join(new.replaced), "/".join(new.retired), new.question)
+
+
+def _page(book: Any, picks: str, name: str, render: Callable[[Result], str]) -> Answer:
+    result = reporting.analysed(OpenBook.unpacked(*book), picks.split())
+    if isinstance(result, RangeBox):
+        return _asking(result)
+    if result.question:
+        raise AlphasheetError(f"{result.question.finding.text} Press Analyse, and answer in the Setup sheet.")
+    return Answer(_draft(name, render(result).encode(), _pages))
 
 
 @_button
-def slips(book: Any) -> Answer:
-    return Answer(_draft("Slips.html", reporting.slips(OpenBook.unpacked(*book)).encode(), _pages))
+def page(book: Any, picks: str) -> Answer:
+    return _page(book, picks, "Reliability.html", reporting.page)
+
+
+@_button
+def slips(book: Any, picks: str) -> Answer:
+    return _page(book, picks, "Slips.html", reporting.slips)
 
 
 @_button

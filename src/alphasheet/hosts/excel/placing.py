@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from alphasheet import pipeline
 from alphasheet.errors import AlphasheetError
 from alphasheet.hosts.excel.open_book import OpenBook, OpenSheet
-from alphasheet.reading.options import Options
 from alphasheet.reading.own_sheets import REPORT_MARK, SETUP_MARK
 from alphasheet.wording import listed
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.graft import graft
 from alphasheet.workbook.references import references
+from alphasheet.workbook.refill import RETIRED
 from alphasheet.workbook.stamp import digest
+from alphasheet.workbook.table_names import clear_of
 from alphasheet.workbook.titles import free_title
 
 _CHANGED = 'The sheet "{}" was changed or renamed, and is kept.'
@@ -32,20 +33,20 @@ class Placement:
     content: bytes
     notes: Sequence[str] = ()
     replaced: Sequence[str] = ()  # the titles of the sheets that go
-    question: str = ""  # to be answered with yes before they do
+    retired: Sequence[str] = ()  # those of the Setup sheets that stay, and count no longer
+    question: str = ""  # to be answered with yes before any sheet goes
 
 
-def on_its_own(book: OpenBook, options: Options) -> Placement:
+def on_its_own(result: pipeline.Result) -> Placement:
     """With a copy of the cells, so that its Setup sheet can be changed and obeyed there."""
-    contents, _ = pipeline.filled(pipeline.analyse(pipeline.Source.of(book.cells), options))
+    contents, _ = pipeline.filled(result)
     return Placement(contents.package.to_bytes())
 
 
-def beside(book: OpenBook, options: Options, *, keeps: bool) -> Placement:
+def beside(book: OpenBook, result: pipeline.Result, *, keeps: bool) -> Placement:
     """Reports on other scores are left alone, and so is every report if the user `keeps` them."""
-    result = pipeline.analyse(pipeline.Source.of(book.cells), options)
     new = pipeline.draw(result)
-    canvases = [canvas for canvas in new.canvases if canvas.state == "visible"]
+    canvases = [clear_of(book.table_names, canvas) for canvas in new.canvases if canvas.state == "visible"]
     subjects = {digest([canvas.subject]) for canvas in canvases}
     setups = {canvas.replaces for canvas in canvases}
     earlier = [
@@ -63,21 +64,24 @@ def beside(book: OpenBook, options: Options, *, keeps: bool) -> Placement:
 
     replaced = [sheet.title for sheet in going]
     taken = [sheet.title for sheet in book.sheets if sheet not in going]
-    # A Setup sheet that stays is still the one that counts.
-    canvases = [canvas for canvas in canvases if canvas.replaces not in taken]
+    # A Setup sheet that stays goes on counting, unless the new one has more to say.
+    canvases = [canvas for canvas in canvases if canvas.replaces not in new.current.intersection(taken)]
     if not canvases:
-        raise result.question or AlphasheetError("The scores are on a hidden sheet. Unhide it first.")
+        raise AlphasheetError("The scores are on a hidden sheet. Unhide it first.")
     titles: list[str] = []
     for canvas in canvases:
         titles.append(free_title(canvas.replaces or canvas.title, [*taken, *book.chart_titles, *titles]))
+    successors = {canvas.replaces: title for canvas, title in zip(canvases, titles, strict=True)}
+    retired = [title for title in taken if title in successors]
+    notes += [RETIRED.format(successors[title], title) for title in retired]
     contents = Contents.new()
     graft(contents, canvases, titles, stamped=True)
 
     reports = [sheet.title for sheet in going if sheet.mark == REPORT_MARK]
-    question = _QUESTION.format(", ".join(reports)) if reports else ""
+    question = _QUESTION.format(listed(reports)) if reports else ""
     if reports and (unsearched := [sheet.title for sheet in book.sheets if not sheet.cells]):
         question += _UNSEARCHED.format(listed(unsearched))
-    return Placement(contents.package.to_bytes(), notes, replaced, question)
+    return Placement(contents.package.to_bytes(), notes, replaced, retired, question)
 
 
 def _is_untouched(sheet: OpenSheet) -> bool:

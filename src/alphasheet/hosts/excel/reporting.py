@@ -1,33 +1,28 @@
 """The report on the scores in an open workbook: as sheets, as a page, or as slips."""
 
+from collections.abc import Sequence
+
 from alphasheet import pipeline
 from alphasheet.errors import AlphasheetError
 from alphasheet.hosts.excel.open_book import OpenBook
-from alphasheet.hosts.excel.placing import Placement, beside, on_its_own
+from alphasheet.hosts.excel.range_box import RangeBox, settle
 from alphasheet.reading.options import Options
 from alphasheet.reading.own_sheets import NOTES_MARK, REPORT_MARK, SETUP_MARK
 from alphasheet.reading.setup import subject
-from alphasheet.report.model import Report
 from alphasheet.report.render import html
 from alphasheet.workbook.stamp import digest
 
 
-def workbook(book: OpenBook, *, joins: bool, keeps: bool) -> Placement:
-    """If it `joins` the user's workbook, it replaces an earlier report unless the user `keeps` that."""
-    options = _options(book)
-    return beside(book, options, keeps=keeps) if joins else on_its_own(book, options)
+def analysed(book: OpenBook, picks: Sequence[str]) -> pipeline.Result | RangeBox:
+    return settle(pipeline.Source.of(book.cells), _options(book), picks)
 
 
-def page(book: OpenBook) -> str:
-    return html.page([report.document for report in reports(book)], "sheet")
+def page(result: pipeline.Result) -> str:
+    return html.page([report.document for report in result.shareable], "sheet")
 
 
-def slips(book: OpenBook) -> str:
-    return html.slips(report.document for report in reports(book))
-
-
-def reports(book: OpenBook) -> list[Report]:
-    return pipeline.analyse(pipeline.Source.of(book.cells), _options(book)).shareable
+def slips(result: pipeline.Result) -> str:
+    return html.slips(report.document for report in result.shareable)
 
 
 def _options(book: OpenBook) -> Options:

@@ -16,6 +16,7 @@ from alphasheet.hosts.excel.places import (
 )
 from alphasheet.hosts.sources import source
 from alphasheet.limits import MAX_CELLS
+from alphasheet.reading.own_sheets import REPORT_MARK, SETUP_MARK
 
 
 def modules(functions: Iterable[Function]) -> dict[str, str]:
@@ -28,6 +29,8 @@ def modules(functions: Iterable[Function]) -> dict[str, str]:
         "server_arguments": " ".join(SERVER_ARGUMENTS),
         "doctor": DOCTOR,
         "not_installed": NOT_INSTALLED,
+        "report_mark": REPORT_MARK,
+        "setup_mark": SETUP_MARK,
         "max_cells": str(MAX_CELLS),
         "function_names": " ".join(function.name for function in functions),
         "wrappers": "\n\n".join(map(_wrapper, functions)),
