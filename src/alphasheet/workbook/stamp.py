@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.areas import Area
-from alphasheet.reading.formats.archive import links_part
+from alphasheet.reading.formats.archive import links_part, refusing_damage
 from alphasheet.reading.sheets import Sheet
 from alphasheet.workbook.canvas import Canvas, stored
 from alphasheet.workbook.contents import Contents, Tab
@@ -53,7 +53,8 @@ class Stamp:
     def fits(self, book: Contents, tab: Tab, sheet: Sheet) -> bool:
         if not self.is_untouched(sheet, len(attachments(book, tab))):
             return False
-        saved = as_saved(book, tab, _computed(self.arrays, sheet.formulas))
+        with refusing_damage():
+            saved = as_saved(book, tab, _computed(self.arrays, sheet.formulas))
         return self.formatting == digest([saved, *chart_titles(book, tab.part)])
 
 

@@ -110,3 +110,8 @@ def test_without_pyreadstat_an_spss_file_is_referred_to_the_installed_app(monkey
     monkeypatch.delitem(sys.modules, "alphasheet.reading.formats.variables", raising=False)
     with pytest.raises(AlphasheetError, match="alphasheet open"):
         read_book(b"$FL2@(#) SPSS DATA FILE")
+
+
+def test_a_page_that_the_parser_gives_up_on_is_refused():
+    with pytest.raises(AlphasheetError, match="not a workbook"):
+        rows(f"<table><tr><td>&#{'9' * 5000};</table>")

@@ -63,7 +63,7 @@ def table_rows(page: str) -> list[list[str | None]]:
     try:
         tables.feed(page)
         tables.close()
-    except AssertionError:  # how html.parser refuses a malformed <![ section
+    except (AssertionError, ValueError):  # how html.parser refuses a malformed <![ or an endless &#
         raise AlphasheetError(NOT_A_GRADEBOOK) from None
     rows: list[list[str | None]] = []
     spanned: set[tuple[int, int]] = set()
