@@ -155,3 +155,9 @@ def test_a_setup_sheet_that_must_stay_stops_counting_when_a_new_one_has_more_to_
     unproved.answer_dialogs(YES)
     press(unproved, "analyse")
     assert has_alpha(unproved, [row[:4] for row in ROWS]) and live_setups(unproved) == ["'Setup (2)'"]
+
+
+def test_where_no_table_is_found_the_user_is_told_to_select_one(excel):
+    excel.fill([["Notes"], ["Ring home"]])
+    press(excel, "analyse")
+    assert "Select the scores" in excel.messages[0] and "Setup" not in excel.messages[0]

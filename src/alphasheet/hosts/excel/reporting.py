@@ -14,7 +14,15 @@ from alphasheet.workbook.stamp import digest
 
 
 def analysed(book: OpenBook, picks: Sequence[str]) -> pipeline.Result | RangeBox:
-    return settle(pipeline.Source.of(book.cells), _options(book), picks)
+    try:
+        return settle(pipeline.Source.of(book.cells), _options(book), picks)
+    except AlphasheetError as error:
+        if [remedy.setting for remedy in error.finding.remedies] != ["range"]:
+            raise
+        # The usual remedy is a cell of the Setup sheet, and without a table there is none.
+        raise AlphasheetError(
+            f"{error.finding.text} Select the scores, and press the button again."
+        ) from None
 
 
 def page(result: pipeline.Result) -> str:
