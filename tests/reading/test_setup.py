@@ -5,12 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from alphasheet.errors import AlphasheetError
+from alphasheet import pipeline
+from alphasheet.errors import AlphasheetError, QuestionError
 from alphasheet.reading.areas import Formula
 from alphasheet.reading.cells import address
+from alphasheet.reading.forms import YES
 from alphasheet.reading.layout import Column, Layout, Row, Version
 from alphasheet.reading.layout.fields import FIELDS
+from alphasheet.reading.layout.settings import parse_settings
 from alphasheet.reading.options import Options
+from alphasheet.reading.own_sheets import REPORT_MARK
 from alphasheet.reading.proposing.said import says_something
 from alphasheet.reading.setup import obeyed
 from alphasheet.reading.sheets import Sheet
@@ -273,3 +277,83 @@ def test_a_sheet_that_nobody_touched_says_nothing(seed):
     book = Book(random_layout(seed).rows).analyse()
     assert not any(map(says_something, obeyed(book.sheets).layouts))
     assert not book.forms[0].notes and not any(line.note for line in book.forms[0].lines)
+
+
+def asks(book, text):
+    with pytest.raises(QuestionError, match=text):
+        book.scores()
+    return book.analyse()
+
+
+def test_a_confirmation_is_remembered_but_does_not_cover_a_new_column():
+    rows = [[*row, i % 2 if i else "Merits"] for i, row in enumerate(ROWS)]
+    book = Book(rows, yes=True).analyse()
+    holds(book.scores(), VALUES)
+    for i, row in enumerate(book.rows("Marks")):
+        row.append(20 + i % 3 if i else "Laps")
+    holds(asks(book, "whether Laps is an item").type(YES, "yes").scores(), VALUES)
+
+
+def test_a_choice_that_no_longer_finds_its_column_is_asked_about_and_holds_if_that_comes_back():
+    book = Book(ROWS).type("Q2", "ignored").analyse()
+    book.rows("Marks")[0][3] = "Q9"
+    assert len(asks(book, 'a choice for the column "Q2"').type(YES, "yes").analyse().scores().items) == 5
+    book.rows("Marks")[0][3] = "Q2"
+    assert "Q2" not in book.scores().items
+
+
+def test_a_mistyped_name_is_asked_about():
+    book = Book(ROWS)
+    book.rows()[next(i for i, row in enumerate(book.rows()) if row[:2] == ["Name", "Row"]) + 1][0] = "Nobody"
+    asks(book, 'a choice for the row "Nobody"')
+
+
+def test_a_row_without_a_label_is_not_left_out_once_a_student_stands_there():
+    book = Book([*ROWS, [None, None, *[4] * 5]], exclude="row 18", yes=True)
+    book.rows("Marks").insert(17, ["Late Comer", "A", 1, 2, 3, 4, 0])
+    asks(book, "a choice for row 18")
+
+
+def test_a_stored_range_asks_only_when_more_students_stand_outside_it():
+    book = Book(ROWS, range="C2:G12").analyse()
+    holds(book.scores(), VALUES[:11])
+    book.rows("Marks").append(["Late Comer", "A", 1, 2, 3, 4, 0])
+    asks(book, "The stored cells C2:G12 leave out")
+
+
+def test_choices_for_a_sheet_that_is_gone_are_not_applied_to_another():
+    book = Book(ROWS).type("Q2", "ignored").analyse()
+    book.rename("Marks", "Other test")
+    for options in ({}, {"sheet": "Other test"}):
+        with pytest.raises(AlphasheetError, match=r'says "Marks"\. There is no such sheet'):
+            book.scores(**options)
+
+
+def test_what_is_typed_on_a_setup_sheet_that_no_longer_counts_is_asked_about():
+    book = Book(ROWS).type("Q2", "ignored")
+    old = replace(book.sheets[1], name="Old", mark=REPORT_MARK)
+    book.analyse().sheets.append(old)
+    assert book.type("Q2", "item").analyse().scores().items == tuple(ITEMS)
+    book.type("Q4", "ignored", title="Old")
+    assert "Q4" not in asks(book, "The sheet Old was changed").type(YES, "yes").analyse().scores().items
+
+
+def test_an_item_is_credited_with_a_reason_in_a_spare_line():
+    book = Book(KEYED)
+    row = book.rows()[next(i for i, row in enumerate(book.rows()) if row[:2] == ["Item", "Place"]) + 1]
+    row[0], row[2], row[8] = "q3", "yes", "Not taught yet"
+    (change,) = book.analyse().analyse().scores().changes
+    assert (change.item, change.kind, change.reason) == ("Q3", "credited", "Not taught yet")
+
+
+def test_settings_that_contradict_the_file_are_asked_about_but_a_saved_correction_is_not():
+    header, *body = ROWS
+    source = pipeline.Source.of([Sheet("Marks", [header, ["Maximum", None, *[4] * 5], *body])])
+    stale = Options(**parse_settings('[[table]]\ncolumn = [{name = "Q1", highest = 1}]'))
+    assert "Highest is 1 in the settings and 4 in the file" in str(pipeline.read(source, stale).question)
+    assert pipeline.read(source, stale.but(yes=True)).tables[0].scores[0].maxima[0] == 4
+    saved = pipeline.settings(pipeline.read(source, Options(maximum={"Q1": 5})))
+    assert "Q2" not in saved
+    assert (
+        pipeline.read(source, Options(**parse_settings(saved))).answered().tables[0].scores[0].maxima[0] == 5
+    )

@@ -171,12 +171,15 @@ def _questions(table: Table) -> Iterator[Question]:
 
     for number, doubt in enumerate(table.doubts):
         text, answers = [doubt.text], list[Line]()
+        # Another answer keeps these empty, though the rest of the proposal is accepted with it.
+        proposed = cells_of(replace(doubt.kept, confirmed=None)) if doubt.kept else {}
         for remedy in doubt.remedies:
             if not remedy.is_ready:
                 text.append(f"{remedy.when}, {remedy.edit}.")
                 continue
             with suppress(AlphasheetError):
                 cells = cells_of(table.answered(remedy).said) | _for_the_workbook(Options().answered(remedy))
+                cells = dict.fromkeys(proposed, "") | cells
                 answers.append(answer(number, len(answers), remedy.when, f"That is, {remedy.edit}.", cells))
         yield Question(" ".join(text), tuple(answers))
     if table.doubts and all(doubt.kept for doubt in table.doubts):

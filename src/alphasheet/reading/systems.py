@@ -1,6 +1,7 @@
 """What is known of the systems that export gradebooks, as data. Patterns are searched in tidied labels."""
 
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from alphasheet.reading.cells import tidy
@@ -89,6 +90,15 @@ def is_known_as(role: str, text: str) -> bool:
     heading, or the "sole sheet" of a workbook whose others repeat it.
     """
     return _pattern(role).search(tidy(text)) is not None
+
+
+def is_an_export(headings: Sequence[str]) -> bool:
+    """Whether one system has several of these headings. One alone, such as Progress, may be anybody's."""
+    tidied = list(map(tidy, headings))
+    own = (
+        re.compile("|".join(known.get(role, "$^") for role in ("fact", "total"))) for known in _KNOWN.values()
+    )
+    return any(sum(bool(pattern.search(text)) for text in tidied if text) > 1 for pattern in own)
 
 
 def stated_maximum(text: str) -> float | None:

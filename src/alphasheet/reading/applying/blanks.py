@@ -67,11 +67,12 @@ def _repeated_sets(given: Bools) -> Bools | None:
 
 def gaps(cells: Cells, values: Floats) -> Gaps:
     """A mark such as "abs" says that its item was not given. Any other blank is what the Layout says."""
-    meaning, blank = cells.layout.blanks, np.isnan(values)
+    meaning = cells.layout.blanks
+    blank: Bools = np.isnan(values)
     absent = np.zeros(len(values), bool)
     if not blank.any():
         return Gaps(blank, blank, absent)
-    given = ~blank
+    given: Bools = ~blank
     is_skip, is_plain = _marks(cells)
     columns = [cells.columns[j] for j in cells.items]
     is_extra = np.array([each.highest == 0 for each in columns])
@@ -86,7 +87,7 @@ def gaps(cells: Cells, values: Floats) -> Gaps:
     for at, column in enumerate(columns):
         papers[column.paper].append(at)
     for paper in (at for name, at in papers.items() if name):
-        missed = (open_[:, paper] | is_away[:, paper]).any(axis=1) & ~given[:, paper].any(axis=1)
+        missed = np.asarray((open_[:, paper] | is_away[:, paper]).any(axis=1) & ~given[:, paper].any(axis=1))
         open_[:, paper] &= ~missed[:, None]
         absent |= missed
     if not any(papers) and is_away.any(axis=1).mean() < 0.5:

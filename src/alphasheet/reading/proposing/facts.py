@@ -15,7 +15,7 @@ from alphasheet.reading.naming import named
 from alphasheet.reading.proposing.draft import Claim, Claims, Doubt, Draft, column, table
 from alphasheet.reading.proposing.ids import counts_the_rows, far_larger, identifiers
 from alphasheet.reading.proposing.regions import LABEL_COLUMNS
-from alphasheet.reading.systems import SKIP_MARKS, is_known_as, stated_maximum
+from alphasheet.reading.systems import SKIP_MARKS, is_an_export, is_known_as, stated_maximum
 from alphasheet.wording import opening
 
 ABOUT, WORKED_OUT = "facts about the students", "totals, or other figures worked out from the scores"
@@ -44,7 +44,8 @@ def signatures(draft: Draft) -> Claims:
     is_survey = any(
         is_known_as("survey", text) for j in range(draft.grid.width) for text in draft.headings(j)
     )
-    if is_survey or len({*facts, *totals}) > 1 or any(is_known_as("export", name) for name in draft.names):
+    known = [text for j in {*facts, *totals} for text in headings[j]]
+    if is_survey or any(is_known_as("export", name) for name in draft.names) or is_an_export(known):
         yield table("a known export", export=True)
         yield from (_fact(draft, j) for j in facts)
         yield from (column(j, WORKED_OUT, role="ignored", derived=True) for j in totals)

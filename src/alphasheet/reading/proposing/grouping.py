@@ -82,7 +82,9 @@ def papers_and_parts(draft: Draft) -> Claims:
         title = draft.spans[j] or (prefix[1] if prefix else "")
         if words.has(title, words.SITTING):
             papers[j] = title
-        if found := _PART.fullmatch(draft.short_names[j].partition(":")[0]):
+        if found := _PART.fullmatch(draft.names[j]) or _PART.fullmatch(
+            draft.short_names[j].partition(":")[0]
+        ):
             questions[j] = found[1] or found[2]
     if len(set(papers.values())) > 1:
         yield from (column(j, paper=title) for j, title in papers.items())

@@ -199,7 +199,7 @@ def _named(search: _Search) -> Claims:
             yield from [_derived(t)] if is_named_so or is_like_a_total else []
         elif draft.is_selected(t):
             yield from [_derived(t)] if is_like_a_total else []
-        elif is_like_a_total and not words.only(name, words.SUM - words.MEAN, words.SCORE):
+        elif is_like_a_total and is_named_so and not words.only(name, words.SUM - words.MEAN, words.SCORE):
             yield _derived(t)
         elif is_like_a_total or (
             is_named_so and (not on_scale or follows or in_series or words.has(name, _NEVER_A_TOPIC))

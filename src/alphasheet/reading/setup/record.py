@@ -217,7 +217,7 @@ def _take_answers(setup: Setup, lines: Lines) -> None:
                 raise setup.slip(spot, f"So does {address(*setup.places[first])}. Choose one answer.")
             for where, name, text in facts["edits"]:
                 if (edit := (tuple(where), name)) not in setup.changed:
-                    setup.said[edit] = text
+                    setup.said |= {edit: text} if text else {}
                     setup.changed.add(edit)
                     setup.places.setdefault(edit, setup.places[spot])
         del setup.said[spot]

@@ -1,0 +1,272 @@
+"""The reader goes ahead on proof. Otherwise it asks once, and is right when it is told."""
+
+import numpy as np
+import pytest
+
+from alphasheet import pipeline
+from alphasheet.errors import QuestionError
+from alphasheet.reading.applying import apply
+from alphasheet.reading.grid import Grid
+from alphasheet.reading.layout import Column
+from alphasheet.reading.options import Options
+from alphasheet.reading.questions import read_scores
+from alphasheet.reading.reader import read_tables
+from alphasheet.reading.sheets import Sheet, Variable
+from tests.reading.invented import asked, cells, confirmed, holds, marks, names, random_layout, refused
+from tests.setups import gist
+
+N = 30
+PEOPLE = names(N)
+ITEMS = [f"Q{j}" for j in range(1, 7)]
+TENS = marks(N, [10] * 6)
+RIGHT = marks(N, [1] * 6)
+
+
+def sheet(values=TENS, items=ITEMS):
+    return [["Name", *items], *([name, *row] for name, row in zip(PEOPLE, cells(values), strict=False))]
+
+
+def beside(name, column, rows=None):
+    return [
+        [*row, cell] for row, cell in zip(rows or sheet(), [name, *np.asarray(column).tolist()], strict=True)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_a_plain_table_is_never_asked_about(seed):
+    rng = np.random.default_rng(seed)
+    n, k = int(rng.integers(8, 60)), int(rng.integers(3, 25))
+    maxima = [np.ones(k), np.full(k, 5), np.full(k, 100), rng.choice([1, 2, 3, 5, 10, 20], k)][seed % 4]
+    values = marks(n, maxima, seed, gaps=rng.choice([0, 0.05]))
+    values = values[np.argsort(-np.nansum(values, axis=1))] if seed % 3 == 0 else values
+    stem = rng.choice(["Q", "Question ", "Aufgabe ", "Item"])
+    rows = [["Name", *(f"{stem}{j + 1}" for j in range(k))]]
+    rows += [[name, *row] for name, row in zip(names(n, seed), cells(values), strict=True)]
+    holds(asked(beside("Total", np.nansum(values, axis=1), rows) if seed % 2 else rows), values)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_table_that_is_not_asked_about_is_right_and_so_is_its_layout_alone(seed):
+    made = random_layout(seed + 1000)
+    sheets = [Sheet("Marks", made.rows)]
+    (table,) = read_tables(sheets)
+    if not table.doubts:
+        holds(table.scores[0], made.values, made.items)
+    assert list(map(gist, apply(Grid.of(sheets[0]), table.layout))) == list(map(gist, table.scores))
+
+
+def test_all_doubts_are_one_question_with_one_yes():
+    rows = beside("Merits", np.arange(N) % 4)
+    rows[3][2] = 99
+    rows.append(["Median", *[5] * 6, 1])
+    with pytest.raises(QuestionError) as raised:
+        asked(rows)
+    assert [each.code for each in raised.value.findings] == ["column", "row", "missing-code"]
+    expected = TENS.copy()
+    expected[2, 1] = np.nan
+    holds(asked(rows, yes=True), expected)
+
+
+def test_yes_is_no_answer_to_a_question_without_a_proposal():
+    rows = sheet()
+    rows[3][2], rows[5][4] = "half", "x"
+    with refused('Marks!C4 holds "half".*"half" and "x"'):
+        asked(rows, yes=True)
+    expected = TENS.copy()
+    expected[2, 1], expected[4, 3] = 0.5, np.nan
+    holds(asked(rows, words={"half": 0.5}, missing="x"), expected)
+
+
+def test_a_word_across_a_paper_is_proposed_as_an_absence_which_has_no_result():
+    rows = sheet()
+    rows[3][4:] = "AAA"
+    found = confirmed(rows, "proposed that it marks an absence")
+    assert np.flatnonzero(found.absent).tolist() == [2] and found.skipped is None
+
+
+@pytest.mark.parametrize("blank", [None, "abs"])
+def test_a_whole_paper_left_blank_is_an_absence_whatever_the_total_says(blank):
+    values = TENS.copy()
+    values[4, 3:], values[7, 5] = np.nan, np.nan
+    rows = beside("Total", np.nansum(values, axis=1), sheet(values))
+    rows[5][4:7] = [blank] * 3
+    found = asked([[None, "Paper 1", None, None, "Paper 2"], *rows])
+    assert np.flatnonzero(found.absent).tolist() == [4]
+    assert np.argwhere(found.skipped).tolist() == [[7, 5]]
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_omitted_answers_are_never_taken_for_booklets(seed):
+    rng = np.random.default_rng(seed)
+    right, key = marks(N, [1] * 40, seed), rng.choice(list("ABCD"), 40)
+    omitted = rng.random(right.shape) < rng.uniform(0.05, 0.4) * rng.uniform(0.3, 1.7, (N, 1))
+    answers = np.where(omitted, None, np.where(right == 1, key, "E"))
+    rows = [["Name", *(f"Q{j}" for j in range(40))], ["Key", *key]]
+    rows += [[name, *row] for name, row in zip(PEOPLE, answers.tolist(), strict=True)]
+    (report,) = pipeline.analyse(pipeline.Source.of([Sheet("Marks", rows)]), Options(pass_mark="50%")).reports
+    assert report.pass_mark.passed == np.count_nonzero((right * ~omitted).sum(axis=1) >= 20)
+
+
+def test_someone_who_wrote_too_few_essays_is_still_marked_out_of_all_three():
+    values = np.where(np.random.default_rng(0).random((N, 6)).argsort(axis=1) < 3, TENS, np.nan)
+    values[0, np.flatnonzero(~np.isnan(values[0]))[0]] = np.nan
+    header, *body = sheet(values)
+    found = asked([header, ["Max marks", *[10] * 6], *body])
+    assert (~np.isnan(found.values) | found.unexplained).sum(axis=1).tolist() == [3] * N
+
+
+def test_a_total_that_differs_from_the_points_is_asked_about():
+    totals = TENS.sum(axis=1)
+    totals[5] += 2
+    question = rf"Total differs from the points for 1 student: Marks!H7 holds {totals[5]:g}"
+    holds(confirmed(beside("Total", totals), question), TENS)
+
+
+def test_a_total_that_leaves_out_one_of_the_run_is_asked_about():
+    rows = beside("Total", TENS[:, :5].sum(axis=1))
+    holds(confirmed(rows, "Total leaves out Q6"), TENS)
+    holds(asked(rows, exclude="Q6"), TENS[:, :5])
+
+
+def test_a_score_above_its_maximum_is_asked_about_but_extra_credit_is_not():
+    header, *body = sheet(RIGHT)
+    body[3][3] = 11
+    with refused("Marks!D6 holds 11, and Q3 is out of 1"):
+        asked([header, ["Maximum", *[1] * 6], *body])
+    assert asked([header, ["Maximum", 1, 1, 0, 1, 1, 1], *body]).maxima[2] == 0
+
+
+def test_a_pass_mark_in_percent_needs_the_maxima():
+    found = confirmed(sheet(), "A percentage needs the points possible", pass_mark="50%")
+    assert found.maxima.tolist() == TENS.max(axis=0).tolist()
+    assert asked(sheet(), pass_mark="50%", maximum={"Q1:Q6": 12}).maxima.tolist() == [12] * 6
+    holds(asked(sheet(RIGHT), pass_mark="50%"), RIGHT)
+
+
+def keyed(answers):
+    return [
+        ["Name", *ITEMS],
+        ["Key", *"ABCDAB"],
+        *([n, *row] for n, row in zip(PEOPLE, answers.tolist(), strict=True)),
+    ]
+
+
+ANSWERS = np.where(RIGHT == 1, list("ABCDAB"), list("BCDABC")).astype(object)
+
+
+def test_two_options_are_a_wrong_answer_even_where_they_spell_an_absence():
+    answers, expected = ANSWERS.copy(), RIGHT.copy()
+    answers[2, 0], answers[3, 1], answers[4], expected[2, 0], expected[3, 1] = "AB", "c, a", "ab", 0, 0
+    holds(asked(keyed(answers)), np.delete(expected, 4, axis=0))
+
+
+def test_rescoring_keeps_the_scores_from_before_and_credits_those_who_skipped():
+    answers = ANSWERS.copy()
+    answers[2, 3] = None
+    found = asked(keyed(answers), exclude="Q1", credit="Q4", key="Q2=B/C", reason={"Q1": "misprint"})
+    assert [(each.item, each.kind, each.reason) for each in found.changes] == [
+        ("Q1", "voided", "misprint"),
+        ("Q2", "rekeyed", ""),
+        ("Q4", "credited", ""),
+    ]
+    holds(found, np.where([True, False, True, False, False], 1, RIGHT[:, 1:]))
+    holds(found.before, np.where(np.equal(answers, None), np.nan, RIGHT))
+
+
+def test_a_pass_mark_that_was_set_before_an_item_was_voided_is_asked_about():
+    sheets = [Sheet("Marks", keyed(ANSWERS))]
+    (table,) = read_tables(sheets)
+    mark, void = table.edit(pass_mark="3"), table.edit(columns=(Column("Q1", "ignored"),))
+    with refused("set for 6 marks, and there are now 5.*--pass-mark=2.5"):
+        read_scores(sheets, Options(layouts=(mark, void)))
+    ((_, scores),) = read_scores(sheets, Options(layouts=(mark, void), pass_mark=2.5))
+    assert (scores.pass_mark, scores.before.pass_mark) == ("2.5", "3")
+
+
+def test_a_student_who_ticked_the_wrong_version_is_pointed_out():
+    rng = np.random.default_rng(0)
+    keys = {"A": rng.choice(list("AB"), 15), "B": rng.choice(list("CD"), 15)}
+    rows = [
+        ["Name", "Version", *(f"Q{j}" for j in range(15))],
+        *([f"Key {v}", None, *k] for v, k in keys.items()),
+    ]
+    for i, right in enumerate(marks(N, [1] * 15) > 0):
+        rows.append([PEOPLE[i], "AB"[i % 2], *np.where(right, keys["AB"[i % 2]], "E")])
+    rows[3][2:] = keys["B"]
+    said = [
+        each.text
+        for _, s in read_scores([Sheet("Marks", rows)])
+        for each in s.findings
+        if "Check" in each.text
+    ]
+    assert said == [
+        "Check the version in Marks!B4: that student has 0 of 15 on the key of A, and 15 on the key of B."
+    ]
+
+
+def test_a_code_that_is_labelled_as_no_answer_is_none():
+    values = np.where(np.arange(N)[:, None] % 7 == np.arange(6), 6, TENS // 2.5 + 1)
+    steps = Variable("", {1: "never", 5: "always", 6: "Don't know"}, ())
+    ((_, found),) = read_scores(
+        [Sheet(None, [ITEMS, *cells(values)], variables=dict.fromkeys(range(6), steps))]
+    )
+    holds(found, np.where(values == 6, np.nan, values))
+    assert found.maxima.tolist() == [5] * 6
+
+
+def test_single_questions_are_no_scale_for_being_numbered_like_a_grid():
+    ratings, other = TENS // 2.5 + 1, np.random.default_rng(0).integers(1, 5, (N, 3))
+    header = ["V_1", "V_2", "V_3", *(f"V_4_{j}" for j in range(1, 7))]
+    holds(confirmed([header, *cells(np.hstack([other, ratings]))], "whether V_1, V_2 and V_3"), ratings)
+
+
+def test_in_a_long_table_two_columns_of_scores_fill_in_for_each_other_and_a_total_is_no_score():
+    rows = [["Username", "Question ID", "Auto Score", "Manual Score", "Points so far"]]
+    for (i, j), score in np.ndenumerate(TENS):
+        rows.append([f"u{i}x", f"Question ID {j}", *[score, None][:: 1 if j < 4 else -1], TENS[i].sum()])
+    holds(asked(rows), TENS)
+
+
+def test_markers_with_criteria_are_the_same_wide_and_long():
+    criteria = ["Ideas", "Method", "Clarity"]
+    wide = asked(sheet(items=[f"Rater {m} {each}" for m in (1, 2) for each in criteria]))
+    rows = [
+        [name, f"Rater {m + 1}", *row[3 * m : 3 * m + 3]]
+        for name, row in zip(PEOPLE, cells(TENS), strict=True)
+        for m in (0, 1)
+    ]
+    for found in (wide, asked([["Student", "Rater", *criteria], *rows])):
+        holds(found, TENS)
+        assert (found.kind, list(found.markers), list(found.questions)) == (
+            "markers",
+            ["Rater 1", "Rater 2"],
+            criteria,
+        )
+
+
+def test_topics_standards_and_grades_are_read_from_the_rest_of_the_workbook():
+    listing = [["Item", "Specialty", "Judge 1", "Judge 2", "Mean"]]
+    listing += [
+        [item, ["Heart", "Lung"][j % 2], 0.4 + j / 20, 0.6, 0.5 + j / 40] for j, item in enumerate(ITEMS)
+    ]
+    boundaries = [["Mark", "Grade"], [0, "U"], [3, "C"], [5, "A"]]
+    sheets = [Sheet("Answers", keyed(ANSWERS)), Sheet("Angoff", listing), Sheet("Boundaries", boundaries)]
+    ((_, found),) = read_scores(sheets)
+    assert found.scales == {"Heart": ("Q1", "Q3", "Q5"), "Lung": ("Q2", "Q4", "Q6")}
+    np.testing.assert_allclose(found.standards, 0.5 + np.arange(6) / 40)
+    assert (found.pass_mark, found.grades) == ("standards", "U=0; C=3; A=5")
+
+
+def test_a_row_of_topics_and_the_parts_of_questions_are_read():
+    header, *body = sheet(items=["1a", "1b", "2", "3(a)", "3(b)(i)", "3(b)(ii)"])
+    found = asked([header, ["Topic", *["Ratio", "Angles"] * 3], *body])
+    assert found.questions == {"1": ("1a", "1b"), "3": ("3(a)", "3(b)(i)", "3(b)(ii)")}
+    assert found.scales["Ratio"] == ("1a", "2", "3(b)(i)")
+
+
+def test_what_was_read_is_said_in_one_line():
+    rows = [*beside("Total", TENS.sum(axis=1)), ["Class average", *TENS.mean(axis=0).tolist()]]
+    assert (
+        asked(rows).read
+        == "Read: 30 students and 6 items (Q1 to Q6) from B2:G31, leaving out Total and row 32."
+    )
