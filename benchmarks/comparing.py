@@ -1,4 +1,4 @@
-"""Groups, pass marks and markers against the truth: `python -m benchmarks.comparing [SAMPLES [PART]]`."""
+"""Groups and markers against the truth: `python -m benchmarks.comparing [SAMPLES [PART]]`."""
 
 import sys
 from dataclasses import replace
@@ -9,14 +9,15 @@ from alphasheet.api import analysis_of
 from alphasheet.core.dif import mantel_haenszel
 from alphasheet.reading.group_labels import with_groups
 from alphasheet.reading.ranges import as_scores
+from alphasheet.reading.scores import Background
 from alphasheet.report.analysis import Request
 from alphasheet.report.pooling import same_test
 from alphasheet.report.sections.comparison import comparisons
 from alphasheet.report.sections.markers import marking
-from alphasheet.report.sections.pass_mark import decisions
 from alphasheet.report.sections.students import students
+from benchmarks.assumptions import scores_of
 from benchmarks.r import in_r
-from benchmarks.simulate import Bank, adaptive_bank, drawn, in_ring, routed, two_terms
+from benchmarks.simulate import Bank, drawn, in_ring, two_terms, with_blanks
 from benchmarks.tables import header, row
 from benchmarks.timing import agree, best_time, faster
 
@@ -35,13 +36,6 @@ def compared(scores, groups):
 
 def _as_it_is(scores, rng):
     return scores
-
-
-def _true_totals(bank, abilities, rng):
-    grid = np.linspace(-5, 5, 41)
-    return np.interp(
-        abilities, grid, [bank.answers(np.full(8000, at), rng).sum(axis=1).mean() for at in grid]
-    )
 
 
 # The kind and number of items, each group's size and mean ability, and who is given what.
@@ -85,6 +79,52 @@ def groups(samples, rng):
         )
 
 
+def taught(classes, rng, effect=0.0):
+    """Classes of 20 to 30 whose own SD is 0.4 of the students'. Every other one is taught by a new method."""
+    of_class = np.arange(classes).repeat(rng.integers(20, 31, classes))
+    abilities = rng.normal(rng.normal(0, 0.4, classes)[of_class] + effect * (of_class % 2))
+    background = (
+        Background("Method", "other", np.array(["Old", "New"])[of_class % 2].tolist()),
+        Background("Class", "group", [f"Class {each}" for each in of_class]),
+    )
+    return scores_of(Bank.of(RIGHT_WRONG, 20).answers(abilities, rng), background=background)
+
+
+def whole_classes(samples, rng):
+    def clear(scores):
+        return comparisons(analysis_of(scores, request=Request(by="Method")))[0].gaps[0].beyond_chance
+
+    header("Classes", "False gaps", "Without the column of classes", "A gap of 1 SD found")
+    for classes in (3, 4, 8, 20):
+        tables = [(taught(classes, rng), taught(classes, rng, 1)) for _ in range(samples)]
+        found = [
+            (clear(null), clear(replace(null, background=null.background[:1])), clear(real))
+            for null, real in tables
+        ]
+        row(str(classes), *(f"{share:.1%}" for share in np.mean(found, axis=0)))
+
+
+def five_unfair(n, rng):
+    """Twenty items, of which the first five are 0.8 SD of ability harder for the first of two groups."""
+    bank, labels, abilities = Bank.of(RIGHT_WRONG, 20), np.arange(n) * 2 // n, rng.standard_normal(n)
+    scores = bank.answers(abilities, rng)
+    scores[:, :5] = bank.answers(abilities - 0.8 * (labels == 0), rng)[:, :5]
+    return scores, labels
+
+
+def unfair_items(samples, rng):
+    header("Five unfair items of 20", "Of the five, found", "A sound item flagged too")
+    for n, present in ((600, 1), (2000, 1), (2000, 0.7)):
+        flags = []
+        for _ in range(samples):
+            scores, labels = five_unfair(n, rng)
+            flags.append(
+                [bool(item.flag) for item in compared(with_blanks(scores, present, rng), labels).items]
+            )
+        found, false = np.mean(np.array(flags)[:, :5]), np.array(flags)[:, 5:].any(axis=1).mean()
+        row(f"{n:,} students, {1 - present:.0%} blank", f"{found:.1%}", f"{false:.1%}")
+
+
 def pooling(samples, rng):
     def quiz(k):
         return Bank(RIGHT_WRONG, rng.uniform(0.5, 0.7, k), rng.uniform(-1, 1, k))
@@ -99,36 +139,6 @@ def pooling(samples, rng):
             )
             results.append([same_test(first, other) for other in others])
         row(f"{k} items", *(f"{share:.1%}" for share in np.mean(results, axis=0)))
-
-
-# The bank, the number of students, the pass mark in per cent, and who is given what.
-SITTINGS = {
-    "28 × 20": (Bank.of(RIGHT_WRONG, 20), 28, 50, _as_it_is),
-    "140 × 30": (Bank.of(RIGHT_WRONG, 30), 140, 50, _as_it_is),
-    "140 × 30, pass at 80%": (Bank.of(RIGHT_WRONG, 30), 140, 80, _as_it_is),
-    "140 × 10, part marks": (Bank.of("rating", 10), 140, 50, _as_it_is),
-    "250, 20 drawn of 120": (Bank.of(RIGHT_WRONG, 120), 250, 50, lambda x, rng: drawn(x, 20, rng)),
-    "300 × 40, adaptive": (adaptive_bank(RIGHT_WRONG, 40, 3, 1), 300, 50, lambda x, rng: routed(x, 3)),
-}
-
-
-def pass_marks(samples, rng):
-    """In each fifth of the chances given: their mean, and the share who were truly above the mark."""
-    header("Test", *(f"{low}–{low + 20}%" for low in range(0, 100, 20)), "Same again: said", "Found")
-    for name, (bank, n, mark, given) in SITTINGS.items():
-        abilities = rng.standard_normal((samples, n))
-        chances, above, again = [], [], []
-        for able, true in zip(abilities, _true_totals(bank, abilities, rng), strict=True):
-            sittings = (given(bank.answers(able, rng), rng) for _ in range(2))
-            one, two = (analysis_of(_table(each), request=Request(pass_mark=f"{mark}%")) for each in sittings)
-            first, second = decisions(one), decisions(two)
-            chances.append(first.chance)
-            above.append(true >= mark / 100 * students(one).out_of)
-            again.append((first.figures.consistency, np.mean(first.passed == second.passed)))
-        chances, above = np.ravel(chances), np.ravel(above)
-        fifths = [np.minimum(chances // 0.2, 4) == fifth for fifth in range(5)]
-        cells = (f"{chances[at].mean():.0%}: {above[at].mean():.0%}" for at in fifths)
-        row(name, *cells, *(f"{share:.1%}" for share in np.mean(again, axis=0)))
 
 
 def marked(n, markers, each, rng):
@@ -154,6 +164,69 @@ def markers(samples, rng):
         row(f"{n}, by {each} of {pool} markers", *(f"{figure:.3f}" for figure in figures), f"{covered:.1%}")
 
 
+def faceted(values, marker, question):
+    """Each column's marker and question are given as numbers."""
+    scores = scores_of(values, kind="markers")
+
+    def named(word, numbers):
+        items = np.array(scores.items)
+        return {f"{word} {each + 1}": tuple(items[numbers == each].tolist()) for each in np.unique(numbers)}
+
+    return replace(scores, markers=named("Marker", marker), questions=named("Part", question))
+
+
+def osce(rng, circuits=True):
+    """180 students at 12 stations of 6 examiners. Severities have an SD of 0.5, and two are 3 marks off."""
+    quality, severity, station = rng.normal(13, 1.2, 180), rng.normal(0, 0.5, 72), np.arange(72) // 6
+    severity[[0, 7]] = 3, -3
+    marks = quality[:, None] + rng.normal(0, 1.5, 12)[station] - severity + rng.normal(0, 2, (180, 72))
+    met = np.arange(180)[:, None] % 6 if circuits else rng.integers(6, size=(180, 12))[:, station]
+    return faceted(np.where(met == np.arange(72) % 6, marks, np.nan), np.arange(72), station), quality
+
+
+def _rubric(rng):
+    """Two markers on three criteria, each with one impression of a script that colours all three."""
+    quality = rng.normal(5, 1.5, 60)
+    impressions = quality[:, None] + rng.normal(rng.normal(0, 0.5, 2), 1, (60, 2))
+    marks = impressions.repeat(3, axis=1) + rng.normal([0, 2, -1] * 2, 0.5, (60, 6))
+    return faceted(marks, np.arange(6) // 3, np.arange(6) % 3), quality
+
+
+def stations(samples, rng):
+    header("Design", "Adjusted: said", "True", "The two planted found", "Others named, of 70")
+    designs = {
+        "60 scripts, 2 markers × 3 criteria": _rubric,
+        "12 stations in 6 circuits": osce,
+        "12 stations, examiners at random": lambda rng: osce(rng, circuits=False),
+    }
+    for name, draw in designs.items():
+        results = []
+        for scores, quality in (draw(rng) for _ in range(samples)):
+            analysis = analysis_of(scores)
+            found, true = marking(analysis), np.corrcoef(quality, students(analysis).score)[0, 1] ** 2
+            named = {j for j, marker in enumerate(found.markers) if marker.stands_out}
+            results.append((found.dependability_adjusted, true, len(named & {0, 7}) / 2, len(named - {0, 7})))
+        said, true, planted, others = np.mean(results, axis=0)
+        examiners = ("", "") if draw is _rubric else (f"{planted:.0%}", f"{others:.1f}")
+        row(name, f"{said:.3f}", f"{true:.3f}", *examiners)
+
+
+def ranges(samples, rng):
+    header("Essays", "All alike: a range named", "Twice the SD: found", "Half the SD: found")
+    for n, pool, each in ((15, 3, 3), (40, 2, 2), (120, 6, 2), (400, 20, 2)):
+        results = []
+        for _ in range(samples):
+            marks, found = marked(n, pool, each, rng)[0].values, []
+            for factor in (1, 2, 0.5):
+                stretched = np.c_[12 + factor * (marks[:, 0] - 12), marks[:, 1:]]
+                named = [
+                    m.spread_stands_out for m in marking(analysis_of(_table(stretched, "markers"))).markers
+                ]
+                found.append(any(named) if factor == 1 else named[0])
+            results.append(found)
+        row(f"{n}, by {each} of {pool} markers", *(f"{share:.0%}" for share in np.mean(results, axis=0)))
+
+
 _MANTELHAEN = """
 group <- factor(x[[1]]); items <- x[-1]
 deltas <- function() {
@@ -176,6 +249,6 @@ def speed():
 
 
 if __name__ == "__main__":
-    for part in (groups, pooling, pass_marks, markers):
+    for part in (groups, whole_classes, unfair_items, pooling, markers, stations, ranges):
         if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
             part(int(sys.argv[1]) if sys.argv[1:] else 300, np.random.default_rng(0))

@@ -85,7 +85,9 @@ def test_the_order_of_units_and_raters_and_the_unit_of_the_ratings_change_nothin
 
 def test_perfect_agreement_is_not_certain():
     found = agreement(np.tile(np.arange(20)[:, None] % 2, 2))
-    assert (found.percent.estimate, found.percent.low) == pytest.approx((1, 0.025 ** (1 / 20)))
+    assert (found.percent.estimate, found.percent.low) == pytest.approx(
+        (1, 20 / (20 + 2.093024**2)), abs=1e-5
+    )  # Wilson's
     assert found.kappa.low == pytest.approx(2 * found.percent.low - 1)
     assert found.icc["2,1"].estimate == pytest.approx(1)
 

@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +8,7 @@ import alphasheet as al
 from alphasheet.formulas.table import evaluate
 from benchmarks import r_values
 from benchmarks.assumptions import scores_of
-from benchmarks.comparing import marked
+from benchmarks.comparing import faceted, marked, osce
 from tests.tables import said, table
 
 
@@ -74,16 +73,6 @@ def test_markers_with_equal_means_are_not_said_to_be_exactly_alike():
 
 def test_a_test_has_no_markers():
     assert al.analyze(r_values.thin_marks(), n_resamples=20).markers is None
-
-
-def faceted(values, marker, question):
-    """Each column's marker and question are given as numbers."""
-    scores, names = scores_of(values, kind="markers"), np.array(scores_of(values).items)
-
-    def named(word, numbers):
-        return {f"{word} {each + 1}": tuple(names[numbers == each]) for each in np.unique(numbers)}
-
-    return replace(scores, markers=named("Marker", marker), questions=named("Part", question))
 
 
 def test_two_raters_on_three_criteria_are_two_markers():
@@ -155,3 +144,14 @@ def test_codes_get_agreement_and_nothing_else():
     assert (list(found.document.tables), found.agreement.icc) == (["agreement"], {})
     plain = json.loads(json.dumps(found.to_dict(), allow_nan=False))
     assert (plain["reliability"]["estimate"], plain["students"][0]["points"]) == (None, None)
+
+
+def test_circuits_that_share_no_student_have_one_reliability_and_their_outliers_are_named():
+    scores, quality = osce(np.random.default_rng(0))
+    found = report(scores)
+    assert (
+        found.reliability.low < np.corrcoef(quality, found.students.score)[0, 1] ** 2 < found.reliability.high
+    )
+    named = {each.name for each in found.markers.markers if each.stands_out}
+    assert named >= {"Marker 1", "Marker 8"}
+    assert len(named) <= 4  # of the other 70, one or two are outliers in truth

@@ -112,7 +112,13 @@ def test_a_factor_of_negative_wording_is_one_scale_once_it_is_reversed():
 
 def test_the_formula_gives_the_table_of_scales_after_its_other_rows():
     rows = evaluate("RELIABILITY", [three()])
-    assert [row[:2] for row in rows[-4:]] == [[rows[-4][0], "Items"], *([f"Part {i}", 5] for i in (1, 2, 3))]
+    titles = [row[0] for row in rows]
+    at = titles.index("Scales")
+    assert [row[:2] for row in rows[at + 1 : at + 5]] == [
+        ["Scale", "Items"],
+        *([f"Part {i}", 5] for i in (1, 2, 3)),
+    ]
+    assert titles.index("Error of measurement") < at < titles.index("HTMT between scales")
 
 
 def test_parts_without_a_name_of_their_own_are_told_by_their_items():

@@ -1,7 +1,7 @@
 """Scores as mean + student + item + error, all three random: lme4's `y ~ 1 + (1|student) + (1|item)` by REML.
 
-With markers for items, an item's effect is a marker's leniency. Groups of them, such as stations, may each
-have a fixed mean of their own: `y ~ group + (1|student) + (1|item)`.
+With markers for items, an item's effect is a marker's leniency. Ways of grouping them, such as by station,
+may have fixed effects: `y ~ station + (1|student) + (1|item)`.
 """
 
 from dataclasses import dataclass
@@ -25,14 +25,15 @@ class Additive:
     item_variance: float
     error_variance: float
     item_effects: Floats
-    item_errors: Floats  # the standard error of each item's effect, as a distance from its group's mean
+    item_errors: Floats  # the standard error of each item's effect, as a distance from its groups' means
+    comparable: Floats  # 1 − 1/k in a group of k; 0 for an item whose effect cannot be told from its groups'
 
 
 class _Equations:
-    """Henderson's mixed model equations, with the students absorbed. The groups' means follow the items."""
+    """Henderson's mixed model equations, with the students absorbed. The fixed effects follow the items."""
 
     def __init__(self, scores: Floats, given: Floats, members: Floats) -> None:
-        """`members` is items × groups."""
+        """`members` is the design of the fixed effects, a row for each item."""
         terms = np.c_[np.eye(len(members)), members]
         self.k, self.design = len(members), np.c_[given, given @ members]
         self.lengths: Floats = given.sum(axis=1)
@@ -67,8 +68,8 @@ def _spread(effects: Floats, at: Ints, size: int) -> Floats:
     return every
 
 
-def fit_additive(values: Floats, groups: Ints | None = None) -> Additive:
-    """Fits a row per student and a column per item or marker, each of which may have a number in `groups`."""
+def fit_additive(values: Floats, *groupings: Ints) -> Additive:
+    """Fits a row per student and a column per item or marker, which each of the `groupings` numbers."""
     present = ~np.isnan(values)
     rows, columns = np.flatnonzero(present.any(axis=1)), np.flatnonzero(present.any(axis=0))
     observed = values[present]
@@ -77,8 +78,9 @@ def fit_additive(values: Floats, groups: Ints | None = None) -> Additive:
             "Student and item cannot be told apart: that takes students with two or more scores, which vary."
         )
     centre, unit, used = observed.mean(), observed.std(), np.ix_(rows, columns)
-    numbers = np.zeros(len(columns)) if groups is None else groups[columns]
-    members = (numbers[:, None] == np.unique(numbers)).astype(float)
+    indicators = (each[columns, None] == np.unique(each[columns]) for each in groupings)
+    axes, sizes, _ = np.linalg.svd(np.column_stack([np.ones(len(columns)), *indicators]), full_matrices=False)
+    members = axes[:, sizes > _TOLERANCE]  # the same fixed effects, with none to spare
     equations = _Equations(
         np.nan_to_num((values[used] - centre) / unit), present[used].astype(float), members
     )
@@ -90,14 +92,15 @@ def fit_additive(values: Floats, groups: Ints | None = None) -> Additive:
     if sds is None:
         raise UndefinedError("The model of students and items did not converge: the scores are too few.")
     items, covariances, found = equations.solve(variances(sds))
-    distances = np.eye(len(columns)) - members / members.sum(axis=0) @ members.T
+    distances = np.eye(len(columns)) - members @ members.T
     apart = (distances @ covariances * distances).sum(axis=1)
     student, item, error = (found * unit**2).tolist()
     return Additive(
-        float(centre + unit * items[len(columns) :].mean()),
+        float(centre + unit * (members @ items[len(columns) :]).mean()),
         student,
         item,
         error,
         _spread(unit * items[: len(columns)], columns, values.shape[1]),
         _spread(unit * np.sqrt(np.maximum(apart, 0)), columns, values.shape[1]),
+        _spread(distances.diagonal().round(9), columns, values.shape[1]),
     )

@@ -15,13 +15,14 @@ import numpy as np
 from alphasheet.arrays import Floats, Ints
 from alphasheet.core.bootstrap import Resampling, row_counts
 from alphasheet.core.icc import intraclass
-from alphasheet.core.interval import ALPHA_SCALE, Interval, interval
+from alphasheet.core.interval import ALPHA_SCALE, Interval, interval, student_quantile
 from alphasheet.errors import AlphasheetError, UndefinedError
 
 Level = Literal["nominal", "ordinal", "interval"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 _MOST_CATEGORIES = 500  # more are measurements, on which exact agreement means nothing
 _COUNTS_AT_ONCE = 2**19
+_HALF = 0.5  # for chance, where disagreement is a squared distance: alpha from 1 to −1 is then a share
 _NONE = 1e-12  # a disagreement by chance that is only rounding
 # From sums over the units (a row for each, a column per resample) to the disagreement seen and by chance.
 _Disagreement = Callable[[Floats], tuple[Floats, Floats]]
@@ -90,8 +91,7 @@ class Agreement:
     @cached_property
     def percent(self) -> Interval:
         """The share, from 0 to 1, of a unit's pairs of ratings that are the same."""
-        found = self._by_shares(lambda shares: np.ones(shares.shape[1]))
-        return replace(found, low=max(found.low, 0))
+        return self._by_shares(lambda shares: np.ones(shares.shape[1]))
 
     @cached_property
     def kappa(self) -> Interval:
@@ -142,23 +142,33 @@ class Agreement:
         n, plan, whole = len(terms), self._plan, terms.sum(axis=0)[:, None]
         if math.isnan(estimate := float(coefficient(whole)[0])):
             raise UndefinedError("The units that were rated twice all got one and the same rating.")
-        alone = Interval(estimate, confidence=plan.confidence, n_cases=self.n_units)
-        if (
-            estimate == 1
-        ):  # every resample agrees too, so the limit is from the most that may have been missed
-            missed = 1 - ((1 - plan.confidence) / 2) ** (1 / self.n_units)
-            by_chance = 1 if disagreement is _metric else float(disagreement(whole)[1][0])
-            return replace(alone, low=max(1 - missed / by_chance, -1), high=1.0)
         ordered = terms[np.lexsort(terms.T.round(9))].T.copy()  # so that sorting a sheet changes nothing
         batches = row_counts(n, plan, max(_COUNTS_AT_ONCE // n, 1))
         replicates = np.concatenate([coefficient(ordered @ counts) for counts in batches])
         try:
-            return interval(estimate, replicates, ALPHA_SCALE, n, plan.confidence, plan.seed, floor=-1)
+            found = interval(estimate, replicates, ALPHA_SCALE, n, plan.confidence, plan.seed)
         except UndefinedError:
-            return alone
+            return Interval(estimate, confidence=plan.confidence, n_cases=self.n_units)
+        by_chance = _HALF if disagreement is _metric else float(disagreement(whole)[1][0])
+        least, most = _wilson((1 - estimate) * by_chance, found.se * by_chance, self.n_units, plan.confidence)
+        low, high = max(1 - most / by_chance, min(estimate, -1)), 1 - least / by_chance
+        return replace(found, low=low, high=high, n_cases=self.n_units)
 
     def __repr__(self) -> str:
         return f"Agreement({self.n_units:,} units, {self.n_raters:,} raters, level={self.level!r})"
+
+
+def _wilson(share: float, error: float, n: int, confidence: float) -> tuple[float, float]:
+    """Wilson's interval at the number of trials that has this standard error (Korn and Graubard 1998).
+
+    Percentiles would miss where disagreements are few, and would call perfect agreement certain.
+    """
+    variance = share * (1 - share)
+    trials = variance / error**2 if min(variance, error) > _NONE else n
+    weight = student_quantile((1 - confidence) / 2, n - 1) ** 2 / trials
+    half = math.sqrt(weight * max(variance, 0) + weight**2 / 4)
+    low, high = ((share + weight / 2 + side) / (1 + weight) for side in (-half, half))
+    return min(max(low, 0), share), max(high, share)
 
 
 def _nominal(sums: Floats) -> tuple[Floats, Floats]:

@@ -1,5 +1,6 @@
 """Differential item functioning: each group against all the others, among students of the same ability."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -107,3 +108,25 @@ def mantel_haenszel(values: Floats, groups: Ints, abilities: Floats) -> Dif:
     members = (np.flatnonzero(groups == group) for group in range(groups.max() + 1))
     found = [_against_the_rest(counts(cells.take(rows, axis=1)), everyone) for rows in members]
     return Dif(*np.stack(found, axis=1))
+
+
+def purified(
+    values: Floats, groups: Ints, matching: Callable[[Bools], Floats], share_of_tests: float
+) -> tuple[Dif, Dif]:
+    """Matched on all the items; and on the fair ones and the item itself (Holland and Thayer 1988).
+
+    Unfair items tilt the match against all the others. So the clearest is taken out of it, and the rest are
+    judged again, until none is left that is unfair. Most of the items always stay.
+    """
+    fair = np.ones(values.shape[1], bool)
+    plain = found = mantel_haenszel(values, groups, matching(fair))
+    while 2 * (fair.sum() - 1) > len(fair):
+        unfair = (found.classes(found.beyond_chance(share_of_tests)) > 0) & fair
+        if not unfair.any():
+            break
+        fair[np.where(unfair, np.abs(found.z), 0).max(axis=0).argmax()] = False
+        found = mantel_haenszel(values, groups, matching(fair))
+    for j in np.flatnonzero(~fair).tolist():
+        own = mantel_haenszel(values[:, [j]], groups, matching(fair | (np.arange(len(fair)) == j)))
+        found.delta[:, [j]], found.z[:, [j]], found.skew[:, [j]] = own.delta, own.z, own.skew
+    return plain, found

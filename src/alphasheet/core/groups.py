@@ -39,10 +39,12 @@ class Means:
     n: Ints
     means: Floats
     covariances: Floats  # of the means
+    freedom: int | None = None  # where classes are the units; else each group has that of its students
 
     def margins(self, confidence: float) -> Floats:
         """Half of each mean's t interval; NaN for a group of one."""
-        t = [student_quantile((1 - confidence) / 2, n - 1) if n > 1 else np.nan for n in self.n.tolist()]
+        tail = (1 - confidence) / 2
+        t = [student_quantile(tail, self.freedom or n - 1) if n > 1 else np.nan for n in self.n.tolist()]
         return np.asarray(t * np.sqrt(self.covariances.diagonal()))
 
     def difference(self, group: int, among: Ints) -> Difference:
@@ -51,7 +53,7 @@ class Means:
         weights[others], weights[group] = -self.n[others] / self.n[others].sum(), 1
         parts = weights**2 * self.covariances.diagonal()
         shares = parts / parts.sum() if parts.any() else weights**2 / (weights @ weights)
-        freedom = 1 / float((shares**2 / np.maximum(self.n - 1, 1)).sum())
+        freedom = self.freedom or 1 / float((shares**2 / np.maximum(self.n - 1, 1)).sum())
         error = math.sqrt(max(float(weights @ self.covariances @ weights), 0))
         size = np.round(weights @ self.means, 12)  # equal means differ by nothing, not by rounding
         return Difference(group, tuple(others.tolist()), float(size), error, freedom)
@@ -146,3 +148,18 @@ def group_means(
     if people is not None:
         influence = np.array([np.bincount(people, column) for column in influence.T], dtype=float).T
     return Means(n, means, influence.T @ influence)
+
+
+def by_classes(means: Means, totals: Floats, groups: Ints, classes: Ints) -> Means:
+    """With the classes as units, each wholly in one group: Student's test on their means, if of one size.
+
+    Classmates share a teacher and a room, so a group's mean is no surer than its classes' agreement makes
+    it. Nor is it surer than its students make it.
+    """
+    sizes, group_of = np.bincount(classes), groups[np.unique(classes, return_index=True)[1]]
+    class_means, freedom = np.bincount(classes, totals) / sizes, len(sizes) - len(means.n)
+    centres = np.bincount(group_of, class_means) / np.bincount(group_of)
+    variance = ((class_means - centres[group_of]) ** 2).sum() / freedom
+    between = variance * np.bincount(group_of, sizes**2) / means.n**2
+    added = np.maximum(between - group_means(totals, groups).covariances.diagonal(), 0)
+    return Means(means.n, means.means, means.covariances + np.diag(added), freedom)

@@ -124,6 +124,14 @@ def interval(
     )
 
 
+def with_fewer_cases(reliability: Interval, n: int) -> Interval:
+    """The interval as wide as it would be from n cases."""
+    factor = math.sqrt(reliability.n_cases / max(n, 1))
+    centre, *ends = ALPHA_SCALE.to(np.array([reliability.estimate, reliability.low, reliability.high]))
+    low, high = ALPHA_SCALE.back(centre + factor * (np.array(ends) - centre)).tolist()
+    return replace(reliability, se=factor * reliability.se, low=low, high=high, n_cases=n)
+
+
 def lowered_for_thin_pairs(ratio: Interval, alphas: Floats, k: int) -> Interval:
     """The eigen ratio's interval where few students share each pair, given alpha in the same resamples.
 

@@ -24,7 +24,7 @@ def dependability(fit: Additive, markers: float, adjusted: bool) -> float:
     return fit.student_variance / (fit.student_variance + error / markers)
 
 
-def severity_errors(given: Bools, fit: Additive, groups: Ints) -> Floats:
+def severity_errors(given: Bools, fit: Additive) -> Floats:
     """No less than each marker's own scripts allow.
 
     Among a few markers their variance is often estimated as 0, and the model's errors vanish with it.
@@ -32,8 +32,7 @@ def severity_errors(given: Bools, fit: Additive, groups: Ints) -> Floats:
     ratio = fit.error_variance / fit.student_variance
     information = (1 - 1 / (given.sum(axis=1) + ratio)) @ given
     own = np.sqrt(fit.error_variance / np.where(information > 0, information, np.inf))
-    peers = np.bincount(groups, information > 0)[groups].clip(1)
-    return np.asarray(np.maximum(fit.item_errors, own * (1 - 1 / peers)))
+    return np.asarray(np.maximum(fit.item_errors, own * fit.comparable))
 
 
 def agreement(values: Floats, fit: Additive) -> tuple[Floats, Floats, Floats]:

@@ -44,7 +44,7 @@ class Sample:
         groups = linked_groups(linked)
         if not groups:
             raise UndefinedError(_why_no_correlation(pairs, names))
-        if len(groups) > 1 and linking:
+        if len(groups) > 1 and linking is not None:
             groups = _joined(groups, ~np.isnan(values), linked | (pairs.counts >= linking), linking)
         if len(groups) > 1:
             named = listed((f"({listed((names[j] for j in group), 4)})" for group in groups), 5)

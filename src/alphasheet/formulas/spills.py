@@ -171,7 +171,7 @@ def compare_groups(cells: Range, labels: Range, reverse: str) -> Spill:
     given = [cell for row in labels.rows for cell in row]
     scores, by = with_groups(cells, label(given[0]) if len(given) == 1 else given)
     analysis = analysis_of(scores, reverse, Request(by=by))
-    section = groups.section(analysis)
+    section = groups.section(analysis, to_share=False)
     if not section.tables:
         raise UndefinedError(f'"{by}" gives no two groups to compare.')
     return _stacked(section.tables[:2], section.findings)

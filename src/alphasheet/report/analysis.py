@@ -17,6 +17,7 @@ from alphasheet.core.sample import FEWEST_LINKING, Sample, UnlinkedError
 from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding
 from alphasheet.reading.scores import Scores, item_scales
+from alphasheet.report.facets import by_marker
 
 T = TypeVar("T")
 NO_GROUPS = "none"
@@ -51,6 +52,8 @@ class Analysis:
         self.linking = 1 if scores.kind == "markers" else FEWEST_LINKING
         if scores.categories:
             return
+        if scores.markers and by_marker(scores).has_stations:
+            self.linking = 0  # the stations link circuits that share no student
         try:
             self._observed = Estimates(Sample.of(self.scores.values, scores.items, self.pairs, self.linking))
         except UnlinkedError as error:

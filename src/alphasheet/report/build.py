@@ -26,6 +26,7 @@ from alphasheet.report.sections import (
     pass_mark,
     reading,
     results,
+    retest,
     scale_figures,
     scales,
     scree,
@@ -36,6 +37,7 @@ from alphasheet.report.sections import (
 _SECTIONS = (
     headline,
     scales,
+    retest,
     coefficients,
     grades,
     marks,
@@ -81,7 +83,7 @@ def report(analysis: Analysis) -> Report:
         sections.append(Section(section.fields) if module in silent else section)
     if parts:
         sections.insert(0, headline.of_unlinked(analysis))
-    if not analysis.scores.categories:
+    if not (analysis.scores.categories or analysis.scores.markers):  # they have no coefficients to lack
         sections.insert(-1, Section(findings=tuple(analysis.problems)))
     return Report(
         sheet=analysis.scores.sheet,

@@ -9,13 +9,14 @@ from statistics import NormalDist
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.core.groups import FEWEST_JUDGED
 from alphasheet.errors import AlphasheetError
 from alphasheet.limits import MAX_GROUPS
 from alphasheet.reading import naming
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.scores import Background, Scores
 from alphasheet.report.analysis import NO_GROUPS, Analysis, once
-from alphasheet.wording import listed, shortened
+from alphasheet.wording import counted, listed, shortened
 
 _LONGEST_NAME = 30
 NAMELESS = re.compile(r"(row|column) \w+")  # what the reader calls a student who has no name
@@ -39,6 +40,11 @@ class Grouping:
         name = shortened(self.names[group], _LONGEST_NAME)
         bare = len(name) == 1 or name.isdigit() or tidy(name) in ("yes", "no", "true", "false")
         return f"{shortened(self.column.name, _LONGEST_NAME)} {name}" if bare else name
+
+    def among(self, kept: Bools) -> "Grouping":
+        """With only these of its rows, and the groups that they leave."""
+        present, groups = np.unique(self.groups[kept], return_inverse=True)
+        return Grouping(self.column, tuple(self.names[g] for g in present), self.rows[kept], groups)
 
     def were_given(self, given: Bools) -> Bools:
         """Groups × items: whether anyone in the group has a score on the item."""
@@ -108,6 +114,45 @@ def groupings(analysis: Analysis) -> tuple[Grouping, ...]:
         candidates = (grouping(each, analysis.rows) for each in unused if each.role == role)
         found += [each for each in candidates if len(each.names) > 1 and not _why_unfit(each)][:1]
     return tuple(each for each in found if len(each.names) > 1)
+
+
+def without_small_groups(by: Grouping, rows: Ints) -> Grouping:
+    """What may be shown at a meeting: no group under five, nor one that the whole less the rest would give.
+
+    If the small groups and those of the `rows` that are in none are few, they join the smallest other group.
+    """
+    sizes = np.bincount(by.groups)
+    small = sizes < FEWEST_JUDGED
+    shown = by.among(~small[by.groups])
+    left = np.setdiff1d(rows, shown.rows)
+    if not small.any() or small.all() or len(left) >= FEWEST_JUDGED:
+        return shown
+    host = int(sizes[~small].argmin())
+    names = list(shown.names)
+    names[host] = f"{shown.called(host)} (with {counted(len(left), 'other')})"
+    rows, groups = np.r_[shown.rows, left], np.r_[shown.groups, np.full(len(left), host)]
+    return Grouping(by.column, tuple(names), np.sort(rows), groups[rows.argsort()])
+
+
+def classes_within(scores: Scores, by: Grouping) -> tuple[str, Ints] | None:
+    """The heading of a column of classes that each lie wholly in one group, and each row's class."""
+    found = []
+    for column in scores.background:
+        if column.role == "group" and column is not by.column:
+            own = grouping(column, by.rows)
+            classes = np.full(len(scores.values), len(own.names))
+            classes[own.rows] = own.groups
+            # Those with no class, and the few who were joined to another group, are units apart.
+            cells, units, sizes = np.unique(
+                classes[by.rows] * len(by.names) + by.groups, return_inverse=True, return_counts=True
+            )
+            whole = cells[(sizes >= FEWEST_JUDGED) & (cells < len(own.names) * len(by.names))] // len(
+                by.names
+            )
+            mostly = sizes[sizes >= FEWEST_JUDGED].sum() >= _NEARLY_ALL * len(by.rows)
+            if mostly and len(whole) > len(by.names) and len(np.unique(whole)) == len(whole):
+                found.append((column.name, units))
+    return min(found, key=lambda each: each[1].max(), default=None)
 
 
 @once

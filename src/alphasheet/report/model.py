@@ -25,6 +25,7 @@ from alphasheet.report.sections.markers import Marking
 from alphasheet.report.sections.marks import Marks
 from alphasheet.report.sections.options import Option
 from alphasheet.report.sections.pass_mark import PassMark
+from alphasheet.report.sections.retest import Retest
 from alphasheet.report.sections.scale_figures import ScaleFigures
 from alphasheet.report.sections.students import Students
 from alphasheet.wording import counted, place_name
@@ -63,7 +64,7 @@ class Report:
     omega_hierarchical: float = math.nan
     careless: Careless | None = None  # those who gave one answer throughout
     speeded: Speeded | None = None
-    retest: Any = None  # the same people in several waves
+    retest: Retest | None = None  # the same people in several waves
 
     items: tuple[Item, ...] = ()
     against: tuple[str, ...] = ()  # the items that run against the rest
@@ -105,6 +106,9 @@ class Report:
 
     @property
     def document(self) -> Document:
+        rows = counted(self.n_cases, self.person)
+        if self.retest:
+            rows = f"{counted(self.retest.n_people, self.person)} in {counted(self.n_cases, 'row')}"
         columns, unused = counted(self.n_items, "item"), max(len(self.items) - self.n_items, 0)
         if self.markers:
             columns, unused = counted(len(self.markers.markers), "marker"), 0
@@ -112,8 +116,7 @@ class Report:
             columns = counted(self.agreement.n_raters, "marker")
         return Document(
             place_name(self.sheet, self.title),
-            f"{counted(self.n_cases, self.person)}, {columns}"
-            + (f" ({unused:,} more left out)" if unused else ""),
+            f"{rows}, {columns}" + (f" ({unused:,} more left out)" if unused else ""),
             self.person,
             self.sections,
             tuple(group.document for group in self.groups),

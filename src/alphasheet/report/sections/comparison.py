@@ -1,20 +1,22 @@
 """The figures that compare groups: their means on the common scale, and the items that are unfair to one."""
 
 import math
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from alphasheet.arrays import Floats, Ints
-from alphasheet.core.dif import Dif, mantel_haenszel
-from alphasheet.core.groups import Difference, Means, group_means, linked_totals
+from alphasheet.arrays import Bools, Floats
+from alphasheet.core.dif import purified
+from alphasheet.core.groups import Difference, Means, by_classes, group_means, linked_totals
 from alphasheet.core.irt.fit import fit_item_response
 from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.grouping import Grouping, groupings, same_people
+from alphasheet.report.classes import has_result
+from alphasheet.report.grouping import Grouping, classes_within, groupings, same_people
 from alphasheet.report.measured import bonus
-from alphasheet.report.partition import scales, several
+from alphasheet.report.partition import divided, scales, several, total_scales
+from alphasheet.report.sections.scale_figures import for_a_paper
 from alphasheet.report.sections.students import students
 
 # Of the false alarms allowed. Unasked, these come on top of those of the advice on items.
@@ -52,6 +54,7 @@ class ItemGap:
     flag: str
     group: str
     ets_class: str  # A for negligible, B for moderate, C for large; "" where the item cannot be judged
+    purified_delta: float = math.nan  # with the unfair items out of the match; the class goes by this one
 
 
 @dataclass(frozen=True)
@@ -65,27 +68,31 @@ class Comparison:
     easier: tuple[Gap, ...] = ()  # the same, of what versions with different items give to equal students
     items: tuple[ItemGap, ...] = ()
     scales: tuple["Comparison", ...] = ()  # where the items measure several things
+    units: str | None = None  # the column of classes that the groups are made of, if they are
+
+
+@once
+def with_results(analysis: Analysis) -> tuple[Grouping, ...]:
+    """The `groupings`, without those who missed a paper."""
+    found = (each.among(has_result(analysis)[each.rows]) for each in groupings(analysis))
+    return tuple(each for each in found if len(each.names) > 1)
 
 
 @once
 def comparisons(analysis: Analysis) -> tuple[Comparison, ...]:
-    """One for each of the `groupings`."""
-    return tuple(compare(analysis, each) for each in groupings(analysis))
+    return tuple(compare(analysis, each) for each in with_results(analysis))
 
 
 def compare(analysis: Analysis, by: Grouping) -> Comparison:
     share = (1 if analysis.request.by else _UNASKED) / len(groupings(analysis))
-    if not several(analysis):
+    if not (several(analysis) or (divided(analysis) and for_a_paper(analysis))):
         return replace(_of_means(analysis, by), items=_item_gaps(analysis, by, (), share))
     parts, items = [], {name: ItemGap(name, math.nan, "", "", "") for name in analysis.scores.items}
-    for scale in scales(analysis):
-        answered = np.isin(by.rows, scale.keyed.rows)
-        present, groups = np.unique(by.groups[answered], return_inverse=True)
-        if len(present) > 1:
-            own = replace(
-                by, names=tuple(by.names[g] for g in present), rows=by.rows[answered], groups=groups
-            )
+    for scale in (*scales(analysis), *total_scales(analysis)):
+        own = by.among(np.isin(by.rows, scale.keyed.rows))
+        if len(own.names) > 1:
             parts.append(replace(_of_means(scale.keyed, own), scale=scale.name))
+        if len(own.names) > 1 and scale in scales(analysis):
             for item in _item_gaps(scale.keyed, own, scale.against, share / len(scales(analysis))):
                 items[item.name] = item
     return replace(_of_means(analysis, by), items=tuple(items.values()), scales=tuple(parts))
@@ -122,10 +129,13 @@ def _of_means(analysis: Analysis, by: Grouping) -> Comparison:
     basis, totals, linking = _totals(analysis, by)
     cases = analysis.scores.cases
     people = same_people([cases[i] for i in by.rows.tolist()], by.groups, totals)
+    classes = None if people is not None else classes_within(analysis.scores, by)
     means, confidence = (
         group_means(totals, by.groups, people, linking),
         analysis.request.resampling.confidence,
     )
+    if classes:
+        means = by_classes(means, totals, by.groups, classes[1])
     gaps = _gaps(means, by, confidence)
     flags = {gap.group: "higher" if gap.size > 0 else "lower" for gap in gaps if gap.beyond_chance}
     rows = zip(
@@ -135,7 +145,9 @@ def _of_means(analysis: Analysis, by: Grouping) -> Comparison:
         Group(name, n, mean, mean - margin, mean + margin, flags.get(name, ""))
         for name, n, mean, margin in rows
     )
-    found = Comparison(by.column.name, None, basis, people is not None, groups, gaps)
+    found = Comparison(
+        by.column.name, None, basis, people is not None, groups, gaps, units=classes[0] if classes else None
+    )
     if linking is None or not by.of_versions or analysis.scores.kind != "test":
         return found
     marks, at = students(analysis), analysis.rows.searchsorted(by.rows)
@@ -156,24 +168,20 @@ def _gaps(means: Means, by: Grouping, confidence: float) -> tuple[Gap, ...]:
     return (gap(means.difference(int(means.judged[1]), means.judged), False),)
 
 
-def _dif(analysis: Analysis, by: Grouping, columns: Ints) -> Dif:
-    """Students are matched on these items alone: by their total, or by their ability where there are gaps."""
-    values = analysis.scores.values[np.ix_(by.rows, columns)]
-    abilities = values.sum(axis=1)
-    if np.isnan(abilities).any():
-        fit = fit_item_response(values)
-        abilities[fit.answers.rows] = fit.abilities
-    return mantel_haenszel(values, by.groups, np.nan_to_num(abilities))
+def _matching(values: Floats) -> Callable[[Bools], Floats]:
+    """What students are matched on, from some of the items: their total, or with gaps their ability."""
+    if not np.isnan(values).any():
+        return lambda items: values @ items
+    fit = fit_item_response(values)
+    logs = np.log(fit.chances(fit.nodes))
 
+    def abilities(items: Bools) -> Floats:
+        found = np.zeros(len(values))
+        posterior, _ = fit.answers.posterior(logs * items[fit.answers.items, None], fit.log_prior)
+        found[fit.answers.rows] = posterior @ fit.nodes
+        return found
 
-def _classes(analysis: Analysis, by: Grouping, columns: Ints, dif: Dif, share_of_tests: float) -> Ints:
-    """One unfair item tilts the match for all the others, so their flags must also hold without it."""
-    found = dif.beyond_chance(share_of_tests)
-    if np.count_nonzero(dif.classes(found).any(axis=0)) > 1:
-        others = np.arange(len(columns)) != np.where(found, np.abs(dif.z), 0).max(axis=0).argmax()
-        with suppress(UndefinedError):
-            found[:, others] &= _dif(analysis, by, columns[others]).beyond_chance(share_of_tests)
-    return dif.classes(found)
+    return abilities
 
 
 def _item_gaps(
@@ -185,18 +193,20 @@ def _item_gaps(
     if len(shared) < 2 or analysis.scores.kind == "markers":
         return tuple(gaps)
     try:
-        dif = _dif(analysis, by, shared)
+        values = analysis.scores.values[np.ix_(by.rows, shared)]
+        plain, dif = purified(values, by.groups, _matching(values), share_of_tests)
     except UndefinedError:  # fewer than two of them vary
         return tuple(gaps)
-    classes = _classes(analysis, by, shared, dif, share_of_tests)
+    classes = dif.classes(dif.beyond_chance(share_of_tests))
     ratings = analysis.scores.kind == "questionnaire"
     for at, j in enumerate(shared.tolist()):
         if len(judged := np.flatnonzero(~np.isnan(dif.z[:, at])).tolist()):
             g = max(
                 judged[-1:] if len(judged) == 2 else judged, key=lambda g: (classes[g, at], abs(dif.z[g, at]))
             )
-            delta = float(dif.delta[g, at]) * (-1 if gaps[j].name in turned else 1)
+            name = gaps[j].name
+            whole, delta = (float(each.delta[g, at]) * (-1 if name in turned else 1) for each in (plain, dif))
             word = ("Lower", "Higher") if ratings else ("Harder", "Easier")
             flag = f"{word[delta > 0]} for {by.called(g)}" if classes[g, at] else ""
-            gaps[j] = ItemGap(gaps[j].name, delta, flag, by.names[g], "ABC"[classes[g, at]])
+            gaps[j] = ItemGap(name, whole, flag, by.names[g], "ABC"[classes[g, at]], delta)
     return tuple(gaps)

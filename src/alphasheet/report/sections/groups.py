@@ -10,10 +10,11 @@ from alphasheet.core.groups import FEWEST_JUDGED
 from alphasheet.findings import Finding, Severity
 from alphasheet.reading.cells import tidy
 from alphasheet.report.analysis import NO_GROUPS, Analysis
-from alphasheet.report.grouping import Grouping, groupings
+from alphasheet.report.classes import has_result
+from alphasheet.report.grouping import Grouping, without_small_groups
 from alphasheet.report.partition import scales
 from alphasheet.report.parts import Axis, Chart, Column, Place, Section, Series, Table
-from alphasheet.report.sections.comparison import Comparison, Gap, comparisons
+from alphasheet.report.sections.comparison import Comparison, Gap, compare, comparisons, with_results
 from alphasheet.wording import counted, listed, percent, short_names, shortened
 
 _MOST_IN_SUMMARY = 12  # groups; more go with the details
@@ -28,13 +29,28 @@ _BASES = {
 }
 
 
-def section(analysis: Analysis) -> Section:
+def section(analysis: Analysis, to_share: bool = True) -> Section:
+    """What is `to_share` gives away no small group's figures. The fields have them in any case."""
     findings: list[Finding] = []
     tables, charts, found = [], [], comparisons(analysis)
-    for by, comparison in zip(groupings(analysis), found, strict=True):
-        key = "groups" if comparison is found[0] else "versions"
+    for every, whole in zip(with_results(analysis), found, strict=True):
+        key, by, comparison = "groups" if whole is found[0] else "versions", every, whole
+        if to_share and np.bincount(every.groups).min() < FEWEST_JUDGED:
+            by = without_small_groups(every, np.flatnonzero(has_result(analysis)))
+            findings.append(_of_small_groups(every, by))
+            if len(by.names) < 2:
+                continue
+            comparison = compare(analysis, by)
+        if to_share:  # a scale that few of a group answered
+            parts = (part for part in comparison.scales if min(g.n for g in part.groups) >= FEWEST_JUDGED)
+            comparison = replace(comparison, scales=tuple(parts))
         words = _Words(analysis, by, comparison)
         findings += words.findings()
+        if left_out := np.count_nonzero(has_result(analysis)) - len(np.union1d(every.rows, by.rows)):
+            who = counted(int(left_out), analysis.person)
+            findings.append(
+                Finding("no-group", f"Left out of the comparison, for a blank under {words.title}: {who}.")
+            )
         # Versions are a check on the test, and their sentence says all that a meeting needs.
         brief = key == "groups" and not by.of_versions and len(by.names) <= _MOST_IN_SUMMARY
         place: Place = "summary" if brief and not comparison.scales else "details"
@@ -45,6 +61,17 @@ def section(analysis: Analysis) -> Section:
         findings.append(Finding("one-group", f'"{asked}" gives no two groups to compare.'))
     fields = dict(zip(("comparison", "version_comparison"), found, strict=False))
     return Section(fields, tuple(findings), tuple(tables), tuple(charts))
+
+
+def _of_small_groups(every: Grouping, shown: Grouping) -> Finding:
+    title = shortened(every.column.name, _LONGEST_NAME)
+    if len(shown.names) < 2:
+        text = f"The groups by {title} are too small to compare without giving some people's scores away."
+        return Finding("groups-small", f"{text} That takes {FEWEST_JUDGED} in each.")
+    text = f"By {title}, a group of under {FEWEST_JUDGED} gets no figures."
+    if len(shown.rows) >= len(every.rows):
+        text += " It is counted with another, since the whole less the rest would give them away."
+    return Finding("groups-withheld", text)
 
 
 def _decimals(analysis: Analysis) -> int:
@@ -78,12 +105,13 @@ def items_table(comparison: Comparison) -> Table:
     return Table(
         "groups_items",
         f"Items by {comparison.by}",
-        "Delta compares the group with others of the same ability, and is positive where the group scores "
+        "Delta compares the group with others of the same ability on the fair items, and is positive "
+        " where the group scores "
         "higher. Class A is negligible or within chance, B is moderate and C is large.",
         (
             Column("name", "Item", [item.name for item in items]),
             Column("group", comparison.by, [item.group for item in items]),
-            Column("delta", "Delta", [item.delta for item in items], 2),
+            Column("delta", "Delta", [item.purified_delta for item in items], 2),
             Column("ets_class", "ETS class", [item.ets_class for item in items]),
             Column("flag", "Flag", [item.flag for item in items]),
         ),
@@ -203,7 +231,9 @@ class _Words:
 
     def items(self) -> Iterator[Finding]:
         items = self.comparison.items
-        if flagged := sorted((item for item in items if item.flag), key=lambda item: -abs(item.delta)):
+        if flagged := sorted(
+            (item for item in items if item.flag), key=lambda item: -abs(item.purified_delta)
+        ):
             names = short_names((item.name for item in flagged), self.analysis.scores.items)
             said = (
                 f"{name} is {item.flag[0].lower()}{item.flag[1:]}"
@@ -229,9 +259,12 @@ class _Words:
         if self.comparison.scales and any(scale.against for scale in scales(self.analysis)):
             text = "To compare the groups, the items that run against their scale were turned over."
             yield Finding("groups-keyed", text)
-        if left_out := len(self.analysis.rows) - len(self.by.rows):
-            who = counted(left_out, self.analysis.person)
-            yield Finding("no-group", f"Left out of the comparison, for a blank under {self.title}: {who}.")
+        if units := self.comparison.units:
+            text = (
+                f"The groups by {self.title} are made of whole classes ({shortened(units, _LONGEST_NAME)}), "
+                "so a gap is judged against how much classes differ, and not students."
+            )
+            yield Finding("groups-of-classes", text)
 
     def chart(self) -> Chart:
         parts = self.comparison.scales or (self.comparison,)

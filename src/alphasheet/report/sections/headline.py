@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from alphasheet.core.interval import Interval
+from alphasheet.core.interval import Interval, with_fewer_cases
 from alphasheet.core.scoring.measurement import Method
 from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding, Severity
@@ -17,6 +17,7 @@ from alphasheet.report.parts import Section
 from alphasheet.report.questions import named_parts
 from alphasheet.report.sections import coefficients, inflation
 from alphasheet.report.sections.advice import advice
+from alphasheet.report.waves import waves
 from alphasheet.wording import counted, listed, percent, short_names, shown
 
 # The least reliability for each grade, and what scores of that grade are fit for.
@@ -59,9 +60,12 @@ def grade(reliability: float) -> tuple[str, str]:
 @once
 def _found(analysis: Analysis) -> Interval | UndefinedError:
     try:
-        return measured.measurement(analysis).interval(analysis.request.resampling.confidence)
+        found = measured.measurement(analysis).interval(analysis.request.resampling.confidence)
     except UndefinedError as error:
         return error
+    if times := waves(analysis):  # a person's rows are not independent, so each person counts once
+        return with_fewer_cases(found, found.n_cases - len(times.people) + times.n_people)
+    return found
 
 
 def reliability(analysis: Analysis) -> Interval:

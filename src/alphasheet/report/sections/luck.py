@@ -29,7 +29,7 @@ def section(analysis: Analysis) -> Section:
     if analysis.scores.kind != "test" or analysis.given[analysis.rows].all():
         return Section()
     found = students(analysis)
-    drawn = (found.possible < found.out_of) & ~np.isnan(found.fair + found.error)
+    drawn = (found.possible < found.out_of) & ~found.absent & ~np.isnan(found.fair + found.error)
     if drawn.mean() <= _MOST or gaps_follow_groups(analysis) or routed_by_answers(analysis):
         return Section()
     gains = (found.points - found.fair)[drawn]
@@ -44,5 +44,5 @@ def section(analysis: Analysis) -> Section:
         f"{luck.most_gained:.1f} and the hardest cost {luck.most_lost:.1f}."
     )
     if luck.mattered:
-        text += " The fair marks allow for that."
+        text += " The fair marks show what each would have got without it."
     return Section({"luck": luck}, (Finding("luck", text, Severity.VERDICT),))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.arrays import Bools, Floats
 from alphasheet.core.additive import Additive, fit_additive
 from alphasheet.core.advice import critical_z, fisher_z
 from alphasheet.core.alpha import items_needed, step_up
@@ -19,7 +19,7 @@ from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding, Severity
 from alphasheet.report import measured
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.facets import ByMarker, numbered
+from alphasheet.report.facets import numbered
 from alphasheet.report.parts import Axis, Chart, Column, Section, Series, Table
 from alphasheet.report.sections.headline import reliability
 from alphasheet.report.sections.length import TARGETS
@@ -30,6 +30,9 @@ _GOOD = 0.8
 _MOST_MARKERS = 10  # for one script; nobody plans for more
 _HOPELESS = 0.01  # one marker's dependability, below which hundreds would be needed
 _LEAST_MOVE = 0.05  # of a mark; less is shown as 0.0
+# Among many examiners all differ a little, and over a circuit that evens out. One is named for lying 2.5
+# robust SDs from the rest, the usual rule for an outlier; such an SD is 1.48 median distances.
+_MANY_EXAMINERS, _OUTLYING = 20, 2.5 * 1.4826
 _LONGEST_NAME = 30
 
 
@@ -63,20 +66,19 @@ class Marking:
     markers_needed_adjusted: Mapping[float, int]
 
 
-def _peers(marks: ByMarker) -> Ints:
-    """The same number for markers who can be compared: those of one station and one panel."""
-    return np.unique(marks.stations * len(marks.names) + marks.panels, return_inverse=True)[1]
-
-
 @once
 def marking(analysis: Analysis) -> Marking:
     marks = measured.marks(analysis)
-    fit = fit_additive(marks.values, _peers(marks))
+    fit = fit_additive(marks.values, marks.stations, marks.panels)
     each = 1 / float(np.mean(1 / (~np.isnan(marks.values[analysis.rows])).sum(axis=1)))
     # The adjusted figure is the headline, which also pays for not knowing each severity exactly.
     adjusted = math.nan if analysis.parts else reliability(analysis).estimate
     # How severe a whole panel is, and so how far a raw mark is off, cannot be known.
-    raw = math.nan if marks.panels.any() else dependability(fit, each, adjusted=False)
+    raw = (
+        math.nan
+        if marks.panels.any() and not marks.has_stations
+        else dependability(fit, each, adjusted=False)
+    )
     if marks.shares_stations:  # the model takes a performance that two markers saw for two
         raw *= adjusted / dependability(fit, each, adjusted=True)
     ones = step_up([raw, adjusted], 1 / each).tolist()
@@ -99,11 +101,12 @@ def _markers(analysis: Analysis, fit: Additive) -> tuple[Marker, ...]:
     counts, tail = given.sum(axis=0), (1 - confidence) / 2
     shared, correlations, distances = agreement(marks.values, fit)
     freedom = max(int(counts.sum() - np.count_nonzero(counts)) - len(analysis.rows) + 1, 1)
-    errors = severity_errors(given, fit, _peers(marks))
+    errors = severity_errors(given, fit)
     margins = student_quantile(tail, freedom) * errors
-    alone = np.bincount(_peers(marks), counts > 0)[_peers(marks)] < 2
-    severities = np.where(alone, np.nan, -fit.item_effects)
+    severities = np.where(fit.comparable > 0, -fit.item_effects, np.nan)
     clear = np.abs(severities) > student_quantile(tail / len(counts), freedom) * errors
+    if marks.has_stations and np.count_nonzero(fit.comparable) >= _MANY_EXAMINERS:
+        clear &= np.abs(severities) > _OUTLYING * np.nanmedian(np.abs(severities))
     # Stations differ in how far they spread students, and in how well they agree with the rest.
     erratic, uneven = np.zeros((2, len(counts)), bool)
     ratios = np.full(len(counts), np.nan)
@@ -179,6 +182,12 @@ def _findings(analysis: Analysis, found: Marking) -> Iterator[Finding]:
     yield Finding("severity", _severity(analysis, found), Severity.VERDICT)
     if found.markers_needed_adjusted:
         yield Finding("dependability", _dependability(analysis, found), Severity.VERDICT)
+    if (marks := measured.marks(analysis)).has_stations and marks.panels.any():
+        text = (
+            f"The {marks.panels.max() + 1} circuits share no student, so the adjusted marks take it that "
+            "students were dealt to them at random. An examiner's severity does not rest on that."
+        )
+        yield Finding("circuits", text)
     if erratic := [marker for marker in found.markers if marker.out_of_step]:
         text = (
             f"Out of step with the other markers by more than chance: {_who(erratic)}. Go over some scripts "
@@ -223,8 +232,8 @@ def _severity(analysis: Analysis, found: Marking) -> str:
     marks, compared = measured.marks(analysis), _compared(found)
     among = "the others at their station" if marks.has_stations else "the others"
     text = ""
-    if marks.panels.any():
-        among = f"{among} in their panel" if marks.has_stations else "the others in their panel"
+    if marks.panels.any() and not marks.has_stations:
+        among = "the others in their panel"
         text = (
             f"The markers form {marks.panels.max() + 1} panels that share no student, so a severe panel "
             "cannot be told from weak students. To compare panels, have some scripts marked by two of them. "
@@ -232,9 +241,11 @@ def _severity(analysis: Analysis, found: Marking) -> str:
     named = [marker for marker in compared if marker.stands_out]
     if not compared:
         text += "No two markers had the same station, so their severity cannot be told from its difficulty."
+    elif not named and marks.has_stations:
+        text += f"No marker stands out as more severe or lenient than {among}."
     elif not named:
         text += f"No marker is more severe or lenient than {among} by more than chance."
-    elif _peers(marks).any():
+    elif marks.has_stations or marks.panels.any():
         gaps = (
             f"{_who([marker])} is {'severe' if marker.severity > 0 else 'lenient'} "
             f"(by {abs(marker.severity):.1f} marks)"

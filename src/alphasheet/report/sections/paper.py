@@ -9,7 +9,8 @@ from alphasheet.core.interval import Interval
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.partition import dimension_names, dimensions, omega_hierarchical
 from alphasheet.report.parts import Column, Table
-from alphasheet.report.sections.scale_figures import ScaleFigures
+from alphasheet.report.sections.scale_figures import ScaleFigures, scale_figures
+from alphasheet.report.waves import waves
 from alphasheet.wording import counted, percent
 
 
@@ -30,7 +31,14 @@ def stated(symbol: str, result: Interval) -> str:
     return f"{symbol} = {bare(result.estimate)}{span}"
 
 
-def sentence(analysis: Analysis, figures: Sequence[ScaleFigures], when: str = "") -> str:
+def is_ready(analysis: Analysis) -> bool:
+    """Whether this is a questionnaire in which no item runs against its scale."""
+    return analysis.scores.kind == "questionnaire" and not any(
+        each.against for each in scale_figures(analysis)
+    )
+
+
+def sentence(analysis: Analysis, figures: Sequence[ScaleFigures], n: int, when: str = "") -> str:
     parts = []
     for scale in figures:
         results = (("α", scale.alpha), ("ω", scale.omega))
@@ -41,9 +49,9 @@ def sentence(analysis: Analysis, figures: Sequence[ScaleFigures], when: str = ""
         return ""
     if len(parts) > 1:
         parts[-1] = f"and {parts[-1]}"
-    text = f"Internal consistency{when} (N = {len(analysis.rows):,}) was {'; '.join(parts)}."
+    text = f"Internal consistency{when} (N = {n:,}) was {'; '.join(parts)}."
     whole = any(scale.is_total and len(scale.items) >= len(analysis.used) for scale in figures)
-    if whole and (general := bare(omega_hierarchical(analysis))):
+    if whole and not when and (general := bare(omega_hierarchical(analysis))):
         text += f" Hierarchical omega for the total was {general}."
     return text
 
@@ -68,7 +76,7 @@ def _reliability(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
         "apa_scales",
         "For a paper: Descriptive Statistics and Reliability",
         "Note. M and SD are of each respondent's mean answer. α = Cronbach's alpha; ω = McDonald's omega; "
-        "CI = confidence interval.",
+        f"CI = confidence interval.{' All waves are taken together.' if waves(analysis) else ''}",
         (
             Column("name", "Scale", [scale.name for scale in figures]),
             Column("items", "Items", [len(scale.items) for scale in figures], 0),

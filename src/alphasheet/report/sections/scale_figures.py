@@ -66,17 +66,17 @@ def for_a_paper(analysis: Analysis) -> bool:
 def scale_figures(analysis: Analysis) -> tuple[ScaleFigures, ...]:
     found = []
     for scale in scales(analysis):
-        figures = _figures(analysis, scale, scale.analysis)
+        figures = figures_of(analysis, scale, scale.analysis)
         if for_a_paper(analysis) and _reversible(analysis).intersection(scale.against):
             figures = replace(
-                figures, against=scale.against, if_reversed=_figures(analysis, scale, scale.keyed)
+                figures, against=scale.against, if_reversed=figures_of(analysis, scale, scale.keyed)
             )
         found.append(figures)
     against = [item for figures in found for item in figures.against]
     for total in total_scales(analysis):
-        figures, scores = _figures(analysis, total, total.analysis), total.analysis.scores
+        figures, scores = figures_of(analysis, total, total.analysis), total.analysis.scores
         if turned := tuple(item for item in against if item in scores.items):
-            keyed = _figures(analysis, total, undivided(turned_over(scores, turned), analysis))
+            keyed = figures_of(analysis, total, undivided(turned_over(scores, turned), analysis))
             figures = replace(figures, against=turned, if_reversed=keyed)
         found.append(figures)
     return tuple(found)
@@ -87,8 +87,8 @@ def _reversible(analysis: Analysis) -> set[str]:
     return {item for each in advice(analysis) if each.code == "reversed-wording" for item in each.items}
 
 
-def _figures(whole: Analysis, scale: Scale, own: Analysis) -> ScaleFigures:
-    scores = _scores(own)[whole.rows]
+def figures_of(whole: Analysis, scale: Scale, own: Analysis) -> ScaleFigures:
+    scores = scale_scores(own)[whole.rows]
     known = scores[~np.isnan(scores)]
     mean, sd = (float(known.mean()), float(known.std(ddof=1))) if len(known) > 1 else (math.nan, math.nan)
     figures = ScaleFigures(scale.name, own.scores.items, scores, len(known), mean, sd, reliability(own))
@@ -124,7 +124,7 @@ def _attempt(own: Analysis, interval: Callable[[Estimates, float], Interval]) ->
         return Interval()
 
 
-def _scores(own: Analysis) -> Floats:
+def scale_scores(own: Analysis) -> Floats:
     """For every row: a respondent's mean answer, or a student's score in points."""
     scores = np.full(len(own.given), np.nan)
     if own.scores.kind != "questionnaire":

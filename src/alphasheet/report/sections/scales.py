@@ -39,6 +39,7 @@ from alphasheet.report.sections.scale_figures import (
     heterotrait_ratios,
     scale_figures,
 )
+from alphasheet.report.waves import waves
 from alphasheet.wording import listed, percent, short_names, shortened, shown
 
 
@@ -63,9 +64,11 @@ def section(analysis: Analysis) -> Section:
         findings.append(
             Finding("apa", "The sentence for a paper follows once no item runs against its scale.")
         )
-    elif analysis.scores.kind == "questionnaire" and (apa := paper.sentence(analysis, figures) or None):
-        findings.append(Finding("apa", f"For a paper: {apa}", Severity.ADVICE))
+    elif paper.is_ready(analysis):
         tables += paper.tables(analysis, figures)
+        # Several waves have a sentence of their own, which counts nobody twice.
+        if not waves(analysis) and (apa := paper.sentence(analysis, figures, len(analysis.rows)) or None):
+            findings.append(Finding("apa", f"For a paper: {apa}", Severity.ADVICE))
     fields = {"scales": figures, "scale_correlations": correlations(figures), "htmt": ratios, "apa": apa}
     return Section(general | fields, tuple(findings), tuple(tables))
 
