@@ -38,7 +38,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--full", action="store_true", help="print every table, not only the summary")
     parser.add_argument("--html", type=Path, metavar="OUT.html", help="also write the report as a page")
     parser.add_argument("--slips", type=Path, metavar="OUT.html", help="also write a slip for each student")
-
+    parser.add_argument(
+        "--board", type=Path, metavar="OUT.html", help="also write a page for a board to sign"
+    )
     parser.add_argument(
         "--students", action="store_true", help="list each student's results, on the page too"
     )
@@ -80,7 +82,7 @@ def _reports(paths: Sequence[Path], options: Options, to_share: bool) -> tuple[l
 
 
 def run(arguments: argparse.Namespace) -> int:
-    targets = {name: path for name in ("html", "slips") if (path := getattr(arguments, name))}
+    targets = {name: path for name in ("html", "slips", "board") if (path := getattr(arguments, name))}
     if len({path.resolve() for path in targets.values()}) < len(targets):
         raise AlphasheetError(
             "The page, the slips and the board's page need a file each. Give different names."
@@ -93,9 +95,9 @@ def run(arguments: argparse.Namespace) -> int:
 
         documents = [report.document for report in shareable]
         if name == "html":
-            _write(target, html.page(documents, "command"), paths)
+            _write(target, html.page(documents, "command", arguments.students), paths)
         else:
-            _write(target, html.slips(documents), paths)
+            _write(target, html.slips(documents) if name == "slips" else html.board(documents), paths)
     with step("writing the report"):
         if arguments.json:
             tables = [report.to_dict("command") for report in reports]

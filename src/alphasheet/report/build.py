@@ -1,16 +1,20 @@
 """Puts the sections together."""
 
 from dataclasses import replace
+from pathlib import PurePath
 from types import ModuleType
 
 from alphasheet.progress import step
 from alphasheet.reading.scores import Scores
 from alphasheet.report.analysis import Analysis, Request
+from alphasheet.report.grouping import groupings
 from alphasheet.report.model import Report
-from alphasheet.report.parts import Section
+from alphasheet.report.parts import Private, Section
 from alphasheet.report.sections import (
     advice,
     agreement,
+    board,
+    changes,
     coefficients,
     design,
     grades,
@@ -31,6 +35,7 @@ from alphasheet.report.sections import (
     scales,
     scree,
     slips,
+    topics,
 )
 
 # In reading order. Items that no students link have no figures in common, and get the second list.
@@ -39,7 +44,10 @@ _SECTIONS = (
     scales,
     retest,
     coefficients,
+    pass_mark,
     grades,
+    changes,
+    topics,
     marks,
     markers,
     agreement,
@@ -52,7 +60,7 @@ _SECTIONS = (
     design,
     scree,
     results,
-    pass_mark,
+    board,
     slips,
     item_response,
     scale_figures,
@@ -95,6 +103,24 @@ def report(analysis: Analysis) -> Report:
         mean_answered=analysis.mean_answered,
         groups=parts,
         person=analysis.person,
+        private=_private(analysis),
         sections=tuple(sections),
         **{name: value for section in sections for name, value in section.fields.items()},
     )
+
+
+def _private(analysis: Analysis) -> Private:
+    scores = analysis.scores
+    groups = [column.labels for column in scores.background if column.role in ("group", "version")]
+    groups += (each.names for each in groupings(analysis))
+    labels = {
+        "File": [scores.file, PurePath(scores.file).stem],
+        "Group": [name for names in groups for name in dict.fromkeys(names)],
+        "Column": [column.name for column in scores.background],
+        "Marker" if scores.kind == "markers" else "Item": [*scores.items, *scores.markers],
+        "Topic": [*scores.scales, *scores.questions],
+        "Changed item": [change.item for change in scores.changes if change.item not in scores.items],
+        "Reason": [change.reason for change in scores.changes],
+    }
+    people = (scores.cases, *(column.labels for column in scores.background if column.role == "id"))
+    return Private(people, scores.sheet or "", scores.title or "", labels, scores.findings)

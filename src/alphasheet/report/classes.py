@@ -15,7 +15,7 @@ class Classes:
     by: str  # the heading of their column
     names: tuple[str, ...]
     called: tuple[str, ...]  # in a sentence
-    rows: Ints  # those of the students who have a result
+    rows: Ints  # those of the students who have a score
     groups: Ints  # of each of those rows
 
 
@@ -36,17 +36,18 @@ def classes(analysis: Analysis) -> Classes | None:
     smallest class, since the whole less the other classes would give their figures away."""
     if not (by := class_grouping(analysis)):
         return None
-    others, rows = len(by.names), np.flatnonzero(has_result(analysis))
+    others, rows = len(by.names), analysis.rows
     groups = np.full(len(analysis.given), others)
     groups[by.rows] = by.groups
-    groups = groups[rows]
-    sizes = np.bincount(groups, minlength=others + 1)
+    groups, counts = groups[rows], has_result(analysis)[rows]
+    sizes = np.bincount(groups[counts], minlength=others + 1)
     large = np.flatnonzero(sizes[:others] >= FEWEST_JUDGED)
-    groups[~np.isin(groups, large)] = others
+    left = ~np.isin(groups, large)
+    groups[left] = others
     names, called = [*by.names, "Others"], [*map(by.called, range(others)), "the others"]
-    if len(large) and 0 < np.count_nonzero(groups == others) < FEWEST_JUDGED:
+    if len(large) and left.any() and np.count_nonzero(left & counts) < FEWEST_JUDGED:
         smallest = large[sizes[large].argmin()]
-        groups[groups == others] = smallest
+        groups[left] = smallest
         names[smallest] += " and others"
     kept, groups = np.unique(groups, return_inverse=True)
     if len(kept) < 2:

@@ -1,16 +1,18 @@
 """The one thing to say about each item, as a code."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.keys import right_answers
 from alphasheet.report.partition import scales, several
 from alphasheet.report.standing import fair_means
+from alphasheet.report.topics import as_taught, untaught
 
 # At these shares a right/wrong item has lost about two thirds and four fifths of the variance it could have.
 VERY_HARD, VERY_EASY = 0.1, 0.95
@@ -86,6 +88,7 @@ def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
             group.scored.judgement.against,
             group.scored.judgement.weak,
         )
+    excused = _excused(analysis, against | weak)
     difficulty, is_test = difficulties(analysis), analysis.scores.kind == "test"
     applies = {
         Flag.NO_MARKS: _worth_nothing(analysis),
@@ -96,14 +99,27 @@ def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
         Flag.ALONE: ~used,
         Flag.BARELY_ANSWERED: counts < min(_FEWEST_ANSWERS, _SHARE_OF_THE_MOST * counts.max()),
         Flag.VERY_EASY: is_test & (difficulty >= VERY_EASY),
-        Flag.AGAINST: against,
-        Flag.WEAK: weak,
+        Flag.AGAINST: against & ~excused,
+        Flag.WEAK: weak & ~excused,
         Flag.VERY_HARD: is_test & (difficulty <= VERY_HARD),
     }
     return tuple(
         None if name in analysis.scores.credited else next((flag for flag in Flag if applies[flag][j]), None)
         for j, name in enumerate(names)
     )
+
+
+def _excused(analysis: Analysis, faulty: Bools) -> Bools:
+    """The items that are sound without the classes that are weak in their whole topic."""
+    excused = faulty & np.isin(analysis.scores.items, list(untaught(analysis)))
+    if not excused.any():
+        return excused
+    try:
+        taught = Analysis(replace(analysis.scores, values=as_taught(analysis), skipped=None))
+        excused[taught.used] &= ~(taught.judgement.against | taught.judgement.weak)
+    except UndefinedError:
+        excused[:] = False
+    return excused
 
 
 def _worth_nothing(analysis: Analysis) -> Bools:

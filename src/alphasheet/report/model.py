@@ -9,11 +9,12 @@ from alphasheet.arrays import Floats, Ints
 from alphasheet.core.coefficients import COEFFICIENTS
 from alphasheet.core.interval import Interval
 from alphasheet.findings import Finding, Interface
-from alphasheet.report.parts import Document, Section
+from alphasheet.report.parts import Document, Private, Section
 from alphasheet.report.render import text
 from alphasheet.report.render.json import plain
 from alphasheet.report.sections.advice import Drop
 from alphasheet.report.sections.agreement import AgreementFigures
+from alphasheet.report.sections.changes import Changes
 from alphasheet.report.sections.comparison import Comparison
 from alphasheet.report.sections.design import Design
 from alphasheet.report.sections.grades import Grade
@@ -28,9 +29,11 @@ from alphasheet.report.sections.pass_mark import PassMark
 from alphasheet.report.sections.retest import Retest
 from alphasheet.report.sections.scale_figures import ScaleFigures
 from alphasheet.report.sections.students import Students
+from alphasheet.report.sections.terms import Terms
+from alphasheet.report.sections.topics import Topic
 from alphasheet.wording import counted, place_name
 
-_NOT_FIGURES = ("person", "sections", "coefficients", "groups")
+_NOT_FIGURES = ("person", "sections", "coefficients", "groups", "private")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -51,6 +54,7 @@ class Report:
     person: str
     sections: tuple[Section, ...]
     groups: tuple["Report", ...]
+    private: Private
 
     method: str = ""  # of the reliability
     verdict: str = ""  # its grade in a word, where it can be trusted and the items measure one thing
@@ -93,6 +97,9 @@ class Report:
     version_comparison: Comparison | None = None  # where `comparison` is by something else
     pooled_from: tuple[str, ...] = ()  # the sheets or files, if this is their pooled report
     luck: Luck | None = None
+    topics: tuple[Topic, ...] = ()
+    changes: Changes | None = None  # what rescoring did
+    terms: Terms | None = None  # against an earlier sitting of the same students
     pass_mark: PassMark | None = None
     grades: tuple[Grade, ...] = ()  # from the lowest
     grade_consistency: float = math.nan  # the share whom a second sitting would give the same grade
@@ -123,6 +130,7 @@ class Report:
             file=self.file,
             read=self.read,
             is_pool=bool(self.pooled_from),
+            private=self.private,
         )
 
     @property
@@ -140,7 +148,8 @@ class Report:
         return tuple(finding.worded("python") for finding in self.document.notes)
 
     def with_findings(self, *findings: Finding) -> "Report":
-        return replace(self, sections=(*self.sections, Section(findings=findings)))
+        private = replace(self.private, quoting=(*self.private.quoting, *findings))
+        return replace(self, sections=(*self.sections, Section(findings=findings)), private=private)
 
     def to_dict(self, interface: Interface = "python") -> dict[str, Any]:
         """Plain values for strict JSON, with None where a figure is undefined."""
@@ -157,11 +166,11 @@ class Report:
     def to_text(self, full: bool = True, students: bool = False) -> str:
         return text.render(self.document, "python", full=full, students=students)
 
-    def to_html(self) -> str:
-        """A whole page, which needs no network."""
+    def to_html(self, students: bool = False) -> str:
+        """A whole page, which needs no network, and holds no student unless they are asked for."""
         from alphasheet.report.render import html
 
-        return html.page([self.document], "python")
+        return html.page([self.document], "python", students)
 
     def __repr__(self) -> str:
         return self.to_text()

@@ -23,6 +23,7 @@ class Column:
     values: Values
     decimals: int | None = None  # to show; None for a column of text
     as_percent: bool = False
+    shaded: bool = False  # shares, which are coloured the deeper the larger they are
 
     def cells(self) -> Sequence[Value]:
         return self.values if isinstance(self.values, Sequence) else self.values.tolist()
@@ -45,6 +46,7 @@ class Table:
     marks: Mapping[tuple[int, str | None], Mark] = field(default_factory=dict)  # by row, and column or None
     joins: Literal["items", "students"] | None = None
     heat: bool = False  # a matrix: its figures run from −1 to 1, and are coloured by size
+    is_asked_for: bool = False  # so the Summary sheet takes a second page rather than leave it out
     excerpt_of: str = ""  # the key of a table that holds all that this one does
     repeats: frozenset[int] = frozenset()  # rows that say what another does, which only a formula gives
 
@@ -109,12 +111,26 @@ class Slip:
     """What one student is handed. It says nothing of anyone else."""
 
     name: str
-    about: str
-    mark: str
-    sentences: tuple[str, ...]
-    ends: tuple[str, str]  # the lowest and the highest mark
-    band: tuple[float, float, float] | None  # low, score and high, as shares of the way between the ends
-    topics: Table
+    group: str  # their class
+    about: tuple[str, ...]  # such as their id
+    mark: str = ""
+    grade: str = ""
+    sentences: tuple[str, ...] = ()
+    ends: tuple[str, str] = ("", "")  # the lowest and the highest mark
+    band: tuple[float, ...] | None = None  # low, mark and high, as shares of the way between the ends
+    work_on: tuple[str, ...] = ()
+    scales: Table | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Private:
+    """The text in a document that is the user's own, any of which may name a student."""
+
+    people: tuple[Sequence[str], ...] = ()  # the names, and then each column of ids
+    sheet: str = ""
+    title: str = ""
+    labels: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by what they label, such as "Group"
+    quoting: tuple[Finding, ...] = ()  # the findings that may quote any cell
 
 
 @dataclass(frozen=True)
@@ -127,6 +143,7 @@ class Section:
     charts: tuple[Chart, ...] = ()
     page_charts: Callable[[], Iterable[Chart]] = tuple  # worked out only when a page is drawn
     slips: Callable[[], Iterable[Slip]] = tuple  # likewise
+    board: Callable[[], Iterable[Table]] = tuple  # likewise, for the page that a board signs
 
 
 @dataclass(frozen=True)
@@ -141,6 +158,7 @@ class Document:
     file: str = ""
     read: str = ""  # what was read, in one line
     is_pool: bool = False  # of other documents, which it is shown before
+    private: Private = field(default_factory=Private)
 
     @property
     def heading(self) -> str:

@@ -98,6 +98,6 @@ def reported(files: Sequence[Analysed], source: str) -> tuple[list[Reported], Re
     is_a_column = any(_has_column(scores, source) for file in files for scores in file.scores)
     asked = source == "file" or (tidy(options.by or "") == source and not is_a_column)
     pools = list(together.pools(members, source, asked, options.same_questions))
-    found = iter(together.reports([*members, *pools]))
+    found = iter(together.reports([*members, *pools], asked or options.same_questions))
     own = [[(scores, next(found).with_findings(*file.notes)) for scores in file.scores] for file in files]
     return own, [(pool.analysis.scores, report) for pool, report in zip(pools, found, strict=True)]

@@ -10,7 +10,7 @@ from alphasheet.report import build, pooling
 from alphasheet.report.analysis import NO_GROUPS, Analysis
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Section
-from alphasheet.report.sections import groups, pass_mark
+from alphasheet.report.sections import groups, pass_mark, terms
 from alphasheet.wording import listed
 
 T = TypeVar("T")
@@ -98,21 +98,57 @@ def _over_versions(versions: Sequence[Member]) -> Section:
     return Section(found.fields, tuple(said), tables_over, charts)
 
 
-def reports(members: Sequence[Member]) -> list[Report]:
-    """One for each member. The first of a table's versions also has what can be said over all of them."""
-    added: dict[Member, Section] = {}
+def _terms(members: Sequence[Member], pools: Sequence[Member]) -> Iterator[tuple[Member, Section]]:
+    """Each table against the last one before it that the same students sat."""
+    for at, later in enumerate(members):
+        for earlier in reversed(members[:at]):
+            if earlier.label == later.label or earlier.part != later.part:
+                continue
+            if pairs := terms.followed(earlier.analysis, later.analysis):
+                labels = earlier.label, later.label
+                linked = any(set(labels) <= set(pool.sources) for pool in pools)
+                yield later, terms.section(earlier.analysis, later.analysis, labels, pairs, linked)
+                break
+
+
+def _not_pooled() -> Section:
+    text = (
+        "These marks are not compared with those of the other tables, since nothing shows that they have the "
+        "same questions."
+    )
+    remedy = Remedy("If the same name means the same question", "same_questions")
+    return Section(findings=(Finding("not-pooled", text, remedies=(remedy,)),))
+
+
+def reports(members: Sequence[Member], asked: bool = False) -> list[Report]:
+    """One for each member. The first of a table's versions also has what can be said over all of them.
+
+    `asked` is whether the user wants the tables compared.
+    """
+    added: dict[Member, list[Section]] = defaultdict(list)
     for versions in _by(lambda each: each.label, (each for each in members if each.is_version)):
         if len(versions) > 1:
-            added[versions[0]] = _over_versions(versions)
+            added[versions[0]].append(_over_versions(versions))
             for each in versions:
                 each.analysis.request = replace(each.analysis.request, by=NO_GROUPS)
-    return [_report(each, added.get(each)) for each in members]
+    if asked:
+        pools = [each for each in members if each.sources]
+        tables = [each for each in members if each.may_pool and not each.sources]
+        for each, section in _terms(tables, pools):
+            added[each].append(section)
+        for each in tables:
+            if not any(each.label in pool.sources for pool in pools):
+                added[each].append(_not_pooled())
+    labels = [each.label for each in members]
+    return [_report(each, added[each], labels) for each in members]
 
 
-def _report(member: Member, added: Section | None) -> Report:
+def _report(member: Member, added: Sequence[Section], labels: Sequence[str]) -> Report:
     report = build.report(member.analysis)
-    if added:
-        report = replace(report, sections=(*report.sections, added), **added.fields)
+    private = replace(report.private, labels={**report.private.labels, "Table": labels})
+    report = replace(report, private=private)
+    for section in added:
+        report = replace(report, sections=(*report.sections, section), **section.fields)
     if not member.sources:
         return report
     # Each student has a slip from their own sheet.

@@ -19,6 +19,7 @@ LINK = TEXT.but(color=style.BLUE)
 
 _MARKED: dict[Mark | None, str] = {"key": style.PALE_GREEN, "flagged": style.PALE_RED}
 _MARKED_ROW: dict[Mark | None, str] = {"key": style.PALE_BLUE, "flagged": style.PALE_YELLOW}
+_SHADES = ("F4F9FD", "E0EEF9", "C9E0F4", "B0D2EF", "96C3E9")  # for each fifth of a share
 _LONGEST_TEXT = 400
 _LARGEST_IN_FULL = 1e9
 
@@ -45,6 +46,9 @@ def marked(look: Look, row: Mark | None, cell: Mark | None) -> Look:
 def column_looks(table: Table, column: Column, look: Look) -> list[Look]:
     """One for each row."""
     looks, marks = [look] * len(table), table.marks
+    for row, share in enumerate(column.cells() if column.shaded else ()):
+        if isinstance(share, float) and 0 <= share <= 1:
+            looks[row] = look.but(fill=_SHADES[min(int(share * len(_SHADES)), len(_SHADES) - 1)])
     for row, key in marks:
         if key in (None, column.key):
             looks[row] = marked(look, marks.get((row, None)), marks.get((row, column.key)))

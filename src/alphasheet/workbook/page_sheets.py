@@ -22,7 +22,7 @@ _TINTS = {
 
 
 def draw_summary(canvas: Canvas, documents: Sequence[Document]) -> list[list[Part]]:
-    """A page for each document. Gives, for each, what its page had no room for."""
+    """A page for each document, or two. Gives, for each, what its page had no room for."""
     pages, left_over = Pages(canvas), []
     for document in _each_on_a_new_page(pages, documents):
         _heading(pages, document.name or "Summary", document.size)
@@ -31,13 +31,12 @@ def draw_summary(canvas: Canvas, documents: Sequence[Document]) -> list[list[Par
         _findings(pages, document.summary)
         whole = list(_parts(document, on_summary=True))
         shown = [narrowed(part) if isinstance(part, Table) else part for part in whole]
-        for chart_rows in _CHART_ROWS:
-            shelves, rest = shelve(shown, chart_rows, pages.room - 2)
-            if not rest:
-                break
+        rest = _fill_the_page(pages, shown)
+        if any(isinstance(part, Table) and part.is_asked_for for part in rest):
+            pages.start_report()
+            rest = _fill_the_page(pages, rest)
         complete = set(map(id, shown)) - set(map(id, rest))
         rest = [part for part in whole if id(part) not in complete and not _is_excerpt(part)]
-        pages.add_shelves(shelves)
         if rest:
             titles = "; ".join(dict.fromkeys(one_line(part.title) for part in rest))
             pages.add(
@@ -46,6 +45,16 @@ def draw_summary(canvas: Canvas, documents: Sequence[Document]) -> list[list[Par
             )
         left_over.append(rest)
     return left_over
+
+
+def _fill_the_page(pages: Pages, parts: Sequence[Part]) -> list[Part]:
+    """Gives those that it has no room for."""
+    for chart_rows in _CHART_ROWS:
+        shelves, rest = shelve(parts, chart_rows, pages.room - 2)
+        if not rest:
+            break
+    pages.add_shelves(shelves)
+    return rest
 
 
 def draw_details(canvas: Canvas, documents: Sequence[Document], left_over: Sequence[Sequence[Part]]) -> None:

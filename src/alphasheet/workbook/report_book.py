@@ -10,10 +10,10 @@ from dataclasses import replace
 
 from alphasheet.reading.own_sheets import REPORT_MARK
 from alphasheet.reading.sheets import Sheet
+from alphasheet.report.anonymous import Anonymous
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Document
 from alphasheet.workbook import style
-from alphasheet.workbook.aliases import Aliases
 from alphasheet.workbook.canvas import Canvas, State, state_of
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.list_sheets import draw_items, draw_students
@@ -37,10 +37,11 @@ def report_sheets(
     for report in sorted(reports, key=lambda report: not report.pooled_from):
         state = max((states.get(name, "visible") for name in _sources(report, reports)), key=_STATES.index)
         sets.setdefault((state, has_pool and not report.pooled_from), []).append(report)
+    anonymous = Anonymous([report.document for report in reports])
     return [
         canvas
         for (state, is_further), members in sets.items()
-        for canvas in _set(members, state, is_further, follow, Aliases(reports, has_pool and not is_further))
+        for canvas in _set(members, state, is_further, follow, anonymous)
     ]
 
 
@@ -61,7 +62,7 @@ def report_bytes(reports: Sequence[Report]) -> bytes:
 
 
 def _set(
-    reports: Sequence[Report], state: State, is_further: bool, follow: Follow | None, aliases: Aliases
+    reports: Sequence[Report], state: State, is_further: bool, follow: Follow | None, anonymous: Anonymous
 ) -> list[Canvas]:
     ending = " by sheet" * is_further + _ENDINGS[state]
     subject = "/".join(sorted({report.sheet or "" for report in reports}))
@@ -73,12 +74,12 @@ def _set(
     documents = _documents(reports)
     if follow:
         documents = [follow(*each, formulas) for each in zip(reports, documents, strict=True)]
-    anonymous = list(map(aliases.for_summary, documents))
+    shared = list(map(anonymous.document, documents))
     documents = [
         each if each.name.startswith(other.name) else replace(each, name=f"{other.name} · {each.name}")
-        for each, other in zip(documents, anonymous, strict=True)
+        for each, other in zip(documents, shared, strict=True)
     ]
-    draw_details(details, documents, draw_summary(summary, anonymous))
+    draw_details(details, documents, draw_summary(summary, shared))
     draw_items(items, documents)
     draw_students(students, documents)
     for canvas in canvases if follow else ():

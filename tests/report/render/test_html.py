@@ -9,6 +9,9 @@ from pypdf import PdfReader
 
 import alphasheet as al
 from alphasheet.cli import main
+from alphasheet.report.render import html
+from benchmarks.simulate import questionnaire
+from tests.report.invented import report_of, scores_of
 from tests.workbook.reports import marks
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -42,6 +45,8 @@ def folder(tmp_path_factory, scores):
     (folder / "quiz.csv").write_text("\n".join(lines), encoding="utf-8")
     outputs = ["--html", str(folder / "page.html"), "--slips", str(folder / "slips.html")]
     assert main(["report", str(folder / "quiz.csv"), "--model", "graded", *outputs]) == 0
+    outputs = ["--html", str(folder / "students.html"), "--board", str(folder / "board.html")]
+    assert main(["report", str(folder / "quiz.csv"), "--model", "graded", "--students", *outputs]) == 0
     return folder
 
 
@@ -72,7 +77,7 @@ def printed(page):
     return [each.extract_text() for each in PdfReader(io.BytesIO(page.pdf(format="A4"))).pages]
 
 
-@pytest.mark.parametrize("name", ["page.html", "slips.html"])
+@pytest.mark.parametrize("name", ["students.html", "slips.html"])
 @pytest.mark.parametrize("width", [360, 1200])
 def test_it_needs_no_network_fits_the_screen_and_keeps_text_as_text(browser, folder, name, width):
     page = unfolded(opened(browser, folder / name, width))
@@ -90,14 +95,14 @@ def test_the_page_has_the_verdict_and_the_pictures(browser, folder, scores):
     assert page.locator(".summary .pictures td").all_inner_texts()[:5] == [
         f"{figure:.1f}" for figure in figures
     ]
-    assert page.locator(".summary svg").count() == 2
+    assert page.locator(".summary figure > svg").count() == 2
 
 
-def test_the_page_shows_and_prints_no_student_until_their_fold_is_opened(browser, folder):
-    page = opened(browser, folder / "page.html")
-    assert "Invented" not in page.inner_text("body") + " ".join(printed(page))
-    page.locator(".students summary").first.click()
-    assert NAMES[1] in page.inner_text("body")
+def test_the_page_holds_no_student_unless_asked_and_then_says_so_first(browser, folder):
+    assert "Invented" not in (folder / "page.html").read_text(encoding="utf-8")
+    text = opened(browser, folder / "students.html").inner_text("body")
+    assert text.startswith("This page holds each student's name")
+    assert NAMES[1] in text
 
 
 def test_a_long_test_shows_its_flagged_items_and_folds_the_rest(browser, tmp_path):
@@ -111,20 +116,51 @@ def test_a_long_test_shows_its_flagged_items_and_folds_the_rest(browser, tmp_pat
 
 
 def test_in_print_no_table_is_cut_and_the_first_page_names_no_student(browser, folder):
-    page = unfolded(opened(browser, folder / "page.html", width=688))  # A4 less its margins
+    page = unfolded(opened(browser, folder / "students.html", width=688))  # A4 less its margins
     page.emulate_media(media="print")
     assert page.evaluate("document.documentElement.scrollWidth") <= 688
     first, *others = printed(page)
     assert "Invented" not in first
-    assert all(name in " ".join(others) for name in NAMES[1:])
+    assert all(name in " ".join(" ".join(others).split()) for name in NAMES[1:])
 
 
-def test_each_slip_is_a_page_about_one_student(browser, folder, scores):
-    pages = printed(opened(browser, folder / "slips.html"))
-    assert len(pages) == len(NAMES)
-    for text, name, points in list(zip(pages, NAMES, scores.sum(axis=1), strict=True))[1:]:
+def test_a_wide_matrix_keeps_every_figure_in_print(browser, tmp_path):
+    values = questionnaire(300, 12, 3, 0.3, np.random.default_rng(0))
+    scales = {f"Conscientiousness {i}": tuple(f"Q{i + j}" for j in (1, 13, 25)) for i in range(12)}
+    report = report_of(scores_of(values, kind="questionnaire", scales=scales))
+    (tmp_path / "page.html").write_text(report.to_html(), encoding="utf-8")
+    page = unfolded(opened(browser, tmp_path / "page.html", width=688))
+    page.emulate_media(media="print")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 688
+    pairs = page.locator("[aria-label='Correlations'] td:not(.text)").all_inner_texts()
+    assert sorted(filter(None, pairs)) == sorted(
+        f"{r:z.2f}" for r in np.corrcoef(values.T)[np.triu_indices(36, 1)]
+    )
+
+
+def test_several_slips_share_a_page_and_none_is_split(browser, folder, scores):
+    page = opened(browser, folder / "slips.html")
+    slips = page.locator(".slip").all_inner_texts()
+    for text, name, points in list(zip(slips, NAMES, scores.sum(axis=1), strict=True))[1:]:
         assert [each for each in NAMES if each in text] == [name]
         assert f"{points:g} of 40" in text
+    pages = printed(page)
+    assert len(pages) <= len(NAMES) / 4
+    assert all(text.count(" of 40") == text.count("To work on") for text in pages)
+    assert "Before you print" in page.inner_text("body")
+    assert "Before you print" not in pages[0]
+
+
+def test_the_boards_page_is_one_page_with_no_student(browser, folder):
+    (text,) = printed(opened(browser, folder / "board.html"))
+    assert "Error of measurement" in text
+    assert "Invented" not in text
+
+
+def test_one_place_can_be_drawn_alone(scores):
+    document = al.analyze(scores).document
+    shown = html.figures(document, "items").partition("</style>")[2]
+    assert ("Item-rest" in shown, "Median" in shown, "<h2" in shown) == (True, False, False)
 
 
 def test_a_notebook_gets_the_page_without_its_frame(scores):

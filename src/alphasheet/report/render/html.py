@@ -6,13 +6,16 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby, islice, takewhile
+from pathlib import PurePath
 from typing import Any
 
 import jinja2
 
-from alphasheet.findings import Interface
+from alphasheet.errors import AlphasheetError
+from alphasheet.findings import Finding, Interface, Severity
 from alphasheet.progress import step
-from alphasheet.report.parts import Chart, Document, Place, Table
+from alphasheet.report.anonymous import Anonymous
+from alphasheet.report.parts import Chart, Column, Document, Place, Slip, Table, Value
 from alphasheet.report.render.svg import Picture, draw
 from alphasheet.wording import one_line
 
@@ -20,7 +23,9 @@ from alphasheet.wording import one_line
 _MOST_ROWS, _MOST_CHARTS = 5_000, 150
 _MOST_OPEN_ITEMS, _MOST_OPEN_ROWS, _MOST_OPEN_CHARTS = 40, 14, 6  # a printed page, or a third of one
 _HALF_PAGE = 48  # characters
-_MOST_FIGURES_ACROSS = 14  # on a printed page; a wider matrix shows only its colours
+_MOST_OPEN_STUDENTS = 300
+_PAGE, _LONGEST_WORD = 92, 32  # characters across a printed page, and beyond which a word is broken
+_FOR_THE_BOARD = ("grades", "changes", "before_after")
 
 
 @cache
@@ -33,8 +38,8 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         finalize=lambda value: one_line(value) if type(value) is str else value,
     )
-    environment.globals.update(islice=islice, most_rows=_MOST_ROWS, most_charts=_MOST_CHARTS, places=_places)
-    environment.globals.update(most_figures_across=_MOST_FIGURES_ACROSS, heat=_heat)
+    environment.globals.update(most_rows=_MOST_ROWS, most_charts=_MOST_CHARTS, places=_places)
+    environment.globals.update(bands=_bands, heat=_heat)
     return environment
 
 
@@ -42,13 +47,26 @@ def _heat(figure: float) -> str:
     """Blue above zero and orange below, the deeper the larger."""
     if math.isnan(figure):
         return "none"
-    return f"rgb({'86 160 220' if figure > 0 else '240 140 50'} / {min(abs(figure), 1):.2f})"
+    return f"rgb({'86 160 220' if figure > 0 else '240 140 50'} / {0.8 * min(abs(figure), 1):.2f})"
+
+
+def _pools_first(documents: Iterable[Document]) -> list[Document]:
+    return sorted(documents, key=lambda document: not document.is_pool)
+
+
+def _without_students(documents: Sequence[Document]) -> list[Document]:
+    return list(map(Anonymous(documents).document, documents))
 
 
 @step("drawing the page")
-def page(documents: Sequence[Document], interface: Interface) -> str:
-    documents = sorted(documents, key=lambda document: not document.is_pool)
-    return _templates().get_template("page.html").render(documents=documents, interface=interface)
+def page(documents: Sequence[Document], interface: Interface, students: bool = False) -> str:
+    """It holds no student unless they are asked for, and then says so."""
+    shown = _pools_first(documents if students else _without_students(documents))
+    return (
+        _templates()
+        .get_template("page.html")
+        .render(documents=shown, interface=interface, names_people=students)
+    )
 
 
 def fragment(document: Document) -> str:
@@ -56,11 +74,79 @@ def fragment(document: Document) -> str:
     return _templates().get_template("report.html").render(documents=[document], interface="python")
 
 
+def figures(document: Document, place: Place) -> str:
+    """The tables and charts of one place alone; "" if it has none."""
+    found = next(_places(document, place), None)
+    return _templates().get_template("figures.html").render(place=found) if found else ""
+
+
+def faults(document: Document) -> list[Finding]:
+    """What may change the results, and is to be seen before they are handed out or signed."""
+    return [finding for finding in document.summary if finding.severity <= Severity.FAULT]
+
+
+@step("drawing the board's page")
+def board(documents: Sequence[Document]) -> str:
+    """A page to sign for each test, which names no student. A pool's comes first."""
+    pages = []
+    for document in _pools_first(_without_students(documents)):
+        tables = [table for section in document.sections for table in section.board()]
+        if tables:
+            tables += [document.tables[key] for key in _FOR_THE_BOARD if key in document.tables]
+            pages.append((document, tables, faults(document)))
+    if not pages:
+        raise AlphasheetError("A board's page is for the marks of one test, and there are none here.")
+    return _templates().get_template("board.html").render(pages=pages)
+
+
 @step("drawing the slips")
 def slips(documents: Iterable[Document]) -> str:
-    """A printed page for each student."""
-    each = (slip for document in documents for section in document.sections for slip in section.slips())
-    return _templates().get_template("slips.html").render(slips=each)
+    """Several to a page, and each class from a new one. No slip says anything of another student."""
+    documents = list(documents)
+    anonymous = Anonymous(documents)
+    classes: list[tuple[str, list[Slip]]] = []
+    doubts = []
+    for document in documents:
+        title = anonymous.document(document).name or anonymous.hidden(PurePath(document.file).stem)
+        own = (slip for section in document.sections for slip in section.slips())
+        runs = [list(run) for _, run in groupby(own, key=lambda slip: slip.group)]
+        classes += ((title, [replace(anonymous.hidden(s), name=s.name) for s in run]) for run in runs)
+        doubts += [(title if len(documents) > 1 else "", each) for each in faults(document) if runs]
+    return _templates().get_template("slips.html").render(classes=classes, faults=doubts)
+
+
+def _least_width(column: Column) -> float:
+    """In characters, with the space beside it. Text wraps, and a heading is bold."""
+    cells = column.cells()
+    words = {word for cell in cells if isinstance(cell, str) for word in cell.split()}
+    numbers = [cell for cell in cells if not isinstance(cell, str) and math.isfinite(cell)]
+    words |= {column.shown(pick(numbers)) for pick in (min, max) if numbers}
+    heading = 1.15 * max(map(len, column.heading.split()), default=0)
+    return min(max(heading, *map(len, words), 0), _LONGEST_WORD) + (2 if column.decimals is None else 1.5)
+
+
+def _bands(table: Table) -> Iterator[Table]:
+    """In pieces that fit across a printed page, each with the first column. A matrix loses its empty rows."""
+    table = table.take(range(_MOST_ROWS)) if len(table) > _MOST_ROWS else table
+    first, *others = table.columns
+    if table.heat:
+        others = [column for column in others if not all(map(_is_blank, column.cells()))]
+    bands: list[list[Column]] = [[]]
+    room = whole = _PAGE - 1.5 * _least_width(first)
+    for column in others:
+        if (width := _least_width(column)) > room and bands[-1]:
+            bands.append([])
+            room = whole
+        bands[-1].append(column)
+        room -= width
+    for columns in bands:
+        band = replace(table, columns=(first, *columns))
+        rows = enumerate(band.rows())
+        yield band.take([i for i, row in rows if not all(map(_is_blank, row[1:]))]) if table.heat else band
+
+
+def _is_blank(value: Value) -> bool:
+    return not value if isinstance(value, str) else math.isnan(value)
 
 
 @dataclass(frozen=True)
@@ -84,7 +170,7 @@ def _gallery(title: str, charts: Sequence[Chart], named: Container[str]) -> Gall
 
 
 def _open_and_folded(tables: Sequence[Table], place: Place) -> tuple[list[Table], list[Table]]:
-    """Students are named only in folds. So are long tables, but for their flagged rows."""
+    """Long tables are folded, but for their flagged rows."""
     if place == "items" and tables:
         main, *others = tables
         if len(main) <= _MOST_OPEN_ITEMS:
@@ -93,14 +179,14 @@ def _open_and_folded(tables: Sequence[Table], place: Place) -> tuple[list[Table]
             replace(main, title=f"All {main.title.lower()}"),
             *others,
         ]
-    most = {"summary": math.inf, "details": _MOST_OPEN_ROWS}.get(place, 0)
+    most = {"summary": math.inf, "students": _MOST_OPEN_STUDENTS}.get(place, _MOST_OPEN_ROWS)
     return [each for each in tables if len(each) <= most], [each for each in tables if len(each) > most]
 
 
-def _places(document: Document) -> Iterator[dict[str, Any]]:
+def _places(document: Document, only: Place | None = None) -> Iterator[dict[str, Any]]:
     """The tables and pictures for each reader who has any."""
     charts = list(document.charts.values())
-    for section in document.sections:
+    for section in () if only in ("summary", "students") else document.sections:
         # No gallery is worked out beyond the chart that shows it to be too long.
         for _, run in groupby(section.page_charts(), key=lambda chart: chart.gallery):
             charts += (some := list(islice(run, _MOST_CHARTS + 1)))
@@ -114,19 +200,22 @@ def _places(document: Document) -> Iterator[dict[str, Any]]:
         "details": "Details",
     }
     for place, title in titles.items():
+        if only not in (None, place):
+            continue
         tables = [table.without_repeats() for table in document.tables.values() if table.place == place]
         tables.sort(key=lambda table: table.key != table.place)  # the main one first
         sets: dict[str, list[Chart]] = defaultdict(list)
         for chart in charts:
             if chart.place == place:
                 sets[chart.gallery].append(chart)
-        if tables or sets or place == "summary":
+        if tables or sets or (place == "summary" and not only):
             shown, folded = _open_and_folded(tables, place)
+            pick: Any = filter if place == "summary" else takewhile  # which come before the pictures
             yield {
                 "key": place,
                 "title": tables[0].title if place == "items" and tables else title,
-                "first": (first := list(takewhile(lambda table: not _is_narrow(table), shown))),
-                "wide": [table for table in shown[len(first) :] if not _is_narrow(table)],
+                "first": (first := list(pick(lambda table: not _is_narrow(table), shown))),
+                "wide": [table for table in shown if not _is_narrow(table)][len(first) :],
                 "narrow": list(filter(_is_narrow, shown)),
                 "folded": folded,
                 "pictures": _pictures(sets.pop("", ())),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import cycle
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 import leather
@@ -17,11 +17,15 @@ from alphasheet.wording import one_line, shortened
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Two are kept for the marks.
 _COLOURS = ("#0072b2", "#e69f00", "#cc79a7", "#56b4e9", "#777777", "#000000")
 _MARKED = {"key": "#009e73", "flagged": "#d55e00"}
+# To tell series apart in grey too: the dashes of a line or of a bar's edge, and a point's corners.
+_DASHES = ("none", "9 4", "2 3", "12 3 2 3", "5 5", "16 6", "2 7", "8 3 2 3 2 3")
+_CORNERS = (16, 3, 4, 5)
 # In the picture's own units, in which leather's text is 14 high and at most 8 wide a letter.
 _WIDTH, _HEIGHT, _CATEGORY_HEIGHT, _LINE, _LETTER = 460, 300, 26, 15, 7.5
 _LONGEST_LABEL = 16
 _MARGIN = 0.03  # of an axis, so that no point lies on its end
 _MOST_TICKS = 7
+_POINT_AREA = 50
 _BAR_SHARE = 0.9  # of the distance between bars
 
 
@@ -29,7 +33,31 @@ _BAR_SHARE = 0.9  # of the distance between bars
 class Picture:
     chart: Chart
     svg: str
-    legend: Sequence[tuple[str, str]]  # name and colour; set as text beside the picture, so that it wraps
+    legend: Sequence[
+        tuple[str, str]
+    ]  # name and a small picture; set as text beside the picture, so that it wraps
+
+
+class _Pen(NamedTuple):
+    colour: str
+    dashes: str
+    corners: int
+
+    def point(self, x: float, y: float) -> str:
+        """The corners of a regular shape, of the same area whatever their number."""
+        radius = math.sqrt(2 * _POINT_AREA / (self.corners * math.sin(math.tau / self.corners)))
+        angles = (math.tau * i / self.corners for i in range(self.corners))
+        return " ".join(f"{x + radius * math.sin(a):.1f},{y - radius * math.cos(a):.1f}" for a in angles)
+
+
+def _sample(series: Series, pen: _Pen) -> str:
+    line = f'stroke="{pen.colour}" stroke-width="2" stroke-dasharray="{pen.dashes}"'
+    shapes = {
+        "line": f'<path d="M0 7H38" {line}/>',
+        "points": f'<polygon points="{pen.point(19, 8)}" fill="{pen.colour}"/>',
+        "bars": f'<path d="M1 1H37V13H1Z" fill="{pen.colour}" fill-opacity="0.4" {line}/>',
+    }
+    return f'<svg viewBox="0 0 38 14" aria-hidden="true">{shapes[series.kind]}</svg>'
 
 
 def draw(chart: Chart) -> Picture | None:
@@ -39,6 +67,7 @@ def draw(chart: Chart) -> Picture | None:
         return None
     palette = cycle(_COLOURS)
     colours = [_MARKED[each.mark] if each.mark else next(palette) for each in series]
+    pens = list(map(_Pen, colours, cycle(_DASHES), cycle(_CORNERS)))
     names = list(dict.fromkeys(x for each in series for x in each.x if isinstance(x, str)))
     heights = [y for each in series for values in (each.y, each.low, each.high) for y in values]
     has_bars = any(each.kind == "bars" for each in series)
@@ -55,11 +84,11 @@ def draw(chart: Chart) -> Picture | None:
     picture.set_x_axis(x_axis)
     picture.set_y_axis(y_axis)
     inside = [(x_scale.first, y_scale.first)]  # leather wants a series, and checks it against the scales
-    picture.add_series(leather.Series(inside), _Plot(chart, series, colours, turned))
+    picture.add_series(leather.Series(inside), _Plot(chart, series, pens, turned))
     root = Element("svg", viewBox=f"0 0 {_WIDTH} {height}", role="img")
     SubElement(root, "title").text = one_line(chart.title)
     root.append(picture.to_svg_group(_WIDTH, height))
-    legend = [(each.name, colour) for each, colour in zip(series, colours, strict=True) if each.name]
+    legend = [(each.name, _sample(each, pen)) for each, pen in zip(series, pens, strict=True) if each.name]
     return Picture(chart, tostring(root, encoding="unicode"), legend if len(series) > 1 else ())
 
 
@@ -112,8 +141,8 @@ def _numeric(axis: Axis, values: Sequence[Value]) -> tuple[Any, Any]:
 class _Plot(leather.Shape):  # type: ignore[misc]
     """The marks inside leather's axes: its own shapes have no intervals, labels or bars on a numeric axis."""
 
-    def __init__(self, chart: Chart, series: Sequence[Series], colours: Sequence[str], turned: bool) -> None:
-        self.chart, self.series, self.colours, self.turned = chart, series, colours, turned
+    def __init__(self, chart: Chart, series: Sequence[Series], pens: Sequence[_Pen], turned: bool) -> None:
+        self.chart, self.series, self.pens, self.turned = chart, series, pens, turned
         self.group = Element("g")
         self.taken: list[Box] = []
 
@@ -122,8 +151,8 @@ class _Plot(leather.Shape):  # type: ignore[misc]
 
     def to_svg(self, width: float, height: float, across: Any, up: Any, *unused: object) -> Element:
         self.width, self.height, self.across, self.up = width, height, across, up
-        for series, colour in zip(self.series, self.colours, strict=True):
-            {"bars": self._bars, "line": self._line, "points": self._dots}[series.kind](series, colour)
+        for series, pen in zip(self.series, self.pens, strict=True):
+            {"bars": self._bars, "line": self._line, "points": self._dots}[series.kind](series, pen)
         for axis, is_upright in ((self.chart.x, not self.turned), (self.chart.y, self.turned)):
             for at, label in axis.lines:
                 if not (self.turned and axis is self.chart.x):
@@ -148,20 +177,21 @@ class _Plot(leather.Shape):  # type: ignore[misc]
         path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
         self._add("polyline", points=path, fill="none", stroke=colour, **attributes)
 
-    def _line(self, series: Series, colour: str) -> None:
+    def _line(self, series: Series, pen: _Pen) -> None:
         points = [self._at(x, y) for x, y, *_ in defined_points(series)]
-        self._path(points, colour, stroke_width=3.5 if series.mark else 2)
+        self._path(points, pen.colour, stroke_width=3.5 if series.mark else 2, stroke_dasharray=pen.dashes)
 
-    def _dots(self, series: Series, colour: str) -> None:
+    def _dots(self, series: Series, pen: _Pen) -> None:
         for x, y, low, high, _ in defined_points(series):
             if math.isfinite(low + high):
-                self._path([self._at(x, low), self._at(x, high)], colour, stroke_width=2)
-            left, top = self._at(x, y)
-            self._add("circle", cx=left, cy=top, r=4, fill=colour, fill_opacity=0.8)
+                self._path([self._at(x, low), self._at(x, high)], pen.colour, stroke_width=2)
+            self._add("polygon", points=pen.point(*self._at(x, y)), fill=pen.colour, fill_opacity=0.8)
 
-    def _bars(self, series: Series, colour: str) -> None:
-        """Where several series have bars, each is see-through."""
-        opacity = 1 if sum(each.kind == "bars" for each in self.series) == 1 else 0.6
+    def _bars(self, series: Series, pen: _Pen) -> None:
+        """Where several series have bars, each is see-through, and has an edge of its own."""
+        look: dict[str, float | str] = {"fill": pen.colour}
+        if sum(each.kind == "bars" for each in self.series) > 1:
+            look |= {"fill_opacity": 0.4, "stroke": pen.colour, "stroke_dasharray": pen.dashes}
         for x, y, *_ in defined_points(series):
             if self.turned:
                 (start, middle), (end, _), half = (
@@ -174,9 +204,7 @@ class _Plot(leather.Shape):  # type: ignore[misc]
                 half = _BAR_SHARE * bar_width(series) / 2
                 corners = self._at(x - half, 0), self._at(x + half, y)
             (left, right), (top, bottom) = map(sorted, zip(*corners, strict=True))
-            self._add(
-                "rect", x=left, y=top, width=right - left, height=bottom - top, fill=colour, opacity=opacity
-            )
+            self._add("rect", x=left, y=top, width=right - left, height=bottom - top, **look)
 
     def _rule(self, at: float, label: str, is_upright: bool) -> None:
         if is_upright:

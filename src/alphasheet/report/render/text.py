@@ -10,6 +10,7 @@ from alphasheet.wording import labels, one_line
 
 _WIDTH = 100
 _LONGEST_NAME = 40
+_SIGNS = {"key": "*", "flagged": "!"}  # before a marked figure
 
 
 def render(document: Document, interface: Interface, *, full: bool = False, students: bool = False) -> str:
@@ -58,6 +59,9 @@ def _width(text: str) -> int:
 def _cells(column: Column, table: Table) -> list[str]:
     """Only the last column may run long."""
     texts = list(map(column.shown, column.cells()))
+    for (row, key), mark in table.marks.items():
+        if key == column.key and column.decimals is not None:
+            texts[row] = _SIGNS[mark] + texts[row]
     return list(map(one_line, texts)) if column is table.columns[-1] else labels(texts, _LONGEST_NAME)
 
 

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from alphasheet.arrays import Ints
+from alphasheet.arrays import Floats, Ints
 from alphasheet.core.advice import USEFUL_ITEM_REST, critical_z
 from alphasheet.core.alpha import step_up
 from alphasheet.core.items import drop_order, totals_of_the_rest, wild_scores
@@ -17,6 +17,10 @@ from alphasheet.report.flags import SUSPECT, Flag, flagged, groups, totals
 from alphasheet.report.keys import gains_if_rekeyed, right_answers
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Column, Section, Table
+from alphasheet.report.sections.cuts import moves
+from alphasheet.report.sections.grades import grading
+from alphasheet.report.sections.pass_mark import cut, decisions, passes_turned
+from alphasheet.report.sections.students import students
 from alphasheet.wording import counted, listed, named, short_names, shortened
 
 _LONGEST_NAME = 40  # of an answer in a sentence
@@ -85,6 +89,12 @@ def section(analysis: Analysis) -> Section:
     }
     # Where there are several scales, their own section says what to reverse.
     said = [each for each in advice(analysis) if each.code != "reversed-wording" or not several(analysis)]
+    said = [
+        replace(each, text=each.text + _if_changed(analysis, gains_if_rekeyed(analysis)))
+        if each.code == "wrong-key"
+        else each
+        for each in said
+    ]
     return Section(fields, (*said, *_notes(analysis)), (drops_table(drops(analysis)),))
 
 
@@ -127,6 +137,18 @@ def _wrong_keys(analysis: Analysis) -> Iterator[Finding]:
     )
     remedy = Remedy(f"If {that} right", "key", tuple(map(analysis.scores.key_entry, names, right)))
     yield Finding("wrong-key", text, Severity.FAULT, names, (remedy,))
+
+
+def _if_changed(analysis: Analysis, gains: Floats) -> str:
+    """What it would do to passes and grades if each row had these further points; "" without either."""
+    marks, text = students(analysis).marks + gains[analysis.rows], ""
+    if decided := decisions(analysis):
+        turned = moves(decided.levels, cut(analysis).levels(marks))
+        text += f" Then {passes_turned(int((turned > 0).sum()), int((turned < 0).sum()), 'would go')}."
+    if graded := grading(analysis):
+        changed = int(np.count_nonzero(moves(graded.placed.levels, graded.cuts.levels(marks))))
+        text += f" It would change {counted(changed, 'grade')}."
+    return text
 
 
 def _slips(analysis: Analysis) -> Iterator[Finding]:

@@ -102,7 +102,7 @@ def _meaning(analysis: Analysis, coefficient: Coefficient) -> str:
     if scores.changes or scores.credited:
         reasons.append("is after rescoring")
     if coefficient.follows_model and analysis.best is not analysis.observed:
-        reasons.append("is from a model, as the test is adaptive")
+        reasons.append("is from a model, as stronger and weaker students had different items")
     if not reasons:
         return coefficient.meaning
     return f"{coefficient.meaning}. Unlike {coefficient.formula}, it {listed(reasons)}"

@@ -113,15 +113,24 @@ def least_marks(needed: Floats, size: float) -> Floats:
     return np.ceil(needed / size - _ROUNDING) * size if size else needed
 
 
+def errors(analysis: Analysis) -> Floats:
+    """Of each score. The bands say whose is the larger, and the headline how large they are on average."""
+    own, typical = students(analysis).error, measured.measurement(analysis).error / measured.unit(analysis)
+    return np.asarray(own * typical / (np.sqrt(np.nanmean(own**2)) or 1))
+
+
+def moves(before: Ints, after: Ints) -> Ints:
+    """By how many levels each student rose. 0 for one without a result."""
+    return np.where((before == NO_RESULT) | (after == NO_RESULT), 0, after - before)
+
+
 def placing(analysis: Analysis, cuts: Cuts) -> Placing:
     found, levels = students(analysis), cuts.levels(students(analysis).marks)
     lower, higher = np.full((2, len(levels)), np.nan)
     known = ~np.isnan(found.marks + found.score + found.error)
     if np.count_nonzero(known) < 2:
         return Placing(levels, lower, higher, math.nan)
-    # The bands say whose error is the larger, and the headline how large the errors are on average.
-    errors, typical = found.error[known] ** 2, measured.measurement(analysis).error / measured.unit(analysis)
-    true = TrueScores.of(found.score[known], errors * typical**2 / (errors.mean() or 1))
+    true = TrueScores.of(found.score[known], errors(analysis)[known] ** 2)
     lower[known], higher[known] = other_levels(true.above(cuts.overall), levels[known])
     to_whole = np.divide(found.out_of, found.possible, out=np.ones(len(levels)), where=found.possible > 0)
     # Another sitting brings another draw, or other markers.

@@ -85,9 +85,8 @@ def _spread_table(analysis: Analysis, found: Grading) -> Table:
     levels, by = found.placed.levels, classes(analysis)
     names, counts = ["All"], [found.counts(levels)]
     if by:
-        own = levels[analysis.rows.searchsorted(by.rows)]
         names += by.names
-        counts += [found.counts(own[by.groups == g]) for g in range(len(by.names))]
+        counts += [found.counts(levels[by.groups == g]) for g in range(len(by.names))]
     shown = [i for i, lowest in enumerate(found.lowest) if counts[0][i] or not math.isnan(lowest)]
     columns = (Column(f"grade_{i}", found.names[i], [row[i].item() for row in counts], 0) for i in shown)
     starts = (f"{name} at {at:.5g}" for name, at in zip(found.names[1:], found.cuts.marks, strict=True))
@@ -97,6 +96,7 @@ def _spread_table(analysis: Analysis, found: Grading) -> Table:
         f"How many got each. The boundaries are {', '.join(starts)}.",
         (Column("name", by.by if by else f"{analysis.person.capitalize()}s", names), *columns),
         "summary",
+        is_asked_for=True,
     )
 
 

@@ -8,11 +8,15 @@ import numpy as np
 
 from alphasheet.arrays import Bools, Floats
 from alphasheet.core.advice import USEFUL_ITEM_REST
+from alphasheet.core.dropping import reliability_if_dropped
 from alphasheet.core.items import alpha_if_dropped
+from alphasheet.errors import UndefinedError
+from alphasheet.report import measured
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.flags import SUSPECT, Flag, difficulties, flags, totals
 from alphasheet.report.keys import right_answers
 from alphasheet.report.parts import Axis, Chart, Column, Mark, Section, Series, Table
+from alphasheet.report.questions import named_parts, questions
 from alphasheet.report.standing import share, standing
 from alphasheet.wording import shortened, told_apart
 
@@ -45,6 +49,7 @@ class Item:
     upper: float
     lower: float
     discrimination: float
+    reliability_if_dropped: float  # the headline, or that of its scale
 
     @property
     def suspect(self) -> bool:
@@ -55,12 +60,13 @@ class Item:
 @once
 def items(analysis: Analysis) -> tuple[Item, ...]:
     scores, pairs = analysis.scores, analysis.pairs
-    item_rest, dropped = np.full((2, len(scores.items)), np.nan)
+    item_rest, dropped, without = np.full((3, len(scores.items)), np.nan)
     for group in totals(analysis):
         best, is_turned = group.keyed.best, group.keyed.scores.reversed ^ group.scored.scores.reversed
         signs = [-1 if name in is_turned else 1 for name in analysis.names(group.columns)]
         item_rest[group.columns] = best.item_rest() * signs
         dropped[group.columns] = alpha_if_dropped(best.correlations)
+        without[group.columns] = _headline_without(group.keyed)
     figures = {
         "n": pairs.counts.diagonal(),
         "mean": pairs.means,
@@ -68,6 +74,7 @@ def items(analysis: Analysis) -> tuple[Item, ...]:
         "difficulty": difficulties(analysis),
         "item_rest": item_rest,
         "alpha_if_dropped": dropped,
+        "reliability_if_dropped": without,
         **dict(zip(_SHARES, [*_outcomes(analysis), *_upper_and_lower(analysis)], strict=True)),
     }
     used, found = set(analysis.used.tolist()), []
@@ -80,6 +87,18 @@ def items(analysis: Analysis) -> tuple[Item, ...]:
             Item(name, flag=words, used=j in used, reversed=name in scores.reversed, code=code, **own)
         )
     return tuple(found)
+
+
+def _headline_without(analysis: Analysis) -> Floats:
+    """For each item in use."""
+    numbers = np.zeros(len(analysis.used), np.intp)
+    for number, parts in enumerate(questions(named_parts(analysis), analysis.names(analysis.used))):
+        numbers[parts] = number
+    try:
+        found, best = measured.measurement(analysis), analysis.best
+        return reliability_if_dropped(best.covariances, numbers, found.reliability, found.method == "omega")
+    except UndefinedError:
+        return np.full(len(numbers), np.nan)
 
 
 def _outcomes(analysis: Analysis) -> Floats:
@@ -128,13 +147,13 @@ def items_table(figures: Sequence[Item]) -> Table:
         "Items",
         "Difficulty is the share of the maximum that students earned, so high is easy. Item-rest is how well "
         f"the item agrees with the others: {USEFUL_ITEM_REST} or more is useful, but less can be chance. "
-        "Alpha if dropped is the sparse alpha of the other items, which need not be the headline figure.",
+        "Reliability if dropped is the headline figure without the item.",
         Column("n", "n", (), 0),
         Column("mean", "Mean", (), 2),
         Column("sd", "SD", (), 2),
         Column("difficulty", "Difficulty", (), 0, as_percent=True),
         Column("item_rest", "Item-rest", (), 2),
-        Column("alpha_if_dropped", "Alpha if dropped", (), 2),
+        Column("reliability_if_dropped", "Reliability if dropped", (), 2),
         Column("flag", "Flag", ()),
     )
     return replace(table, marks={(i, None): "flagged" for i, item in enumerate(figures) if item.suspect})
@@ -152,9 +171,11 @@ def answers_table(figures: Sequence[Item]) -> Table:
 
 
 def whole_table(figures: Sequence[Item]) -> Table:
-    """Both tables side by side, with every column, as the worksheet function gives them."""
+    """Both tables side by side, as the worksheet function gives them, whose columns keep their places."""
     table = items_table(figures)
-    return replace(table, columns=table.columns + answers_table(figures).columns[1:])
+    *first, headline, flag = table.columns
+    alphas = Column("alpha_if_dropped", "Alpha if dropped", [item.alpha_if_dropped for item in figures], 2)
+    return replace(table, columns=(*first, alphas, flag, *answers_table(figures).columns[1:], headline))
 
 
 def _chart(figures: Sequence[Item], is_test: bool) -> Chart:
@@ -191,8 +212,8 @@ def section(analysis: Analysis) -> Section:
     table, answers = items_table(found), answers_table(found)
     if kind != "test":
         caption = (
-            f"Item-rest is how well it agrees with its scale: {USEFUL_ITEM_REST} or more is useful. Alpha if "
-            "dropped is the sparse alpha of the rest of its scale, with any that run against it reversed."
+            f"Item-rest is how well it agrees with its scale: {USEFUL_ITEM_REST} or more is useful. "
+            "Reliability if dropped is that of the rest of its scale, with any that run against it reversed."
         )
         table = replace(
             table, caption=caption, columns=tuple(c for c in table.columns if c.key != "difficulty")

@@ -130,7 +130,7 @@ def _charts(analysis: Analysis) -> Iterator[Chart]:
         yield Chart(
             f"options-{j}",
             names[j],
-            "The key's line, in green, should rise with ability, and the others fall.",
+            "The key's line, thick and green, should rise with ability, and the others fall.",
             Axis("On the other items"),
             Axis("Chose it", 0, 1, as_percent=True),
             tuple(

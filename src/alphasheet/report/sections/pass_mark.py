@@ -24,7 +24,7 @@ from alphasheet.report.sections.students import decimals_of, students
 from alphasheet.wording import counted
 
 ABSENT = "Absent"
-_DOUBT = 0.2  # a decision is borderline if it has more than this chance of being wrong
+DOUBT = 0.2  # a decision is borderline if it has more than this chance of being wrong
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def decisions(analysis: Analysis) -> Decisions | None:
 def decided(analysis: Analysis) -> Decisions:
     found, cuts = students(analysis), cut(analysis)
     placed = placing(analysis, cuts)
-    levels, borderline = placed.levels, placed.lower + placed.higher > _DOUBT
+    levels, borderline = placed.levels, placed.lower + placed.higher > DOUBT
     turned = ~np.isnan(found.marks + found.fair) & (cuts.levels(found.fair) != cuts.levels(found.points))
     figures = PassMark(
         float(cuts.marks[0]),
@@ -143,6 +143,14 @@ def _notes(analysis: Analysis, found: Decisions) -> Iterator[Finding]:
         yield Finding("pass-fair", text, Severity.ADVICE, remedies=(remedy,))
 
 
+def passes_turned(up: int, down: int, verb: str) -> str:
+    """
+    >>> passes_turned(4, 0, "went")
+    '4 went from fail to pass, and none from pass to fail'
+    """
+    return f"{up or 'none'} {verb} from fail to pass, and {down or 'none'} from pass to fail"
+
+
 def decisions_table(analysis: Analysis, found: Decisions) -> Table:
     results = [
         f"Borderline {result.lower()}" if is_borderline else result
@@ -170,7 +178,7 @@ def _borderline_table(analysis: Analysis, found: Decisions) -> Table:
     return Table(
         "borderline",
         "Borderline",
-        f"Each of these decisions has more than a {_DOUBT:.0%} chance of being wrong.",
+        f"Each of these decisions has more than a {DOUBT:.0%} chance of being wrong.",
         (
             Column("name", analysis.person.capitalize(), [people.names[i] for i in rows.tolist()]),
             Column("mark", "Mark", marks, decimals_of(marks)),

@@ -4,12 +4,17 @@ from dataclasses import replace
 from typing import Any
 
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.parts import Section, Table
+from alphasheet.report.parts import Column, Section, Table
 from alphasheet.report.sections import students
 from alphasheet.report.sections.cuts import NO_RESULT
 from alphasheet.report.sections.grades import grades_table, grading
 from alphasheet.report.sections.pass_mark import decisions, decisions_table
+from alphasheet.report.sections.targets import targets
+from alphasheet.report.standing import share
+from alphasheet.report.topics import topic_columns
+from alphasheet.wording import labels
 
+_LONGEST_QUESTION = 24
 _MARKS = ("points", "possible", "draw", "fair")  # the columns that the results follow
 
 
@@ -30,9 +35,40 @@ def section(analysis: Analysis) -> Section:
         passed = [None if level == NO_RESULT else level == 1 for level in decided.levels.tolist()]
         results |= {"passed": passed, "pass_chance": decided.chance}
         added.append(decisions_table(analysis, decided))
-    tables = [_with(plain.tables[0], added), *plain.tables[1:]] if plain.tables else added
+    tables = (
+        [
+            _with(plain.tables[0], added),
+        ]
+        if plain.tables
+        else added
+    )
+    if topic_columns(analysis):
+        results["work_on"] = [[target.name for target in own] for own in targets(analysis)]
+        tables.append(_topics_table(analysis, results["work_on"]))
     fields = {"students": replace(students.students(analysis), **results)}
     return Section(fields, plain.findings, tuple(tables))
+
+
+def _topics_table(analysis: Analysis, work_on: list[list[str]]) -> Table:
+    found, items = students.students(analysis), analysis.scores.items
+    short = dict(zip(items, labels(items, _LONGEST_QUESTION), strict=True))
+    shares = (
+        Column(f"topic_{i}", topic, share(points, possible), 0, as_percent=True)
+        for i, (topic, (points, possible)) in enumerate(found.topics.items())
+    )
+    return Table(
+        "student_topics",
+        "By topic",
+        "The share of each topic's marks earned. To work on are topics, or else questions, in which the "
+        "student lost marks that others of their level gained.",
+        (
+            Column("name", "Student", found.names),
+            *shares,
+            Column("work_on", "To work on", [", ".join([short.get(n, n) for n in own]) for own in work_on]),
+        ),
+        "students",
+        joins="students",
+    )
 
 
 def _with(table: Table, added: list[Table]) -> Table:

@@ -1,111 +1,145 @@
-"""What each student is handed: their mark, its band and their topics."""
+"""What each student is handed: their mark, their grade, and what to work on."""
 
 import math
 from collections.abc import Iterator
 from functools import partial
 
-from alphasheet.report.analysis import Analysis, once
+import numpy as np
+
+from alphasheet.report import measured
+from alphasheet.report.analysis import Analysis
+from alphasheet.report.grouping import grouping
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Column, Section, Slip, Table
-from alphasheet.report.plain_labels import People, heading_of
-from alphasheet.report.sections.cuts import knows_the_maxima
+from alphasheet.report.sections.cuts import knows_the_maxima, step
+from alphasheet.report.sections.grades import grading
 from alphasheet.report.sections.pass_mark import decisions
 from alphasheet.report.sections.scale_figures import scale_figures
-from alphasheet.report.sections.students import Students, students
-from alphasheet.wording import percent, place_name
+from alphasheet.report.sections.students import students
+from alphasheet.report.sections.targets import MOST_TARGETS, Target, shortfalls, targets
+from alphasheet.report.topics import topic_columns
+from alphasheet.wording import labels, listed
+
+_LONGEST_QUESTION = 48
 
 
 def section(analysis: Analysis) -> Section:
     if any(finding.code == "subscale" for finding in analysis.scores.findings):
         return Section()  # everyone has a slip for the whole already
-    by_scale = analysis.scores.kind == "questionnaire" and not analysis.parts and several(analysis)
-    return Section(slips=partial(_scale_slips if by_scale else _slips, analysis))
-
-
-@once
-def _place(analysis: Analysis) -> str:
-    """The sheet and the title, unless they may speak of another student."""
-    scores, people = analysis.scores, People(analysis.scores.cases)
-    sheet = None if people.in_sheet(scores.sheet or "") else scores.sheet
-    return place_name(sheet, None if people.in_title(heading_of(scores.title)) else scores.title)
-
-
-def _about(analysis: Analysis, row: int) -> str:
-    scores = analysis.scores
-    facts = (each for each in scores.background if each.role != "other" and each.labels[row])
-    parts = [_place(analysis), *(f"{each.name} {each.labels[row]}" for each in facts)]
-    return " · ".join(dict.fromkeys(filter(None, parts)))
-
-
-def _scale_slips(analysis: Analysis) -> Iterator[Slip]:
-    """The total of several scales means nothing, so each is given by itself."""
-    found, figures = students(analysis), scale_figures(analysis)
-    names = Column("scale", "Scale", [scale.heading for scale in figures])
-    for i, row in enumerate(found.rows.tolist()):
-        own = Column("score", "Your mean answer", [scale.scores[i] for scale in figures], 2)
-        table = Table("scales", "By scale", "", (names, own))
-        yield Slip(found.names[i], _about(analysis, row), "", (), ("", ""), None, table)
-
-
-def _mark(points: float) -> str:
-    return f"{round(points, 2):zg}"
+    return Section(slips=partial(_slips, analysis))
 
 
 def _slips(analysis: Analysis) -> Iterator[Slip]:
-    found, scores = students(analysis), analysis.scores
-    level = percent(analysis.request.resampling.confidence)
-    lows, fairs, highs, draws = found.as_sat(found.low), found.fair, found.as_sat(found.high), found.draws
-    is_out_of, decided = knows_the_maxima(analysis), decisions(analysis)
-    for i, row in enumerate(found.rows.tolist()):
-        points, possible = found.points[i], found.possible[i]
-        if found.absent[i]:
-            said = ("You missed a paper, so you have no result.",)
-            yield Slip(found.names[i], _about(analysis, row), "", said, ("", ""), None, _topics(found, i))
-            continue
-        points = found.marks[i]
-        sentences = []
-        if decided:
-            result = "You passed" if decided.passed[i] else "You did not pass"
-            sentences.append(f"{result}. The pass mark is {_mark(decided.needed[i])}.")
-        if draws[i]:
-            cause = f"{'an' if draws[i] == 'easy' else 'a'} {draws[i]} draw of questions"
-            if scores.kind == "markers":
-                cause = "strict markers" if draws[i] == "hard" else "lenient markers"
+    """Class by class, and within one as the table has them."""
+    scores, classes = analysis.scores, {}
+    by_scale = scores.kind == "questionnaire" and not analysis.parts and several(analysis)
+    fill = partial(_by_scale, analysis) if by_scale else _Marks(analysis).slip
+    absent = np.zeros(len(scores.cases), bool) if scores.absent is None else scores.absent
+    rows, order = np.union1d(analysis.rows, np.flatnonzero(absent)), np.zeros(len(absent), np.intp)
+    if column := next((each for each in scores.background if each.role == "group"), None):
+        by = grouping(column, rows)
+        order[by.rows] = by.groups + 1
+        classes = {g + 1: f"{column.name} {name}" for g, name in enumerate(by.names)}
+    facts = [each for each in scores.background if each.role != "other" and each is not column]
+    places = analysis.rows.searchsorted(np.arange(len(absent))).tolist()
+    for row in rows[order[rows].argsort(kind="stable")].tolist():
+        about = tuple(f"{each.name} {each.labels[row]}" for each in facts if each.labels[row])
+        blank = partial(Slip, scores.cases[row], classes.get(order[row], ""), about)
+        if absent[row]:
+            yield blank(sentences=("You missed a paper, so you have no result for this test.",))
+        else:
+            yield fill(blank, places[row])
+
+
+def _by_scale(analysis: Analysis, blank: partial[Slip], i: int) -> Slip:
+    """The total of several scales means nothing, so each is given by itself."""
+    figures = scale_figures(analysis)
+    names = Column("scale", "Scale", [scale.heading for scale in figures])
+    own = Column("score", "Your mean answer", [scale.scores[i] for scale in figures], 2)
+    return blank(scales=Table("scales", "By scale", "", (names, own)))
+
+
+def _shown(marks: float, decimals: int = 2) -> str:
+    return f"{round(marks, decimals):z.10g}"
+
+
+class _Marks:
+    """The mark that decides is the one that is written and drawn, with its band about it."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        found, scores = students(analysis), analysis.scores
+        self.analysis, self.decided, self.graded = analysis, decisions(analysis), grading(analysis)
+        self.marks, self.possible = found.marks.tolist(), found.possible.tolist()
+        self.is_out_of, self.size = knows_the_maxima(analysis), step(found.marks) or 0.1
+        ends = (found.as_sat(end) + found.marks - found.fair for end in (found.low, found.high))
+        self.lows, self.highs = (end.tolist() for end in ends)
+        self.floor = min(float(np.nansum(np.fmin(analysis.minima, 0))), 0)
+        self.targets = targets(analysis) if scores.kind == "test" and not analysis.parts else None
+        self.questions = labels(scores.items, _LONGEST_QUESTION)
+        self.topic_of = {j: name for name, at in topic_columns(analysis).items() for j in at.tolist()}
+
+    def slip(self, blank: partial[Slip], i: int) -> Slip:
+        mark, possible, decimals = self.marks[i], self.possible[i], self._decimals(i)
+        bottom, top = min(self.floor, mark), max(possible, mark)  # a bonus can pass full marks
+        sentences, band = list(self._results(i, decimals)), None
+        if not math.isnan(self.lows[i] + self.highs[i]) and top > bottom:
+            low = max(min(round(self.lows[i] / self.size) * self.size, mark), bottom)
+            high = min(max(round(self.highs[i] / self.size) * self.size, mark), top)
+            band = tuple((at - bottom) / (top - bottom) for at in (low, mark, high))
             sentences.append(
-                f"You had {cause}. Allowing for that, your mark is {fairs[i]:.1f} of {_mark(possible)}."
+                "Luck plays a part in any test. Over many like this one, you would very likely average "
+                f"between {_shown(low, decimals)} and {_shown(high, decimals)}."
             )
-        bottom, top, band = min(lows[i], points, 0), max(highs[i], points, possible), None
-        if not math.isnan(lows[i] + highs[i]) and top > bottom:
-            low, score, high = ((at - bottom) / (top - bottom) for at in (lows[i], fairs[i], highs[i]))
-            band = (low, score, high)
-            sentences.append(
-                "No test is exact. Over many tests like this one, your average mark would very likely "
-                f"lie between {lows[i]:z.1f} and {highs[i]:z.1f} (the {level} band)."
-            )
-        yield Slip(
-            found.names[i],
-            _about(analysis, row),
-            f"{_mark(points)} of {_mark(possible)}" if is_out_of else f"{_mark(points)} points",
-            tuple(sentences),
-            (_mark(bottom), _mark(top) if is_out_of else ""),
-            band,
-            _topics(found, i),
+        out_of = f"of {_shown(possible)}" if self.is_out_of else "points"
+        return blank(
+            mark=f"{_shown(mark, decimals)} {out_of}",
+            grade=self._grade(self.graded.placed.levels[i]) if self.graded else "",
+            sentences=tuple(sentences),
+            ends=(_shown(bottom), _shown(top) if self.is_out_of else ""),
+            band=band,
+            work_on=tuple(self._work_on(i, target) for target in self.targets[i]) if self.targets else (),
         )
 
+    def _decimals(self, i: int) -> int:
+        """Enough that a mark which falls short is not shown as the pass mark."""
+        if self.decided and not self.decided.levels[i]:
+            mark, needed = self.marks[i], self.decided.needed[i]
+            return next(
+                (places for places in range(2, 9) if _shown(mark, places) != _shown(needed, places)), 9
+            )
+        return 2
 
-def _topics(found: Students, i: int) -> Table:
-    had = {name: (earned[i], out_of[i]) for name, (earned, out_of) in found.topics.items() if out_of[i] > 0}
-    return Table(
-        "topics",
-        "By topic",
-        "",
-        (
-            Column("topic", "Topic", list(had)),
-            Column(
-                "points", "Mark", [f"{_mark(earned)} of {_mark(out_of)}" for earned, out_of in had.values()]
-            ),
-            Column(
-                "share", "Share", [earned / out_of for earned, out_of in had.values()], 0, as_percent=True
-            ),
-        ),
-    )
+    def _grade(self, level: int) -> str:
+        assert self.graded
+        name = self.graded.names[level]
+        return f"Grade {name}" if len(name) <= 2 else name
+
+    def _results(self, i: int, decimals: int) -> Iterator[str]:
+        if self.decided:
+            result = "You passed" if self.decided.levels[i] else "You did not pass"
+            yield f"{result}. The pass mark is {_shown(self.decided.needed[i], decimals)}."
+        if self.graded and (short := self.graded.to_next[i]) <= self.possible[i] - self.marks[i]:
+            more = "1 more mark" if short == 1 else f"{_shown(max(short, 0.01))} more marks"
+            yield f"{more} would have given you {self._grade(self.graded.placed.levels[i] + 1)}."
+        if (found := students(self.analysis)).by_fair and _shown(found.points[i]) != _shown(self.marks[i]):
+            cause = (
+                "how strict your markers"
+                if self.analysis.scores.kind == "markers"
+                else "how hard your questions"
+            )
+            yield f"You earned {_shown(found.points[i])}, and your mark allows for {cause} were."
+
+    def _work_on(self, i: int, target: Target) -> str:
+        if (j := target.column) is None:
+            at = topic_columns(self.analysis)[target.name]
+            short = shortfalls(self.analysis)[i, at]
+            worst = (-short).argsort(kind="stable")[:MOST_TARGETS]
+            names = [self.questions[j] for j in np.sort(at[worst[short[worst] > 0]])]
+            return (
+                f"{target.name}: try {'questions' if len(names) > 1 else 'question'} {listed(names)} again."
+            )
+        topic = f" ({self.topic_of[j]})" if j in self.topic_of else ""
+        earned = _shown(self.analysis.scores.values[self.analysis.rows[i], j])
+        out_of = f" of {_shown(measured.maxima(self.analysis)[j])}" if self.is_out_of else ""
+        question = self.questions[j]
+        return f"{'Question ' if question[0].isdigit() else ''}{question}{topic}: you got {earned}{out_of}."

@@ -14,11 +14,19 @@ from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Column, Section, Table
 from alphasheet.report.render.json import Records
-from alphasheet.report.standing import share
+from alphasheet.report.topics import topic_columns
 from alphasheet.wording import counted, named, percent
 
 _DRAW_THAT_MATTERS = 0.025  # of the marks sat for: half a mark in twenty
-_RESULTS = ("pass_chance", "passed", "grade", "to_next_grade", "lower_grade_chance", "higher_grade_chance")
+_RESULTS = (
+    "pass_chance",
+    "passed",
+    "grade",
+    "to_next_grade",
+    "lower_grade_chance",
+    "higher_grade_chance",
+    "work_on",
+)
 _ESTIMATED = ("capability", "score", "low", "high", "error")
 
 
@@ -47,6 +55,7 @@ class Students(Records):
     to_next_grade: Floats | None = None
     lower_grade_chance: Floats | None = None
     higher_grade_chance: Floats | None = None
+    work_on: Sequence[Sequence[str]] | None = None  # in a report with topics: up to three, or questions
 
     def as_sat(self, scores: Floats) -> Floats:
         """Scores over all items, as marks out of those that each student sat for."""
@@ -109,11 +118,7 @@ def _earned(analysis: Analysis) -> Students:
         points, out_of, possible = points / answered, marks.max(), np.full(len(rows), marks.max())
     if scores.skipped is not None:
         answered -= scores.skipped[rows].sum(axis=1)
-    topics = {
-        topic: totals(at)
-        for topic, at in scores.scale_columns().items()
-        if scores.kind == "test" and len(scores.scales) > 1
-    }
+    topics = {topic: totals(at) for topic, at in topic_columns(analysis).items()}
     names = scores.cases if len(rows) == len(scores.cases) else [scores.cases[i] for i in rows.tolist()]
     blanks = np.full((len(_ESTIMATED), len(rows)), np.nan)
     absent = np.zeros(len(rows), bool) if scores.absent is None else scores.absent[rows]
@@ -226,16 +231,6 @@ def _table(analysis: Analysis) -> Table:
     )
 
 
-def _topics_table(analysis: Analysis) -> Iterator[Table]:
-    found = students(analysis)
-    if columns := [
-        Column(f"topic_{i}", topic, share(points, possible), 0, as_percent=True)
-        for i, (topic, (points, possible)) in enumerate(found.topics.items())
-    ]:
-        names, caption = Column("name", "Student", found.names), "The share of each topic's marks earned."
-        yield Table("student_topics", "By topic", caption, (names, *columns), "students", joins="students")
-
-
 def _notes(analysis: Analysis) -> Iterator[Finding]:
     if extra := analysis.names(np.flatnonzero(measured.bonus(analysis))):
         text = f"Taken as a bonus, which counts only for those who have it: {named(extra)}."
@@ -251,5 +246,5 @@ def _notes(analysis: Analysis) -> Iterator[Finding]:
 
 
 def section(analysis: Analysis) -> Section:
-    tables = () if analysis.parts else (_table(analysis), *_topics_table(analysis))
+    tables = () if analysis.parts else (_table(analysis),)
     return Section({"students": students(analysis)}, tuple(_notes(analysis)), tables)
