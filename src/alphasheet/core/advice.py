@@ -69,13 +69,13 @@ def judge(estimates: Estimates) -> Judgement:
     r, errors, signs, ceiling = found.r, found.errors, found.signs, ceilings(sample) * found.spread
     typical = max(_weighted_median(signs * r / ceiling, (ceiling / errors) ** 2), 0.0)
     expected = fisher_z(typical * ceiling)
-    by_chance = expected - critical_z(sample.k) * errors
-    with_spread = expected - critical_z(sample.k) * np.hypot(errors, SOUND_SPREAD * typical * ceiling)
-    least = np.clip(0, with_spread, by_chance)  # their spread takes no sound item below zero
-    short = (fisher_z(r) < least) & (r < USEFUL_ITEM_REST * np.minimum(ceiling / _MIDDLE_CEILING, 1))
+    least = expected - critical_z(sample.k) * np.hypot(errors, SOUND_SPREAD * typical * ceiling)
+    weak = (fisher_z(r) < least) & (r < USEFUL_ITEM_REST * np.minimum(ceiling / _MIDDLE_CEILING, 1))
+    # No sound item is below zero, so their spread is no excuse for one that clearly is.
+    negative = fisher_z(r) < np.minimum(expected - critical_z(sample.k) * errors, -critical_z(1) * errors)
     # Where the items cancel out, something is known to be wrong, and the only question is which they are.
-    against = short & (fisher_z(r) < -critical_z(1) * errors) | cancel_out & (signs < 0) & (r < 0)
-    return Judgement(against, short & ~against, least > 0, typical * _MIDDLE_CEILING)
+    against = negative | cancel_out & (signs < 0) & (r < 0)
+    return Judgement(against, weak & ~against, least > 0, typical * _MIDDLE_CEILING)
 
 
 def _evidence(estimates: Estimates) -> _Evidence:
