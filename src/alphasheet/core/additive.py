@@ -14,6 +14,7 @@ from alphasheet.errors import UndefinedError
 
 _LEAST_VARIANCE = 1e-8  # of the scores' own
 _TOLERANCE = 1e-6
+_WORTH_CONDENSING = 10  # students to an item
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,23 +30,34 @@ class Additive:
     comparable: Floats  # 1 − 1/k in a group of k; 0 for an item whose effect cannot be told from its groups'
 
 
+def _condensed(rows: Floats, lengths: Floats) -> tuple[Floats, Floats]:
+    """Fewer rows that have the same sums of products for each length, and the length of each of them."""
+    parts = {length: rows[lengths == length] for length in np.unique(lengths).tolist()}
+    for length, part in parts.items():
+        if len(part) > _WORTH_CONDENSING * part.shape[1]:
+            values, vectors = np.linalg.eigh(part.T @ part)
+            parts[length] = (vectors * np.sqrt(values.clip(0))).T
+    return np.vstack(list(parts.values())), np.repeat(list(parts), [len(part) for part in parts.values()])
+
+
 class _Equations:
     """Henderson's mixed model equations, with the students absorbed. The fixed effects follow the items."""
 
     def __init__(self, scores: Floats, given: Floats, members: Floats) -> None:
         """`members` is the design of the fixed effects, a row for each item."""
         terms = np.c_[np.eye(len(members)), members]
-        self.k, self.design = len(members), np.c_[given, given @ members]
-        self.lengths: Floats = given.sum(axis=1)
-        self.totals, self.squares = scores.sum(axis=1), float((scores**2).sum())
+        self.k, self.squares = len(members), float(np.vdot(scores, scores))
+        self.each: Floats = given.sum(axis=1)  # how many scores each student has
+        rows, self.lengths = _condensed(np.c_[given, given @ members, scores.sum(axis=1)], self.each)
+        self.design, self.totals = rows[:, :-1], rows[:, -1]
         self.item_totals = scores.sum(axis=0) @ terms
         self.products = terms.T * given.sum(axis=0) @ terms
-        self.freedom = self.lengths.sum() - members.shape[1]
+        self.freedom = self.each.sum() - members.shape[1]
 
     def solve(self, variances: Floats) -> tuple[Floats, Floats, Floats]:
         """The items' effects, their covariances, and the next variances (MacKay 1992)."""
         student, item, error = variances
-        n, k = len(self.design), self.k
+        n, k = len(self.each), self.k
         shrunk = 1 / (self.lengths + error / student)
         weighted = self.design * shrunk[:, None]
         matrix = self.products - self.design.T @ weighted
@@ -54,7 +66,8 @@ class _Equations:
         items = inverse @ (self.item_totals - self.totals @ weighted)
         students = shrunk * (self.totals - self.design @ items)
         # Each variance is its effects' sum of squares over their effective number.
-        n_students = n - error / student * (shrunk.sum() + ((weighted.T @ weighted) * inverse).sum())
+        unsure = (1 / (self.each + error / student)).sum()
+        n_students = n - error / student * (unsure + ((weighted.T @ weighted) * inverse).sum())
         n_items = k - error / item * inverse.diagonal()[:k].sum()
         residual = self.squares - students @ self.totals - items @ self.item_totals
         squares = np.array([students @ students, items[:k] @ items[:k], residual])
@@ -77,13 +90,15 @@ def fit_additive(values: Floats, *groupings: Ints) -> Additive:
         raise UndefinedError(
             "Student and item cannot be told apart: that takes students with two or more scores, which vary."
         )
-    centre, unit, used = observed.mean(), observed.std(), np.ix_(rows, columns)
+    centre, unit = observed.mean(), observed.std()
+    if values.shape != (len(rows), len(columns)):
+        present = present[np.ix_(rows, columns)]
+    scores = np.zeros(present.shape)
+    scores[present] = (observed - centre) / unit
     indicators = (each[columns, None] == np.unique(each[columns]) for each in groupings)
     axes, sizes, _ = np.linalg.svd(np.column_stack([np.ones(len(columns)), *indicators]), full_matrices=False)
     members = axes[:, sizes > _TOLERANCE]  # the same fixed effects, with none to spare
-    equations = _Equations(
-        np.nan_to_num((values[used] - centre) / unit), present[used].astype(float), members
-    )
+    equations = _Equations(scores, present.astype(float), members)
 
     def variances(sds: Floats) -> Floats:
         return np.maximum(sds**2, _LEAST_VARIANCE)

@@ -14,7 +14,7 @@ import numpy as np
 
 from alphasheet.arrays import Floats, Ints
 from alphasheet.core.bootstrap import Resampling, row_counts
-from alphasheet.core.icc import intraclass
+from alphasheet.core.icc import intraclass, without_empty
 from alphasheet.core.interval import ALPHA_SCALE, Interval, interval, student_quantile
 from alphasheet.errors import AlphasheetError, UndefinedError
 
@@ -37,8 +37,7 @@ class Agreement:
             raise AlphasheetError(f'The level cannot be "{level}". Give one of: {", ".join(LEVELS)}.')
         if level != "nominal" and not numbers:
             raise AlphasheetError(f'The level "{level}" needs ratings that are numbers. These are codes.')
-        given = ~np.isnan(values)
-        self._values = values[given.any(axis=1)][:, given.any(axis=0)]
+        self._values = without_empty(values)
         self.level, self.numbers, self._plan = level, numbers, plan
         self._counts = np.count_nonzero(~np.isnan(self._values), axis=1)
         self.n_units, self.n_raters = int(np.count_nonzero(self._counts > 1)), self._values.shape[1]
@@ -46,7 +45,7 @@ class Agreement:
             raise UndefinedError("Agreement needs at least two raters, each in a column.")
         if self.n_units < 2:
             raise UndefinedError("Agreement needs at least two units, each in a row, that were rated twice.")
-        if not np.ptp(values[given]):
+        if np.fmin.reduce(values, axis=None) == np.fmax.reduce(values, axis=None):
             raise UndefinedError(
                 "Every rating is the same, so agreement is 100% and cannot be told from chance. "
                 "It takes at least two categories."

@@ -11,7 +11,7 @@ from alphasheet.core.estimates import Estimates
 from alphasheet.core.rotation import fit_loadings, quartimin
 from alphasheet.errors import AlphasheetError, UndefinedError
 
-_TOLERANCE = 1e-8  # of the fits, so that omega settles to three decimals
+_TOLERANCE = 1e-6  # of the fits, so that omega settles to three decimals
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ def general_factor(observed: Estimates, factors: int | None = None) -> General:
     if sample.k < FEWEST_ITEMS:
         raise UndefinedError("Hierarchical omega needs at least three items whose scores vary.")
     if factors is None:
-        factors = len(next(iter(Factors(observed)))[1])
+        factors = 1 if sample.k < 2 * FEWEST_ITEMS else len(next(iter(Factors(observed)))[1])
     if not isinstance(factors, numbers.Integral) or not 1 <= factors <= sample.k // 2:
         raise AlphasheetError(
             f"With {sample.k} items, the number of factors must be a whole number from 1 to {sample.k // 2}, "

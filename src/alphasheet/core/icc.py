@@ -22,9 +22,17 @@ class _MeanSquare:
     size: float = 1.0  # how often its own variance component is in its expectation
 
 
+def without_empty(values: Floats) -> Floats:
+    """The rows and the columns that have a rating."""
+    blank = np.isnan(values)
+    rows, columns = ~blank.all(axis=1), ~blank.all(axis=0)
+    return values if rows.all() and columns.all() else values[np.ix_(rows, columns)]
+
+
 def _one_way(z: Floats) -> tuple[_MeanSquare, _MeanSquare]:
     """Between and within the units."""
-    counts, sums = np.count_nonzero(~np.isnan(z), axis=1), np.nansum(z, axis=1)
+    given = ~np.isnan(z)
+    counts, sums = np.count_nonzero(given, axis=1), z.sum(axis=1, where=given)
     n, total, between = len(z), int(counts.sum()), float(sums**2 @ (1 / counts))
     size = float(total - counts @ counts / total) / (n - 1)
     within = max((total - between) / (total - n), _LEAST_ERROR)
@@ -78,7 +86,7 @@ def intraclass(values: Floats, confidence: float) -> dict[str, Interval]:
     ratings, counts = values[given], np.count_nonzero(given, axis=1)
     if np.count_nonzero(counts > 1) < 2 or not np.ptp(ratings):
         raise UndefinedError("The ICCs need two or more units that were rated twice, and ratings that vary.")
-    z = (values[counts > 0][:, given.any(axis=0)] - ratings.mean()) / ratings.std()
+    z = (without_empty(values) - ratings.mean()) / ratings.std()
     tail, k = (1 - confidence) / 2, 1 / float(np.mean(1 / counts[counts > 0]))
     units, raters, error = _two_way(z)
     singles = [

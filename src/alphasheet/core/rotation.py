@@ -5,6 +5,7 @@ import numpy as np
 from alphasheet.arrays import Floats
 
 _TOLERANCE = 1e-4  # the share by which the last step may have improved its criterion
+_EXACT = 1e-2  # a criterion below which the fit is as good as exact, and the share is of this
 _MOST_STEPS = 100
 _RIDGE = 1e-6  # keeps a factor that has faded away from making a system singular
 _PROMAX_POWER = 4  # as in SPSS and R
@@ -26,7 +27,7 @@ def fit_loadings(
         residuals = correlations - trial @ trial.T
         weighted = weights * residuals
         loss = float(np.vdot(weighted, residuals))
-        if abs(best - loss) <= tolerance * loss:
+        if abs(best - loss) <= tolerance * max(loss, _EXACT):
             break
         if loss > best:
             length /= 2
@@ -37,6 +38,8 @@ def fit_loadings(
 
 
 def _inverse_gram(loadings: Floats) -> Floats:
+    if loadings.shape[1] == 1:
+        return 1 / (loadings.T @ loadings + _RIDGE)
     return np.asarray(np.linalg.inv(loadings.T @ loadings + _RIDGE * np.eye(loadings.shape[1])), dtype=float)
 
 
@@ -82,7 +85,7 @@ def quartimin(loadings: Floats) -> tuple[Floats, Floats]:
     orthogonal = varimax(loadings)
 
     def at(axes: Floats) -> tuple[float, Floats, Floats]:
-        inverse = np.linalg.pinv(axes) if abs(np.linalg.det(axes)) < _RIDGE else np.linalg.inv(axes)
+        inverse = np.linalg.inv(axes)
         pattern = orthogonal @ inverse.T
         squares = pattern * pattern
         others = squares.sum(axis=1, keepdims=True) - squares
@@ -91,8 +94,8 @@ def quartimin(loadings: Floats) -> tuple[Floats, Floats]:
 
     axes, length = np.eye(loadings.shape[1]), 1.0
     criterion, pattern, gradient = at(axes)
-    for _ in range(5 * _MOST_STEPS):
-        if (slope := float(np.vdot(gradient, gradient))) < _TOLERANCE**2:
+    for _ in range(_MOST_STEPS):
+        if (slope := float(np.vdot(gradient, gradient))) < _RIDGE:
             break
         trial = axes - length * gradient
         trial /= np.linalg.norm(trial, axis=0)
