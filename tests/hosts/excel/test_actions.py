@@ -72,6 +72,7 @@ def test_the_page_opens_in_the_browser_and_is_deleted_when_excel_closes(excel):
     excel.click("show_help")
     (page,) = excel.seen.pages
     assert "<svg" in page.read_text("utf-8")
+    assert not any(f">{row[0]}<" in page.read_text("utf-8") for row in QUIZ[1:])
     excel.run("ThisWorkbook.Workbook_BeforeClose", False)
     assert not page.parent.exists()
 
