@@ -45,7 +45,7 @@ def written(folder):
     batches = [
         fill([SAMPLES / name for name in KINDS], folder / "plain", workers=1),
         fill([quiz, classes], folder / "live", live=True),
-        fill([classes], folder / "compared", Options(by="sheet", pass_mark="50%")),
+        fill([classes], folder / "compared", Options(by="sheet", pass_mark="50%", yes=True)),
         fill([quiz, write(folder / "resit.csv", table(2))], folder / "pooled", Options(by="file")),
     ]
     batches.append(fill([batches[0].outcomes[0].output], folder / "again"))

@@ -145,7 +145,7 @@ def test_ok_answers_only_what_the_box_shows_and_the_rest_is_asked_in_the_setup_s
 
 
 def test_a_setup_sheet_that_must_stay_stops_counting_when_a_new_one_has_more_to_say(unproved):
-    press(unproved, "analyse", OK)
+    press(unproved, "analyse", WITHOUT_LAB)
     unproved.sheet("Setup").add_textbox()
     unproved.go_to("Sheet1", "B2:D15")
     unproved.answer_dialogs(YES)
