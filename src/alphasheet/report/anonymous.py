@@ -98,7 +98,7 @@ class Anonymous:
             name=self.hidden(document.name).replace("· , ", "· ").strip(" ·,"),
             size=self.hidden(document.size),
             file=self.hidden(document.file),
-            read=self.hidden(document.read),
+            read=self._people.without_names(self.hidden(document.read)),
             sections=sections,
             parts=tuple(map(self.document, document.parts)),
         )

@@ -1,6 +1,7 @@
 """A test's topics: what each student was expected to earn, and which classes are weak in which."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +28,20 @@ def topic_columns(analysis: Analysis) -> Mapping[str, Ints]:
     """One topic that holds every item divides nothing, and counts as none."""
     stated = {name: at for name, at in analysis.scores.scale_columns().items() if len(at)}
     return stated if analysis.scores.kind == "test" and len(stated) > 1 else {}
+
+
+def run_together(names: Iterable[str]) -> list[str]:
+    """Questions of one paper, with its name before the first alone.
+
+    >>> run_together(["Paper 1 7a", "Paper 1 9", "Paper 2 4", "Why so?", "Why not?"])
+    ['Paper 1 7a', '9', 'Paper 2 4', 'Why so?', 'Why not?']
+    """
+    found, last = [], ""
+    for name in names:
+        paper, _, number = name.rpartition(" ")
+        found.append(number if paper == last and re.match(r"Q?\d", number) else name)
+        last = paper
+    return found
 
 
 def by_topic(analysis: Analysis, cells: Floats) -> Floats:

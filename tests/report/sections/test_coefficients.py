@@ -19,7 +19,7 @@ def test_a_row_says_why_it_differs_from_its_formula():
     skipped = (VALUES == 0) & (np.arange(12) == 11)
     assert "Unlike" not in report_of(scores_of(VALUES)).to_text(full=False)
     report = report_of(scores_of(np.where(skipped, np.nan, VALUES), skipped=skipped))
-    assert "Unlike SPARSE_ALPHA, it counts blanks as 0" in report.to_text(full=False)
+    assert "Unlike SPARSE_ALPHA, it counts blanks as 0" in " ".join(report.to_text(full=False).split())
 
 
 def test_figures_that_repeat_the_headline_are_left_to_json():

@@ -74,7 +74,10 @@ def table_text(table: Table) -> str:
         pads = (" " * (widest - width) for width in widths)
         left = column.decimals is None
         columns.append([cell + pad if left else pad + cell for cell, pad in zip(cells, pads, strict=True)])
-    lines = ("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+    lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+    indent = sum(_width(cells[0]) + 2 for cells in columns[:-1])
+    if table.place == "summary" and table.columns[-1].decimals is None and indent < _WIDTH / 2:
+        lines = [textwrap.fill(line, _WIDTH, subsequent_indent=" " * indent) for line in lines]
     caption = [_wrapped(table.caption), ""] if table.caption else []
     title = one_line(table.title)
     return "\n".join([title, "-" * _width(title), *caption, *lines])

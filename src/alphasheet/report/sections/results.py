@@ -14,7 +14,7 @@ from alphasheet.report.standing import share
 from alphasheet.report.topics import topic_columns
 from alphasheet.wording import labels
 
-_LONGEST_QUESTION = 24
+_LONGEST_QUESTION = 32
 _MARKS = ("points", "possible", "draw", "fair")  # the columns that the results follow
 
 

@@ -17,7 +17,7 @@ from alphasheet.report.sections.pass_mark import decisions
 from alphasheet.report.sections.scale_figures import scale_figures
 from alphasheet.report.sections.students import students
 from alphasheet.report.sections.targets import MOST_TARGETS, Target, shortfalls, targets
-from alphasheet.report.topics import topic_columns
+from alphasheet.report.topics import run_together, topic_columns
 from alphasheet.wording import labels, listed
 
 _LONGEST_QUESTION = 48
@@ -134,10 +134,9 @@ class _Marks:
             at = topic_columns(self.analysis)[target.name]
             short = shortfalls(self.analysis)[i, at]
             worst = (-short).argsort(kind="stable")[:MOST_TARGETS]
-            names = [self.questions[j] for j in np.sort(at[worst[short[worst] > 0]])]
-            return (
-                f"{target.name}: try {'questions' if len(names) > 1 else 'question'} {listed(names)} again."
-            )
+            names = run_together(self.questions[j] for j in np.sort(at[worst[short[worst] > 0]]))
+            word = "questions " if len(names) > 1 else "question "
+            return f"{target.name}: try {word if names[0][0].isdigit() else ''}{listed(names)} again."
         topic = f" ({self.topic_of[j]})" if j in self.topic_of else ""
         earned = _shown(self.analysis.scores.values[self.analysis.rows[i], j])
         out_of = f" of {_shown(measured.maxima(self.analysis)[j])}" if self.is_out_of else ""
