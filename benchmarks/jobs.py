@@ -1,13 +1,14 @@
 """Topics, passes, grades and moves, and their time: `python -m benchmarks.jobs [SAMPLES [PART]]`."""
 
 import sys
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from alphasheet.reading.scores import Background, Change, Scores
-from alphasheet.report import build
+from alphasheet.report import build, together
 from alphasheet.report.analysis import Analysis, Request
 from alphasheet.report.render import html
 from alphasheet.report.sections import terms
@@ -214,43 +215,44 @@ def moves(samples, rng):
         )
 
 
+def _report(scores, page=None, **request):
+    found = build.analyze(scores, Request(**request))
+    return found.to_dict(), found.to_text(), page and page([found.document])
+
+
+def _two_reports(tables, asked):
+    members = [together.Member(Analysis(each), f"Term {at}") for at, each in enumerate(tables)]
+    return [(each.to_dict(), each.to_text()) for each in together.reports(members, asked)]
+
+
+def _added(work, without, rounds):
+    """Each is run by turns, and its shortest time is kept."""
+    times = np.array([[best_time(each, 0)[0] for each in (work, without)] for _ in range(rounds)]).min(axis=0)
+    return f"{times[0] / times[1] - 1:+.0%}"
+
+
 def timings(samples, rng):
     """What each part adds to the time of a report with its JSON and text, on 64 items."""
     _header("Part", "30 students", "5,000 students")
-    rows = {}
-    for n in (30, 5000):
+    rows = defaultdict(list)
+    for n, rounds in ((30, 30), (5000, 4)):
         mock, abilities = Mock.of(64, 9, 4, rng), rng.standard_normal(n)
         by_topic = mock.sat(abilities, rng)
-        plain = replace(by_topic, scales={})
-        rescored = replace(plain.take_items(range(63)), before=plain, changes=(Change("Q64", "voided"),))
-
-        def report(scores, **request):
-            found = build.analyze(scores, Request(**request))
-            return found.to_dict(), found.to_text(students=True)
-
-        def added(work, base):
-            return f"{best_time(work, 3)[0] / base:.0%}"
-
-        base = best_time(partial(report, plain), 3)[0]
-        rows.setdefault("The report itself", []).append(shown(base))
+        plain, later = (replace(each, scales={}) for each in (by_topic, mock.sat(abilities, rng)))
+        rescored = replace(plain, before=later, changes=(Change("Q64", "rekeyed"),))
+        angoff, report = replace(plain, standards=plain.maxima / 2), partial(_report, plain)
+        rows["The report itself"].append(shown(best_time(report)[0]))
         for part, work in {
-            "Topics": partial(report, by_topic),
-            "Grades": partial(report, plain, grades="U=0,4=20%,5=35%,6=50%,7=65%,8=75%,9=85%"),
-            "A sum of standards": partial(
-                report, replace(plain, standards=plain.maxima / 2), pass_mark="standards"
-            ),
-            "Rescoring": partial(report, rescored),
+            "Topics, 9 of them": partial(_report, by_topic),
+            "Grades": partial(report, grades="U=0,4=20%,5=35%,6=50%,7=65%,8=75%,9=85%"),
+            "A sum of standards": partial(_report, angoff, pass_mark="standards"),
+            "Rescoring": partial(_report, rescored),
+            "The board's page": partial(report, html.board),
+            "Slips": partial(report, html.slips),
         }.items():
-            rows.setdefault(part, []).append(f"{best_time(work, 3)[0] / base - 1:+.0%}")
-        earlier, later = Analysis(plain), Analysis(replace(mock.sat(abilities, rng), scales={}))
-        document = build.report(later).document
-        build.report(earlier)
-        for part, work in {
-            "Term to term": partial(_moved, earlier, later),
-            "The board's page": partial(html.board, [document]),
-            "Slips": partial(html.slips, [document]),
-        }.items():
-            rows.setdefault(part, []).append(f"+{added(work, base)}")
+            rows[part].append(_added(work, report, rounds))
+        both = partial(_two_reports, (plain, later))
+        rows["Term to term"].append(_added(partial(both, True), partial(both, False), rounds))
     for part, cells in rows.items():
         _row(part, *cells)
 
