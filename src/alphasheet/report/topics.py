@@ -11,6 +11,9 @@ from alphasheet.core.topics import expected_shares, weak_classes
 from alphasheet.report import measured
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.classes import Classes, classes
+from alphasheet.wording import labels
+
+_LONGEST_QUESTION = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,15 @@ def topic_columns(analysis: Analysis) -> Mapping[str, Ints]:
     """One topic that holds every item divides nothing, and counts as none."""
     stated = {name: at for name, at in analysis.scores.scale_columns().items() if len(at)}
     return stated if analysis.scores.kind == "test" and len(stated) > 1 else {}
+
+
+@once
+def question_names(analysis: Analysis) -> list[str]:
+    """For a list of what to go over: without what is in brackets, if that still tells them all apart."""
+    items = analysis.scores.items
+    bare = [re.sub(r" \([^()]{4,}\)(?= )", "", name) for name in items]
+    bare = [re.sub(r"(?<=\d )(?=\d+[a-z]*$)", "Q", name) for name in bare]  # "Paper 1 7a" is hard to read
+    return labels(bare if len(set(bare)) == len(items) else items, _LONGEST_QUESTION)
 
 
 def run_together(names: Iterable[str]) -> list[str]:

@@ -24,7 +24,7 @@ _MOST_ROWS, _MOST_CHARTS = 5_000, 150
 _MOST_OPEN_ITEMS, _MOST_OPEN_ROWS, _MOST_OPEN_CHARTS = 40, 14, 6  # a printed page, or a third of one
 _HALF_PAGE = 48  # characters
 _MOST_OPEN_STUDENTS = 300
-_PAGE, _LONGEST_WORD = 92, 32  # characters across a printed page, and beyond which a word is broken
+_PAGE, _LONGEST_WORD = 94, 32  # characters across a printed page, and beyond which a word is broken
 _FOR_THE_BOARD = ("grades", "changes", "before_after")
 
 
@@ -115,13 +115,14 @@ def slips(documents: Iterable[Document]) -> str:
     return _templates().get_template("slips.html").render(classes=classes, faults=doubts)
 
 
-def _least_width(column: Column) -> float:
-    """In characters, with the space beside it. Text wraps, and a heading is bold."""
+def _least_width(column: Column, is_upright: bool = False) -> float:
+    """In characters, with the space beside it. Text wraps, and a heading is bold, or stands upright."""
     cells = column.cells()
     words = {word for cell in cells if isinstance(cell, str) for word in cell.split()}
     numbers = [cell for cell in cells if not isinstance(cell, str) and math.isfinite(cell)]
-    words |= {column.shown(pick(numbers)) for pick in (min, max) if numbers}
-    heading = 1.15 * max(map(len, column.heading.split()), default=0)
+    # A point and a minus sign are half as wide as a digit.
+    words |= {column.shown(pick(numbers)).replace("-0.", "00") for pick in (min, max) if numbers}
+    heading = 0 if is_upright else 1.15 * max(map(len, column.heading.split()), default=0)
     return min(max(heading, *map(len, words), 0), _LONGEST_WORD) + (2 if column.decimals is None else 1.5)
 
 
@@ -132,9 +133,9 @@ def _bands(table: Table) -> Iterator[Table]:
     if table.heat:
         others = [column for column in others if not all(map(_is_blank, column.cells()))]
     bands: list[list[Column]] = [[]]
-    room = whole = _PAGE - 1.5 * _least_width(first)
+    room = whole = _PAGE - _least_width(first)
     for column in others:
-        if (width := _least_width(column)) > room and bands[-1]:
+        if (width := _least_width(column, table.heat)) > room and bands[-1]:
             bands.append([])
             room = whole
         bands[-1].append(column)

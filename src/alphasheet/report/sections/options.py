@@ -130,12 +130,12 @@ def _charts(analysis: Analysis) -> Iterator[Chart]:
         yield Chart(
             f"options-{j}",
             names[j],
-            "The key's line, thick and green, should rise with ability, and the others fall.",
+            "The key's line should rise with ability, and the others fall.",
             Axis("On the other items"),
             Axis("Chose it", 0, 1, as_percent=True),
             tuple(
                 Series(
-                    shortened(item.options[i], _LONGEST_OPTION),
+                    shortened(item.options[i], _LONGEST_OPTION) + (" (key)" if item.credited[i] else ""),
                     "line",
                     _THIRDS,
                     shares[i],

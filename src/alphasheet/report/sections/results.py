@@ -11,10 +11,8 @@ from alphasheet.report.sections.grades import grades_table, grading
 from alphasheet.report.sections.pass_mark import decisions, decisions_table
 from alphasheet.report.sections.targets import targets
 from alphasheet.report.standing import share
-from alphasheet.report.topics import topic_columns
-from alphasheet.wording import labels
+from alphasheet.report.topics import question_names, topic_columns
 
-_LONGEST_QUESTION = 32
 _MARKS = ("points", "possible", "draw", "fair")  # the columns that the results follow
 
 
@@ -44,14 +42,17 @@ def section(analysis: Analysis) -> Section:
     )
     if topic_columns(analysis):
         results["work_on"] = [[target.name for target in own] for own in targets(analysis)]
-        tables.append(_topics_table(analysis, results["work_on"]))
+        tables.append(_topics_table(analysis))
     fields = {"students": replace(students.students(analysis), **results)}
     return Section(fields, plain.findings, tuple(tables))
 
 
-def _topics_table(analysis: Analysis, work_on: list[list[str]]) -> Table:
-    found, items = students.students(analysis), analysis.scores.items
-    short = dict(zip(items, labels(items, _LONGEST_QUESTION), strict=True))
+def _topics_table(analysis: Analysis) -> Table:
+    found, short = students.students(analysis), question_names(analysis)
+    work_on = [
+        ", ".join([name if column is None else short[column] for name, column in own])
+        for own in targets(analysis)
+    ]
     shares = (
         Column(f"topic_{i}", topic, share(points, possible), 0, as_percent=True)
         for i, (topic, (points, possible)) in enumerate(found.topics.items())
@@ -64,7 +65,7 @@ def _topics_table(analysis: Analysis, work_on: list[list[str]]) -> Table:
         (
             Column("name", "Student", found.names),
             *shares,
-            Column("work_on", "To work on", [", ".join([short.get(n, n) for n in own]) for own in work_on]),
+            Column("work_on", "To work on", work_on),
         ),
         "students",
         joins="students",

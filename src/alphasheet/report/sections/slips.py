@@ -17,10 +17,8 @@ from alphasheet.report.sections.pass_mark import decisions
 from alphasheet.report.sections.scale_figures import scale_figures
 from alphasheet.report.sections.students import students
 from alphasheet.report.sections.targets import MOST_TARGETS, Target, shortfalls, targets
-from alphasheet.report.topics import run_together, topic_columns
-from alphasheet.wording import labels, listed
-
-_LONGEST_QUESTION = 48
+from alphasheet.report.topics import question_names, run_together, topic_columns
+from alphasheet.wording import listed
 
 
 def section(analysis: Analysis) -> Section:
@@ -75,7 +73,7 @@ class _Marks:
         self.lows, self.highs = (end.tolist() for end in ends)
         self.floor = min(float(np.nansum(np.fmin(analysis.minima, 0))), 0)
         self.targets = targets(analysis) if scores.kind == "test" and not analysis.parts else None
-        self.questions = labels(scores.items, _LONGEST_QUESTION)
+        self.questions = question_names(analysis)
         self.topic_of = {j: name for name, at in topic_columns(analysis).items() for j in at.tolist()}
 
     def slip(self, blank: partial[Slip], i: int) -> Slip:

@@ -15,8 +15,8 @@ from alphasheet.report.parts import Column, Mark, Section, Table
 from alphasheet.report.sections.scale_figures import LONGEST_NAME, scale_figures
 from alphasheet.report.sections.students import decimals_of, students
 from alphasheet.report.standing import share
-from alphasheet.report.topics import expectation, run_together, topic_columns, weak_topics
-from alphasheet.wording import listed, short_names, shortened
+from alphasheet.report.topics import expectation, question_names, run_together, topic_columns, weak_topics
+from alphasheet.wording import listed, shortened
 
 _MOST_ACROSS = 8  # classes; with more, they get a table in which each is a row
 _ACCEPTABLE = 0.7  # a reliability, as for the whole test
@@ -169,8 +169,8 @@ def _reteach_table(analysis: Analysis, found: Sequence[Topic], by: Classes) -> T
         at = topic_columns(analysis)[name]
         excess = expectation(analysis).excess[np.ix_(by.rows[by.groups == group], at)].sum(axis=0)
         worst = excess.argsort()[:_QUESTIONS_TO_START]
-        names = analysis.names(np.sort(at[worst[excess[worst] < 0]]))
-        starts.append(", ".join(run_together(short_names(names, analysis.scores.items))))
+        names = (question_names(analysis)[j] for j in np.sort(at[worst[excess[worst] < 0]]))
+        starts.append(", ".join(run_together(names)))
     return Table(
         "reteach",
         "What to reteach",
@@ -184,4 +184,5 @@ def _reteach_table(analysis: Analysis, found: Sequence[Topic], by: Classes) -> T
             Column("questions", "Start with", starts),
         ),
         "summary" if len(weak) <= _MOST_ACROSS else "details",
+        is_asked_for=True,
     )
