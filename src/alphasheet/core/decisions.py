@@ -45,6 +45,17 @@ class TrueScores:
         pull = scores - means
         return cls(means, trust * errors + (pull.var() + 2 * pull**2) / (len(scores) - 1), errors)
 
+    def as_marks(self, scores: Floats, marks: Floats) -> "TrueScores":
+        """On the scale of marks that do not allow for the draw or the markers, as the `scores` do.
+
+        Such marks follow the scores less steeply on an adaptive test, and vary by the luck of a sitting.
+        """
+        (variance, shared), (_, of_marks) = np.cov(scores, marks)
+        slope = shared / variance if variance else 1
+        luck = max(of_marks - slope * shared, 0)
+        means = marks.mean() + slope * (self.means - scores.mean())
+        return TrueScores(means, slope**2 * self.variances, slope**2 * self.errors + luck)
+
     def above(self, cuts: Floats) -> Floats:
         return _above(cuts, self.means, self.variances)
 

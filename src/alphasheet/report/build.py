@@ -66,7 +66,20 @@ _SECTIONS = (
     scale_figures,
     reading,
 )
-_SECTIONS_OF_UNLINKED = (markers, groups, items, advice, design, results, pass_mark, grades, slips, reading)
+_SECTIONS_OF_UNLINKED = (
+    markers,
+    groups,
+    items,
+    advice,
+    design,
+    results,
+    pass_mark,
+    grades,
+    changes,
+    board,
+    slips,
+    reading,
+)
 # Markers are no items to flag, drop or add. These sections give them their figures, and say nothing.
 _SILENT_ON_MARKERS = (items, options, advice, design, scree)
 

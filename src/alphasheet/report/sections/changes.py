@@ -136,7 +136,8 @@ def _findings(analysis: Analysis, found: Changes) -> Iterator[Finding]:
             text += (
                 f" Of the grades, {found.grades_up or 'none'} went up and {found.grades_down or 'none'} down."
             )
-        text += f" Reliability was {shown(found.before.reliability)} before."
+        if not math.isnan(found.before.reliability):
+            text += f" Reliability was {shown(found.before.reliability)} before."
     yield Finding("rescored", text, Severity.VERDICT, items)
     earlier = _before(analysis)
     if found.before and earlier and found.before.out_of != found.after.out_of:

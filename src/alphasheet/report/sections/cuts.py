@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -133,10 +133,8 @@ def placing(analysis: Analysis, cuts: Cuts) -> Placing:
     true = TrueScores.of(found.score[known], errors(analysis)[known] ** 2)
     lower[known], higher[known] = other_levels(true.above(cuts.overall), levels[known])
     to_whole = np.divide(found.out_of, found.possible, out=np.ones(len(levels)), where=found.possible > 0)
-    # Another sitting brings another draw, or other markers.
-    luck = np.mean(((found.marks - found.fair) * to_whole)[known] ** 2) if found.out_of else 0
     # Marks come in steps, so a sitting reaches a cut from half a step below the lowest mark that does.
     size = step(found.marks)
     edges = (least_marks(cuts.needed, size) - size / 2) * to_whole[:, None]
-    again = replace(true, errors=true.errors + luck)
+    again = true.as_marks(found.score[known], (found.marks * to_whole)[known])
     return Placing(levels, lower, higher, again.consistency(edges[known], levels[known]))
