@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-import alphasheet.reading.options  # noqa: F401 (it fills the terms in which remedies are worded)
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.reading.scores import Background, Responses, Scores
 from alphasheet.report.analysis import Request

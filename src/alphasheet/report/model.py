@@ -9,6 +9,7 @@ from alphasheet.arrays import Floats, Ints
 from alphasheet.core.coefficients import COEFFICIENTS
 from alphasheet.core.interval import Interval
 from alphasheet.findings import Finding, Interface
+from alphasheet.reading.layout import fields as _fields  # noqa: F401 (it gives the terms that word a remedy)
 from alphasheet.report.parts import Document, Private, Section
 from alphasheet.report.render import text
 from alphasheet.report.render.json import plain
