@@ -66,6 +66,7 @@ def test_an_unfair_item_is_matched_on_the_fair_ones_and_itself():
         ({"9A": 14, "9B": 12, "Dan resit": 1}, {"9A": 14, "9B (with 1 other)": 13}),
         ({"9A": 14, "9B": 12, "Dan resit": 2, "": 1}, {"9A": 14, "9B (with 3 others)": 15}),
         ({"9A": 14, "9B": 12, "Dan resit": 3, "Late": 3}, {"9A": 14, "9B": 12}),
+        ({"9A": 14, "9B": 12, "": 1}, {"9A": 14, "9B (with 1 other)": 13}),
         ({"9A": 20, "Dan resit": 4}, {}),
     ],
 )
@@ -74,13 +75,16 @@ def test_a_small_group_has_no_figures_to_share_even_by_subtraction(sizes, shown)
     table = found.document.tables.get("groups")
     assert {row[0]: row[1] for row in (table.rows() if table else ())} == shown
     assert not 0 < found.n_cases - sum(shown.values()) < 5
-    assert "Dan" not in found.to_text(full=True)
-    assert "Dan resit" in [group.name for group in found.comparison.groups]
+    assert "Dan" not in found.to_html()
+    assert {group.name: group.n for group in found.comparison.groups}.items() <= sizes.items()
 
 
-def test_those_who_missed_a_paper_are_in_no_mean():
+def test_those_who_missed_a_paper_are_in_neither_the_headline_nor_a_mean():
     scores = in_classes({"9A": 15, "9B": 15})
-    found = report(replace(scores, absent=np.arange(30) < 3)).comparison.groups[0]
+    scores.values[:3, 4:] = np.nan
+    whole = report(replace(scores, absent=np.arange(30) < 3))
+    assert whole.reliability.estimate == pytest.approx(al.cronbach_alpha(scores.values[3:]))
+    found = whole.comparison.groups[0]
     assert (found.n, found.mean) == (12, pytest.approx(scores.values[3:15].sum(axis=1).mean()))
 
 
@@ -101,6 +105,7 @@ def test_two_waves_have_their_own_figures_and_a_retest_icc():
     assert scale.waves[1].reliability.estimate == pytest.approx(al.cronbach_alpha(second))
     icc = al.agreement(np.c_[first[:90].mean(axis=1), second.mean(axis=1)]).icc["2,1"]
     assert (scale.icc.estimate, scale.icc.low) == pytest.approx((icc.estimate, icc.low))
+    assert [row[2] for row in found.document.tables["apa_scales"].rows()] == [100, 90]
     assert "at Before (N = 100)" in found.apa
     assert "at After (N = 90)" in found.apa
     assert not any("190" in sentence for sentence in found.summary)

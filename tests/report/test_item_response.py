@@ -83,3 +83,14 @@ def test_public_data_gives_mirts_figures(shared, name):
         model = al.item_response(data, "rasch", pooled=False)
         assert model.separation_reliability == pytest.approx(tam["separation_reliability"], abs=2e-3)
         assert_allclose(model.items[["infit", "outfit"]].T, [tam["infit"], tam["outfit"]], atol=5e-3)
+
+
+def test_an_item_on_which_nobody_chose_the_lowest_answer_has_no_first_step():
+    x = Bank.of("rating", 5).scores(300, np.random.default_rng(0))
+    whole = al.item_response(x).items.iloc[1]
+    x[:, 1] = x[:, 1].clip(2)
+    item = al.item_response(x).items.iloc[1]
+    assert np.isnan(item["step_1"])
+    np.testing.assert_allclose(
+        item[["step_2", "step_3", "step_4"]], whole[["step_2", "step_3", "step_4"]], atol=0.1
+    )

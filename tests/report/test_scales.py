@@ -163,7 +163,7 @@ def test_a_test_has_no_scales_and_its_topics_leave_the_summary_alone():
     assert plain.scales == ()
     assert "scale_scores" not in topics.document.tables
     assert set(topics.summary) > set(plain.summary)
-    assert topics.document.tables["scales"].title == "Topics"
+    assert topics.document.tables["scales"].title == "Reliability of each topic"
     np.testing.assert_allclose(topics.scales[0].scores, x[:, ::3].sum(axis=1))
 
 

@@ -84,7 +84,8 @@ _TABLE = (
     Function(
         "ITEM_ANALYSIS",
         "A row per item: n, mean, SD, difficulty, item-rest correlation, alpha if "
-        "dropped, a flag in words, the shares right, wrong and blank, and the upper against the lower group.",
+        "dropped, a flag in words, the shares right, wrong and blank, the upper against the lower group, "
+        "and the test's reliability if dropped.",
         (_RANGE, _REVERSE),
         "table",
         "=ITEM_ANALYSIS(A1:C20)",

@@ -125,7 +125,7 @@ def without_small_groups(by: Grouping, rows: Ints) -> Grouping:
     small = sizes < FEWEST_JUDGED
     shown = by.among(~small[by.groups])
     left = np.setdiff1d(rows, shown.rows)
-    if not small.any() or small.all() or len(left) >= FEWEST_JUDGED:
+    if small.all() or not 0 < len(left) < FEWEST_JUDGED:
         return shown
     host = int(sizes[~small].argmin())
     names = list(shown.names)

@@ -6,6 +6,7 @@ from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core import speededness
 from alphasheet.core.additive import fit_additive
 from alphasheet.core.estimates import Estimates
+from alphasheet.core.icc import without_empty
 from alphasheet.core.markers import means_by
 from alphasheet.core.sample import Sample
 from alphasheet.core.scoring.measurement import Measurement, Regrouped
@@ -15,6 +16,8 @@ from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.facets import ByMarker, by_marker, numbered
 from alphasheet.report.questions import named_parts, questions
+
+_FEWEST_PRESENT = 3  # that an interval takes
 
 
 @once
@@ -27,14 +30,24 @@ def bonus(analysis: Analysis) -> Bools:
 
 
 @once
+def _present(analysis: Analysis) -> Bools:
+    """The rows of those who missed no paper; or all of them, where hardly anyone would be left."""
+    absent = analysis.scores.absent
+    if absent is None or np.count_nonzero(~absent[analysis.rows]) < _FEWEST_PRESENT:
+        return np.ones(len(analysis.given), bool)
+    return ~absent
+
+
+@once
 def columns(analysis: Analysis) -> Ints:
     """Those of the items that make up everyone's total."""
-    return np.flatnonzero((analysis.pairs.counts.diagonal() > 0) & ~bonus(analysis))
+    return np.flatnonzero(analysis.given.any(axis=0, where=_present(analysis)[:, None]) & ~bonus(analysis))
 
 
 @once
 def rows(analysis: Analysis) -> Ints:
-    return np.flatnonzero(analysis.given[:, columns(analysis)].any(axis=1))
+    """Those of the students who are given a total."""
+    return np.flatnonzero(analysis.given[:, columns(analysis)].any(axis=1) & _present(analysis))
 
 
 @once
@@ -58,9 +71,10 @@ def by_item(analysis: Analysis) -> Measurement:
     observed, at, values = analysis.observed, columns(analysis), analysis.scores.values
     if len(rows(analysis)) < len(values):
         values = values[rows(analysis)]
-    if len(at) < values.shape[1]:
-        values = values[:, at]
-        observed = Estimates(Sample.of(values, analysis.names(at), analysis.pairs.take(at), analysis.linking))
+    everyone = _present(analysis).all()
+    if len(at) < values.shape[1] or not everyone:
+        values, pairs = values[:, at], analysis.pairs.take(at) if everyone else None
+        observed = Estimates(Sample.of(values, analysis.names(at), pairs, analysis.linking))
     markers = analysis.scores.kind == "markers"
     lowest = np.fmin(np.fmin.reduce(values, axis=0), analysis.minima[at])
     highest = np.fmax(np.fmax.reduce(values, axis=0), maxima(analysis)[at])
@@ -86,7 +100,7 @@ def _by_marker(analysis: Analysis) -> Paper:
     values = found.values
     if found.shares_stations:
         values = means_by(values - fit_additive(values, found.stations).item_effects, found.stations)
-    values = values[rows(analysis)][:, ~np.isnan(values).all(axis=0)]
+    values = without_empty(values[rows(analysis)])
     lowest, highest = (
         min(columns.lowest.min(), np.nanmin(values)),
         max(columns.highest.max(), np.nanmax(values)),

@@ -52,6 +52,21 @@ class Results:
         slopes = self.fit.slopes
         return -self.fit.intercepts / (1 if self.fit.model == "rasch" else np.where(slopes, slopes, np.nan))
 
+    def _steps(self) -> Floats:
+        """The `difficulties` with a row for each step of the items' common scale, if they have one.
+
+        So an item on which nobody chose the lowest answer has no first step.
+        """
+        answers = self.fit.answers
+        levels, (steps, items) = np.unique(answers.points[answers.has]), np.nonzero(answers.has[1:])
+        if len(levels) > len(answers.has):
+            return self.difficulties
+        placed = np.full_like(self.difficulties, np.nan)
+        placed[levels.searchsorted(answers.points[1:][steps, items]) - 1, items] = self.difficulties[
+            steps, items
+        ]
+        return placed
+
     @cached_property
     def items(self) -> dict[str, Floats]:
         """An item's difficulty is the mean of its steps'. Its error is by the delta method."""
@@ -69,7 +84,7 @@ class Results:
             "infit": self.warm.infit,
             "outfit": self.warm.outfit,
         }
-        steps = {f"step_{i}": step for i, step in enumerate(self.difficulties, 1) if len(has) > 1}
+        steps = {f"step_{i}": step for i, step in enumerate(self._steps(), 1) if len(has) > 1}
         return _placed(columns | steps, fit.answers.items, self._shape[1])
 
     @cached_property

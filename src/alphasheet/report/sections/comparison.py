@@ -18,6 +18,7 @@ from alphasheet.report.measured import bonus
 from alphasheet.report.partition import divided, scales, several, total_scales
 from alphasheet.report.sections.scale_figures import for_a_paper
 from alphasheet.report.sections.students import students
+from alphasheet.report.topics import untaught
 
 # Of the false alarms allowed. Unasked, these come on top of those of the advice on items.
 _UNASKED = 0.5
@@ -197,6 +198,7 @@ def _item_gaps(
         plain, dif = purified(values, by.groups, _matching(values), share_of_tests)
     except UndefinedError:  # fewer than two of them vary
         return tuple(gaps)
+    excused = {} if by.of_versions else untaught(analysis)  # those make one finding, on teaching
     classes = dif.classes(dif.beyond_chance(share_of_tests))
     ratings = analysis.scores.kind == "questionnaire"
     for at, j in enumerate(shared.tolist()):
@@ -207,6 +209,6 @@ def _item_gaps(
             name = gaps[j].name
             whole, delta = (float(each.delta[g, at]) * (-1 if name in turned else 1) for each in (plain, dif))
             word = ("Lower", "Higher") if ratings else ("Harder", "Easier")
-            flag = f"{word[delta > 0]} for {by.called(g)}" if classes[g, at] else ""
+            flag = f"{word[delta > 0]} for {by.called(g)}" if classes[g, at] and name not in excused else ""
             gaps[j] = ItemGap(name, whole, flag, by.names[g], "ABC"[classes[g, at]], delta)
     return tuple(gaps)

@@ -33,11 +33,17 @@ def section(analysis: Analysis, to_share: bool = True) -> Section:
     """What is `to_share` gives away no small group's figures. The fields have them in any case."""
     findings: list[Finding] = []
     tables, charts, found = [], [], comparisons(analysis)
+    rows = np.flatnonzero(has_result(analysis))
     for every, whole in zip(with_results(analysis), found, strict=True):
         key, by, comparison = "groups" if whole is found[0] else "versions", every, whole
-        if to_share and np.bincount(every.groups).min() < FEWEST_JUDGED:
-            by = without_small_groups(every, np.flatnonzero(has_result(analysis)))
-            findings.append(_of_small_groups(every, by))
+        small, unlabelled = np.bincount(every.groups).min() < FEWEST_JUDGED, len(rows) - len(every.rows)
+        # A mark is someone's own even without a class. A survey's comparison is left exact.
+        if to_share and (
+            small or (0 < unlabelled < FEWEST_JUDGED and analysis.scores.kind != "questionnaire")
+        ):
+            by = without_small_groups(every, rows)
+            if small:
+                findings.append(_of_small_groups(every, by))
             if len(by.names) < 2:
                 continue
             comparison = compare(analysis, by)
@@ -46,11 +52,14 @@ def section(analysis: Analysis, to_share: bool = True) -> Section:
             comparison = replace(comparison, scales=tuple(parts))
         words = _Words(analysis, by, comparison)
         findings += words.findings()
-        if left_out := np.count_nonzero(has_result(analysis)) - len(np.union1d(every.rows, by.rows)):
-            who = counted(int(left_out), analysis.person)
-            findings.append(
-                Finding("no-group", f"Left out of the comparison, for a blank under {words.title}: {who}.")
+        if unlabelled:
+            fate = (
+                "Left out of the comparison"
+                if len(by.rows) < len(rows)
+                else "Counted with a group, to hide their marks"
             )
+            text = f"{fate}, for a blank under {words.title}: {counted(unlabelled, analysis.person)}."
+            findings.append(Finding("no-group", text))
         # Versions are a check on the test, and their sentence says all that a meeting needs.
         brief = key == "groups" and not by.of_versions and len(by.names) <= _MOST_IN_SUMMARY
         place: Place = "summary" if brief and not comparison.scales else "details"

@@ -10,7 +10,6 @@ from alphasheet.report.analysis import Analysis
 from alphasheet.report.partition import dimension_names, dimensions, omega_hierarchical
 from alphasheet.report.parts import Column, Table
 from alphasheet.report.sections.scale_figures import ScaleFigures, scale_figures
-from alphasheet.report.waves import waves
 from alphasheet.wording import counted, percent
 
 
@@ -76,7 +75,7 @@ def _reliability(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
         "apa_scales",
         "For a paper: Descriptive Statistics and Reliability",
         "Note. M and SD are of each respondent's mean answer. α = Cronbach's alpha; ω = McDonald's omega; "
-        f"CI = confidence interval.{' All waves are taken together.' if waves(analysis) else ''}",
+        "CI = confidence interval.",
         (
             Column("name", "Scale", [scale.name for scale in figures]),
             Column("items", "Items", [len(scale.items) for scale in figures], 0),

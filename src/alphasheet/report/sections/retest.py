@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -98,7 +98,8 @@ def _sentence(analysis: Analysis, times: Waves, found: Retest) -> Iterator[str]:
         n = int(np.count_nonzero(times.by.groups == number))
         yield paper.sentence(analysis, list(each.values()), n, f" at {times.by.called(number)}")
     iccs = [
-        f"{paper.stated('ICC(2,1)', each.icc)}, for {each.name} (n = {each.n_repeated:,})"
+        f"{paper.stated('ICC(2,1)', each.icc)}, for {each.name if len(found.scales) > 1 else 'the scale'} "
+        f"(n = {each.n_repeated:,})"
         for each in found.scales
         if not math.isnan(each.icc.estimate)
     ]
@@ -157,8 +158,14 @@ def section(analysis: Analysis) -> Section:
     stabilities = tuple(_stability(analysis, times, scale) for scale in _scales(analysis))
     found = Retest(times.by.column.name, times.n_people, stabilities)
     fields: dict[str, object] = {"retest": found}
-    findings = [_finding(analysis, times, found)]
+    findings, tables = [_finding(analysis, times, found)], [*_tables(analysis, found)]
     if paper.is_ready(analysis):
         fields["apa"] = apa = " ".join(filter(None, _sentence(analysis, times, found)))
         findings.append(Finding("apa", f"For a paper: {apa}", Severity.ADVICE))
-    return Section(fields, tuple(findings), _tables(analysis, found))
+        by_wave = [
+            replace(scale, name=f"{scale.name}, {times.by.called(number)}")
+            for number, each in enumerate(_by_wave(analysis).values())
+            for scale in each.values()
+        ]
+        tables += paper.tables(analysis, by_wave)
+    return Section(fields, tuple(findings), tuple(tables))

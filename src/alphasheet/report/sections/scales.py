@@ -64,10 +64,9 @@ def section(analysis: Analysis) -> Section:
         findings.append(
             Finding("apa", "The sentence for a paper follows once no item runs against its scale.")
         )
-    elif paper.is_ready(analysis):
+    elif paper.is_ready(analysis) and not waves(analysis):  # which have theirs, for each wave
         tables += paper.tables(analysis, figures)
-        # Several waves have a sentence of their own, which counts nobody twice.
-        if not waves(analysis) and (apa := paper.sentence(analysis, figures, len(analysis.rows)) or None):
+        if apa := paper.sentence(analysis, figures, len(analysis.rows)) or None:
             findings.append(Finding("apa", f"For a paper: {apa}", Severity.ADVICE))
     fields = {"scales": figures, "scale_correlations": correlations(figures), "htmt": ratios, "apa": apa}
     return Section(general | fields, tuple(findings), tuple(tables))
@@ -241,9 +240,10 @@ def _scales_table(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
         columns += with_interval("reliability", "Reliability")
     score, level = "mean answer" if ratings else "points", percent(analysis.request.resampling.confidence)
     caption = f"Mean and SD are of each {analysis.person}'s {score}; low and high are the {level} interval."
-    return Table(
-        "scales", f"{noun}s", caption, tuple(columns), "summary" if for_a_paper(analysis) else "details"
-    )
+    if waves(analysis):
+        caption += " Each row of every wave counts here, so quote the figures of each wave."
+    title = "Reliability of each topic" if noun == "Topic" else f"{noun}s"
+    return Table("scales", title, caption, tuple(columns), "summary" if for_a_paper(analysis) else "details")
 
 
 def _matrix(key: str, title: str, caption: str, names: Sequence[str], matrix: Floats) -> Table:
