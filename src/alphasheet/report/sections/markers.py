@@ -301,7 +301,7 @@ def markers_table(found: Marking) -> Table:
                 column("agreement", "Agreement", 2),
                 column("distance", "Distance", 1),
                 column("flag", "Flag", None),
-                column("spread", "Spread", 2),
+                *([column("spread", "Spread", 2)] if any(each.spread > 0 for each in found.markers) else []),
             ),
         ),
         "items",
