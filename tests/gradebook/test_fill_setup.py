@@ -9,6 +9,7 @@ import alphasheet as al
 from alphasheet.cli import main
 from alphasheet.gradebook.batch import fill
 from alphasheet.reading.formats.files import read_sheets
+from alphasheet.reading.options import Options
 from alphasheet.reading.questions import read_scores
 from tests.gradebook.filling import OURS, table, write
 from tests.libreoffice import needs_libreoffice
@@ -139,3 +140,42 @@ def test_a_role_and_a_key_changed_in_libreoffice_are_obeyed(tmp_path):
         assert items_reported(again.output) == ["Q1", "Q3", "Q4", "Q5"]
         holds(scores_in(again.output), (list("ABADA") == LETTERS)[:, [0, 2, 3, 4]])
         assert {row[10] for row in book["Setup"].values} == {None, "Your notes"}
+
+
+def with_a_comment_on_setup(tmp_path):
+    filled(path := write(tmp_path / "quiz.xlsx"), tmp_path / "out", in_place=True)
+    book = openpyxl.load_workbook(path)
+    book["Setup"]["A1"].comment = openpyxl.comments.Comment("Checked", "Head")
+    book.save(path)
+    return path
+
+
+def test_a_setup_sheet_that_has_a_comment_stays_the_only_one_and_goes_on_counting(tmp_path):
+    path = with_a_comment_on_setup(tmp_path)
+    for item, left in (("Q2", ["Q1", "Q3", "Q4", "Q5"]), ("Q4", ["Q1", "Q3", "Q5"])):
+        edit(path, (item, "Role", "ignored"))
+        assert filled(path, tmp_path / "out", in_place=True).error is None
+        assert [name for name in openpyxl.load_workbook(path).sheetnames if "Setup" in name] == ["Setup"]
+        assert items_reported(path) == left
+
+
+def test_where_it_cannot_hold_a_new_choice_the_user_is_told_which_sheet_counts(tmp_path):
+    path = with_a_comment_on_setup(tmp_path)
+    outcome = filled(path, tmp_path / "out", in_place=True, options=Options(pass_mark=9))
+    assert 'make your choices in "Setup (2)"' in " ".join(outcome.notes)
+    assert scores_in(path).pass_mark == "9"
+
+
+def test_a_formula_that_reads_a_setup_cell_goes_on_reading_that_choice(tmp_path):
+    filled(path := write(tmp_path / "quiz.xlsx"), tmp_path / "out", in_place=True)
+    book = openpyxl.load_workbook(path)
+    i, _ = find(list(book["Setup"].values), "Confidence")
+    book.create_sheet("Mine")["A1"] = f"=Setup!C{i + 1}"
+    for row, cell in zip(
+        book["Marks"].iter_rows(min_col=7, max_col=7), ["Q6", *[1, 2, 4] * 99], strict=False
+    ):
+        row[0].value = cell
+    book.save(path)
+    filled(path, tmp_path / "out", in_place=True)
+    assert openpyxl.load_workbook(path)["Setup"].cell(i + 1, 1).value == "Confidence"
+    assert "Q6" in scores_in(path).items

@@ -270,3 +270,38 @@ def test_what_was_read_is_said_in_one_line():
         asked(rows).read
         == "Read: 30 students and 6 items (Q1 to Q6) from B2:G31, leaving out Total and row 32."
     )
+
+
+def test_a_mark_that_is_the_same_for_all_is_not_left_out_in_silence():
+    holds(confirmed(beside("Project", [5] * N), "whether Project is an item"), np.c_[TENS, [5] * N])
+
+
+def test_two_criteria_of_one_name_are_no_copies_for_being_marked_alike():
+    alike = np.where(np.arange(N) < 2, np.arange(N), 2)
+    values = np.c_[TENS // 4, alike, alike]
+    holds(asked(sheet(values, [*ITEMS, "Method", "Method"]), range="B2:I31"), values)
+
+
+def test_a_term_is_no_score_out_of_one():
+    rows = beside("Joined", [f"{2020 + i % 3}/1" for i in range(N)])
+    holds(confirmed(rows, "whether Joined is an item"), TENS)
+
+
+def test_a_word_that_holds_a_separator_can_be_given_points():
+    rows = sheet()
+    rows[3][2] = "a;b, c=d"
+    with pytest.raises(QuestionError) as raised:
+        asked(rows)
+    ((_, found),) = read_scores([Sheet("Marks", rows)], Options().answered(raised.value.finding.remedies[1]))
+    assert found.values[2, 1] == 0
+
+
+def test_a_long_table_under_unknown_headings_is_read_once_its_columns_are_named():
+    rows = [["subjID", "word", "age", "sex", "site", "cue", "t2"]]
+    rows += [
+        [f"id{i}", "uvwxyz"[j] * 3, 5 + i % 3, "mf"[i % 2], "x1", "near", s]
+        for (i, j), s in np.ndenumerate(RIGHT)
+    ]
+    with refused("--role"):
+        asked(rows)
+    holds(asked(rows, role={"subjID": "id", "word": "question", "t2": "score"}), RIGHT)

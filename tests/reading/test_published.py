@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from alphasheet import pipeline
 from alphasheet.commands.options import add_options, read_options
 from alphasheet.errors import AlphasheetError, QuestionError
 from alphasheet.reading.formats.files import read_sheets
+from alphasheet.reading.options import Options
 from alphasheet.reading.questions import read_scores
 
 
@@ -20,8 +22,11 @@ def figures(values):
     return np.count_nonzero(~np.isnan(values).all(axis=1)), k, k * r / (1 + (k - 1) * r)
 
 
-@pytest.mark.parametrize("folder", ["cases", "real", "released/0.1.0"])
-def test_each_file_is_read_right_or_its_proposal_is(shared, folder):
+@pytest.mark.parametrize(
+    "folder", ["cases", "cases/0.2.0/reading", "real", "released/0.1.0", "released/0.2.0"]
+)
+def test_each_file_is_read_right_or_its_proposal_is(shared, folder, monkeypatch):
+    monkeypatch.chdir(shared / folder)
     add_options(parser := argparse.ArgumentParser())
     for name, entry in json.loads((shared / folder / "expected.json").read_text(encoding="utf-8")).items():
         options = read_options(parser.parse_args(entry.get("args", [])), batch=False)
@@ -32,12 +37,17 @@ def test_each_file_is_read_right_or_its_proposal_is(shared, folder):
             except AlphasheetError as error:
                 assert error.finding.remedies, name
             continue
+        if name.startswith("verdict_in_cell"):  # its words have no proposal
+            options = options.but(
+                sheet="Answers", words={f"{a} ({v})": int(v == "C") for a in "ABCD" for v in "CW"}
+            )
         try:
-            ((_, scores),) = read_scores(sheets, options)
+            (_, scores), *others = read_scores(sheets, options)
+            assert not others or "no_table_of" in entry, name
         except QuestionError as error:
             assert error.has_proposal and not folder.startswith("released"), name
             ((_, scores),) = read_scores(sheets, options.but(yes=True))
-        values = scores.as_marked().values if folder == "cases" else scores.values
+        values = scores.as_marked().values if folder in ("cases", "released/0.2.0") else scores.values
         n, k, alpha = figures(values)
         assert right["n_items"] in (k, len(scores.items)), name  # with or without those that do not vary
         assert (n, alpha) == pytest.approx((right["n_cases"], right["sparse_alpha"]), abs=1e-5), name
@@ -61,3 +71,12 @@ def test_each_file_is_read_right_or_its_proposal_is(shared, folder):
 def test_a_whole_job_is_read_with_no_options(shared, name, shape, kind):
     ((_, scores),) = read_scores(read_sheets(shared / name))
     assert (scores.values.shape, scores.kind) == (shape, kind)
+
+
+def test_passes_go_by_the_points_earned(shared):
+    folder = shared / "cases" / "0.2.0" / "marks"
+    for name, right in json.loads((folder / "expected.json").read_text(encoding="utf-8")).items():
+        source = pipeline.load((folder / name).read_bytes())
+        (report,) = pipeline.analyse(source, Options(pass_mark=right["pass_mark"], yes=True)).reports
+        assert (report.n_cases, report.pass_mark.passed) == (right["n_cases"], right["passed"]), name
+        assert report.marks.mean == pytest.approx(right["mean"], abs=1e-4), name

@@ -9,7 +9,7 @@ from alphasheet.formulas.table import evaluate
 from alphasheet.reading.layout import Layout
 from alphasheet.reading.options import Options
 from alphasheet.reading.questions import read_scores
-from alphasheet.reading.ranges import Range
+from alphasheet.reading.ranges import Range, as_scores
 from alphasheet.reading.sheets import Sheet
 from tests.reading.invented import asked, cells, holds, marks, names, refused
 
@@ -103,3 +103,13 @@ def test_a_frames_ids_ages_and_total_are_left_out_on_proof():
 def test_absurd_numbers_are_refused_with_their_cell(factor, size):
     with refused(f"Row .*, column 1 .* too {size} to be a score"):
         al.sparse_alpha((TENS + 1) * factor)
+
+
+@pytest.mark.parametrize("codes", [("question", "praise", "silence"), ("yes", "no"), "ABC"])
+@pytest.mark.parametrize("header", [None, ["Rater 1", "Rater 2"], ["Ann", "Bob"]])
+def test_every_row_of_markers_codes_counts(codes, header):
+    chosen = np.random.default_rng(0).integers(len(codes), size=(40, 2))
+    rows = np.array(list(codes))[chosen].tolist()
+    for data in ([header, *rows] if header else rows, pd.DataFrame(rows, columns=header)):
+        found = as_scores(data, Options(markers=True))
+        assert (found.values[:, 0] == found.values[:, 1]).tolist() == (chosen[:, 0] == chosen[:, 1]).tolist()

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from alphasheet import pipeline
-from alphasheet.commands.asking import can_ask, until_answered
+from alphasheet.commands import asking
 from alphasheet.commands.options import add_options, read_options
 from alphasheet.errors import AlphasheetError
 from alphasheet.progress import step
@@ -53,9 +53,10 @@ def _ask(alike: "Sequence[Job]") -> Options | None:
 
     source = replace(source_of(alike[0]), name=_files([job.source for job in alike]))
     try:
-        return until_answered(partial(pipeline.read, source), alike[0].options).options
+        answer = asking.until_answered(partial(pipeline.read, source), alike[0].options).options
     except AlphasheetError:
         return None
+    return None if answer == alike[0].options else answer
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -80,7 +81,7 @@ def run(arguments: argparse.Namespace) -> int:
             live=arguments.live,
             workers=arguments.jobs,
             progress=progress,
-            ask=_ask if can_ask() else None,
+            ask=_ask if asking.can_ask() else None,
         )
     by_topic = defaultdict(list)
     for outcome in batch.failed:

@@ -9,7 +9,7 @@ from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Remedy
 from alphasheet.reading.layout import Column, Layout
 from alphasheet.reading.layout.fields import OPTIONS, Field, Option, type_of
-from alphasheet.reading.layout.values import GROUPS, NAMES
+from alphasheet.reading.layout.values import GROUPS, NAMES, WORTH
 
 
 class Proposed(Protocol):
@@ -100,6 +100,8 @@ def remedy_value(remedy: Remedy) -> Any:
         return True
     if of is NAMES or remedy.setting == "scale":
         return of.load(remedy.values)
+    if of is WORTH:  # a word may hold a separator
+        return of.load([each.rpartition("=")[::2] for each in remedy.values])
     if of.is_list:
         return tuple(each for text in remedy.values for each in of.parse(text))
     return of.parse(remedy.values[0])

@@ -35,6 +35,9 @@ from alphasheet.reading.unheeded import left_behind, unknown_names
 from alphasheet.wording import listed
 
 _MOST_LISTED = 20
+_IF_LONG = Remedy(
+    "If each row is one score, with the columns that are the id, the question and the score", "role"
+)
 _MOST_ROUNDS = 5  # of accepting: one answer may bring another doubt to light, such as on blanks
 
 
@@ -177,7 +180,7 @@ def read_tables(sheets: Sequence[Sheet], options: Options | None = None) -> list
     )
     if not tables:
         raise AlphasheetError(
-            _nothing_found(options.range), [Remedy("If it is there, with its cells", "range")]
+            _nothing_found(options.range), [Remedy("If it is there, with its cells", "range"), _IF_LONG]
         )
     if without:
         notes.append(Finding("no-table", f"No table of scores was found in {listed(without)}."))

@@ -70,7 +70,9 @@ def maxima(draft: Draft) -> Claims:
         if sample.numeric[j]:
             stated += map(stated_maximum, draft.headings(j))
             cells = (grid.lexicon.cells[code] for code in set(sample.codes[:_FIRST_ROWS, j].tolist()))
-            stated += list(found) if len(found := set(map(points_possible, cells)) - {None}) == 1 else []
+            found = set(map(points_possible, cells)) - {None}
+            typical = np.nanmedian(sample.values[:, j]) if found else 0  # the 2022/1 of a term is no score
+            stated += [each for each in found if len(found) == 1 and each and typical <= each]
         beside = draft.names[j + 1] if j + 1 < grid.width and sample.distinct[j + 1] == 1 else ""
         if words.has(beside, words.MOST | words.POSSIBLE) and beside.startswith(draft.short_names[j]):
             stated.append(np.fmax.reduce(sample.values[:, j + 1]))
@@ -105,7 +107,9 @@ def names_and_ids(draft: Draft) -> Claims:
         unheaded = not names[j] and any(names) and sample.distinct[j] == sample.height
         opens = j == 0 and (unheaded or (any(draft.series) and counts_the_rows(seen, 3)))
         if (large[j] or found[j] or padded or opens) and not words.has(names[j], words.SUM | words.SCORE):
-            counts_exactly = len(seen) > _FEW_ROWS and (np.diff(draft.students.values[:, j]) == 1).all()
+            steps = np.diff(draft.students.values[:, j])
+            rises = j < LABEL_COLUMNS and len(steps) > 2 * _FEW_ROWS and (steps >= 1).all()
+            counts_exactly = rises or (len(steps) >= _FEW_ROWS and (steps == 1).all())
             is_proved = padded or counts_exactly or words.has(names[j], words.FACT | words.TIMING)
             if is_proved or draft.table.get("export") or not draft.is_selected(j):
                 yield _fact(

@@ -102,7 +102,11 @@ def slots(draft: Draft) -> Reshaped | None:
 
 def row_per_score(draft: Draft) -> Reshaped | None:
     """Students and items come again and again, but seldom together. Their headings prove which is which."""
-    grid, names, insists = draft.students, draft.names, draft.said.orientation == "long"
+    grid, names, insists = (
+        draft.students,
+        draft.names,
+        draft.said.orientation == "long" or bool(draft.having("score")),
+    )
     headed = _by_headings(draft, insists) if grid.width > 2 else None
     roles = headed or (_by_cells(draft, insists) if grid.width > 2 else None)
     if not roles:

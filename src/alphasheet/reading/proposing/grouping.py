@@ -10,10 +10,9 @@ import numpy as np
 
 from alphasheet.reading import words
 from alphasheet.reading.cells import label, tidy
-from alphasheet.reading.grid import MARK
+from alphasheet.reading.grid import MARK, RATING
 from alphasheet.reading.pass_mark import STANDARDS, read_grades
 from alphasheet.reading.proposing.draft import Claims, Draft, column, table
-from alphasheet.reading.proposing.text_columns import ONLY_TEXT
 
 # 1a, Q3 (b), 2(b)(ii), 4.i; or 1.2 and Q1.2, but not a questionnaire's Q3_1.
 _PART = re.compile(r"(.*?\d+)(?: ?[.(]? ?(?:[a-z]|[ivx]{2,4})\)?){1,2}|(\D*\d+)\.\d{1,2}", re.IGNORECASE)
@@ -60,12 +59,30 @@ def markers(draft: Draft) -> Claims:
         return
     if len({found[2] for found in named.values()}) > 1:
         yield from (column(j, marker=found[1], part_of=found[2]) for j, found in named.items())
-    coded = [j for j in named or open_ if not draft.has_points(j)]
-    codes = {tidy(text): text for j in coded for text in draft.students.answers(j)}
-    if len(coded) == len(named or open_) > 1 and len(codes) < draft.students.entries[coded].sum() / 2:
-        yield table("the markers' codes", categories=tuple(sorted(codes.values())))
+
+
+def codes_of_markers(draft: Draft) -> Claims:
+    """Columns of words that share them, where the user or the headings say that the columns are markers."""
+    grid = draft.students
+    worded = [
+        j
+        for j in draft.having(None, "item")
+        if grid.entries[j] and not grid.numeric[j] and j not in draft.barred
+    ]
+    if draft.said.kind != "markers":
+        worded = [
+            j
+            for j in worded
+            if _MARKER_AND_TASK.fullmatch(draft.names[j]) and _names_a_marker(draft.names[j])
+        ]
+    used = {j: {tidy(text): text for text in grid.answers(j)} for j in worded}
+    met = Counter(code for own in used.values() for code in own)
+    coded = [j for j in worded if any(met[code] > 1 for code in used[j])]
+    are_ratings = coded and (grid.counts[RATING, coded] == grid.entries[coded]).all()
+    if len(coded) > 1 and not (are_ratings or draft.said.scales or grid.origins is not None):
+        categories = {code: text for j in coded for code, text in used[j].items()}
+        yield table("the markers' codes", kind="markers", categories=tuple(sorted(categories.values())))
         yield from (column(j, "a marker's codes", role="item") for j in coded)
-        yield from (column(j, ONLY_TEXT, role="ignored") for j in open_ if j not in coded)
 
 
 def _names_a_marker(text: str) -> bool:

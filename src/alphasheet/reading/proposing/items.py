@@ -32,6 +32,9 @@ _ENOUGH_ANSWERS = 30  # among so many, the two top steps of a scale seldom go un
 
 
 def items(draft: Draft) -> Claims:
+    if draft.table.get("categories"):
+        yield from (column(j, "no marker's codes", role="ignored") for j in draft.having(None))
+        return
     every = candidates(draft)
     columns = [each for each in every if each.at not in draft.barred]
     blocks = rated_blocks(draft, columns)
@@ -99,7 +102,7 @@ def _scales(draft: Draft, columns: list[Candidate], blocks: list[list[Candidate]
         spans = {draft.spans[each.at] for each in block}
         for each in block:
             yield column(each.at, scale=draft.spans[each.at] if len(spans) > 1 and "" not in spans else name)
-            if _is_rated_like(draft, each, block, has_runs):
+            if "copy_of" in draft.columns[each.at] or _is_rated_like(draft, each, block, has_runs):
                 yield column(each.at, "one of a block of ratings", role="item")
             else:
                 yield _in_doubt(
@@ -115,7 +118,13 @@ def _scales(draft: Draft, columns: list[Candidate], blocks: list[list[Candidate]
     for each in (each for each in columns if not draft.role(each.at)):
         beside = [other for other in members if abs(other.place - each.place) <= 1 + each.is_worded]
         fits = any(each.is_like(other) and abs(each.high - other.high) <= 1 for other in beside)
-        if each.is_worded and fits:
+        if "copy_of" in draft.columns[each.at] and (
+            run := [other for other in members if other.stem == each.stem]
+        ):
+            yield column(
+                each.at, "in place of its reverse", role="item", scale=draft.columns[run[0].at]["scale"]
+            )
+        elif each.is_worded and fits:
             yield column(each.at, "answered in the words of the items", role="item")
         elif not fits and _is_background(draft, each, sizes[each.family]):
             yield column(each.at, _BACKGROUND, role="ignored")
@@ -189,7 +198,10 @@ def _parts(draft: Draft, columns: list[Candidate]) -> Claims:
         each.at in draft.added() or "marked" in draft.columns[each.at] for each in core
     ) > len(columns)
     for each in others:
-        if draft.sample.distinct[each.at] < 2 and len(core) > 1:
+        changes_no_mark = (
+            each.high == 0 or all(each.at < other.at for other in core) or draft.table.get("export")
+        )
+        if draft.sample.distinct[each.at] < 2 and len(core) > 1 and (changes_no_mark or is_closed):
             yield column(each.at, "the same for everyone", role="ignored")
         elif is_closed and draft.table.get("export"):
             yield column(each.at, "having no points possible", role="ignored")

@@ -32,6 +32,7 @@ from alphasheet.wording import listed, opening, shortened
 
 _COLUMN_RULES: tuple[Callable[[Draft], Claims], ...] = (
     # What an export's signature and the headings state
+    grouping.codes_of_markers,
     facts.signatures,
     facts.maxima,
     partial(grouping.listed_details, field="highest"),
@@ -86,7 +87,11 @@ def propose(found: Region, context: Context) -> Proposal | None:
     """None where there are no students."""
     orientation = context.said.orientation
     reshaped = gathering.header_per_student(found.grid)
-    side = "no" if reshaped or orientation else lies_on_its_side(found)
+    side = (
+        "no"
+        if reshaped or orientation or (context.is_range and context.said.kind == "markers")
+        else lies_on_its_side(found)
+    )
     lying = orientation == "items-in-rows" or side == "yes" or (side == "perhaps" and not context.is_range)
     cells = turned(found) if lying else found.grid
     if not cells.height:
@@ -97,7 +102,8 @@ def propose(found: Region, context: Context) -> Proposal | None:
     source = draft = Draft(region, context)
     if not reshaped:
         draft.accept(said.on_rows(draft))
-        if len(draft.student_rows()) > 1:
+        are_codes = context.is_range and context.said.kind == "markers" and cells.numeric.sum() < 2
+        if len(draft.student_rows()) > 1 and not are_codes:
             draft.accept(sort_rows(body := Body(draft)))
             draft.accept(said.beyond_the_selection(draft, body.has_scores))
         if not draft.students.height:

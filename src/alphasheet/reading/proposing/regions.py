@@ -141,13 +141,16 @@ class _Headings:
         return bool(wordy and different >= self.enough)
 
     def _opens_with_a_heading(self, i: int) -> bool:
-        """Such as "Name" or "Student ID", and not a word that the rows below have too."""
+        """Such as "Name" or "Student ID", and not a word that the rows below have too, as "no" may be."""
         grid = self.grid
         worded = np.flatnonzero(grid.kinds[i, :LABEL_COLUMNS] >= RATING)
         if not len(worded) or np.count_nonzero(grid.kinds[i]) < 2 or i + 1 == grid.height:
             return False
         j = int(worded[0])
-        return grid.codes[i, j] != grid.codes[i + 1, j] and _heads_the_names(grid.text(i, j))
+        if grid.codes[i, j] == grid.codes[i + 1, j] or not _heads_the_names(grid.text(i, j)):
+            return False
+        is_an_answer = np.count_nonzero((grid.codes[1:SAMPLE] == grid.codes[i, j]).any(axis=0)) > 1
+        return not (is_an_answer and grid.numeric.sum() < 2)
 
     def _numbers_the_items(self, i: int) -> bool:
         """Whether a row of numbers is a header, and not a student who happens to have scored so."""
@@ -227,7 +230,9 @@ class _Headings:
             return Region(grid, max(self.top, key=self._merit), tuple(self.top))
         filled = np.count_nonzero(grid.kinds[:TOP_ROWS], axis=1)
         first = int(np.argmax(filled > max(1, _MOST * filled.max())))
-        if grid.scored.sum() < 2 and not self.fits[first]:  # the answers are all text
+        worded = grid.codes[first, grid.kinds[first] >= RATING]
+        recur = 2 * np.isin(worded, grid.codes[first + 1 : SAMPLE]).sum() > len(worded)
+        if grid.scored.sum() < 2 and not (self.fits[first] or recur):  # the answers are all text
             return Region(grid, first, (first,))
         titles = (self.fits[:TOP_ROWS] == 0) & (filled == 1)
         return Region(grid, None, tuple(range(int(titles.argmin()))))

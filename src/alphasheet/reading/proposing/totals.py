@@ -79,7 +79,11 @@ def copies(draft: Draft) -> Claims:
         names, (x, y) = (draft.short_names[first], draft.short_names[j]), values[:, [first, j]].T
         both = np.round(x + y, 9)[~np.isnan(x + y)]
         akin = bool(names[0]) and _is_named_after(*names)
-        many = len(both) >= _FEWEST_FOR_A_COPY and draft.sample.distinct[j] > 2
+        n_telling = np.count_nonzero(y != np.nanmedian(y)) - np.count_nonzero(np.isnan(y))
+        many = (
+            len(both) >= _FEWEST_FOR_A_COPY and draft.sample.distinct[j] > 2 and n_telling >= _FEWEST_TO_JUDGE
+        )
+        is_share = akin and words.has(draft.names[j], words.SHARE)
         many = many and not (draft.is_selected(first) and draft.is_selected(j))
         if (first in draft.barred or j in draft.barred) and not draft.columns[first].get("key"):
             continue
@@ -90,7 +94,9 @@ def copies(draft: Draft) -> Claims:
                 out, f"the reverse of {labels[kept]}", role="ignored", derived=True, doubtful=not akin
             )
             yield column(kept, copy_of=min(out, kept))
-        elif (akin or draft.columns[first].get("key")) and is_copy(x, y):
+        elif ((akin and names[0] != names[1]) or draft.columns[first].get("key") or is_share) and is_copy(
+            x, y
+        ):
             yield _derived(j)
         elif many and draft.series[first] != draft.series[j] and np.array_equal(x, y, equal_nan=True):
             out, kept = (first, j) if draft.series[j] and not draft.series[first] else (j, first)
