@@ -8,6 +8,7 @@ from pathlib import Path
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.irt.families import Model
 from alphasheet.errors import AlphasheetError
+from alphasheet.findings import Remedy
 from alphasheet.reading.cells import label
 from alphasheet.reading.group_labels import with_groups
 from alphasheet.reading.layout.fields import OPTIONS
@@ -44,7 +45,7 @@ def _tables_in(data: object) -> dict[str, object]:
     return {names[i] if distinct else f"Table {i + 1}": table for i, table in enumerate(data)}
 
 
-def _pooled(given: Mapping[str, object], options: Options) -> Scores:
+def _pooled(given: Mapping[str, object], options: Options, same_questions: bool) -> Scores:
     """An item that the options name may be in only some of the tables."""
     tables = [as_scores(table, options.but(shared=OPTIONS)) for table in given.values()]
     unknown = ({each.text for each in table.findings if each.code == "no-such-item"} for table in tables)
@@ -54,6 +55,11 @@ def _pooled(given: Mapping[str, object], options: Options) -> Scores:
         raise AlphasheetError(unmatched[0])
     if len(tables) > 1 and any(each.code == "subscale" for table in tables for each in table.findings):
         raise AlphasheetError("A subscale has the same students as its test. Analyse each table by itself.")
+    if len(tables) > 1 and pooling.sharing_items(tables, same_questions) != [list(range(len(tables)))]:
+        raise AlphasheetError(
+            "Nothing shows that the tables have the same questions. Analyse each by itself.",
+            [Remedy("If the same name means the same question in all", "same_questions")],
+        )
     return pooling.pooled(tables, list(given), "Group") if len(tables) > 1 else tables[0]
 
 
@@ -73,14 +79,14 @@ def analyze(
 ) -> Report:
     """The whole report, with the items in `reverse` turned over first. Print it, or call `.to_dict()`.
 
-    Several tables, in a dict or as `read` gives them, are pooled by the names of their items, and compared.
+    Several tables, in a dict or as `read` gives them, are pooled and compared, if they have the same items.
     `by` is the groups to compare: a column's name, or a label for each row. `pass_mark` is like 25 or "50%".
     With `markers`, each column holds one marker's marks. `model` adds an item response model's tables.
     `blanks` is "zero" if they were skipped, and "missing" if they were not given. The further `options`, such
     as `exclude` and `key`, are those of `read`, for data that `read` did not give.
     """
     plan = Resampling(n_resamples, confidence, seed)
-    of_the_report = {name: options.pop(name, None) for name in ("grades", "decide_by")}
+    of_the_report = {name: options.pop(name, None) for name in ("grades", "decide_by", "same_questions")}
     asked = Options(pass_mark=pass_mark, model=model, **of_the_report)  # type: ignore[arg-type]
     chosen = Options(blanks=blanks, markers=markers, **options)  # type: ignore[arg-type]
     tables = _tables_in(data)
@@ -88,7 +94,7 @@ def analyze(
         by = first.by if by is None else by
         asked = asked.but(pass_mark=asked.pass_mark or first.pass_mark, grades=asked.grades or first.grades)
     if tables:
-        data, chosen = _pooled(tables, chosen), Options()
+        data, chosen = _pooled(tables, chosen, asked.same_questions), Options()
     if isinstance(by, str) and by in ("sheet", "file") and (tables or isinstance(data, Scores)):
         by = None
     scores, column = (as_scores(data, chosen), None) if by is None else with_groups(data, by, chosen)

@@ -297,7 +297,7 @@ def test_a_confirmation_is_remembered_but_does_not_cover_a_new_column():
 def test_a_choice_that_no_longer_finds_its_column_is_asked_about_and_holds_if_that_comes_back():
     book = Book(ROWS).type("Q2", "ignored").analyse()
     book.rows("Marks")[0][3] = "Q9"
-    assert len(asks(book, 'a choice for the column "Q2"').type(YES, "yes").analyse().scores().items) == 5
+    assert len(asks(book, 'a choice for "Q2"').type(YES, "yes").analyse().scores().items) == 5
     book.rows("Marks")[0][3] = "Q2"
     assert "Q2" not in book.scores().items
 
@@ -305,7 +305,7 @@ def test_a_choice_that_no_longer_finds_its_column_is_asked_about_and_holds_if_th
 def test_a_mistyped_name_is_asked_about():
     book = Book(ROWS)
     book.rows()[next(i for i, row in enumerate(book.rows()) if row[:2] == ["Name", "Row"]) + 1][0] = "Nobody"
-    asks(book, 'a choice for the row "Nobody"')
+    asks(book, 'a choice for "Nobody"')
 
 
 def test_a_row_without_a_label_is_not_left_out_once_a_student_stands_there():

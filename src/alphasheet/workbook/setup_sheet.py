@@ -84,6 +84,7 @@ class _Drawing:
             self.table(["Name", "Version", "", FIELDS["version"]["question"].label, "", "Key"], versions)
         self.heading("Rows that are left out. To add one, type its name or number.")
         self.table(["Name", "Row", "Role", "Version", *[""] * 5, "Why"], form.of("row", "new row"))
+        canvas.page_starts.append(self.row)
         self.heading("Other choices")
         others = sorted(
             (each for each in choices if not each[1].is_common), key=lambda each: each[1].is_statistical

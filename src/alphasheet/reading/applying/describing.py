@@ -40,11 +40,12 @@ def in_one_line(cells: Cells, values: Floats | None = None) -> str:
         text += f" from {scores_area(cells)}"
     if shape := _SHAPES.get(layout.orientation or ""):
         text += f", with {layout.worded(shape)}"
-    left_out = [
-        shortened(column.name, _LONGEST_NAME // 2)
-        for j, column in enumerate(cells.columns)
-        if column.role == "ignored" and (grid.numeric[j] or column.original)
+    others = [
+        each.name
+        for j, each in enumerate(cells.columns)
+        if each.role == "ignored" and (grid.numeric[j] or each.original)
     ]
+    left_out = labels(others, _LONGEST_NAME // 2)
     left_out += [_row_name(cells, row.number) for row in layout.rows if row.role == "class figure"]
     return f"{text}, leaving out {listed(left_out, 3)}" if left_out else text
 

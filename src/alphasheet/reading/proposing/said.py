@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from alphasheet.findings import Remedy
+from alphasheet.findings import Remedy, is_row
 from alphasheet.reading.applying.points import accepted
 from alphasheet.reading.areas import areas
 from alphasheet.reading.cells import label, tidy
@@ -184,12 +184,12 @@ def gone(draft: Draft, source: Draft) -> Claims:
         )
         yield Doubt("retired", text, replace(edit, source="given"))
     for edit in (each for each in draft.context.edits if each.source in _WHERE):
-        columns = [each.name for each in edit.columns if choices(each) and not find(each.name)]
-        rows = [each for each in edit.rows if each.role and _row_of(source, each) is None]
-        lost = [
-            f'the column "{shortened(name, 40)}"' for name in columns if not is_place(name) or "Col" in name
+        columns = [
+            each.name for each in edit.columns if choices(each) and not (find(each.name) or is_row(each.name))
         ]
-        lost += [f'the row "{each.label}"' if each.label else f"row {each.number}" for each in rows]
+        rows = [each for each in edit.rows if each.role and _row_of(source, each) is None]
+        lost = [f'"{shortened(name, 40)}"' for name in columns]
+        lost += [f'"{each.label}"' if each.label else f"row {each.number}" for each in rows]
         if lost := [each for each in lost if not draft.is_confirmed(f"without {each}")]:
             text = (
                 f"{_WHERE[edit.source]} a choice for {listed(lost, 3)}, which the table does not have. If "
