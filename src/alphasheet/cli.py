@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 COMMANDS = {
+    "open": "open the app in your browser",
     "report": "say how reliable the test in a file is",
     "fill": "give each gradebook back with a report sheet in it, and write a summary",
     "read": "show how a file is read, and why",

@@ -1,0 +1,115 @@
+"""The single file's speed, as ratios to the command: python benchmarks/app.py alphasheet.html [GRADEBOOK]
+
+Each job is timed on the clock, and in the CPU time of all of Chromium's processes. Without a gradebook, it is
+the example of a class test. Then the grid is scrolled through the longest and the widest sheet.
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+from timing import cpu_seconds
+
+from alphasheet.app.examples import EXAMPLES
+
+RUNS = 5
+READY = "body:not([data-busy]) #report-body :is(.figures, .finding)"
+# Milliseconds of the page's own work for each frame, while the grid is scrolled from corner to corner.
+SCROLL = """async () => {
+    const grid = document.getElementById("grid"), frames = 200, times = [];
+    for (let i = 0; i <= frames; i++) {
+        await new Promise(requestAnimationFrame);
+        const start = performance.now();
+        grid.scrollTo(grid.scrollWidth * i / frames, grid.scrollHeight * i / frames);
+        grid.dispatchEvent(new Event("scroll"));
+        grid.querySelector(".view").lastChild.getBoundingClientRect();
+        times.push(performance.now() - start);
+    }
+    return times;
+}"""
+
+
+def timed(work, cpu):
+    before = np.array([time.perf_counter(), cpu()])
+    work()
+    return np.array([time.perf_counter(), cpu()]) - before
+
+
+def one_run(chromium, page_file, gradebook):
+    """The command, the first report in a browser that has never seen the page, and one after an edit."""
+    command = [
+        sys.executable,
+        "-m",
+        "alphasheet",
+        "report",
+        gradebook,
+        "--html",
+        page_file.with_name("out.html"),
+    ]
+    native = timed(lambda: subprocess.run(command, check=True, capture_output=True), cpu_seconds)
+    with chromium.launch(executable_path=shutil.which("chromium")) as browser:
+        page, session = browser.new_page(), browser.new_browser_cdp_session()
+        page.wait_for_timeout(1000)  # the browser's own start is not the page's
+
+        def cpu():
+            return sum(each["cpuTime"] for each in session.send("SystemInfo.getProcessInfo")["processInfo"])
+
+        def show_report(action):
+            page.evaluate("""() => { window.drawn = new Promise(done => new MutationObserver(() => {
+                if (document.querySelector("#report-body .figures")) done();
+            }).observe(document.getElementById("report-body"), {childList: true})) }""")
+            action()
+            page.evaluate("window.drawn")
+
+        def first():
+            page.goto(page_file.as_uri())
+            show_report(lambda: page.set_input_files("#picker", gradebook))
+
+        cold = timed(first, cpu)
+        page.wait_for_timeout(2000)
+        page.fill("#table-pass_mark", "50%")
+        return native, cold, timed(lambda: show_report(lambda: page.keyboard.press("Enter")), cpu)
+
+
+def scrolling(chromium, page_file, rows, columns):
+    scores = np.random.default_rng(0).integers(0, 5, (rows, columns))
+    header = ",".join(f"Q{j + 1}" for j in range(columns))
+    np.savetxt(path := page_file.with_name("large.csv"), scores, "%d", ",", header=header, comments="")
+    with chromium.launch(executable_path=shutil.which("chromium")) as browser:
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.goto(page_file.as_uri())
+        page.set_input_files("#picker", path)
+        page.wait_for_selector(READY, state="attached", timeout=600_000)
+        median, slow = np.percentile(page.evaluate(SCROLL), [50, 95])
+    print(f"Scrolling {rows:,} × {columns:,}: {median:.1f} ms a frame, and {slow:.1f} ms at the 95th centile")
+
+
+def main(folder):
+    page_file = Path(shutil.copy(sys.argv[1], folder))
+    gradebook = Path(sys.argv[2]) if sys.argv[2:] else folder / "class.csv"
+    if not sys.argv[2:]:
+        gradebook.write_bytes(EXAMPLES["Class test"]())
+    with sync_playwright() as playwright:
+        native, *jobs = np.median(
+            [one_run(playwright.chromium, page_file, gradebook) for _ in range(RUNS)], 0
+        )
+        print("| Job | On the clock | CPU | Target |\n|---|---|---|---|")
+        print(f"| `report --html` | {native[0]:.2f} s | {native[1]:.2f} s | |")
+        targets = {"First report, from a cold start": 8, "The report after an edit": 1}
+        for (name, most), times in zip(targets.items(), jobs, strict=True):
+            clock, cpu = (
+                f"{ours:.2f} s, {ours / theirs:.1f}x" for ours, theirs in zip(times, native, strict=True)
+            )
+            print(f"| {name} | {clock} | {cpu} | at most {most}x |", flush=True)
+        scrolling(playwright.chromium, page_file, 100_000, 20)
+        scrolling(playwright.chromium, page_file, 200, 2_000)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))

@@ -1,0 +1,1 @@
+"""The app: one page (`page/`), and one function behind it (`respond`)."""

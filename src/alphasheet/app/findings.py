@@ -1,0 +1,88 @@
+"""Findings as the page shows them, with a button for each remedy."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from alphasheet.errors import QuestionError
+from alphasheet.findings import Finding, Remedy
+from alphasheet.reading.layout.fields import OPTIONS, shown_fields
+from alphasheet.reading.reader import Table
+from alphasheet.wording import listed, shortened
+
+_MOST_NAMED, _LONGEST_NAMES = 2, 24  # on a button
+_ON_ITEMS = {"reverse": "Reverse", "exclude": "Leave out", "include": "Count", "credit": "Credit"}
+_ON_WORDS = ("words", "missing")
+_FIXED: dict[tuple[str, tuple[str, ...]], str] = {
+    ("blanks", ("zero",)): "Count them as 0",
+    ("blanks", ("missing",)): "Count them as not given",
+    ("by", ("none",)): "Keep them apart",
+    ("missing", ("none",)): "Count as scores",
+}
+# The column's control for an option that has none of its own.
+_CONTROL_FOR = {"key": "key", "scales": "words", "items": "role"}
+
+
+def _named(names: tuple[str, ...]) -> str:
+    if len(names) > 1 and (len(names) > _MOST_NAMED or len(listed(names)) > _LONGEST_NAMES):
+        return f"these {len(names):,}"
+    return shortened(listed(names), _LONGEST_NAMES)
+
+
+def _label(remedy: Remedy) -> str:
+    """What pressing it does.
+
+    >>> _label(Remedy("", "key", ("Q7=B",))), _label(Remedy("", "reverse", tuple("ABCDEFG")))
+    ('Use B', 'Reverse these 7')
+    """
+    setting, values, field = remedy.setting, remedy.values, OPTIONS[remedy.setting][1]
+    if not remedy.is_ready:
+        return "Choose…"
+    if (setting, values) in _FIXED:
+        return _FIXED[setting, values]
+    if setting in _ON_ITEMS:
+        return f"{_ON_ITEMS[setting]} {_named(values)}"
+    if setting == "key":
+        return f"Use {_named(tuple(each.rpartition('=')[2] for each in values))}"
+    if setting == "missing":
+        return f"Count {_named(values)} as no score"
+    if field.type.choices and field.scope != "column" and values:
+        return f"Use {values[0].replace('-', ' ')}"
+    return "Read it that way"
+
+
+def _button(remedy: Remedy) -> dict[str, Any] | None:
+    """Where only the user knows the value, it leads to the control for it."""
+    field = OPTIONS[remedy.setting][1]
+    if remedy.is_ready:
+        control = None
+    elif field.name in shown_fields(field.scope):
+        control = (field.scope, field.name)
+    elif field.name in _CONTROL_FOR:
+        control = ("column", _CONTROL_FOR[field.name])
+    else:
+        return None
+    return {"label": _label(remedy), "remedy": asdict(remedy), "field": control}
+
+
+def finding_view(finding: Finding, table: int | None = None, evidence: int | None = None) -> dict[str, Any]:
+    return {
+        "text": finding.text,
+        "severity": finding.severity.name.lower(),
+        "items": finding.items,
+        "buttons": [button for button in map(_button, finding.remedies) if button],
+        "table": table,
+        "evidence": evidence,
+        "words": (),
+    }
+
+
+def question_view(question: QuestionError, tables: Sequence[Table]) -> dict[str, Any]:
+    """Unknown words get a choice each, in place of the remedies that would treat them all alike."""
+    doubts = [(number, doubt) for number, table in enumerate(tables) for doubt in table.doubts]
+    findings = []
+    for finding, (number, doubt) in zip(question.findings, doubts, strict=True):
+        remedies = (each for each in finding.remedies if not (doubt.words and each.setting in _ON_WORDS))
+        view = finding_view(replace(finding, remedies=tuple(remedies)), number)
+        findings.append(view | {"words": doubt.words})
+    return {"findings": findings, "hasProposal": question.has_proposal}

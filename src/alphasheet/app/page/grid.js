@@ -1,0 +1,218 @@
+// The user's sheet as a grid, coloured by role. Only the cells in view exist. Row and column −1 are the letters
+// and the numbers.
+
+import { element, fill } from "./dom.js";
+import { cellArea, columnLetters, overlap, roleOf, roleOfCell } from "./roles.js";
+
+/** @import {Area, Line, Sheet, Table} from "./types.js" */
+/** @import {Tiles} from "./tiles.js" */
+
+// In pixels. The style sheet gets the first three from here.
+const [ROW_HEIGHT, LETTERS_HEIGHT, NUMBERS_WIDTH] = [28, 48, 112];
+const [CHARACTER_WIDTH, CELL_PADDING, NARROWEST, WIDEST] = [7.6, 26, 62, 200];
+const TALLEST = 15_000_000; // Firefox lays out nothing over 17.9 million. A longer sheet scrolls in proportion.
+
+export class Grid {
+  /** @type {Table[]} */
+  tables = [];
+  /** Its roles are the ones shown where tables share a row or a column. @type {Table | undefined} */
+  table;
+  /** @type {Area[]} */
+  selection = [];
+  /** @type {[number, number] | null} */
+  cursor = null;
+  height = 0;
+  width = 0;
+  /** @type {Tiles | undefined} */
+  #tiles;
+  /** Where each column starts, and the last one ends. */
+  #edges = [0];
+  #view = element("div", { class: "view", role: "rowgroup" });
+  #whole = element("div", { class: "whole" }, this.#view);
+
+  /** @param {HTMLElement} scroller */
+  constructor(scroller) {
+    this.scroller = scroller;
+    scroller.style.cssText = `--row: ${ROW_HEIGHT}px; --letters: ${LETTERS_HEIGHT}px; --numbers: ${NUMBERS_WIDTH}px`;
+    scroller.append(this.#whole);
+    scroller.addEventListener("scroll", () => this.draw());
+    new ResizeObserver(() => this.draw()).observe(scroller);
+  }
+
+  /** @param {Sheet} sheet @param {Tiles} tiles */
+  show(sheet, tiles) {
+    [this.height, this.width, this.#tiles] = [sheet.height, sheet.widths.length, tiles];
+    [this.selection, this.cursor, this.#edges] = [[], null, [0]];
+    let edge = 0;
+    for (const characters of sheet.widths) {
+      edge += Math.round(clamp(characters * CHARACTER_WIDTH + CELL_PADDING, NARROWEST, WIDEST));
+      this.#edges.push(edge);
+    }
+    this.#whole.style.width = `${NUMBERS_WIDTH + edge}px`;
+    this.#whole.style.height = `${Math.min(this.#fullHeight, TALLEST)}px`;
+    this.scroller.ariaRowCount = String(this.height + 1);
+    this.scroller.ariaColCount = String(this.width + 1);
+    this.scroller.scrollTo(0, 0);
+  }
+
+  get #fullHeight() {
+    return LETTERS_HEIGHT + this.height * ROW_HEIGHT;
+  }
+
+  /** Pixels of the sheet for each pixel that is scrolled. */
+  get #gearing() {
+    return Math.max(
+      1,
+      (this.#fullHeight - this.scroller.clientHeight) / (TALLEST - this.scroller.clientHeight),
+    );
+  }
+
+  get firstInView() {
+    return this.cellAt(NUMBERS_WIDTH, LETTERS_HEIGHT).map((at) => Math.max(at, 0));
+  }
+
+  get rowsInView() {
+    return Math.floor((this.scroller.clientHeight - LETTERS_HEIGHT) / ROW_HEIGHT);
+  }
+
+  /** The nearest cell to a point in the grid's box. @param {number} x @param {number} y @returns {[number, number]} */
+  cellAt(x, y) {
+    const down = y - LETTERS_HEIGHT + this.scroller.scrollTop * this.#gearing;
+    const across = x - NUMBERS_WIDTH + this.scroller.scrollLeft;
+    return [
+      y < LETTERS_HEIGHT ? -1 : Math.min(Math.floor(down / ROW_HEIGHT), this.height - 1),
+      x < NUMBERS_WIDTH
+        ? -1
+        : Math.min(
+            this.#edges.findLastIndex((edge) => edge <= across),
+            this.width - 1,
+          ),
+    ];
+  }
+
+  /** Scrolls a cell into view. @param {number} row @param {number} column */
+  reveal(row, column) {
+    const { scroller } = this;
+    if (row >= 0) {
+      const least = LETTERS_HEIGHT + (row + 1) * ROW_HEIGHT - scroller.clientHeight;
+      scroller.scrollTop = clamp(scroller.scrollTop * this.#gearing, least, row * ROW_HEIGHT) / this.#gearing;
+    }
+    if (column >= 0) {
+      const least = NUMBERS_WIDTH + this.#edges[column + 1] - scroller.clientWidth;
+      scroller.scrollLeft = clamp(scroller.scrollLeft, least, this.#edges[column]);
+    }
+  }
+
+  draw() {
+    const { clientWidth, clientHeight, scrollLeft, scrollTop } = this.scroller;
+    if (!this.#tiles || !clientWidth) return;
+    const [top, left] = this.firstInView;
+    const [bottom, right] = this.cellAt(clientWidth, clientHeight);
+    const tables = [this.table ?? [], this.tables]
+      .flat()
+      .filter((table) => overlap(table.extent, { top, left, bottom, right }));
+    const columns = Array.from({ length: right - left + 1 }, (_, i) => left + i);
+
+    /** @param {number} row @param {number} y */
+    const drawRow = (row, y) => {
+      const cells = columns.map((column) => {
+        const cell = row < 0 ? this.#label(tables, "column", column, top) : this.#cell(tables, row, column);
+        cell.style.left = `${NUMBERS_WIDTH + this.#edges[column] - scrollLeft}px`;
+        const end = row < 0 ? column + 1 : this.#endOfText(row, column);
+        cell.style.width = `${this.#edges[end] - this.#edges[column]}px`;
+        cell.classList.toggle("spills", end > column + 1);
+        return this.#marked(cell, row, column);
+      });
+      const number =
+        row < 0
+          ? element(
+              "div",
+              { role: "columnheader", class: "number" },
+              element("span", { class: "unseen" }, "Row"),
+            )
+          : this.#label(tables, "row", row, top);
+      const attributes = { role: "row", "aria-rowindex": row + 2, class: row < 0 && "letters" };
+      const made = element("div", attributes, this.#marked(number, row, -1), ...cells);
+      made.style.top = `${y}px`;
+      return made;
+    };
+
+    this.scroller.removeAttribute("aria-activedescendant");
+    const rows = [drawRow(-1, 0)];
+    const offset = LETTERS_HEIGHT - Math.round(scrollTop * this.#gearing);
+    for (let row = top; row <= bottom; row++) rows.push(drawRow(row, offset + row * ROW_HEIGHT));
+    this.#view.style.cssText = `width: ${clientWidth}px; height: ${clientHeight}px`;
+    fill(this.#view, ...rows);
+  }
+
+  /** A long text runs on into empty cells, up to this column. @param {number} row @param {number} column */
+  #endOfText(row, column) {
+    const needed = this.#edges[column] + (this.#tiles?.text(row, column)?.length ?? 0) * CHARACTER_WIDTH;
+    let end = column + 1;
+    while (end < this.width && this.#edges[end] < needed && this.#tiles?.text(row, end) === "") end += 1;
+    return end;
+  }
+
+  /** @param {Table[]} tables @param {number} row @param {number} column */
+  #cell(tables, row, column) {
+    const text = this.#tiles?.text(row, column);
+    const cell = element("div", { role: "gridcell", title: text || null }, text);
+    const table = tables.find(({ extent }) => overlap(extent, cellArea(row, column)));
+    if (table) {
+      const { role, doubtful, isHeading } = roleOfCell(table, row, column);
+      cell.dataset.role = role;
+      cell.classList.toggle(
+        "doubtful",
+        doubtful || (role === "item" && table.unknownWords.includes(text ?? "")),
+      );
+      cell.classList.toggle("heading", isHeading);
+    }
+    cell.classList.toggle("pending", text === undefined);
+    return cell;
+  }
+
+  /**
+   * A column's letters or a row's number, with its role.
+   * @param {Table[]} tables @param {"row" | "column"} of @param {number} at @param {number} top
+   */
+  #label(tables, of, at, top) {
+    const table = tables.find((each) => roleOf(each, of, at));
+    const line = table && roleOf(table, of, at);
+    const isHeadingGone = of === "column" && line && !table.turned && (table.header ?? Infinity) < top;
+    const name = of === "row" ? String(at + 1) : isHeadingGone ? line.name : columnLetters(at);
+    const attributes = { role: `${of}header`, class: of === "row" && "number", title: line?.reason || null };
+    return element("div", attributes, element("span", {}, name), line && roleChip(line));
+  }
+
+  /** Outlines the selection. @param {HTMLElement} cell @param {number} row @param {number} column */
+  #marked(cell, row, column) {
+    cell.ariaColIndex = String(column + 2);
+    const area = this.selection.find((each) => overlap(each, cellArea(row, column)));
+    if (area) {
+      cell.ariaSelected = "true";
+      const edges = { top: row, bottom: row, left: column, right: column };
+      for (const [edge, at] of Object.entries(edges)) {
+        cell.classList.toggle(edge, area[/** @type {keyof Area} */ (edge)] === at);
+      }
+    }
+    if (row === this.cursor?.[0] && column === this.cursor[1]) {
+      cell.id = "cursor";
+      this.scroller.setAttribute("aria-activedescendant", cell.id);
+    }
+    return cell;
+  }
+}
+
+/** @param {Pick<Line, "role" | "label" | "doubtful">} line */
+export function roleChip({ role, label, doubtful }) {
+  return element(
+    "span",
+    { class: doubtful ? "chip doubtful" : "chip", "data-role": role },
+    doubtful ? `${label}?` : label,
+  );
+}
+
+/** @param {number} value @param {number} least @param {number} most */
+export function clamp(value, least, most) {
+  return Math.min(Math.max(value, least), most);
+}
