@@ -29,6 +29,12 @@ def without_empty(values: Floats) -> Floats:
     return values if rows.all() and columns.all() else values[np.ix_(rows, columns)]
 
 
+def ratings_each(values: Floats) -> float:
+    """The k of ICC(·,k): the harmonic mean of the number of ratings to a unit."""
+    counts = np.count_nonzero(~np.isnan(values), axis=1)
+    return 1 / float(np.mean(1 / counts[counts > 0]))
+
+
 def _one_way(z: Floats) -> tuple[_MeanSquare, _MeanSquare]:
     """Between and within the units."""
     given = ~np.isnan(z)
@@ -81,13 +87,13 @@ def _absolute(units: _MeanSquare, raters: _MeanSquare, error: _MeanSquare, tail:
 
 
 def intraclass(values: Floats, confidence: float) -> dict[str, Interval]:
-    """A row per unit and a column per rater. With gaps, k is the harmonic mean of the ratings to a unit."""
+    """A row per unit and a column per rater."""
     given = ~np.isnan(values)
     ratings, counts = values[given], np.count_nonzero(given, axis=1)
     if np.count_nonzero(counts > 1) < 2 or not np.ptp(ratings):
         raise UndefinedError("The ICCs need two or more units that were rated twice, and ratings that vary.")
     z = (without_empty(values) - ratings.mean()) / ratings.std()
-    tail, k = (1 - confidence) / 2, 1 / float(np.mean(1 / counts[counts > 0]))
+    tail, k = (1 - confidence) / 2, ratings_each(values)
     units, raters, error = _two_way(z)
     singles = [
         _of_ratio(*_one_way(z), tail),

@@ -1,14 +1,33 @@
 """Markers' agreement, and the dependability of marks (generalizability theory; Brennan 2001)."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.additive import Additive
+from alphasheet.core.advice import critical_z, fisher_z
 from alphasheet.core.interval import student_quantile
 
 _FEWEST_SCRIPTS = 10  # for an SD worth comparing
 _ROUNDS = 6  # each of which about halves what is left to settle
 _WIDER = 1.25  # times the others' SD, which moves a script two SDs from the mean by half of one
+_MANY_MARKERS = 20  # whose median distance from 0 is a steady measure of how much markers usually differ
+_OUTLYING = 2.5 * 1.4826  # median distances: 2.5 robust SDs, the usual rule for an outlier
+
+
+@dataclass(frozen=True, eq=False)
+class Markers:
+    """For each marker, beside the others at the same station."""
+
+    severity: Floats  # marks below what the average marker gives the same script; NaN with nobody to compare
+    margin: Floats  # half of its interval
+    stands_out: Bools  # more severe or more lenient than the others, beyond chance over all markers
+    agreement: Floats  # the correlation with the others who marked the same scripts
+    distance: Floats  # the mean distance from them in marks, severity aside
+    out_of_step: Bools  # agrees less than the usual marker does, beyond chance
+    spread: Floats  # their SD over the median marker's, on the same scripts
+    spread_stands_out: Bools
 
 
 def means_by(values: Floats, numbers: Ints) -> Floats:
@@ -24,7 +43,28 @@ def dependability(fit: Additive, markers: float, adjusted: bool) -> float:
     return fit.student_variance / (fit.student_variance + error / markers)
 
 
-def severity_errors(given: Bools, fit: Additive) -> Floats:
+def compare_markers(values: Floats, fit: Additive, stations: Ints, confidence: float) -> Markers:
+    """`fit` is of the `values`, with the `stations` as fixed effects. Without stations they are all 0."""
+    given, k = ~np.isnan(values), values.shape[1]
+    severity, errors = np.where(fit.comparable > 0, -fit.item_effects, np.nan), _severity_errors(given, fit)
+    effects = np.count_nonzero(given.any(axis=0)) + np.count_nonzero(given.any(axis=1)) - 1
+    freedom, tail = max(int(given.sum() - effects), 1), (1 - confidence) / 2
+    stands_out = np.abs(severity) > student_quantile(tail / k, freedom) * errors
+    # All examiners differ a little, and over a circuit of stations that evens out. Only outliers matter.
+    if stations.any() and np.count_nonzero(fit.comparable) >= _MANY_MARKERS:
+        stands_out &= np.abs(severity) > _OUTLYING * np.nanmedian(np.abs(severity))
+    shared, agreement, distance = _agreement(values, fit)
+    # Stations differ in how far they spread students, and in how well they agree with the rest.
+    out_of_step, uneven, spread = np.zeros(k, bool), np.zeros(k, bool), np.full(k, np.nan)
+    for station in np.unique(stations):
+        at = stations == station
+        out_of_step[at] = _out_of_step(shared[at], agreement[at], k)
+        spread[at], uneven[at] = _spreads(values[:, at] - fit.item_effects[at], confidence, k)
+    margin = student_quantile(tail, freedom) * errors
+    return Markers(severity, margin, stands_out, agreement, distance, out_of_step, spread, uneven)
+
+
+def _severity_errors(given: Bools, fit: Additive) -> Floats:
     """No less than each marker's own scripts allow.
 
     Among a few markers their variance is often estimated as 0, and the model's errors vanish with it.
@@ -35,7 +75,7 @@ def severity_errors(given: Bools, fit: Additive) -> Floats:
     return np.asarray(np.maximum(fit.item_errors, own * fit.comparable))
 
 
-def agreement(values: Floats, fit: Additive) -> tuple[Floats, Floats, Floats]:
+def _agreement(values: Floats, fit: Additive) -> tuple[Floats, Floats, Floats]:
     """For each marker, against the mean of the others who marked the same scripts, severity aside:
 
     the number of such scripts, the correlation, and the mean distance in marks.
@@ -55,6 +95,14 @@ def agreement(values: Floats, fit: Additive) -> tuple[Floats, Floats, Floats]:
     return n.astype(float), correlations, mean(np.abs(adjusted - theirs))
 
 
+def _out_of_step(n: Floats, correlations: Floats, n_tests: int) -> Bools:
+    """Below the median marker by more than chance over all markers, by Fisher's z."""
+    z = fisher_z(correlations)
+    if np.count_nonzero(~np.isnan(z)) < 3:
+        return np.zeros(len(n), dtype=bool)
+    return np.asarray((np.nanmedian(z) - z) * np.sqrt(np.maximum(n - 3, 0)) > critical_z(n_tests))
+
+
 def _against_the_others(values: Floats, scaled: Floats) -> tuple[Floats, Floats]:
     """Each marker's SD over that of the others' `scaled` marks on the same scripts, and Student's t for it.
 
@@ -71,7 +119,7 @@ def _against_the_others(values: Floats, scaled: Floats) -> tuple[Floats, Floats]
     return ratios, ts
 
 
-def spreads(values: Floats, confidence: float, n_tests: int) -> tuple[Floats, Bools]:
+def _spreads(values: Floats, confidence: float, n_tests: int) -> tuple[Floats, Bools]:
     """Each marker's SD as a multiple of the median marker's on the same scripts, and whether it stands out.
 
     Severity is already out of the `values`. The others are first brought to the median marker's range, so

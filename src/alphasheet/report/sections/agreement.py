@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from alphasheet.arrays import Floats
 from alphasheet.core.agreement import Agreement, Level
 from alphasheet.core.bootstrap import Resampling
+from alphasheet.core.icc import ratings_each, without_empty
 from alphasheet.core.interval import Interval
 from alphasheet.core.polychoric import MOST_CATEGORIES
 from alphasheet.errors import UndefinedError
@@ -110,15 +112,14 @@ def _sentence_on_codes(found: AgreementFigures) -> str:
     )
 
 
-def _sentence_on_marks(found: AgreementFigures, complete: bool) -> str | None:
+def _sentence_on_marks(found: AgreementFigures, marks: Floats) -> str | None:
     if not found.icc or math.isnan(found.icc["2,k"].estimate):
         return None
     mean, one = (stated(f"ICC({form})", found.icc[form]) for form in ("2,k", "2,1"))
-    return (
-        f"Inter-rater reliability ({counted(found.n_raters, 'rater')}, N = {found.icc['2,k'].n_cases:,}; "
-        f"{_MODELS['2']}{'' if complete else '; REML'}) was {mean}, for the mean rating, and {one}, for a "
-        "single one."
-    )
+    design = f"{counted(found.n_raters, 'rater')}, N = {found.icc['2,k'].n_cases:,}; {_MODELS['2']}"
+    if np.isnan(without_empty(marks)).any():
+        design += f"; by REML, with k = {ratings_each(marks):.2g}"
+    return f"Inter-rater reliability ({design}) was {mean}, for the mean rating, and {one}, for a single one."
 
 
 def section(analysis: Analysis) -> Section:
@@ -132,8 +133,9 @@ def section(analysis: Analysis) -> Section:
         if scores.categories:
             raise
         return Section()  # the markers' own section says why
-    few = not scores.markers and agreement.n_categories <= MOST_CATEGORIES
-    found = figures(agreement, exact=bool(scores.categories) or few)
+    # Exact agreement means something for codes and short scales, and nothing for means over criteria.
+    is_short_scale = not scores.markers and agreement.n_categories <= MOST_CATEGORIES
+    found = figures(agreement, exact=bool(scores.categories) or is_short_scale)
     whole = table(found, plan.confidence)
     known = whole.take(np.flatnonzero(~np.isnan(np.array(whole.columns[1].values, float))).tolist())
     findings = [Finding("undefined", reason) for reason in found.reasons]
@@ -146,7 +148,7 @@ def section(analysis: Analysis) -> Section:
         findings.append(_verdict(found))
         known = replace(known, place="summary")
     else:
-        apa = _sentence_on_marks(found, not np.isnan(measured.marks(analysis).values[analysis.rows]).any())
+        apa = _sentence_on_marks(found, measured.marks(analysis).values)
     if apa:
         findings.append(Finding("apa", f"For a paper: {apa}", Severity.ADVICE))
     return Section(fields | {"apa": apa}, tuple(findings), (known,))

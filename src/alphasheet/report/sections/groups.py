@@ -30,24 +30,24 @@ _BASES = {
 
 
 def section(analysis: Analysis, to_share: bool = True) -> Section:
-    """What is `to_share` gives away no small group's figures. The fields have them in any case."""
+    """With `to_share`, no sentence, table or chart has a small group's figures. The fields always do."""
     findings: list[Finding] = []
     tables, charts, found = [], [], comparisons(analysis)
     rows = np.flatnonzero(has_result(analysis))
     for every, whole in zip(with_results(analysis), found, strict=True):
         key, by, comparison = "groups" if whole is found[0] else "versions", every, whole
         small, unlabelled = np.bincount(every.groups).min() < FEWEST_JUDGED, len(rows) - len(every.rows)
-        # A mark is someone's own even without a class. A survey's comparison is left exact.
-        if to_share and (
-            small or (0 < unlabelled < FEWEST_JUDGED and analysis.scores.kind != "questionnaire")
-        ):
+        # The whole less the groups gives away the marks of the few who have no group. In a survey nobody
+        # knows who those are, so its groups stay as they were given.
+        few_left = 0 < unlabelled < FEWEST_JUDGED and analysis.scores.kind != "questionnaire"
+        if to_share and (small or few_left):
             by = without_small_groups(every, rows)
             if small:
                 findings.append(_of_small_groups(every, by))
             if len(by.names) < 2:
                 continue
             comparison = compare(analysis, by)
-        if to_share:  # a scale that few of a group answered
+        if to_share:  # without the scales that only a few of some group answered
             parts = (part for part in comparison.scales if min(g.n for g in part.groups) >= FEWEST_JUDGED)
             comparison = replace(comparison, scales=tuple(parts))
         words = _Words(analysis, by, comparison)
@@ -114,9 +114,8 @@ def items_table(comparison: Comparison) -> Table:
     return Table(
         "groups_items",
         f"Items by {comparison.by}",
-        "Delta compares the group with others of the same ability on the fair items, and is positive "
-        " where the group scores "
-        "higher. Class A is negligible or within chance, B is moderate and C is large.",
+        "Delta compares the group with others of the same ability on the fair items, and is positive where "
+        "the group scores higher. Class A is negligible or within chance, B is moderate and C is large.",
         (
             Column("name", "Item", [item.name for item in items]),
             Column("group", comparison.by, [item.group for item in items]),
@@ -204,7 +203,7 @@ class _Words:
         return f" That is on one scale of all {every:,} items{link}."
 
     def versions(self) -> str:
-        """Without shared items to go by, it takes random dealing to lay a gap at the versions' door."""
+        """Without shared items, a gap is the versions' doing only if they were dealt at random."""
         linked = self.comparison.basis == "common scale"
         gaps, said = self.comparison.easier if linked else self.comparison.gaps, []
         for gap in gaps[:_MOST_SAID]:
@@ -243,21 +242,22 @@ class _Words:
         if flagged := sorted(
             (item for item in items if item.flag), key=lambda item: -abs(item.purified_delta)
         ):
-            names = short_names((item.name for item in flagged), self.analysis.scores.items)
-            said = (
-                f"{name} is {item.flag[0].lower()}{item.flag[1:]}"
-                for name, item in zip(names, flagged, strict=True)
+            by_flag: dict[str, list[str]] = {}  # such as "Harder for Abroad"
+            for item in flagged:
+                by_flag.setdefault(item.flag, []).append(item.name)
+            gaps = (
+                f"{listed(short_names(names, self.analysis.scores.items), _MOST_SAID)} "
+                f"{'is' if len(names) == 1 else 'are'} {flag[0].lower()}{flag[1:]}"
+                for flag, names in by_flag.items()
             )
-            ratings = self.of_ratings
-            cause = (
-                "the wording"
-                if ratings
-                else "the key and the print"
-                if self.by.of_versions
-                else "the wording, and what was taught"
-            )
-            alike = f"{self.analysis.person}s of the same {'level' if ratings else 'ability'}"
-            text = f"Among {alike}, {listed(said, _MOST_SAID)}. Check {cause}."
+            if self.of_ratings:
+                cause = "the wording"
+            elif self.by.of_versions:
+                cause = "the key and the print"
+            else:
+                cause = "the wording, and what was taught"
+            alike = f"{self.analysis.person}s of the same {'level' if self.of_ratings else 'ability'}"
+            text = f"Among {alike}, {listed(gaps, _MOST_SAID)}. Check {cause}."
             yield Finding("unfair-items", text, Severity.ADVICE, tuple(item.name for item in flagged))
         elif any(item.ets_class for item in items):
             yield Finding(

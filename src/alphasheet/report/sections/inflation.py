@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from alphasheet.arrays import Ints
 from alphasheet.core.speededness import NEARLY_ALL
 from alphasheet.core.straightlining import straightliners
 from alphasheet.errors import UndefinedError
@@ -43,23 +44,25 @@ def _reliability(scores: Scores) -> float:
 
 
 @once
-def _in_earnest(analysis: Analysis) -> tuple[Scores, int, float] | None:
-    if analysis.scores.kind != "questionnaire":
-        return None
-    rows, expected = straightliners(as_answered(analysis.scores).values)
-    if not len(rows):
-        return None
+def _straightliners(analysis: Analysis) -> tuple[Ints, float]:
+    """Their rows, and how many would give one answer throughout in earnest."""
+    return straightliners(as_answered(analysis.scores).values)
+
+
+def _without_straightliners(analysis: Analysis) -> Scores:
     values = analysis.scores.values.copy()
-    values[rows] = np.nan
-    return replace(analysis.scores, values=values, skipped=None), len(rows), expected
+    values[_straightliners(analysis)[0]] = np.nan
+    return replace(analysis.scores, values=values, skipped=None)
 
 
 @once
 def careless(analysis: Analysis) -> Careless | None:
-    if not (found := _in_earnest(analysis)):
+    if analysis.scores.kind != "questionnaire":
         return None
-    scores, n, expected = found
-    return Careless(n, expected, _reliability(scores))
+    rows, expected = _straightliners(analysis)
+    if not len(rows):
+        return None
+    return Careless(len(rows), expected, _reliability(_without_straightliners(analysis)))
 
 
 @once
@@ -73,12 +76,13 @@ def speeded(analysis: Analysis) -> Speeded | None:
 
 
 def _careless(analysis: Analysis) -> Iterator[Finding]:
-    if not ((found := careless(analysis)) and (earnest := _in_earnest(analysis))):
+    if not (found := careless(analysis)):
         return
     without = shown(found.reliability_without)
     if several(analysis):
+        earnest = _without_straightliners(analysis)
         without = listed(
-            f"{shown(_reliability(earnest[0].take_items(scale.columns)))} for "
+            f"{shown(_reliability(earnest.take_items(scale.columns)))} for "
             f"{shortened(scale.name, _LONGEST_NAME)}"
             for scale in scales(analysis)
         )

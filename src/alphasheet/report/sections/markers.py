@@ -7,13 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from alphasheet.arrays import Bools, Floats
 from alphasheet.core.additive import Additive, fit_additive
-from alphasheet.core.advice import critical_z, fisher_z
 from alphasheet.core.alpha import items_needed, step_up
-from alphasheet.core.icc import intraclass
-from alphasheet.core.interval import student_quantile
-from alphasheet.core.markers import agreement, dependability, means_by, severity_errors, spreads
+from alphasheet.core.icc import intraclass, ratings_each
+from alphasheet.core.markers import compare_markers, dependability, means_by
 from alphasheet.core.pairwise import pairwise
 from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding, Severity
@@ -30,9 +27,6 @@ _GOOD = 0.8
 _MOST_MARKERS = 10  # for one script; nobody plans for more
 _HOPELESS = 0.01  # one marker's dependability, below which hundreds would be needed
 _LEAST_MOVE = 0.05  # of a mark; less is shown as 0.0
-# Among many examiners all differ a little, and over a circuit that evens out. One is named for lying 2.5
-# robust SDs from the rest, the usual rule for an outlier; such an SD is 1.48 median distances.
-_MANY_EXAMINERS, _OUTLYING = 20, 2.5 * 1.4826
 _LONGEST_NAME = 30
 
 
@@ -70,16 +64,15 @@ class Marking:
 def marking(analysis: Analysis) -> Marking:
     marks = measured.marks(analysis)
     fit = fit_additive(marks.values, marks.stations, marks.panels)
-    each = 1 / float(np.mean(1 / (~np.isnan(marks.values[analysis.rows])).sum(axis=1)))
+    each = ratings_each(marks.values)
     # The adjusted figure is the headline, which also pays for not knowing each severity exactly.
     adjusted = math.nan if analysis.parts else reliability(analysis).estimate
-    # How severe a whole panel is, and so how far a raw mark is off, cannot be known.
-    raw = (
-        math.nan
-        if marks.panels.any() and not marks.has_stations
-        else dependability(fit, each, adjusted=False)
-    )
-    if marks.shares_stations:  # the model takes a performance that two markers saw for two
+    raw = dependability(fit, each, adjusted=False)
+    if marks.panels.any() and not marks.has_stations:
+        raw = math.nan  # how severe a whole panel is, and so how far a raw mark is off, cannot be known
+    elif marks.shares_stations:
+        # The model takes two marks of one performance for two performances, which flatters both of its
+        # figures alike. The headline does not, so it gives the correction.
         raw *= adjusted / dependability(fit, each, adjusted=True)
     ones = step_up([raw, adjusted], 1 / each).tolist()
     needed = ({target: items_needed(one, target) for target in TARGETS if one > _HOPELESS} for one in ones)
@@ -87,58 +80,35 @@ def marking(analysis: Analysis) -> Marking:
     return Marking(_markers(analysis, fit), *variances, each, raw, adjusted, *needed)
 
 
-def _out_of_step(n: Floats, correlations: Floats, n_tests: int) -> Bools:
-    """Below the usual marker by more than chance over all markers, by Fisher's z."""
-    z = fisher_z(correlations)
-    if np.count_nonzero(~np.isnan(z)) < 3:
-        return np.zeros(len(n), dtype=bool)
-    return np.asarray((np.nanmedian(z) - z) * np.sqrt(np.maximum(n - 3, 0)) > critical_z(n_tests))
-
-
 def _markers(analysis: Analysis, fit: Additive) -> tuple[Marker, ...]:
-    marks, confidence = measured.marks(analysis), analysis.request.resampling.confidence
-    given = ~np.isnan(marks.values)
-    counts, tail = given.sum(axis=0), (1 - confidence) / 2
-    shared, correlations, distances = agreement(marks.values, fit)
-    freedom = max(int(counts.sum() - np.count_nonzero(counts)) - len(analysis.rows) + 1, 1)
-    errors = severity_errors(given, fit)
-    margins = student_quantile(tail, freedom) * errors
-    severities = np.where(fit.comparable > 0, -fit.item_effects, np.nan)
-    clear = np.abs(severities) > student_quantile(tail / len(counts), freedom) * errors
-    if marks.has_stations and np.count_nonzero(fit.comparable) >= _MANY_EXAMINERS:
-        clear &= np.abs(severities) > _OUTLYING * np.nanmedian(np.abs(severities))
-    # Stations differ in how far they spread students, and in how well they agree with the rest.
-    erratic, uneven = np.zeros((2, len(counts)), bool)
-    ratios = np.full(len(counts), np.nan)
-    for station in np.unique(marks.stations):
-        at = marks.stations == station
-        erratic[at] = _out_of_step(shared[at], correlations[at], len(counts))
-        ratios[at], uneven[at] = spreads(marks.values[:, at] - fit.item_effects[at], confidence, len(counts))
-    found = []
+    marks = measured.marks(analysis)
+    found = compare_markers(marks.values, fit, marks.stations, analysis.request.resampling.confidence)
+    counts, markers = np.count_nonzero(~np.isnan(marks.values), axis=0), []
     for j in np.flatnonzero(counts).tolist():
-        severity = float(severities[j])
-        flags = (
-            ("Severe" if severity > 0 else "Lenient") if clear[j] else "",
-            "Out of step with the others" if erratic[j] else "",
-            ("Wide range" if ratios[j] > 1 else "Narrow range") if uneven[j] else "",
-        )
+        severity, flags = float(found.severity[j]), []
+        if found.stands_out[j]:
+            flags.append("Severe" if severity > 0 else "Lenient")
+        if found.out_of_step[j]:
+            flags.append("Out of step with the others")
+        if found.spread_stands_out[j]:
+            flags.append("Wide range" if found.spread[j] > 1 else "Narrow range")
         marker = Marker(
             marks.names[j],
             int(counts[j]),
             float(marks.means[j]),
             severity,
-            low=severity - float(margins[j]),
-            high=severity + float(margins[j]),
-            agreement=float(correlations[j]),
-            distance=float(distances[j]),
-            flag="; ".join(filter(None, flags)),
-            stands_out=bool(clear[j]),
-            out_of_step=bool(erratic[j]),
-            spread=float(ratios[j]),
-            spread_stands_out=bool(uneven[j]),
+            low=severity - float(found.margin[j]),
+            high=severity + float(found.margin[j]),
+            agreement=float(found.agreement[j]),
+            distance=float(found.distance[j]),
+            flag="; ".join(flags),
+            stands_out=bool(found.stands_out[j]),
+            out_of_step=bool(found.out_of_step[j]),
+            spread=float(found.spread[j]),
+            spread_stands_out=bool(found.spread_stands_out[j]),
         )
-        found.append(marker)
-    return tuple(found)
+        markers.append(marker)
+    return tuple(markers)
 
 
 def section(analysis: Analysis) -> Section:
@@ -195,12 +165,10 @@ def _findings(analysis: Analysis, found: Marking) -> Iterator[Finding]:
         )
         yield Finding("out-of-step", text, Severity.ADVICE, tuple(marker.name for marker in erratic))
     if uneven := [marker for marker in found.markers if marker.spread_stands_out]:
-        ranges = (
-            f"{'wide' if marker.spread > 1 else 'narrow'} for {_who([marker])} ({marker.spread:.1f})"
-            for marker in uneven
-        )
+        ranges = (f"{marker.spread:.1f} for {_who([marker])}" for marker in uneven)
         text = (
-            f"Markers use different ranges. As a multiple of the usual SD, it is {listed(ranges, 6)}. "
+            "Some markers use a narrow or a wide range. As a multiple of the usual marker's, their SD is "
+            f"{listed(ranges, 6)}. "
             "Adjusting for severity does not mend that, so the highest and lowest marks depend on who gave "
             "them. Agree on what a top and a bottom script look like."
         )
@@ -219,12 +187,16 @@ def _dependability(analysis: Analysis, found: Marking) -> str:
         if raw == adjusted
         else f"{adjusted} if marks are adjusted, and {raw} if not"
     )
-    first, second = (f", which is {form}," if form else "" for form in _forms(analysis))
+    as_raw, as_adjusted = shown(found.dependability_raw), shown(found.dependability_adjusted)
+    if stations:
+        return (
+            f"Dependability is {as_raw} for the raw mark and {as_adjusted} for the adjusted one. "
+            f"To reach {_GOOD:.2f}, each student needs {how}, over stations like these."
+        )
+    raw_form, adjusted_form = _forms(analysis)
     return (
-        f"Dependability is {shown(found.dependability_raw)} for the raw mark{first} and "
-        f"{shown(found.dependability_adjusted)} for the adjusted one{second.rstrip(',')}. "
-        f"To reach {_GOOD:.2f}, each {'student' if stations else 'script'} needs {how}"
-        f"{', over stations like these' if stations else ''}."
+        f"Dependability is {as_raw} for the raw mark, which is {raw_form}, and {as_adjusted} for the "
+        f"adjusted one, which is {adjusted_form}. To reach {_GOOD:.2f}, each script needs {how}."
     )
 
 
