@@ -5,7 +5,7 @@ from dataclasses import replace
 from alphasheet.reading.forms import forms
 from alphasheet.reading.options import Options
 from alphasheet.reading.own_sheets import SETUP_MARK
-from alphasheet.reading.questions import read_scores, settled
+from alphasheet.reading.questions import read_scores, weighed_tables
 from alphasheet.reading.setup.record import HEADINGS
 from alphasheet.reading.sheets import Sheet
 from alphasheet.workbook.setup_sheet import draw_setup
@@ -25,7 +25,7 @@ class Book:
 
     def analyse(self, **options):
         """Draws the Setup sheets anew."""
-        self.forms = forms(self.sheets, settled(self.sheets, Options(**options)), Options(**options))
+        self.forms = forms(self.sheets, weighed_tables(self.sheets, Options(**options)), Options(**options))
         replaced = [form.replaces for form in self.forms if form.replaces]
         self.sheets = [sheet for sheet in self.sheets if sheet.name not in replaced]
         self.sheets += [Sheet(each.title, each.rows, mark=SETUP_MARK) for each in map(draw_setup, self.forms)]

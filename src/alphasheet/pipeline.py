@@ -14,8 +14,8 @@ from alphasheet.reading.formats.files import read_book
 from alphasheet.reading.layout.fields import fields_of
 from alphasheet.reading.layout.settings import settings_text
 from alphasheet.reading.options import Options
-from alphasheet.reading.proposing.said import says_something
-from alphasheet.reading.questions import question, settled
+from alphasheet.reading.proposing.overrides import has_choices
+from alphasheet.reading.questions import question, weighed_tables
 from alphasheet.reading.reader import Table
 from alphasheet.reading.sheets import Book, Sheet
 from alphasheet.report.model import Report
@@ -90,7 +90,7 @@ def load(content: bytes, name: str = "", options: Options | None = None) -> Sour
 
 def read(source: Source, options: Options | None = None) -> Result:
     """The tables and the question, without a report."""
-    tables = settled(source.book.sheets, options := options or Options())
+    tables = weighed_tables(source.book.sheets, options := options or Options())
     return Result(source, options, tables, question(tables), [])
 
 
@@ -138,11 +138,11 @@ def settings(result: Result) -> str:
     edits = []
     for table in result.tables:
         edit = replace(
-            table.said, confirmed=(*(table.said.confirmed or ()), *table.proposal.overrides) or None
+            table.choices, confirmed=(*(table.choices.confirmed or ()), *table.proposal.contradicted) or None
         )
         if len(result.tables) == 1 and not table.findings:
             edit = replace(edit, sheet=None, title=None, headings=())
-        edits += [edit] if says_something(edit) else []
+        edits += [edit] if has_choices(edit) else []
     return settings_text(given, edits)
 
 

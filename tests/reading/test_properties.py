@@ -143,7 +143,7 @@ def test_each_remedy_that_a_message_offers_works(trouble):
         ((table, scores),) = read_scores(sheets, Options(yes=True).answered(remedy))
         if "items" in remedy.when:
             assert f"{len(scores.items)} items" in remedy.when
-        ((_, again),) = read_scores(sheets, Options(layouts=(table.said,), decimal=table.options.decimal))
+        ((_, again),) = read_scores(sheets, Options(layouts=(table.choices,), decimal=table.options.decimal))
         assert_same(scores, again)
 
 

@@ -15,8 +15,8 @@ from alphasheet.reading.layout.fields import FIELDS
 from alphasheet.reading.layout.settings import parse_settings
 from alphasheet.reading.options import Options
 from alphasheet.reading.own_sheets import REPORT_MARK
-from alphasheet.reading.proposing.said import says_something
-from alphasheet.reading.setup import obeyed
+from alphasheet.reading.proposing.overrides import has_choices
+from alphasheet.reading.setup import with_setup_choices
 from alphasheet.reading.sheets import Sheet
 from tests.reading.invented import cells, holds, marks, names, random_layout
 from tests.setups import Book, find, gist
@@ -162,7 +162,7 @@ CHOICES = {
 def test_each_choice_is_obeyed_and_outlasts_the_next_analysis(label):
     typed, name, value = CHOICES[label]
     book = Book(ROWS).type(label, typed).analyse()
-    options = obeyed(book.sheets)
+    options = with_setup_choices(book.sheets)
     assert getattr(options if list(CHOICES).index(label) < 8 else options.layouts[0], name) == value
 
 
@@ -259,10 +259,10 @@ def test_a_choice_for_the_workbook_can_be_changed_or_cleared_on_any_of_its_sheet
     book = Book(sheets=[Sheet("9A", ROWS), Sheet("9B", ROWS)])
     assert book.type("Seed", 1.0, title="Setup 9A").analyse().cell("Seed", title="Setup 9B") == 1
     assert book.type("Seed", 2.0, title="Setup 9B").analyse().cell("Seed", title="Setup 9A") == 2
-    assert obeyed(book.type("Seed", None, title="Setup 9B").analyse().sheets).seed == 0
+    assert with_setup_choices(book.type("Seed", None, title="Setup 9B").analyse().sheets).seed == 0
     book.type("Seed", 3.0, title="Setup 9A").type("Seed", 4.0, title="Setup 9B")
     with pytest.raises(AlphasheetError, match="says otherwise"):
-        obeyed(book.sheets)
+        with_setup_choices(book.sheets)
 
 
 def test_a_copy_of_a_setup_sheet_does_not_silently_overrule_it():
@@ -275,7 +275,7 @@ def test_a_copy_of_a_setup_sheet_does_not_silently_overrule_it():
 @pytest.mark.parametrize("seed", range(20))
 def test_a_sheet_that_nobody_touched_says_nothing(seed):
     book = Book(random_layout(seed).rows).analyse()
-    assert not any(map(says_something, obeyed(book.sheets).layouts))
+    assert not any(map(has_choices, with_setup_choices(book.sheets).layouts))
     assert not book.forms[0].notes and not any(line.note for line in book.forms[0].lines)
 
 

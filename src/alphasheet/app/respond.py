@@ -15,7 +15,7 @@ from alphasheet.errors import AlphasheetError
 from alphasheet.limits import check_unpacked_size
 from alphasheet.reading.options import Options
 from alphasheet.reading.reader import Table, read_tables
-from alphasheet.reading.setup import obeyed
+from alphasheet.reading.setup import with_setup_choices
 from alphasheet.reading.sheets import Sheet
 from alphasheet.report.parts import Document
 
@@ -73,7 +73,9 @@ class _Held:
                 outcome = _Outcome([], refusal=refusal)
                 with suppress(AlphasheetError):
                     every = source.book.sheets
-                    outcome = _Outcome(read_tables(every, obeyed(every, options)), refusal=refusal)
+                    outcome = _Outcome(
+                        read_tables(every, with_setup_choices(every, options)), refusal=refusal
+                    )
             self._outcome = options, outcome
         return self._outcome[1]
 

@@ -136,9 +136,9 @@ def _column_lines(table: Table) -> Iterator[tuple[str, ...]]:
                 place = f"{first.place}-{last.place}" if first.place else ""
                 name = f"{shortened(first.name, 16)} … {shortened(last.name, 16)}"
             examples = itertools.islice(filter(None, grid.texts(j, slice(10 * _EXAMPLES))), _EXAMPLES)
-            read_as = {"ignored": "left out", "item": counted(len(part), "item").removeprefix("1 ")}.get(
-                role or "", role
-            )
+            read_as = "left out" if role == "ignored" else role
+            if role == "item" and len(part) > 1:
+                read_as = counted(len(part), "item")
             yield (
                 "?" if is_doubtful else "",
                 place,

@@ -102,7 +102,8 @@ def _fill(job: Job, result: pipeline.Result) -> Outcome:
         asked = result.question.finding.for_terminal()
         asked += f"\n  Or answer in the Setup sheet of {target}, and fill that file."
         topic = tuple(
-            (table.headings, *((d.code, d.items, d.kept) for d in table.doubts)) for table in result.tables
+            (table.headings, *((d.code, d.items, d.confirmation) for d in table.doubts))
+            for table in result.tables
         )
         return Outcome(job.source, rows, target, asked, tuple(notes), topic=topic)
     found = result.reports[0].document.notes

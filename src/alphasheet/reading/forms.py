@@ -13,7 +13,7 @@ from alphasheet.reading.layout.values import NONE
 from alphasheet.reading.options import Options
 from alphasheet.reading.reader import Table
 from alphasheet.reading.setup import read_setups
-from alphasheet.reading.setup.cells import FIELDS, WORKBOOK, Key, Spot, cells_of, choice, field_at, row_key
+from alphasheet.reading.setup.cells import FIELDS, WORKBOOK, Key, Slot, cells_of, choice, field_at, row_key
 from alphasheet.reading.setup.record import Setup, fingerprint
 from alphasheet.reading.sheets import Sheet
 from alphasheet.wording import opening
@@ -29,7 +29,7 @@ class Line:
     name: str
     place: str
     cells: Mapping[str, str]  # by field
-    said: frozenset[str] = frozenset()  # the fields that hold the user's word
+    chosen: frozenset[str] = frozenset()  # the fields that hold the user's word
     why: str = ""
     doubtful: bool = False
     note: str = ""  # whatever else the user typed in the line
@@ -90,7 +90,7 @@ def forms(
     return found
 
 
-def _for_the_workbook(options: Options) -> dict[Spot, str]:
+def _for_the_workbook(options: Options) -> dict[Slot, str]:
     """Comparing files is no choice about one of them."""
     given = {name: value for name, value in options.given.items() if (name, value) != ("by", "file")}
     return {
@@ -106,22 +106,22 @@ def _form(table: Table, earlier: Setup | None, home: Sheet) -> Form:
         if each.default is not None
     }
     proposed = cells_of(layout) | defaults | {choice("sheet"): subject, choice("only"): "no"}
-    said = cells_of(table.said) | _for_the_workbook(table.options)
+    choices = cells_of(table.choices) | _for_the_workbook(table.options)
     notes = {key: list(texts) for key, texts in earlier.notes.items()} if earlier else {}
     was = earlier.as_shown() if earlier else {}
-    lines_of = {key: rest for key, *rest in _lines(layout, proposed | said)}
-    for spot, text in was.items():
-        if spot == choice("only") or _is_gone(spot[0], table):
-            said.setdefault(spot, text)
+    lines_of = {key: rest for key, *rest in _lines(layout, proposed | choices)}
+    for slot, text in was.items():
+        if slot == choice("only") or _is_gone(slot[0], table):
+            choices.setdefault(slot, text)
         elif (
             earlier
-            and spot in earlier.changed
-            and tidy(said.get(spot, text)) != tidy(text)
-            and spot[1] != "confirmed"
+            and slot in earlier.changed
+            and tidy(choices.get(slot, text)) != tidy(text)
+            and slot[1] != "confirmed"
         ):
-            note = f'You had typed "{text}" as {field_at(spot).label}, but an option said otherwise.'
-            notes.setdefault(spot[0], []).append(note)
-    for key in dict.fromkeys(key for key, _ in said if key not in lines_of):
+            note = f'You had typed "{text}" as {field_at(slot).label}, but an option said otherwise.'
+            notes.setdefault(slot[0], []).append(note)
+    for key in dict.fromkeys(key for key, _ in choices if key not in lines_of):
         name, place = (key[2], _place(int(key[1]), layout)) if key[0] == "row" else (key[1], "".join(key[2:]))
         lines_of[key] = [name, place, _GONE, False]
     lines_of |= {
@@ -130,8 +130,8 @@ def _form(table: Table, earlier: Setup | None, home: Sheet) -> Form:
 
     def line(key: Key, name: str, place: str, why: str, doubtful: bool) -> Line:
         fields = key[1:] if key[0] == "choice" else FIELDS[key[0]]
-        cells = {each: said.get((key, each)) or _shown(proposed, (key, each)) for each in fields}
-        theirs = frozenset(each for each in fields if said.get((key, each)))
+        cells = {each: choices.get((key, each)) or _shown(proposed, (key, each)) for each in fields}
+        theirs = frozenset(each for each in fields if choices.get((key, each)))
         note = "" if key[0].startswith("new") else " | ".join(notes.pop(key, ()))
         nameless = _nameless(name, place, home) if key[0] == "column" else None
         return Line(key, name, place, cells, theirs, why, doubtful, note, fingerprint=nameless)
@@ -151,7 +151,7 @@ def _form(table: Table, earlier: Setup | None, home: Sheet) -> Form:
         table.turn,
         replaces=earlier.sheet.name if earlier else None,
         taken_over=(*earlier.taken_over, *earlier.checksums().values()) if earlier else (),
-        has_news=not earlier or earlier.asked or bool(table.doubts) or not said.items() <= was.items(),
+        has_news=not earlier or earlier.asked or bool(table.doubts) or not choices.items() <= was.items(),
     )
 
 
@@ -163,26 +163,28 @@ def _is_gone(key: Key, table: Table) -> bool:
 
 def _questions(table: Table) -> Iterator[Question]:
     """An answer stands for the cells that it would change."""
-    now = cells_of(table.said)
+    now = cells_of(table.choices)
 
-    def answer(number: int, at: int, name: str, why: str, cells: Mapping[Spot, str]) -> Line:
-        edits = tuple((*spot, text) for spot, text in cells.items() if now.get(spot) != text)
+    def answer(number: int, at: int, name: str, why: str, cells: Mapping[Slot, str]) -> Line:
+        edits = tuple((*slot, text) for slot, text in cells.items() if now.get(slot) != text)
         return Line(("answer", str(number), str(at)), name, "", {"answer": ""}, why=why, edits=edits)
 
     for number, doubt in enumerate(table.doubts):
         text, answers = [doubt.text], list[Line]()
         # Another answer keeps these empty, though the rest of the proposal is accepted with it.
-        proposed = cells_of(replace(doubt.kept, confirmed=None)) if doubt.kept else {}
+        proposed = cells_of(replace(doubt.confirmation, confirmed=None)) if doubt.confirmation else {}
         for remedy in doubt.remedies:
             if not remedy.is_ready:
                 text.append(f"{remedy.when}, {remedy.edit}.")
                 continue
             with suppress(AlphasheetError):
-                cells = cells_of(table.answered(remedy).said) | _for_the_workbook(Options().answered(remedy))
+                cells = cells_of(table.answered(remedy).choices) | _for_the_workbook(
+                    Options().answered(remedy)
+                )
                 cells = dict.fromkeys(proposed, "") | cells
                 answers.append(answer(number, len(answers), remedy.when, f"That is, {remedy.edit}.", cells))
         yield Question(" ".join(text), tuple(answers))
-    if table.doubts and all(doubt.kept for doubt in table.doubts):
+    if table.doubts and all(doubt.confirmation for doubt in table.doubts):
         yes = answer(
             len(table.doubts), 0, YES, "Any other answer above still holds.", cells_of(table.confirmation())
         )
@@ -196,15 +198,15 @@ def _nameless(name: str, place: str, home: Sheet) -> int | None:
     return None if any(name in row[j : j + 1] for row in home.rows) else fingerprint(home, j)
 
 
-def _shown(proposed: Mapping[Spot, str], spot: Spot) -> str:
+def _shown(proposed: Mapping[Slot, str], slot: Slot) -> str:
     """A proposal of nothing is an empty cell, and only an item is said not to be reversed."""
-    text = proposed.get(spot, "")
-    if spot[1] == "reversed":
-        return (text or "no") if proposed.get((spot[0], "role")) == "item" else ""
-    return "" if text == NONE and spot[1] != "header" else text
+    text = proposed.get(slot, "")
+    if slot[1] == "reversed":
+        return (text or "no") if proposed.get((slot[0], "role")) == "item" else ""
+    return "" if text == NONE and slot[1] != "header" else text
 
 
-def _lines(layout: Layout, cells: Mapping[Spot, str]) -> Iterator[tuple[Key, str, str, str, bool]]:
+def _lines(layout: Layout, cells: Mapping[Slot, str]) -> Iterator[tuple[Key, str, str, str, bool]]:
     """Of each line: its key, name and place, the reason, and whether it is in doubt."""
     for column in layout.columns:
         yield (

@@ -66,20 +66,20 @@ def _labels(region: Region) -> set[str]:
     return {tidy(label(grid.lexicon.cells[code])) for code in codes}
 
 
-def region_as_said(sheet: Grid, found: Region | None, said: Layout) -> Region | None:
+def selected_region(sheet: Grid, found: Region | None, choices: Layout) -> Region | None:
     """A selection is a table, whatever was found. What was found around it gives its headings and names."""
-    grid = sheet.read_as(said)
-    if not said.area:
+    grid = sheet.read_as(choices)
+    if not choices.area:
         is_as_found = not found or found.grid.lexicon.rule == grid.lexicon.rule
         return found if is_as_found or not found else whole(replace(found.grid, lexicon=grid.lexicon))
-    selected = grid.take(*grid.covered(*areas(said.area))).trimmed()
+    selected = grid.take(*grid.covered(*areas(choices.area))).trimmed()
     if not selected.height:
         return None
     corners = [astuple(each.extent) for each in (selected, *([found.grid] if found else []))]
     top, left, bottom, right = (
         pick(each) for pick, each in zip((min, min, max, max), zip(*corners, strict=True), strict=True)
     )
-    if found and said.orientation != "items-in-rows" and _starts_anew(selected, found, said.header):
+    if found and choices.orientation != "items-in-rows" and _starts_anew(selected, found, choices.header):
         top = int(selected.rows[0])
     return whole(grid.within(Area(top, left, bottom, right)).trimmed())
 

@@ -12,22 +12,22 @@ from alphasheet.reading.options import Options
 from alphasheet.reading.proposing.draft import Doubt
 from alphasheet.reading.reader import Table, read_tables
 from alphasheet.reading.scores import Scores
-from alphasheet.reading.setup import obeyed
+from alphasheet.reading.setup import with_setup_choices
 from alphasheet.reading.sheets import Sheet
 from alphasheet.wording import counted, place_name
 
 _ONLY_OF_WHAT_COUNTS = ("column", "row", "attempts")  # the doubts whose answer may change nothing
 
 
-def settled(sheets: Sequence[Sheet], options: Options) -> list[Table]:
+def weighed_tables(sheets: Sequence[Sheet], options: Options) -> list[Table]:
     """The file's tables as its Setup sheets and the options say. The doubts that they still have matter."""
-    tables = read_tables(sheets, obeyed(sheets, options))
+    tables = read_tables(sheets, with_setup_choices(sheets, options))
     return [_weighed(_accepted(table) if options.yes else table) for table in tables]
 
 
 def read_scores(sheets: Sequence[Sheet], options: Options | None = None) -> list[tuple[Table, Scores]]:
     """Raises the question, if there is one."""
-    tables = settled(sheets, options or Options())
+    tables = weighed_tables(sheets, options or Options())
     if asked := question(tables):
         raise asked
     return [(table, scores) for table in tables for scores in table.scores]
@@ -46,13 +46,15 @@ def question(tables: Sequence[Table]) -> QuestionError | None:
             replace(each.finding, text=place + each.text, severity=Severity.QUESTION) for each in table.doubts
         ]
         proposals.append(f"{place}The proposal is {table.in_one_line}.")
-    has_proposal = all(each.kept for table in doubtful for each in table.doubts)
+    has_proposal = all(each.confirmation for table in doubtful for each in table.doubts)
     return QuestionError(findings, " ".join(proposals) if has_proposal else "") if doubtful else None
 
 
 def _accepted(table: Table) -> Table:
     notes = (
-        Finding("accepted", f"Accepted: {each.text}", items=each.items) for each in table.doubts if each.kept
+        Finding("accepted", f"Accepted: {each.text}", items=each.items)
+        for each in table.doubts
+        if each.confirmation
     )
     return replace(table.accepted(), findings=(*table.findings, *notes)) if table.doubts else table
 

@@ -20,7 +20,7 @@ from alphasheet.reading.applying.describing import in_one_line
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.grid import NUMBER, Grid
 from alphasheet.reading.layout import Layout
-from alphasheet.reading.locating import located, region_as_said
+from alphasheet.reading.locating import located, selected_region
 from alphasheet.reading.naming import all_named
 from alphasheet.reading.options import Options
 from alphasheet.reading.proposing.companions import Companions
@@ -31,7 +31,7 @@ from alphasheet.reading.proposing.side_tables import are_side_tables
 from alphasheet.reading.scores import Scores
 from alphasheet.reading.sheets import Sheet
 from alphasheet.reading.systems import is_known_as
-from alphasheet.reading.unheeded import left_behind, unknown_names
+from alphasheet.reading.unmatched import left_behind, unknown_names
 from alphasheet.wording import listed
 
 _MOST_LISTED = 20
@@ -56,7 +56,7 @@ class Table:
 
     @classmethod
     def read(cls, grid: Grid, found: Region | None, context: Context, options: Options) -> "Table | None":
-        region = region_as_said(grid, found, context.said)
+        region = selected_region(grid, found, context.choices)
         proposal = propose(region, context) if region else None
         return cls(grid, found, context, proposal, proposal.doubts, options) if proposal else None
 
@@ -81,9 +81,9 @@ class Table:
         return [column.name for column in self.layout.columns if column.role == "item"]
 
     @property
-    def said(self) -> Layout:
+    def choices(self) -> Layout:
         """All that the user said of this table, as one edit."""
-        return self._bound(self.proposal.said)
+        return self._bound(self.proposal.choices)
 
     @cached_property
     def cells(self) -> Cells:
@@ -119,7 +119,7 @@ class Table:
     def _first_pass_mark(self) -> str | None:
         """The one that held before any item was voided."""
         earlier = takewhile(
-            lambda edit: all(each.role != "ignored" for each in edit.columns), self.context.heeded
+            lambda edit: all(each.role != "ignored" for each in edit.columns), self.context.live_edits
         )
         return next((edit.pass_mark for edit in reversed(list(earlier)) if edit.pass_mark), None)
 
@@ -144,21 +144,21 @@ class Table:
 
     def within(self, context: Context) -> "Table":
         if not (table := Table.read(self.sheet_grid, self.found, context, self.options)):
-            raise AlphasheetError(_nothing_found(context.said.area))
+            raise AlphasheetError(_nothing_found(context.choices.area))
         return replace(table, turn=self.turn, findings=self.findings)
 
     def accepted(self) -> "Table":
         """With every proposal as the user's word. A doubt that has no proposal stays."""
         table = self
         for _ in range(_MOST_ROUNDS):
-            if not (kept := [each.kept for each in table.doubts if each.kept]):
+            if not (kept := [each.confirmation for each in table.doubts if each.confirmation]):
                 break
             table = table.within(table.context.edited(*kept))
         return table
 
     def confirmation(self) -> Layout:
         """The edit that accepts the proposal."""
-        return self.accepted().said
+        return self.accepted().choices
 
 
 @step("finding the tables")

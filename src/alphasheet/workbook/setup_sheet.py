@@ -133,7 +133,7 @@ class _Drawing:
                 j,
                 4 if kind == "choice" else j,
                 text,
-                _SAID if field in line.said else _PROPOSED,
+                _SAID if field in line.chosen else _PROPOSED,
             )
             if choices := field_at((line.key, field)).type.choices:
                 self.lists.append((j, self.row, choices))
@@ -142,7 +142,7 @@ class _Drawing:
             "name": name,
             "place": line.place,
             "was": line.cells,
-            "said": sorted(line.said),
+            "said": sorted(line.chosen),
         }
         if line.fingerprint is not None:
             self.facts[self.row]["fingerprint"] = line.fingerprint

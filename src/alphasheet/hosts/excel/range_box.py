@@ -80,5 +80,5 @@ def _edit(table: Table, pick: str) -> Layout:
     """An accepted proposal is stored as roles and not as cells, so that later students are taken in."""
     if set(areas(pick)) != set(_blocks(table)):
         return table.edit(area=pick)
-    kept = (doubt.kept for doubt in _doubts(table) if doubt.kept)
-    return table.within(table.context.edited(*kept)).said
+    kept = (doubt.confirmation for doubt in _doubts(table) if doubt.confirmation)
+    return table.within(table.context.edited(*kept)).choices

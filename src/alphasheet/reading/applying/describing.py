@@ -73,8 +73,8 @@ def described(cells: Cells) -> Iterator[Finding]:
         yield Finding("key", f"Answers were marked against the key{f' in {listed(rows)}' if rows else ''}.")
     for worth in dict.fromkeys(filter(None, (layout.words, *(column.words for column in items)))):
         legend = {points: word for word, points in reversed(worth)}
-        said = ", ".join(f"{legend[points]} = {points:g}" for points in sorted(legend))
-        yield Finding("words", f"Answer words were scored as {said}.")
+        scale = ", ".join(f"{legend[points]} = {points:g}" for points in sorted(legend))
+        yield Finding("words", f"Answer words were scored as {scale}.")
     if coded := tuple(column.name for column in items if column.missing):
         codes = map(label, sorted({code for column in items for code in column.missing or ()}))
         text = f"Not counted, as codes for no answer: {listed(codes)} in {listed(coded)}."

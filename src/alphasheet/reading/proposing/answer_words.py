@@ -8,7 +8,7 @@ import numpy as np
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.grid import MARK, NUMBER, RATING, Grid
 from alphasheet.reading.naming import named
-from alphasheet.reading.proposing.draft import ASKED, Claim, Claims, Draft, column
+from alphasheet.reading.proposing.draft import CHOSEN, Claim, Claims, Draft, column
 from alphasheet.reading.ratings import AGREEMENT, Rating, graded, is_no_answer, rating, scale_points
 
 _MOST_STEPS = 11  # of a rating scale: 0 to 10
@@ -36,7 +36,7 @@ def _worded(draft: Draft) -> list[int]:
 def scale_lists(draft: Draft) -> list[tuple[list[int], tuple[str, ...], list[float] | None]]:
     """The user's lists: the columns named for each, its steps, and those as numbers if they are."""
     found = []
-    for wanted, steps in draft.said.scales or ():
+    for wanted, steps in draft.choices.scales or ():
         numbers = [draft.grid.lexicon.rule.read(step) for step in steps]
         are_numbers = all(number is not None and not np.isnan(number) for number in numbers)
         if steps and (not wanted or (at := named(wanted, draft.labels))):
@@ -53,7 +53,11 @@ def given_words(draft: Draft) -> Claims:
         )
         if fit > 0.5:
             yield _scored(
-                j, steps, {step: float(n) for n, step in enumerate(steps, 1)}, (1.0, float(len(steps))), ASKED
+                j,
+                steps,
+                {step: float(n) for n, step in enumerate(steps, 1)},
+                (1.0, float(len(steps))),
+                CHOSEN,
             )
 
 

@@ -63,14 +63,14 @@ def candidates(draft: Draft) -> list[Candidate]:
     small = n_fitting >= _BUT_FOR_SLIPS * n_scores
     whole = np.nansum(values % 1, axis=0) == 0
     fine = np.nansum(values % FINEST_MARK, axis=0) > 0
-    places = np.cumsum([bool(n) and j not in draft.barred for j, n in enumerate(draft.students.entries)])
+    places = np.cumsum([bool(n) and j not in draft.excluded for j, n in enumerate(draft.students.entries)])
     shown = np.where(small, fitting, values)
     low, high = (np.nan_to_num(pick.reduce(shown, axis=0)).tolist() for pick in (np.fmin, np.fmax))
     for j in filter(draft.has_points, draft.having(None, "item")):
-        said, variable = draft.columns[j], draft.variable(j)
+        known, variable = draft.columns[j], draft.variable(j)
         own = draft.series[j]
         slider = draft.table.get("survey") and own and own.tight and whole[j] and high[j] <= HIGHEST_MARK
-        family = said.get("family") or said.get("words") or (_SMALL if small[j] or slider else _POINTS)
+        family = known.get("family") or known.get("words") or (_SMALL if small[j] or slider else _POINTS)
         if variable and len(variable.values) > 2 and not draft.series[j]:
             family = tuple(variable.values.values())
         name = draft.names[j]
@@ -82,7 +82,7 @@ def candidates(draft: Draft) -> list[Candidate]:
                 family,
                 low[j],
                 high[j],
-                draft.series[said.get("copy_of", j)] or draft.series[j],
+                draft.series[known.get("copy_of", j)] or draft.series[j],
                 is_statement,
                 bool(fine[j]),
             )

@@ -45,7 +45,7 @@ class Body:
         self.headed_as_ids = [
             j for j, name in enumerate(draft.names) if words.has(name, words.ID | words.NUMBERING)
         ]
-        self.has_a_given_key = any("=" not in entry for entry in draft.said.key or ())
+        self.has_a_given_key = any("=" not in entry for entry in draft.choices.key or ())
         answers = self.grid.kinds[:, self.scored]
         self.has_scores: Bools = np.asarray(((answers >= NUMBER) & (answers < TEXT)).any(axis=1))
 

@@ -24,7 +24,7 @@ from alphasheet.reading.proposing.regions import Region, column_names
 from alphasheet.reading.sheets import Variable
 from alphasheet.wording import opening
 
-ASKED = "asked"
+CHOSEN = "your choice"
 _COLUMN_FIELDS = {each.name for each in fields(Column)}
 _GIVES_POINTS = {"key", "versions", "words", "missing"}
 _ADDED_TO = ("missing", "words", "key", "scales", "confirmed")  # a later edit does not replace these lists
@@ -32,11 +32,11 @@ _ADDED_TO = ("missing", "words", "key", "scales", "confirmed")  # a later edit d
 
 @dataclass(frozen=True)
 class Doubt:
-    """What the file does not prove. `kept` is the edit that confirms the proposal, if there is one."""
+    """What the file does not prove. `confirmation` is the edit that accepts the proposal, if it has one."""
 
     code: str
     text: str
-    kept: Layout | None
+    confirmation: Layout | None
     remedies: tuple[Remedy, ...] = ()  # the other answers
     items: tuple[str, ...] = ()
     words: tuple[str, ...] = ()  # among the scores, whose points are not known
@@ -46,7 +46,7 @@ class Doubt:
         return Finding(self.code, self.text, items=self.items, remedies=self.remedies)
 
 
-def letting_stand(*what: str) -> Layout:
+def confirming(*what: str) -> Layout:
     """The edit that confirms something for which the Layout has no other field."""
     return Layout(confirmed=what)
 
@@ -62,23 +62,23 @@ class Claim:
 
     about: Literal["column", "row", "table"]
     at: int
-    reason: str  # ASKED, if it is the user's word
-    says: Mapping[str, Any]
+    reason: str  # CHOSEN, if it is the user's word
+    values: Mapping[str, Any]
 
 
 Claims = Iterator[Claim | Doubt | Finding]
 
 
-def column(j: int, reason: str = "", **says: Any) -> Claim:
-    return Claim("column", j, reason, says)
+def column(j: int, reason: str = "", **values: Any) -> Claim:
+    return Claim("column", j, reason, values)
 
 
-def row(i: int, reason: str, **says: Any) -> Claim:
-    return Claim("row", i, reason, says)
+def row(i: int, reason: str, **values: Any) -> Claim:
+    return Claim("row", i, reason, values)
 
 
-def table(reason: str, **says: Any) -> Claim:
-    return Claim("table", 0, reason, says)
+def table(reason: str, **values: Any) -> Claim:
+    return Claim("table", 0, reason, values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,14 +95,14 @@ class Context:
     doubts: tuple[Doubt, ...] = ()  # about the file as a whole, which its first table asks
 
     @cached_property
-    def heeded(self) -> list[Layout]:
+    def live_edits(self) -> list[Layout]:
         return [edit for edit in self.edits if edit.source != "retired"]
 
     @cached_property
-    def said(self) -> Layout:
+    def choices(self) -> Layout:
         """What the edits say of the table as a whole."""
         values: dict[str, Any] = {}
-        for edit in self.heeded:
+        for edit in self.live_edits:
             for name in fields_of("table"):
                 if (value := getattr(edit, name)) is not None:
                     values[name] = (*values.get(name, ()), *value) if name in _ADDED_TO else value
@@ -116,15 +116,15 @@ class Draft:
     """Rows are settled before columns, so `students` and all that rests on it is for the later rules."""
 
     def __init__(self, region: Region, context: Context, names: Sequence[str] | None = None) -> None:
-        self.region, self.grid, self.context, self.said = region, region.grid, context, context.said
+        self.region, self.grid, self.context, self.choices = region, region.grid, context, context.choices
         self.names, self.spans = (list(names), [""] * len(names)) if names else column_names(region)
         self.columns: list[dict[str, Any]] = [{} for _ in self.names]
         self.rows: dict[int, dict[str, Any]] = {}
         self.table: dict[str, Any] = {}
         self.reasons: dict[str, str] = {}
-        self.said_of: list[dict[str, Any]] = [{} for _ in self.names]  # the user's word on each column
+        self.column_choices: list[dict[str, Any]] = [{} for _ in self.names]  # the user's word on each column
         self.stated: list[dict[str, Any]] = [{} for _ in self.names]  # the file's, where the user has one too
-        self.barred: set[int] = set()  # the columns that the user will not have as items
+        self.excluded: set[int] = set()  # the columns that the user will not have as items
         self.doubts: list[Doubt] = []
         self.findings: list[Finding] = []
         self._values: Floats | None = None
@@ -132,8 +132,8 @@ class Draft:
         self.selection: tuple[Bools, Bools] | None = None
         if context.is_range:
             self.selection = np.ones(self.grid.height, bool), np.ones(self.grid.width, bool)
-        elif self.said.area and self.grid.origins is None:
-            self.selection = self.grid.covered(*areas(self.said.area))
+        elif self.choices.area and self.grid.origins is None:
+            self.selection = self.grid.covered(*areas(self.choices.area))
 
     def accept(self, claims: Iterable[Claim | Doubt | Finding]) -> None:
         for claim in claims:
@@ -141,15 +141,19 @@ class Draft:
                 self.findings.append(claim)
             elif isinstance(claim, Claim):
                 self._accept(claim)
-            elif not (claim.kept and claim.kept.confirmed and self.is_confirmed(*claim.kept.confirmed)):
+            elif not self._is_answered(claim):
                 self.doubts.append(claim)
+
+    def _is_answered(self, doubt: Doubt) -> bool:
+        what = doubt.confirmation.confirmed if doubt.confirmation else None
+        return bool(what) and self.is_confirmed(*what or ())
 
     def _accept(self, claim: Claim) -> None:
         if claim.about == "table":
             known = self.table
         else:
             known = self.rows.setdefault(claim.at, {}) if claim.about == "row" else self.columns[claim.at]
-        new = {name: value for name, value in claim.says.items() if value is not None and name not in known}
+        new = {name: value for name, value in claim.values.items() if value is not None and name not in known}
         if "role" in new:
             new["reason"] = claim.reason
         else:
@@ -157,14 +161,14 @@ class Draft:
         known.update(new)
         if claim.about == "table":
             self.reasons.update(dict.fromkeys(new, claim.reason))
-        elif claim.about == "column" and claim.reason == ASKED:
+        elif claim.about == "column" and claim.reason == CHOSEN:
             chosen = {name: value for name, value in new.items() if name in fields_of("column")}
-            self.said_of[claim.at] = chosen | self.said_of[claim.at]
+            self.column_choices[claim.at] = chosen | self.column_choices[claim.at]
         if _GIVES_POINTS & new.keys():
             self._values = None
 
     def is_confirmed(self, *what: str) -> bool:
-        return set(what) <= set(self.said.confirmed or ())
+        return set(what) <= set(self.choices.confirmed or ())
 
     def is_selected(self, j: int) -> bool:
         return self.selection is not None and bool(self.selection[1][j])
@@ -174,21 +178,21 @@ class Draft:
 
     def having(self, *roles: str | None) -> list[int]:
         """The columns in these roles. None stands for those that are not yet settled."""
-        return [j for j, said in enumerate(self.columns) if said.get("role") in roles]
+        return [j for j, known in enumerate(self.columns) if known.get("role") in roles]
 
     def items(self) -> list[int]:
-        return [j for j in self.having("item") if j not in self.barred]
+        return [j for j in self.having("item") if j not in self.excluded]
 
     def is_proved_item(self, j: int) -> bool:
         return self.role(j) == "item" and not self.columns[j].get("doubtful")
 
     def rows_having(self, role: str) -> list[int]:
-        return sorted(i for i, said in self.rows.items() if said.get("role") == role)
+        return sorted(i for i, known in self.rows.items() if known.get("role") == role)
 
     def student_rows(self) -> Ints:
         """Whether or not they are selected."""
         kept = np.ones(self.grid.height, bool)
-        kept[[i for i, said in self.rows.items() if said.get("role", "student") != "student"]] = False
+        kept[[i for i, known in self.rows.items() if known.get("role", "student") != "student"]] = False
         kept[: 0 if self.region.header is None else self.region.header + 1] = False
         return np.flatnonzero(kept)
 
@@ -211,8 +215,8 @@ class Draft:
     def points_in(self, grid: Grid) -> Floats:
         scored = [
             j
-            for j, said in enumerate(self.columns)
-            if any(map(said.get, _GIVES_POINTS)) and not said.get("answers")
+            for j, known in enumerate(self.columns)
+            if any(map(known.get, _GIVES_POINTS)) and not known.get("answers")
         ]
         values, version = grid.values.copy() if scored else grid.values, self.having("version")[:1]
         sat = grid.texts(version[0]) if version and scored else None
@@ -221,8 +225,10 @@ class Draft:
         return values
 
     def has_points(self, j: int) -> bool:
-        said = self.columns[j]
-        return bool(self.students.numeric[j] or said.get("words") or said.get("key") or said.get("versions"))
+        known = self.columns[j]
+        return bool(
+            self.students.numeric[j] or known.get("words") or known.get("key") or known.get("versions")
+        )
 
     @cached_property
     def labels(self) -> list[str]:
@@ -255,7 +261,7 @@ class Draft:
 
     def added(self) -> set[int]:
         """The columns that a total adds up. One that never varies fits any sum but for a constant."""
-        parts = {part for said in self.columns for part in said.get("adds", ())}
+        parts = {part for known in self.columns for part in known.get("adds", ())}
         return {j for j in parts if self.sample.distinct[j] > 1}
 
     def highest(self, j: int) -> float:
@@ -263,9 +269,9 @@ class Draft:
         return float(self.columns[j].get("highest", math.nan))
 
     def column(self, j: int) -> Column:
-        said = {name: value for name, value in self.columns[j].items() if name in _COLUMN_FIELDS}
+        known = {name: value for name, value in self.columns[j].items() if name in _COLUMN_FIELDS}
         place = "" if self.grid.columns[j] < 0 else self.grid.column_name(j).split()[1]
-        return Column(self.labels[j], place=place, **said)
+        return Column(self.labels[j], place=place, **known)
 
     def row_label(self, i: int) -> str:
         kinds = self.grid.kinds[i]  # "Average" is an answer word too

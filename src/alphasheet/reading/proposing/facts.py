@@ -88,7 +88,7 @@ def names_and_ids(draft: Draft) -> Claims:
         is_version = (
             words.has(names[j], words.VERSION | words.KEY | {"form"}) and len(draft.rows_having("key")) > 1
         )
-        role = "version" if is_version or _fact(draft, j).says["role"] == "version" else "group"
+        role = "version" if is_version or _fact(draft, j).values["role"] == "version" else "group"
         yield column(j, "the groups to compare", role=role)
     for j in _name_columns(draft):
         yield column(j, ABOUT, role="name")
@@ -177,7 +177,7 @@ def named_facts(draft: Draft) -> Claims:
     )
     facts = [j for j in draft.having(None) if j not in added and _is_named_as_a_fact(draft, j)]
     others = [j for j in draft.having(None, "item") if j not in facts and draft.has_points(j)]
-    others = [j for j in others if j not in draft.barred and not np.isnan(highest[j])]
+    others = [j for j in others if j not in draft.excluded and not np.isnan(highest[j])]
     usual_top = np.median(highest[others]) if others else np.inf
     for j in facts:
         name, n_different = draft.names[j], draft.sample.distinct[j]
@@ -222,9 +222,9 @@ def _is_named_as_a_fact(draft: Draft, j: int) -> bool:
         return words.only(series.stem, words.TIMING, beside) or words.only(
             name, words.TIMING, beside | words.ITEM
         )
-    said = words.words_of(name)
+    parts = words.words_of(name)
     if words.only(name, words.MOST | words.POSSIBLE, words.SCORE | words.SUM) or (
-        len(said) in (2, 3) and (said[-1] in _ENDS_AN_ID or said[0] == "id")
+        len(parts) in (2, 3) and (parts[-1] in _ENDS_AN_ID or parts[0] == "id")
     ):
         return True
     is_work = words.has(name, words.WORK) and not words.has(

@@ -85,7 +85,7 @@ def slots(draft: Draft) -> Reshaped | None:
                 roles |= {j: "score", j + 1: "key"}
         elif words.has(names[j], words.MARKER) and not grid.numeric[j] and grid.numeric[j + 1]:
             roles |= {j: "marker", j + 1: "score"} if numbers[0] == numbers[1] != [] else {}
-    if draft.said.orientation == "slots" and draft.having("score"):
+    if draft.choices.orientation == "slots" and draft.having("score"):
         roles = {j: draft.columns[j]["role"] for j in draft.having("question", "marker", "score", "key")}
     if list(roles.values()).count("score") < 2:
         return None
@@ -105,7 +105,7 @@ def row_per_score(draft: Draft) -> Reshaped | None:
     grid, names, insists = (
         draft.students,
         draft.names,
-        draft.said.orientation == "long" or bool(draft.having("score")),
+        draft.choices.orientation == "long" or bool(draft.having("score")),
     )
     headed = _by_headings(draft, insists) if grid.width > 2 else None
     roles = headed or (_by_cells(draft, insists) if grid.width > 2 else None)
@@ -134,7 +134,7 @@ def row_per_score(draft: Draft) -> Reshaped | None:
             f"the {what} in {listed(draft.labels[j] for j in _with(roles, *of))}"
             for what, of in parts.items()
         )
-        kept = Layout(
+        as_proposed = Layout(
             orientation="long", columns=tuple(Column(draft.labels[j], role) for j, role in roles.items())
         )
         remedies = (
@@ -142,7 +142,9 @@ def row_per_score(draft: Draft) -> Reshaped | None:
             Remedy("To say which column is the name, the question or the score", "role"),
         )
         claims.append(
-            Doubt("orientation", f"Each row looks like one score, with {listed(said)}.", kept, remedies)
+            Doubt(
+                "orientation", f"Each row looks like one score, with {listed(said)}.", as_proposed, remedies
+            )
         )
     return _reshaped(found, names, claims, "named in a row")
 
@@ -165,7 +167,7 @@ def _scorable(draft: Draft) -> list[int]:
     return [
         j
         for j in np.flatnonzero(fit).tolist()
-        if not words.has(draft.names[j], never) and j not in draft.barred
+        if not words.has(draft.names[j], never) and j not in draft.excluded
     ]
 
 
@@ -199,7 +201,7 @@ def _by_headings(draft: Draft, insists: bool) -> Roles | None:
         alone = [j for j in questions if grid.distinct[j] == grid.alike(questions).max() + 1]
         questions = [min(alone, key=lambda j: bool(grid.numeric[j]))] if alone else questions
     if questions and not (
-        draft.having("marker") or draft.said.kind == "markers" or _names_stations(draft, questions)
+        draft.having("marker") or draft.choices.kind == "markers" or _names_stations(draft, questions)
     ):
         markers = markers if not _is_crossed(grid, student, questions, _NEARLY_ALL) else []
     constant = _is_the_students_own(grid, student)

@@ -50,7 +50,7 @@ def topics(draft: Draft) -> Claims:
 
 def markers(draft: Draft) -> Claims:
     """Columns that are named as markers: "Rater 1", or "Rater 1 Ideas" for one of several criteria."""
-    open_ = [j for j in draft.having(None, "item") if j not in draft.barred and draft.students.entries[j]]
+    open_ = [j for j in draft.having(None, "item") if j not in draft.excluded and draft.students.entries[j]]
     parts = {j: _MARKER_AND_TASK.fullmatch(draft.names[j]) for j in open_}
     named = {j: found for j, found in parts.items() if found and _names_a_marker(found[1])}
     if len(named) > 1 and all(j in named or not draft.has_points(j) for j in open_):
@@ -67,9 +67,9 @@ def codes_of_markers(draft: Draft) -> Claims:
     worded = [
         j
         for j in draft.having(None, "item")
-        if grid.entries[j] and not grid.numeric[j] and j not in draft.barred
+        if grid.entries[j] and not grid.numeric[j] and j not in draft.excluded
     ]
-    if draft.said.kind != "markers":
+    if draft.choices.kind != "markers":
         worded = [
             j
             for j in worded
@@ -79,7 +79,7 @@ def codes_of_markers(draft: Draft) -> Claims:
     met = Counter(code for own in used.values() for code in own)
     coded = [j for j in worded if any(met[code] > 1 for code in used[j])]
     are_ratings = coded and (grid.counts[RATING, coded] == grid.entries[coded]).all()
-    if len(coded) > 1 and not (are_ratings or draft.said.scales or grid.origins is not None):
+    if len(coded) > 1 and not (are_ratings or draft.choices.scales or grid.origins is not None):
         categories = {code: text for j in coded for code, text in used[j].items()}
         yield table("the markers' codes", kind="markers", categories=tuple(sorted(categories.values())))
         yield from (column(j, "a marker's codes", role="item") for j in coded)

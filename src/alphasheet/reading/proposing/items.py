@@ -36,9 +36,9 @@ def items(draft: Draft) -> Claims:
         yield from (column(j, "no marker's codes", role="ignored") for j in draft.having(None))
         return
     every = candidates(draft)
-    columns = [each for each in every if each.at not in draft.barred]
+    columns = [each for each in every if each.at not in draft.excluded]
     blocks = rated_blocks(draft, columns)
-    if draft.said.pass_mark or draft.said.grades:
+    if draft.choices.pass_mark or draft.choices.grades:
         yield table("there is a pass mark or a grade", kind="test")
     if any(draft.columns[each.at].get("marked") for each in columns):
         yield table("the points possible are stated", kind="test")
@@ -58,7 +58,7 @@ def items(draft: Draft) -> Claims:
         yield from _parts(draft, columns)
     runs = {each.series for each in columns if draft.role(each.at) == "item"} - {None}
     for each in every:
-        if each.at in draft.barred and each.series in runs and not _is_far_up(each, columns):
+        if each.at in draft.excluded and each.series in runs and not _is_far_up(each, columns):
             yield column(each.at, "one of a run", role="item")
 
 
@@ -81,7 +81,7 @@ def _is_a_questionnaire(draft: Draft, columns: list[Candidate], blocks: list[lis
         return False
     if all(is_sentence(draft.names[each.at]) for each in rated):
         return True
-    if not others and any(said.get("reversed") for said in draft.columns):
+    if not others and any(known.get("reversed") for known in draft.columns):
         return True
     lows, top = [each.low for each in rated], max(each.high for each in rated)
     are_ratings = (min(lows) > 0 or 1 < top <= 1 - min(lows)) and top <= USUAL_RATING

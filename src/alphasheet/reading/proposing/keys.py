@@ -10,10 +10,10 @@ from alphasheet.reading import words
 from alphasheet.reading.applying.points import is_question, option
 from alphasheet.reading.grid import LETTER, MARK, RATING, TEXT
 from alphasheet.reading.layout import Column, Version
-from alphasheet.reading.proposing.draft import ASKED, Claims, Draft, column, table
+from alphasheet.reading.proposing.draft import CHOSEN, Claims, Draft, column, table
 from alphasheet.reading.proposing.facts import ABOUT
 from alphasheet.reading.proposing.grouping import listed_details
-from alphasheet.reading.proposing.said import after_the_file, corrections, is_place
+from alphasheet.reading.proposing.overrides import after_the_file, corrections, is_place
 from alphasheet.reading.proposing.text_columns import lettered
 
 _MOST_OPTIONS = 12
@@ -38,18 +38,18 @@ def _given(draft: Draft) -> Claims:
     letters = lettered(draft)
     keys = (
         [each for each in edit.key or () if "=" not in each and not is_place(each)]
-        for edit in draft.context.heeded
+        for edit in draft.context.live_edits
     )
     key: list[str] = next(filter(None, reversed(list(keys))), [])
     if not key or (not letters and draft.context.key_is_shared and not any(map(str.isdigit, key))):
         return
-    answers, out = list(key[0]) if len(key) == 1 else key, draft.barred
+    answers, out = list(key[0]) if len(key) == 1 else key, draft.excluded
     open_ = [j for j in draft.having(None, "item") if draft.students.entries[j]]
     few = [j for j in open_ if draft.sample.distinct[j] <= _MOST_OPTIONS]
     for columns in (letters, few, open_):
         for fewer in (columns, [j for j in columns if draft.series[j]], [j for j in columns if j not in out]):
             if len(fewer) == len(answers):
-                yield from (column(j, ASKED, key=answer) for j, answer in zip(fewer, answers, strict=True))
+                yield from (column(j, CHOSEN, key=answer) for j, answer in zip(fewer, answers, strict=True))
                 return
     raise AlphasheetError(
         f"The key has {len(answers)} answers, and the table has {len(letters or few)} columns of answers."
@@ -149,7 +149,7 @@ def with_corrected_versions(draft: Draft, columns: list[Column]) -> list[Column]
     """A key that names no version is the first one's. It follows its question into the other versions."""
     corrected = {
         (j, version and option(version)): answer
-        for j, version, answer in corrections(draft, draft.said.key or ())
+        for j, version, answer in corrections(draft, draft.choices.key or ())
     }
     for j, each in enumerate(columns):
         first = next((version for version in each.versions or () if not version.question), None)

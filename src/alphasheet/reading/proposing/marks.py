@@ -13,7 +13,7 @@ from alphasheet.reading.layout import Column, Layout
 from alphasheet.reading.naming import all_named
 from alphasheet.reading.pass_mark import STANDARDS, read_grades, read_pass_mark
 from alphasheet.reading.proposing.arithmetic import ROUNDING, rounding_step
-from alphasheet.reading.proposing.draft import Claims, Doubt, Draft, letting_stand
+from alphasheet.reading.proposing.draft import Claims, Doubt, Draft, confirming
 from alphasheet.wording import counted, listed, shortened
 
 _HUNDREDTH = 0.01  # to which exports round their scores
@@ -75,7 +75,7 @@ def _unknown_words(draft: Draft, items: list[int]) -> Claims:
 
 
 def _maxima(draft: Draft, items: list[int]) -> Floats:
-    return np.array([draft.said_of[j].get("highest", draft.highest(j)) for j in items])
+    return np.array([draft.column_choices[j].get("highest", draft.highest(j)) for j in items])
 
 
 def _above_the_maximum(draft: Draft, items: list[int], values: Floats) -> Claims:
@@ -94,15 +94,15 @@ def _above_the_maximum(draft: Draft, items: list[int], values: Floats) -> Claims
     text += " Correct the cell if it is a slip. As it stands, it counts as extra credit."
     names = tuple(draft.labels[items[at]] for at in columns)
     best = np.fmax.reduce(values[:, items], axis=0)
-    kept = letting_stand(*(f"{draft.labels[items[at]]} up to {best[at]:g}" for at in columns))
+    as_proposed = confirming(*(f"{draft.labels[items[at]]} up to {best[at]:g}" for at in columns))
     is_own_number = n_cells == np.count_nonzero(values[:, items] == values[i, j])
     missing = Remedy("If it means no answer", "missing", (label(values[i, j]),))
-    yield Doubt("above-maximum", text, kept, (missing,) if is_own_number else (), names)
+    yield Doubt("above-maximum", text, as_proposed, (missing,) if is_own_number else (), names)
 
 
 def _against_the_total(draft: Draft, items: list[int], values: Floats) -> Claims:
     """The points decide, so a total of the file's own that differs from them is a question."""
-    totals = {j: said["adds"] for j, said in enumerate(draft.columns) if said.get("adds")}
+    totals = {j: known["adds"] for j, known in enumerate(draft.columns) if known.get("adds")}
     if draft.table["kind"] != "test" or not totals or draft.selection is not None:
         return
     t, every = max(totals, key=lambda j: len(totals[j])), draft.having("item")
@@ -128,18 +128,18 @@ def _against_the_total(draft: Draft, items: list[int], values: Floats) -> Claims
             f"{np.nansum(values[i, totals[t]]):g}. Correct whichever is wrong. "
             "As it stands, the points count."
         )
-        yield Doubt("total", text, letting_stand(f"{name} differs for {wrong.sum()}"), items=(name,))
+        yield Doubt("total", text, confirming(f"{name} differs for {wrong.sum()}"), items=(name,))
     added = {part for parts in totals.values() for part in parts}
     beyond = [j for j in items if j not in added and draft.sample.distinct[j] > 1 and draft.highest(j) != 0]
     names = tuple(
         draft.labels[j]
         for j in beyond
-        if "role" not in draft.said_of[j] and not draft.columns[j].get("doubtful")
+        if "role" not in draft.column_choices[j] and not draft.columns[j].get("doubtful")
     )
     if names and len(beyond) < len(added) and differs_from(every).any() and not draft.table.get("export"):
         text = f"{draft.labels[t]} leaves out {listed(names, 3)}, which would count."
-        kept = Layout(columns=tuple(Column(name, "item") for name in names))
-        yield Doubt("total", text, kept, (Remedy("To go by the total", "exclude", names),), names)
+        as_proposed = Layout(columns=tuple(Column(name, "item") for name in names))
+        yield Doubt("total", text, as_proposed, (Remedy("To go by the total", "exclude", names),), names)
 
 
 def _unstated_maxima(draft: Draft, items: list[int], values: Floats) -> Claims:
@@ -158,9 +158,13 @@ def _unstated_maxima(draft: Draft, items: list[int], values: Floats) -> Claims:
         f"A percentage needs the points possible, and the file does not state them for {listed(tops, 3)}. "
         f"The best score on each is proposed, which makes {in_all:g} in all."
     )
-    kept = Layout(columns=tuple(Column(name, highest=top) for name, top in tops.items()))
+    as_proposed = Layout(columns=tuple(Column(name, highest=top) for name, top in tops.items()))
     yield Doubt(
-        "maximum", text, kept, (Remedy("With the points possible, such as Q1:Q5=10", "maximum"),), tuple(tops)
+        "maximum",
+        text,
+        as_proposed,
+        (Remedy("With the points possible, such as Q1:Q5=10", "maximum"),),
+        tuple(tops),
     )
 
 
@@ -169,7 +173,7 @@ def _unexplained_blanks(draft: Draft, items: list[int], values: Floats) -> Claim
     given = ~np.isnan(values[:, items])
     if (
         draft.table["blanks"] == "unknown"
-        and not draft.said.blanks
+        and not draft.choices.blanks
         and not given[:, given.any(axis=0)].all(axis=1).any()
     ):
         text = "Nobody has every item, and nothing says why. It is proposed that a blank earns nothing."
@@ -182,12 +186,12 @@ def _unexplained_blanks(draft: Draft, items: list[int], values: Floats) -> Claim
 
 def _pass_mark_of_another_total(draft: Draft, items: list[int], values: Floats) -> Claims:
     """A pass mark in marks that was set before an item was voided."""
-    mark, edits = draft.said.pass_mark, draft.context.heeded
+    mark, edits = draft.choices.pass_mark, draft.context.live_edits
     if not mark or mark == STANDARDS or read_pass_mark(mark)[1]:
         return
     since = edits[max(at for at, edit in enumerate(edits) if edit.pass_mark) + 1 :]
     left_out = [each.name for edit in since for each in edit.columns if each.role == "ignored"]
-    voided = [j for j in all_named(left_out, draft.labels) if j in draft.barred and draft.is_proved_item(j)]
+    voided = [j for j in all_named(left_out, draft.labels) if j in draft.excluded and draft.is_proved_item(j)]
     now, lost = (
         float(np.fmax(_maxima(draft, at), np.fmax.reduce(values[:, at], axis=0, initial=0)).sum())
         for at in (items, voided)

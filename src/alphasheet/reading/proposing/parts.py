@@ -82,7 +82,7 @@ def _decides(draft: Draft, answer: int, score: int) -> bool:
 
 
 def _after_the_question(draft: Draft) -> Scored:
-    return {j: said["question"] for j, said in enumerate(draft.columns) if "question" in said}
+    return {j: known["question"] for j, known in enumerate(draft.columns) if "question" in known}
 
 
 def _named_after_the_question(draft: Draft) -> Scored:
@@ -97,10 +97,10 @@ def _named_after_the_question(draft: Draft) -> Scored:
                 if not (after[:1].isalnum() or before[-1:].isalnum()):
                     by_affix[before, after][j] = base
     for affix, pairs in by_affix.items():
-        said, varied = " ".join(affix), [j for j in pairs if sample.numeric[j] and sample.distinct[j] > 1]
-        if len(varied) < 2 or words.has(said, words.MOST | words.SHARE | words.FACT | words.SUM):
+        added, varied = " ".join(affix), [j for j in pairs if sample.numeric[j] and sample.distinct[j] > 1]
+        if len(varied) < 2 or words.has(added, words.MOST | words.SHARE | words.FACT | words.SUM):
             continue
-        if words.only(said, words.SCORE) or np.mean([_decides(draft, pairs[j], j) for j in varied]) > 0.5:
+        if words.only(added, words.SCORE) or np.mean([_decides(draft, pairs[j], j) for j in varied]) > 0.5:
             return dict(pairs)
     return {}
 

@@ -17,14 +17,14 @@ from alphasheet.reading.proposing import (
     items,
     keys,
     marks,
+    overrides,
     parts,
-    said,
     scoring,
     text_columns,
     totals,
 )
 from alphasheet.reading.proposing.body import Body
-from alphasheet.reading.proposing.draft import ASKED, Claims, Context, Doubt, Draft, column, table
+from alphasheet.reading.proposing.draft import CHOSEN, Claims, Context, Doubt, Draft, column, table
 from alphasheet.reading.proposing.orientation import lies_on_its_side, turned
 from alphasheet.reading.proposing.regions import Region, whole
 from alphasheet.reading.proposing.rows import sort_rows
@@ -36,7 +36,7 @@ _COLUMN_RULES: tuple[Callable[[Draft], Claims], ...] = (
     facts.signatures,
     facts.maxima,
     partial(grouping.listed_details, field="highest"),
-    partial(said.after_the_file, field="highest"),
+    partial(overrides.after_the_file, field="highest"),
     parts.scores_beside_answers,
     parts.remarks_beside_marks,
     facts.names_and_ids,
@@ -55,12 +55,12 @@ _COLUMN_RULES: tuple[Callable[[Draft], Claims], ...] = (
     totals.arithmetic,
     facts.named_facts,
     grouping.topics,
-    partial(said.after_the_file, field="scale"),
+    partial(overrides.after_the_file, field="scale"),
     grouping.markers,
     text_columns.text_and_empty,
     items.items,
     # What the chosen scores mean
-    said.contradictions,
+    overrides.contradictions,
     grouping.papers_and_parts,
     grouping.standards,
     grouping.grades,
@@ -76,56 +76,56 @@ _COLUMN_RULES: tuple[Callable[[Draft], Claims], ...] = (
 @dataclass(frozen=True, eq=False)
 class Proposal:
     layout: Layout
-    said: Layout  # all that the user said of the table, column by column and row by row
+    choices: Layout  # all that the user said of the table, column by column and row by row
     doubts: tuple[Doubt, ...]
     findings: tuple[Finding, ...]
-    overrides: tuple[str, ...]  # what confirms the user's word where the file has another
+    contradicted: tuple[str, ...]  # what confirms the user's word where the file has another
 
 
 @np.errstate(all="ignore")  # a column of huge numbers, or of none, is no evidence of anything
 def propose(found: Region, context: Context) -> Proposal | None:
     """None where there are no students."""
-    orientation = context.said.orientation
+    orientation = context.choices.orientation
     reshaped = gathering.header_per_student(found.grid)
     side = (
         "no"
-        if reshaped or orientation or (context.is_range and context.said.kind == "markers")
+        if reshaped or orientation or (context.is_range and context.choices.kind == "markers")
         else lies_on_its_side(found)
     )
     lying = orientation == "items-in-rows" or side == "yes" or (side == "perhaps" and not context.is_range)
     cells = turned(found) if lying else found.grid
     if not cells.height:
         return None
-    if not context.said.items and not reshaped:  # the rules would take minutes to find as much
+    if not context.choices.items and not reshaped:  # the rules would take minutes to find as much
         check_columns(cells.width)
-    region = _with_header(whole(cells) if lying else found, context.said.header)
+    region = _with_header(whole(cells) if lying else found, context.choices.header)
     source = draft = Draft(region, context)
     if not reshaped:
-        draft.accept(said.on_rows(draft))
-        are_codes = context.is_range and context.said.kind == "markers" and cells.numeric.sum() < 2
+        draft.accept(overrides.on_rows(draft))
+        are_codes = context.is_range and context.choices.kind == "markers" and cells.numeric.sum() < 2
         if len(draft.student_rows()) > 1 and not are_codes:
             draft.accept(sort_rows(body := Body(draft)))
-            draft.accept(said.beyond_the_selection(draft, body.has_scores))
+            draft.accept(overrides.beyond_the_selection(draft, body.has_scores))
         if not draft.students.height:
             return None
         _name_by_their_questions(draft)
-        draft.accept(said.on_columns(draft))
+        draft.accept(overrides.on_columns(draft))
         reshaped = None if lying or orientation == "long" else gathering.slots(draft)
         if not reshaped and not lying and orientation in (None, "long"):
             reshaped = gathering.row_per_score(draft)
     if reshaped:
         draft = Draft(Region(reshaped.grid, None), context, reshaped.names)
-        draft.accept(said.on_columns(draft))
+        draft.accept(overrides.on_columns(draft))
         draft.accept(reshaped.claims)
-    draft.accept(said.on_the_table(draft))
-    why = ASKED if orientation else f"the headings name the {'students' if lying else 'items'}"
+    draft.accept(overrides.on_the_table(draft))
+    why = CHOSEN if orientation else f"the headings name the {'students' if lying else 'items'}"
     header = 0 if region.header is None else int(region.grid.rows[region.header]) + 1
     draft.accept(
         [table(why, orientation="items-in-rows" if lying else "students-in-rows"), table("", header=header)]
     )
     for rule in _COLUMN_RULES:
         draft.accept(rule(draft))
-    draft.accept(said.gone(draft, source))
+    draft.accept(overrides.gone(draft, source))
     layout = _layout(draft, source, found)
     doubts = (
         *([_orientation_doubt(lying)] if side == "perhaps" else []),
@@ -134,8 +134,8 @@ def propose(found: Region, context: Context) -> Proposal | None:
         *(source.doubts if reshaped else []),
         *draft.doubts,
     )
-    overrides = tuple(confirmation for _, _, confirmation in said.overrides(draft))
-    return Proposal(layout, _said(draft, source, layout), doubts, tuple(draft.findings), overrides)
+    contradicted = tuple(confirmation for _, _, confirmation in overrides.against_the_file(draft))
+    return Proposal(layout, _choices(draft, source, layout), doubts, tuple(draft.findings), contradicted)
 
 
 def _with_header(region: Region, number: int | None) -> Region:
@@ -155,7 +155,7 @@ def _name_by_their_questions(draft: Draft) -> None:
 def _layout(draft: Draft, source: Draft, found: Region) -> Layout:
     own = list(map(draft.column, range(draft.grid.width)))
     edited = [
-        replace(each, **{k: v for k, v in draft.said_of[j].items() if k != "role"})
+        replace(each, **{k: v for k, v in draft.column_choices[j].items() if k != "role"})
         for j, each in enumerate(own)
     ]
     edited = keys.with_corrected_versions(draft, edited)
@@ -167,10 +167,10 @@ def _layout(draft: Draft, source: Draft, found: Region) -> Layout:
         sheet=draft.grid.sheet.name,
         title=found.title,
         extent=str(found.grid.extent) if found.grid.rows[0] >= 0 else None,  # a DataFrame has no place
-        area=draft.said.area or None,
-        missing=draft.said.missing or (),
-        words=draft.said.words,
-        decimal=draft.said.decimal,
+        area=draft.choices.area or None,
+        missing=draft.choices.missing or (),
+        words=draft.choices.words,
+        decimal=draft.choices.decimal,
         columns=tuple(_column(draft, j, own[j], edited[j]) for j in range(len(own))),
         rows=tuple(source.row(i) for i in sorted(source.rows)),
         reasons=tuple((name, draft.reasons[name]) for name in chosen if draft.reasons[name]),
@@ -180,11 +180,11 @@ def _layout(draft: Draft, source: Draft, found: Region) -> Layout:
 
 def _column(draft: Draft, j: int, own: Column, edited: Column) -> Column:
     """From the column as the file has it, and as the user has edited it."""
-    is_asked_out = draft.said_of[j].get("role") == "ignored"
+    is_asked_out = draft.column_choices[j].get("role") == "ignored"
     may_be_rescored = draft.table["kind"] == "test" and draft.is_proved_item(j)
-    if j in draft.barred and (is_asked_out or own.role in (None, "item") or own.doubtful):
+    if j in draft.excluded and (is_asked_out or own.role in (None, "item") or own.doubtful):
         original = replace(own, credit=None) if is_asked_out and may_be_rescored else None
-        reason = ASKED if is_asked_out or draft.selection is None else "outside the selection"
+        reason = CHOSEN if is_asked_out or draft.selection is None else "outside the selection"
         return Column(
             own.name, "ignored", place=own.place, reason=reason, rescored=own.rescored, original=original
         )
@@ -198,13 +198,13 @@ def _column(draft: Draft, j: int, own: Column, edited: Column) -> Column:
     return edited
 
 
-def _said(draft: Draft, source: Draft, layout: Layout) -> Layout:
+def _choices(draft: Draft, source: Draft, layout: Layout) -> Layout:
     columns = []
     for j, each in enumerate(layout.columns):
-        chosen = dict(draft.said_of[j])
+        chosen = dict(draft.column_choices[j])
         if (
-            draft.said.items
-            and j in draft.barred
+            draft.choices.items
+            and j in draft.excluded
             and (draft.role(j) in (None, "item") or draft.columns[j].get("doubtful"))
         ):
             chosen["role"] = "ignored"
@@ -212,18 +212,18 @@ def _said(draft: Draft, source: Draft, layout: Layout) -> Layout:
             chosen["versions"] = each.versions
         columns += [Column(each.name, **chosen)] if chosen else []
     rows = tuple(
-        Row(each.number, each.label, each.role, each.version) for each in layout.rows if each.reason == ASKED
+        Row(each.number, each.label, each.role, each.version) for each in layout.rows if each.reason == CHOSEN
     )
-    confirmed = tuple(dict.fromkeys((*(draft.said.confirmed or ()), *source.table.get("confirmed", ()))))
+    confirmed = tuple(dict.fromkeys((*(draft.choices.confirmed or ()), *source.table.get("confirmed", ()))))
     return replace(
-        draft.said,
+        draft.choices,
         items=None,
         key=None,
         scales=None,
         decimal=None,
         confirmed=confirmed or None,
-        missing=draft.said.missing and tuple(dict.fromkeys(draft.said.missing)),
-        words=draft.said.words and tuple(dict(draft.said.words).items()),
+        missing=draft.choices.missing and tuple(dict.fromkeys(draft.choices.missing)),
+        words=draft.choices.words and tuple(dict(draft.choices.words).items()),
         columns=tuple(columns),
         rows=rows,
     )
@@ -246,7 +246,7 @@ def _column_doubts(layout: Layout) -> Iterator[Doubt]:
         if not columns:
             continue
         names, them = tuple(each.name for each in columns), "it" if len(columns) == 1 else "them"
-        kept = Layout(columns=tuple(Column(each.name, each.role) for each in columns))
+        as_proposed = Layout(columns=tuple(Column(each.name, each.role) for each in columns))
         text = f"Nothing proves whether {listed((shortened(name, 40) for name in names), 5)} "
         text += f"{'is an item' if len(names) == 1 else 'are items'}."
         if counts:
@@ -259,7 +259,7 @@ def _column_doubts(layout: Layout) -> Iterator[Doubt]:
                 f"{text} It is proposed to leave {them} out.",
                 Remedy(f"To count {them}", "include", names),
             )
-        yield Doubt("column", text, kept, (other,), names)
+        yield Doubt("column", text, as_proposed, (other,), names)
 
 
 def _row_doubts(draft: Draft) -> Iterator[Doubt]:
@@ -267,7 +267,7 @@ def _row_doubts(draft: Draft) -> Iterator[Doubt]:
     for reason in dict.fromkeys(draft.rows[i]["reason"] for i in doubtful):
         at = [i for i in doubtful if draft.rows[i]["reason"] == reason]
         places, rows = tuple(map(draft.grid.row_name, at)), list(map(draft.row, at))
-        kept = Layout(rows=tuple(Row(each.number, each.label, each.role) for each in rows))
+        as_proposed = Layout(rows=tuple(Row(each.number, each.label, each.role) for each in rows))
         subject = f"{opening(listed(places, 3))} {'looks' if len(at) == 1 else 'look'}"
         if rows[0].role == "student":
             text, other = (
@@ -279,4 +279,4 @@ def _row_doubts(draft: Draft) -> Iterator[Doubt]:
                 f"{subject} like {reason}, but may be a student's.",
                 Remedy("If a student's", "include", places),
             )
-        yield Doubt("row", text, kept, (other,))
+        yield Doubt("row", text, as_proposed, (other,))

@@ -14,7 +14,7 @@ from alphasheet.reading.layout.values import NONE
 from alphasheet.reading.proposing import codes
 from alphasheet.reading.proposing.answer_words import scale_lists
 from alphasheet.reading.proposing.arithmetic import Operation
-from alphasheet.reading.proposing.draft import ASKED, Claims, Doubt, Draft, column, letting_stand, table
+from alphasheet.reading.proposing.draft import CHOSEN, Claims, Doubt, Draft, column, confirming, table
 from alphasheet.reading.ratings import is_no_answer, numbered
 from alphasheet.reading.scores import LONGEST_RATING, working_ranges
 from alphasheet.wording import listed
@@ -28,7 +28,7 @@ _ALL_SCORES = Remedy("If every number is a score", "missing", (NONE,))
 
 def missing_codes(draft: Draft) -> Claims:
     """Those that the file labels as no answer; and for the rules' sake those that are only suspected."""
-    if NONE in (draft.said.missing or ()):
+    if NONE in (draft.choices.missing or ()):
         return
     grid = draft.students
     at = [j for j in draft.having(None, "item") if grid.numeric[j] and not _is_worded(draft, j)]
@@ -46,7 +46,7 @@ def missing_codes(draft: Draft) -> Claims:
             suspects = tuple(code for code in found.codes if not 0 < code <= most and code not in labelled)
             if suspects and "missing" not in draft.columns[j]:
                 yield column(j, suspects=suspects)
-    suspected = {j: said["suspects"] for j, said in enumerate(draft.columns) if "suspects" in said}
+    suspected = {j: known["suspects"] for j, known in enumerate(draft.columns) if "suspects" in known}
     # A single digit in one column is more likely its full marks.
     is_likely = len(suspected) > 1 or any(
         not 0 < code <= LONGEST_RATING for each in suspected.values() for code in each
@@ -64,7 +64,7 @@ def _is_worded(draft: Draft, j: int) -> bool:
 def doubtful_codes(draft: Draft) -> Claims:
     """No number is recoded unasked. A −1 among 0 and 1 may be a penalty, and a 0 among ratings a step."""
     grid, items = draft.students, draft.items()
-    if NONE in (draft.said.missing or ()) or not items:
+    if NONE in (draft.choices.missing or ()) or not items:
         return
     if suspects := {j: draft.columns[j]["suspects"] for j in items if "suspects" in draft.columns[j]}:
         j, names = min(suspects), tuple(draft.labels[j] for j in suspects)
@@ -80,15 +80,13 @@ def doubtful_codes(draft: Draft) -> Claims:
         )
         if "missing" in draft.columns[j]:
             text += f" It is proposed that {' or '.join(found)} means no answer in {listed(names, 3)}."
-            kept = Layout(
+            as_proposed = Layout(
                 columns=tuple(Column(draft.labels[j], missing=each) for j, each in suspects.items())
             )
-            yield Doubt("missing-code", text, kept, (missing, _ALL_SCORES), names)
+            yield Doubt("missing-code", text, as_proposed, (missing, _ALL_SCORES), names)
         else:
             text += f" It is proposed that {' or '.join(found)} is a score."
-            yield Doubt(
-                "missing-code", text, letting_stand(f"{names[0]} up to {found[-1]}"), (missing,), names
-            )
+            yield Doubt("missing-code", text, confirming(f"{names[0]} up to {found[-1]}"), (missing,), names)
     values = draft.values[:, items]
     lowest, top = codes.extremes(values)
     is_rated = draft.table["kind"] == "questionnaire" and top in _USUAL_TOPS
@@ -106,7 +104,7 @@ def doubtful_codes(draft: Draft) -> Claims:
         text = f"{where} holds {lowest:g}, which counts as a score but may be a code for no answer."
         missing = Remedy("If it means no answer", "missing", (f"{lowest:g}",))
         names = tuple(draft.labels[j] for j in at)
-        yield Doubt("missing-code", text, letting_stand(f"{lowest:g} is a score"), (missing,), names)
+        yield Doubt("missing-code", text, confirming(f"{lowest:g} is a score"), (missing,), names)
 
 
 def stated_ranges(draft: Draft) -> Claims:
@@ -114,14 +112,14 @@ def stated_ranges(draft: Draft) -> Claims:
     lists = sorted((max(n) - min(n), at, min(n), max(n)) for at, _, n in scale_lists(draft) if n)
     items = [j for j in draft.items() if draft.students.numeric[j]]
     for _, at, low, high in lists:
-        yield from (column(j, ASKED, lowest=low, highest=high) for j in at)
+        yield from (column(j, CHOSEN, lowest=low, highest=high) for j in at)
     general = [(low, high) for _, at, low, high in lists if not at]
     for j in items if general else ():
         block = [at for at in items if draft.columns[at].get("scale") == draft.columns[j].get("scale")]
         own = draft.values[:, block if len(block) < len(items) else [j]]
         fitting = [(low, high) for low, high in general if not ((own < low) | (own > high)).any()]
         for low, high in fitting[:1] or ([] if len(block) < len(items) else general[-1:]):
-            yield column(j, ASKED, lowest=low, highest=high)
+            yield column(j, CHOSEN, lowest=low, highest=high)
     for j in items:
         variable, own = draft.variable(j), draft.values[:, j]
         steps = [code for code, text in variable.values.items() if not is_no_answer(text)] if variable else []
@@ -195,12 +193,12 @@ def _total_that_counts_blanks(draft: Draft) -> str | None:
     """None if another figure leaves them out: a mean of the rest, or the points possible on the rest."""
     values = draft.values
     unstored = [
-        j for j, said in enumerate(draft.columns) if "averages" in said and np.isnan(values[:, j]).all()
+        j for j, known in enumerate(draft.columns) if "averages" in known and np.isnan(values[:, j]).all()
     ]
     if any(draft.columns[j]["averages"] for j in unstored):
         return None
     found = [draft.labels[j] for j in unstored if "adds" in draft.columns[j]]  # a formula without its results
-    for j, recipe in ((j, said["recipe"]) for j, said in enumerate(draft.columns) if "recipe" in said):
+    for j, recipe in ((j, known["recipe"]) for j, known in enumerate(draft.columns) if "recipe" in known):
         parts, total = values[:, recipe.parts], values[:, j]
         sums = np.where(np.nansum(parts, axis=1) > 0, np.nansum(parts, axis=1), np.nan)
         telling = np.isnan(parts).any(axis=1) & ~np.isnan(sums + total)

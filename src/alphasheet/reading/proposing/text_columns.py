@@ -22,7 +22,7 @@ def lettered(draft: Draft) -> list[int]:
 def text_and_empty(draft: Draft) -> Claims:
     """Columns without points. Those that look like answers are items all the same, which wait for a key."""
     grid, unread = draft.students, _unread_answers(draft)
-    scored = [j for j in draft.having(None, "item") if draft.has_points(j) and j not in draft.barred]
+    scored = [j for j in draft.having(None, "item") if draft.has_points(j) and j not in draft.excluded]
     stems = {draft.series[j] for j in scored} - {None}
     has_a_block = len(scored) >= FEWEST and bool(stems or len(scored) > len(unread))
     if len(scored) < FEWEST and not unread:  # such as typed answers to Q1, Q2 and so on

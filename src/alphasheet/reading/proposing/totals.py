@@ -85,7 +85,7 @@ def copies(draft: Draft) -> Claims:
         )
         is_share = akin and words.has(draft.names[j], words.SHARE)
         many = many and not (draft.is_selected(first) and draft.is_selected(j))
-        if (first in draft.barred or j in draft.barred) and not draft.columns[first].get("key"):
+        if (first in draft.excluded or j in draft.excluded) and not draft.columns[first].get("key"):
             continue
         if len(both) and not np.ptp(both) and (akin or (many and not all(map(is_sentence, names)))):
             first_is_copy = _REVERSED.search(names[0]) and not _REVERSED.search(names[1])
@@ -166,7 +166,7 @@ def arithmetic(draft: Draft) -> Claims:
     yield from _ranks(search, by_name=True)
     yield from _named(search)
     yield from _ranks(search, by_name=False)
-    derived = [j for j, said in enumerate(draft.columns) if said.get("derived") and sums.maxima[j] > 1]
+    derived = [j for j, known in enumerate(draft.columns) if known.get("derived") and sums.maxima[j] > 1]
     for t in sorted(derived, key=lambda j: -sums.maxima[j])[:_MOST_TRACED]:
         if recipe := search.recipe(t):
             yield column(t, recipe=recipe, adds=recipe.parts if recipe.form == Operation.SUM else None)
@@ -175,10 +175,10 @@ def arithmetic(draft: Draft) -> Claims:
 def _named(search: _Search) -> Claims:
     """A total that no arithmetic gives may take in other work, or may show that the points are wrong."""
     draft, maxima, left = search.draft, search.sums.maxima, search.left()
-    said = {j: words.words_of(draft.short_names[j]) for j in draft.having(None)}
-    endings = Counter(each[-1] for j, each in said.items() if search.n_scores[j] and len(each) > 1)
+    known = {j: words.words_of(draft.short_names[j]) for j in draft.having(None)}
+    endings = Counter(each[-1] for j, each in known.items() if search.n_scores[j] and len(each) > 1)
     in_series = 2 * sum(bool(draft.series[j]) for j in left) > len(left)
-    for t, own in said.items():
+    for t, own in known.items():
         name = draft.short_names[t]
         like_the_rest = len(own) > 1 and 2 * endings[own[-1]] > len(
             left
@@ -223,7 +223,7 @@ def _ranks(search: _Search, by_name: bool) -> Claims:
         is_named = search.hinted[t] or words.has(draft.names[t], words.SCORE)
         if draft.role(t) or draft.series[t] or len(others) < 3 or is_named != by_name:
             continue
-        totals = [j for j, said in enumerate(draft.columns) if said.get("derived")][-_AT_THE_END:]
+        totals = [j for j, known in enumerate(draft.columns) if known.get("derived")][-_AT_THE_END:]
         # An item that outweighs the rest follows the total too, but it stands on the items' side of it.
         orders = [sums.values[:, j] for j in totals if min(t, others[0]) < j < max(t, others[0])]
         if draft.sample.distinct[t] > 3 and not follows_the_order(

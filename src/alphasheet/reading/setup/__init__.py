@@ -14,7 +14,7 @@ from alphasheet.reading.layout.values import NONE
 from alphasheet.reading.naming import named
 from alphasheet.reading.options import Options
 from alphasheet.reading.own_sheets import REPORT_MARK, SETUP_MARK
-from alphasheet.reading.setup.cells import WORKBOOK, Key, Spot, choice, layout_of
+from alphasheet.reading.setup.cells import WORKBOOK, Key, Slot, choice, layout_of
 from alphasheet.reading.setup.record import SAME_AS, Setup, fingerprint, is_a_setup, read_setup
 from alphasheet.reading.sheets import Sheet
 from alphasheet.wording import shortened
@@ -22,7 +22,7 @@ from alphasheet.wording import shortened
 _TOP_ROWS = 100  # of a sheet of scores, in which to look for a heading that the Setup sheet does not list yet
 
 
-def obeyed(sheets: Sequence[Sheet], options: Options | None = None) -> Options:
+def with_setup_choices(sheets: Sequence[Sheet], options: Options | None = None) -> Options:
     """The options, with what the Setup sheets among `sheets` add to them. Raises for a slip.
 
     An option that was given wins. Among the Setup sheets, the one that was just changed does.
@@ -32,17 +32,17 @@ def obeyed(sheets: Sequence[Sheet], options: Options | None = None) -> Options:
         return options
     values: dict[str, Any] = {}
     for name in WORKBOOK:
-        spot = choice(name)
-        speakers = [setup for setup in setups if spot in setup.changed]
-        for other in speakers[1:]:
-            if spot in other.said and other.said[spot] != speakers[0].said.get(spot):
-                first = address(*speakers[0].places[spot], speakers[0].sheet.name)
-                raise other.slip(spot, f"This holds for the whole workbook, and {first} says otherwise.")
-        typed = [setup.value(spot) for setup in speakers or setups if spot in setup.said]
+        slot = choice(name)
+        changed_on = [setup for setup in setups if slot in setup.changed]
+        for other in changed_on[1:]:
+            if slot in other.choices and other.choices[slot] != changed_on[0].choices.get(slot):
+                first = address(*changed_on[0].places[slot], changed_on[0].sheet.name)
+                raise other.slip(slot, f"This holds for the whole workbook, and {first} says otherwise.")
+        typed = [setup.value(slot) for setup in changed_on or setups if slot in setup.choices]
         if typed and name not in options.given:
             values[name] = typed[0]
     alone = [
-        setup.subject for setup in setups if choice("only") in setup.said and setup.value(choice("only"))
+        setup.subject for setup in setups if choice("only") in setup.choices and setup.value(choice("only"))
     ]
     edits = (*(edit for setup in setups for edit in setup.edits), *_retired(sheets, setups))
     return options.but(
@@ -68,12 +68,12 @@ def read_setups(sheets: Sequence[Sheet], options: Options) -> list[Setup]:
     setups: list[Setup] = []
     for setup in every:
         home = theirs.get(tidy(setup.subject))
-        if home is None and setup.said and (not options.sheet or tidy(options.sheet) in unclaimed):
-            setup.said[choice("sheet")] = setup.subject
+        if home is None and setup.choices and (not options.sheet or tidy(options.sheet) in unclaimed):
+            setup.choices[choice("sheet")] = setup.subject
             raise setup.slip(
                 choice("sheet"), "There is no such sheet. Type its new name, or delete this Setup sheet."
             )
-        if home is None and not setup.said and len(theirs) == len(unclaimed) == 1:
+        if home is None and not setup.choices and len(theirs) == len(unclaimed) == 1:
             home = theirs[unclaimed.pop()]  # it has no choices, and so can make way for that sheet's
         if home and (not options.sheet or tidy(options.sheet) == tidy(home.name or "")):
             setup.subject = home.name or ""
@@ -88,8 +88,8 @@ def read_setups(sheets: Sequence[Sheet], options: Options) -> list[Setup]:
     return setups
 
 
-def _edit(setup: Setup, cells: Mapping[Spot, str], source: Source) -> Layout:
-    area = setup.value(choice("area")) if choice("area") in setup.said else None
+def _edit(setup: Setup, cells: Mapping[Slot, str], source: Source) -> Layout:
+    area = setup.value(choice("area")) if choice("area") in setup.choices else None
     which = {
         "sheet": setup.subject,
         "title": setup.title,
@@ -101,16 +101,18 @@ def _edit(setup: Setup, cells: Mapping[Spot, str], source: Source) -> Layout:
 
 def _edits(setup: Setup) -> Iterator[Layout]:
     """What it said before, and then what was just typed. A range that was just typed is not out of date."""
-    lines = {spot[0] for spot in setup.changed if spot[0][0] != "column"}
+    lines = {slot[0] for slot in setup.changed if slot[0][0] != "column"}
     versions = {key[1] for key in lines if key[0] == "version"}
     is_new = {
-        spot: spot in setup.changed
-        or spot[0] in lines
-        or (spot[0][0] == "version" and spot[0][1] in versions)
-        for spot in setup.said
+        slot: slot in setup.changed
+        or slot[0] in lines
+        or (slot[0][0] == "version" and slot[0][1] in versions)
+        for slot in setup.choices
     }
     for new in (False, True):
-        yield _edit(setup, {spot: text for spot, text in setup.said.items() if is_new[spot] == new}, "setup")
+        yield _edit(
+            setup, {slot: text for slot, text in setup.choices.items() if is_new[slot] == new}, "setup"
+        )
     if is_new.get(choice("area")):
         yield _edit(setup, {}, "given")
 
@@ -122,14 +124,14 @@ def _retired(sheets: Sequence[Sheet], setups: Sequence[Setup]) -> Iterator[Layou
             old = read_setup(sheet)
             for live in (each for each in setups if (each.subject, each.turn) == (old.subject, old.turn)):
                 checksums = {
-                    spot: checksum
-                    for spot, checksum in old.checksums().items()
-                    if old.said.get(spot) not in (None, live.said.get(spot))
+                    slot: checksum
+                    for slot, checksum in old.checksums().items()
+                    if old.choices.get(slot) not in (None, live.choices.get(slot))
                     and checksum not in live.taken_over
                 }
                 if checksums:
                     version = f"as of {sum(old.checksums().values()) % 10_000}"
-                    edit = _edit(live, {spot: old.said[spot] for spot in checksums}, "retired")
+                    edit = _edit(live, {slot: old.choices[slot] for slot in checksums}, "retired")
                     yield replace(edit, confirmed=(sheet.name or "", version))
 
 
@@ -152,7 +154,7 @@ def _follow_nameless(setup: Setup, home: Sheet) -> None:
         )
 
     setup.columns = [moved.get(name, name) for name in setup.columns]
-    setup.said = {(followed(key), name): text for (key, name), text in setup.said.items()}
+    setup.choices = {(followed(key), name): text for (key, name), text in setup.choices.items()}
     setup.changed = {(followed(key), name) for key, name in setup.changed}
     notes, setup.notes = setup.notes, defaultdict(list)
     for key, texts in notes.items():
@@ -160,26 +162,26 @@ def _follow_nameless(setup: Setup, home: Sheet) -> None:
 
 
 def _check(setup: Setup, home: Sheet) -> None:
-    for spot, text in setup.said.items():
-        if spot[1] == "words" and tidy(text).startswith(SAME_AS):
-            raise setup.slip(spot, "No column with answer words of its own stands at that place.")
-    values = {spot: setup.value(spot) for spot in setup.said}
+    for slot, text in setup.choices.items():
+        if slot[1] == "words" and tidy(text).startswith(SAME_AS):
+            raise setup.slip(slot, "No column with answer words of its own stands at that place.")
+    values = {slot: setup.value(slot) for slot in setup.choices}
 
     def is_column(name: str) -> bool:
         top = (label(cell) for row in home.rows[:_TOP_ROWS] for cell in row)
         return bool(named(name, setup.columns) or named(name, list(top)))
 
-    for spot, value in values.items():
-        key, name = spot
+    for slot, value in values.items():
+        key, name = slot
         if name == "lowest" and value >= values.get((key, "highest"), float("inf")):
-            raise setup.slip(spot, "The lowest score must be less than the highest.")
+            raise setup.slip(slot, "The lowest score must be less than the highest.")
         if name == "highest" and value < 0 and (key, "lowest") not in values:
-            raise setup.slip(spot, "Type the points possible, from 0 up, or type the lowest score too.")
+            raise setup.slip(slot, "Type the points possible, from 0 up, or type the lowest score too.")
         if key[0] == "new row" and not {(key, "label"), (key, "number")} & values.keys():
-            raise setup.slip(spot, "Type the row's name or number beside it.")
+            raise setup.slip(slot, "Type the row's name or number beside it.")
         if key[0] == "new item" and (key, "label") not in values:
-            raise setup.slip(spot, "Type the item's name beside it.")
+            raise setup.slip(slot, "Type the item's name beside it.")
         wanted = [item for _, items in value for item in items] if name == "subscales" else []
         wanted += [value] if name == "by" and tidy(value) not in ("sheet", "file", NONE) else []
-        if spot in setup.changed and (unknown := [each for each in wanted if not is_column(each)]):
-            raise setup.slip(spot, f'There is no column "{shortened(unknown[0], 60)}" in {home.name}.')
+        if slot in setup.changed and (unknown := [each for each in wanted if not is_column(each)]):
+            raise setup.slip(slot, f'There is no column "{shortened(unknown[0], 60)}" in {home.name}.')

@@ -10,7 +10,7 @@ from alphasheet.reading.layout.values import ROW_NUMBER, SWITCH, TEXT
 
 # ("column", name), ("item", name), ("version", column, version), ("row", number, label) or ("choice", field)
 Key = tuple[str, ...]
-Spot = tuple[Key, str]
+Slot = tuple[Key, str]
 
 _BESIDE_THE_NAME = ("role", "scale", "reversed", "key", "lowest", "highest", "words")
 _NAME = Field("row", "label", TEXT, "Name", "")
@@ -32,19 +32,19 @@ FIELDS["new item"] = {"label": _NAME} | FIELDS["item"]
 FIELDS["new row"] = {"label": _NAME, "number": Field("row", "number", ROW_NUMBER, "Row", "")} | FIELDS["row"]
 
 
-def choice(name: str) -> Spot:
+def choice(name: str) -> Slot:
     return ("choice", name), name
 
 
-def field_at(spot: Spot) -> Field:
-    return FIELDS[spot[0][0]][spot[1]]
+def field_at(slot: Slot) -> Field:
+    return FIELDS[slot[0][0]][slot[1]]
 
 
 def row_key(row: Row) -> Key:
     return "row", str(row.number), row.label or ""
 
 
-def cells_of(layout: Layout) -> dict[Spot, str]:
+def cells_of(layout: Layout) -> dict[Slot, str]:
     """The text of every cell on which the layout has a word."""
     parts: list[tuple[Key, object]] = [(row_key(row), row) for row in layout.rows]
     for column in layout.columns:
@@ -52,17 +52,17 @@ def cells_of(layout: Layout) -> dict[Spot, str]:
         parts += [(("version", column.name, each.name), each) for each in column.versions or ()]
     values = {(key, name): getattr(part, name) for key, part in parts for name in FIELDS[key[0]]}
     values |= {choice(name): getattr(layout, name) for name in TABLE}
-    return {spot: field_at(spot).type.show(value) for spot, value in values.items() if value is not None}
+    return {slot: field_at(slot).type.show(value) for slot, value in values.items() if value is not None}
 
 
-def layout_of(cells: Mapping[Spot, str]) -> Layout:
+def layout_of(cells: Mapping[Slot, str]) -> Layout:
     """The edit that these cells make."""
-    said: dict[Key, dict[str, Any]] = defaultdict(dict)
-    for spot, text in cells.items():
-        said[spot[0]][spot[1]] = field_at(spot).type.read(text)
+    choices: dict[Key, dict[str, Any]] = defaultdict(dict)
+    for slot, text in cells.items():
+        choices[slot[0]][slot[1]] = field_at(slot).type.read(text)
     columns: dict[str, dict[str, Any]] = defaultdict(dict)
     rows = []
-    for (kind, *which), values in said.items():
+    for (kind, *which), values in choices.items():
         if kind == "version":
             own = columns[which[0]]
             own["versions"] = (*own.get("versions", ()), Version(which[1], **values))
@@ -77,5 +77,5 @@ def layout_of(cells: Mapping[Spot, str]) -> Layout:
     return Layout(
         columns=tuple(Column(name, **values) for name, values in columns.items()),
         rows=tuple(rows),
-        **{name: said["choice", name][name] for name in TABLE if said["choice", name]},
+        **{name: choices["choice", name][name] for name in TABLE if choices["choice", name]},
     )

@@ -14,7 +14,7 @@ from typing import Any
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.cells import address, label, tidy
 from alphasheet.reading.layout import Layout
-from alphasheet.reading.setup.cells import FIELDS, Key, Spot, cells_of, choice, field_at, layout_of
+from alphasheet.reading.setup.cells import FIELDS, Key, Slot, cells_of, choice, field_at, layout_of
 from alphasheet.reading.sheets import Sheet
 from alphasheet.wording import shortened
 
@@ -76,40 +76,42 @@ class Setup:
     title: str | None = None  # of its table
     turn: int = 0  # among the tables of that sheet that have the same title and columns
     columns: list[str] = field(default_factory=list)
-    said: dict[Spot, str] = field(default_factory=dict)
-    changed: set[Spot] = field(default_factory=set)  # since the sheet was written; one not said was cleared
-    places: dict[Spot, tuple[int, int]] = field(default_factory=dict)
+    choices: dict[Slot, str] = field(default_factory=dict)
+    changed: set[Slot] = field(default_factory=set)  # since the sheet was written; one not said was cleared
+    places: dict[Slot, tuple[int, int]] = field(default_factory=dict)
     notes: dict[Key, list[str]] = field(default_factory=lambda: defaultdict(list))  # all else that is typed
     fingerprints: dict[str, int] = field(default_factory=dict)  # of the columns that have no heading
     taken_over: list[int] = field(default_factory=list)  # the `checksums` of the sheets that it replaced
     asked: bool = False  # whether it has a question
     edits: tuple[Layout, ...] = ()
 
-    def checksums(self) -> dict[Spot, int]:
+    def checksums(self) -> dict[Slot, int]:
         """Of the cells that were changed."""
-        return {spot: _checksum(repr((spot, self.said.get(spot)))) for spot in self.changed}
+        return {slot: _checksum(repr((slot, self.choices.get(slot)))) for slot in self.changed}
 
-    def as_shown(self) -> dict[Spot, str]:
+    def as_shown(self) -> dict[Slot, str]:
         """What it says, written as a new sheet would write it."""
         choices = {
-            spot: field_at(spot).type.show(self.value(spot)) for spot in self.said if spot[0][0] == "choice"
+            slot: field_at(slot).type.show(self.value(slot))
+            for slot in self.choices
+            if slot[0][0] == "choice"
         }
-        return cells_of(layout_of(self.said)) | choices
+        return cells_of(layout_of(self.choices)) | choices
 
     def is_twin(self, other: "Setup") -> bool:
         return all(
             getattr(self, name) == getattr(other, name) for name in ("subject", "title", "columns", "turn")
         )
 
-    def value(self, spot: Spot) -> Any:
+    def value(self, slot: Slot) -> Any:
         try:
-            return field_at(spot).type.read(self.said[spot])
+            return field_at(slot).type.read(self.choices[slot])
         except ValueError as error:
-            raise self.slip(spot, str(error)) from None
+            raise self.slip(slot, str(error)) from None
 
-    def slip(self, spot: Spot, advice: str) -> AlphasheetError:
-        cell = address(*self.places[spot], self.sheet.name)
-        return AlphasheetError(f'{cell} says "{shortened(self.said.get(spot, ""), 60)}". {advice}')
+    def slip(self, slot: Slot, advice: str) -> AlphasheetError:
+        cell = address(*self.places[slot], self.sheet.name)
+        return AlphasheetError(f'{cell} says "{shortened(self.choices.get(slot, ""), 60)}". {advice}')
 
 
 def read_setup(sheet: Sheet) -> Setup:
@@ -144,9 +146,9 @@ def read_setup(sheet: Sheet) -> Setup:
         for name, text in typed.items():
             if name == "words" and tidy(text).startswith(SAME_AS):
                 text = words.get(tidy(text).removeprefix(SAME_AS), text)
-            _hear(setup, (key, name), text, facts["was"][name], name in facts["said"])
+            _take_cell(setup, (key, name), text, facts["was"][name], name in facts["said"])
         if key == choice("sheet")[0]:
-            setup.subject = setup.said.pop(choice("sheet"), facts["was"]["sheet"])
+            setup.subject = setup.choices.pop(choice("sheet"), facts["was"]["sheet"])
     _complete_versions(setup, lines)
     _take_answers(setup, lines)
     return setup
@@ -186,38 +188,38 @@ def _find_headings(setup: Setup, rows: list[tuple[dict[int, str], dict[str, Any]
     )
 
 
-def _hear(setup: Setup, spot: Spot, text: str, was: str, was_said: bool) -> None:
+def _take_cell(setup: Setup, slot: Slot, text: str, was: str, was_chosen: bool) -> None:
     """To clear a proposal says "none", where that means something. To clear one's own word withdraws it."""
-    of = field_at(spot).type
+    of = field_at(slot).type
     if tidy(text) != tidy(was) or (text != was and not of.choices):
-        setup.changed.add(spot)
-        if not text and not was_said and of.nothing is not None:
+        setup.changed.add(slot)
+        if not text and not was_chosen and of.nothing is not None:
             text = of.show(of.nothing)
-    if text and (was_said or spot in setup.changed):
-        setup.said[spot] = text
+    if text and (was_chosen or slot in setup.changed):
+        setup.choices[slot] = text
 
 
 def _complete_versions(setup: Setup, lines: Lines) -> None:
     """A Layout has all that is known of a column's versions, or nothing."""
-    touched = {key[1] for key, _ in setup.said if key[0] == "version"}
+    touched = {key[1] for key, _ in setup.choices if key[0] == "version"}
     for key, _, typed in lines:
         if key[0] == "version" and key[1] in touched:
-            setup.said |= {(key, name): text for name, text in typed.items() if text}
+            setup.choices |= {(key, name): text for name, text in typed.items() if text}
 
 
 def _take_answers(setup: Setup, lines: Lines) -> None:
     """An answer stands for edits to other cells, and gives way to those that were just made by hand."""
-    answered: dict[str, Spot] = {}
+    answered: dict[str, Slot] = {}
     setup.asked = any(key[0] == "answer" for key, _, _ in lines)
     for key, facts, _ in lines:
-        if (spot := (key, "answer")) not in setup.said:
+        if (slot := (key, "answer")) not in setup.choices:
             continue
-        if setup.value(spot):
-            if (first := answered.setdefault(key[1], spot)) != spot:
-                raise setup.slip(spot, f"So does {address(*setup.places[first])}. Choose one answer.")
+        if setup.value(slot):
+            if (first := answered.setdefault(key[1], slot)) != slot:
+                raise setup.slip(slot, f"So does {address(*setup.places[first])}. Choose one answer.")
             for where, name, text in facts["edits"]:
                 if (edit := (tuple(where), name)) not in setup.changed:
-                    setup.said |= {edit: text} if text else {}
+                    setup.choices |= {edit: text} if text else {}
                     setup.changed.add(edit)
-                    setup.places.setdefault(edit, setup.places[spot])
-        del setup.said[spot]
+                    setup.places.setdefault(edit, setup.places[slot])
+        del setup.choices[slot]

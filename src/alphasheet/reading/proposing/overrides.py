@@ -14,7 +14,7 @@ from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.layout import Column, Layout, Row
 from alphasheet.reading.layout.fields import fields_of
 from alphasheet.reading.naming import all_named, named
-from alphasheet.reading.proposing.draft import ASKED, Claims, Doubt, Draft, column, letting_stand, row, table
+from alphasheet.reading.proposing.draft import CHOSEN, Claims, Doubt, Draft, column, confirming, row, table
 from alphasheet.wording import listed, shortened
 
 _PLACE = re.compile(r"row \d+|column [a-z]{1,3}")
@@ -24,14 +24,14 @@ _AFTER_THE_FILE = ("key", "highest", "scale")
 _WHERE = {"setup": "The Setup sheet has", "settings": "The settings have"}
 
 
-def choices(entry: Column) -> dict[str, Any]:
-    said = {name: getattr(entry, name) for name in (*fields_of("column"), "versions")}
-    return {name: value for name, value in said.items() if value is not None}
+def chosen_fields(entry: Column) -> dict[str, Any]:
+    chosen = {name: getattr(entry, name) for name in (*fields_of("column"), "versions")}
+    return {name: value for name, value in chosen.items() if value is not None}
 
 
-def says_something(edit: Layout) -> bool:
+def has_choices(edit: Layout) -> bool:
     on_the_table = any(getattr(edit, name) is not None for name in fields_of("table"))
-    return on_the_table or bool(edit.rows) or any(map(choices, edit.columns))
+    return on_the_table or bool(edit.rows) or any(map(chosen_fields, edit.columns))
 
 
 def is_place(name: str) -> bool:
@@ -39,26 +39,28 @@ def is_place(name: str) -> bool:
     return _PLACE.fullmatch(tidy(name)) is not None
 
 
-def _row_of(draft: Draft, said: Row) -> int | None:
+def _row_of(draft: Draft, chosen: Row) -> int | None:
     """By its label, wherever it has moved; or by its number, if it has none."""
     grid = draft.grid
-    found = np.flatnonzero(grid.rows == said.number - 1).tolist()
-    if said.label is not None and [tidy(draft.row_label(i)) for i in found] != [tidy(said.label)]:
-        found = [i for i in range(grid.height) if said.label and tidy(draft.row_label(i)) == tidy(said.label)]
-    return min(found, key=lambda i: abs(grid.rows[i] + 1 - said.number), default=None)
+    found = np.flatnonzero(grid.rows == chosen.number - 1).tolist()
+    if chosen.label is not None and [tidy(draft.row_label(i)) for i in found] != [tidy(chosen.label)]:
+        found = [
+            i for i in range(grid.height) if chosen.label and tidy(draft.row_label(i)) == tidy(chosen.label)
+        ]
+    return min(found, key=lambda i: abs(grid.rows[i] + 1 - chosen.number), default=None)
 
 
 def on_rows(draft: Draft) -> Claims:
     grid = draft.grid
-    for edit in reversed(draft.context.heeded):
+    for edit in reversed(draft.context.live_edits):
         roles = [(each.name, "student" if each.role == "item" else each.role) for each in edit.columns[::-1]]
         for name, role in (*((name, "key") for name in edit.key or ()), *roles):
             if is_place(name) and role in fields_of("row")["role"].type.choices:
                 at = (i for i in range(grid.height) if grid.row_name(i).casefold() == tidy(name))
-                yield from (row(i, ASKED, role=role) for i in at)
-        for said in edit.rows:
-            if said.role and (i := _row_of(draft, said)) is not None:
-                yield row(i, ASKED, role=said.role, version=said.version)
+                yield from (row(i, CHOSEN, role=role) for i in at)
+        for chosen in edit.rows:
+            if chosen.role and (i := _row_of(draft, chosen)) is not None:
+                yield row(i, CHOSEN, role=chosen.role, version=chosen.version)
 
 
 def _finder(draft: Draft) -> Callable[[str], list[int]]:
@@ -68,34 +70,36 @@ def _finder(draft: Draft) -> Callable[[str], list[int]]:
 
 def on_columns(draft: Draft) -> Claims:
     """Those that are to be left out stay in until the end, since a total may add them up."""
-    find, said_of = _finder(draft), draft.said_of
-    for edit in draft.context.heeded:
+    find, column_choices = _finder(draft), draft.column_choices
+    for edit in draft.context.live_edits:
         if chosen := all_named(edit.items or (), draft.labels):
-            draft.barred = set(range(len(draft.labels))) - set(chosen)
+            draft.excluded = set(range(len(draft.labels))) - set(chosen)
             for j in range(len(draft.labels)):
                 if j in chosen:
-                    said_of[j]["role"] = "item"
-                elif said_of[j].get("role") == "item":
-                    del said_of[j]["role"]
+                    column_choices[j]["role"] = "item"
+                elif column_choices[j].get("role") == "item":
+                    del column_choices[j]["role"]
         for each in edit.columns:
             for j in find(each.name):
-                said_of[j] |= choices(each)
+                column_choices[j] |= chosen_fields(each)
         for j, version, answer in corrections(draft, edit.key or ()):
-            said_of[j] |= {"key": answer} if version is None else {}
-    for j, said in enumerate(said_of):
-        if said.get("role") == "item":
-            draft.barred.discard(j)
-        elif said.get("role") == "ignored" or not (draft.selection is None or draft.is_selected(j)):
-            draft.barred.add(j)
-        now = {name: value for name, value in said.items() if name not in _AFTER_THE_FILE}
-        yield column(j, ASKED, **now | ({"role": None} if said.get("role") == "ignored" else {}))
+            column_choices[j] |= {"key": answer} if version is None else {}
+    for j, chosen in enumerate(column_choices):
+        if chosen.get("role") == "item":
+            draft.excluded.discard(j)
+        elif chosen.get("role") == "ignored" or not (draft.selection is None or draft.is_selected(j)):
+            draft.excluded.add(j)
+        now = {name: value for name, value in chosen.items() if name not in _AFTER_THE_FILE}
+        yield column(j, CHOSEN, **now | ({"role": None} if chosen.get("role") == "ignored" else {}))
 
 
 def on_the_table(draft: Draft) -> Claims:
-    said = draft.said
-    yield table(ASKED, kind=said.kind, blanks=said.blanks, attempts=said.attempts)
-    yield table(ASKED, pass_mark=said.pass_mark, grades=said.grades)
-    yield table(ASKED, skipped=() if said.skipped is None and said.blanks == "missing" else said.skipped)
+    chosen = draft.choices
+    yield table(CHOSEN, kind=chosen.kind, blanks=chosen.blanks, attempts=chosen.attempts)
+    yield table(CHOSEN, pass_mark=chosen.pass_mark, grades=chosen.grades)
+    yield table(
+        CHOSEN, skipped=() if chosen.skipped is None and chosen.blanks == "missing" else chosen.skipped
+    )
     for i in range(draft.region.header or 0):  # as in the gradebook template
         question, answer = [*filter(None, map(tidy, draft.grid.row_texts(i))), "", ""][:2]
         if question.rstrip(":") == "a blank means":
@@ -104,11 +108,11 @@ def on_the_table(draft: Draft) -> Claims:
 
 def after_the_file(draft: Draft, field: str) -> Claims:
     """The user's word on one of those fields, for the columns of which the file has said nothing."""
-    for j, said in enumerate(draft.said_of):
-        if field in said and field in draft.columns[j]:
+    for j, chosen in enumerate(draft.column_choices):
+        if field in chosen and field in draft.columns[j]:
             draft.stated[j][field] = draft.columns[j][field]
-        elif field in said and not (field == "key" and draft.columns[j].get("answers")):
-            yield column(j, **{field: said[field]})
+        elif field in chosen and not (field == "key" and draft.columns[j].get("answers")):
+            yield column(j, **{field: chosen[field]})
 
 
 def split_version(name: str, labels: Sequence[str]) -> tuple[str, str | None]:
@@ -127,11 +131,11 @@ def corrections(draft: Draft, key: Sequence[str]) -> Iterator[tuple[int, str | N
                 break
 
 
-def overrides(draft: Draft) -> Iterator[tuple[int, str, str]]:
+def against_the_file(draft: Draft) -> Iterator[tuple[int, str, str]]:
     """Each column and field on which the user contradicts the file, with the words that confirm that."""
     for j, stated in enumerate(draft.stated):
         for field, value in stated.items():
-            own = draft.said_of[j].get(field, value)
+            own = draft.column_choices[j].get(field, value)
             if own != value and not (field == "key" and set(accepted(value)) <= set(accepted(own))):
                 yield j, field, f"{draft.labels[j]}: not {label(value)}"
 
@@ -139,14 +143,17 @@ def overrides(draft: Draft) -> Iterator[tuple[int, str, str]]:
 def contradictions(draft: Draft) -> Claims:
     """Settings that were made for another paper. What this file states is proposed."""
     find, source_of = _finder(draft), dict[tuple[int, str], str]()
-    for edit in draft.context.heeded:
+    for edit in draft.context.live_edits:
         source_of |= {
-            (j, name): edit.source for each in edit.columns for j in find(each.name) for name in choices(each)
+            (j, name): edit.source
+            for each in edit.columns
+            for j in find(each.name)
+            for name in chosen_fields(each)
         }
         source_of |= {(j, "key"): "given" for j, _, _ in corrections(draft, edit.key or ())}
     found = [
         (j, field)
-        for j, field, confirmation in overrides(draft)
+        for j, field, confirmation in against_the_file(draft)
         if source_of.get((j, field)) == "settings" and not draft.is_confirmed(confirmation)
     ]
     if not found:
@@ -155,7 +162,7 @@ def contradictions(draft: Draft) -> Claims:
     j, field = found[0]
     text = (
         f"The settings contradict the file on {listed((shortened(name, 30) for name in names), 3)}: "
-        f"{fields_of('column')[field].label} is {label(draft.said_of[j][field])} in the settings and "
+        f"{fields_of('column')[field].label} is {label(draft.column_choices[j][field])} in the settings and "
         f"{label(draft.stated[j][field])} in the file. The file's word is proposed."
     )
     remedies = [
@@ -163,14 +170,16 @@ def contradictions(draft: Draft) -> Claims:
         for name, what, option in (("key", "keys", "key"), ("highest", "maxima", "maximum"))
         if (
             values := tuple(
-                f"{draft.labels[j]}={label(draft.said_of[j][name])}" for j, of in found if of == name
+                f"{draft.labels[j]}={label(draft.column_choices[j][name])}" for j, of in found if of == name
             )
         )
     ]
-    kept = Layout(columns=tuple(Column(draft.labels[j], **{of: draft.stated[j][of]}) for j, of in found))
+    as_proposed = Layout(
+        columns=tuple(Column(draft.labels[j], **{of: draft.stated[j][of]}) for j, of in found)
+    )
     for j, field in found:
-        del draft.said_of[j][field]
-    yield Doubt("contradiction", text, kept, tuple(remedies) if len(names) <= 3 else (), names)
+        del draft.column_choices[j][field]
+    yield Doubt("contradiction", text, as_proposed, tuple(remedies) if len(names) <= 3 else (), names)
 
 
 def gone(draft: Draft, source: Draft) -> Claims:
@@ -185,7 +194,9 @@ def gone(draft: Draft, source: Draft) -> Claims:
         yield Doubt("retired", text, replace(edit, source="given"))
     for edit in (each for each in draft.context.edits if each.source in _WHERE):
         columns = [
-            each.name for each in edit.columns if choices(each) and not (find(each.name) or is_row(each.name))
+            each.name
+            for each in edit.columns
+            if chosen_fields(each) and not (find(each.name) or is_row(each.name))
         ]
         rows = [each for each in edit.rows if each.role and _row_of(source, each) is None]
         lost = [f'"{shortened(name, 40)}"' for name in columns]
@@ -195,23 +206,23 @@ def gone(draft: Draft, source: Draft) -> Claims:
                 f"{_WHERE[edit.source]} a choice for {listed(lost, 3)}, which the table does not have. If "
                 "that was renamed or mistyped, make the choice again. Otherwise it is passed over."
             )
-            yield Doubt("gone", text, letting_stand(*(f"without {each}" for each in lost)))
+            yield Doubt("gone", text, confirming(*(f"without {each}" for each in lost)))
 
 
 def beyond_the_selection(draft: Draft, has_scores: np.ndarray) -> Claims:
     """Students who stand outside a stored selection may have been added since."""
-    if draft.selection is None or not draft.said.area:
+    if draft.selection is None or not draft.choices.area:
         return
     rows = draft.student_rows()
-    theirs = draft.grid.covered(*areas(",".join((draft.said.area, *draft.context.other_areas))))[0]
+    theirs = draft.grid.covered(*areas(",".join((draft.choices.area, *draft.context.other_areas))))[0]
     outside = rows[~theirs[rows] & has_scores[rows]]
-    stated_by = next(edit for edit in reversed(draft.context.heeded) if edit.area)
+    stated_by = next(edit for edit in reversed(draft.context.live_edits) if edit.area)
     if len(outside):
-        kept = letting_stand(f"{len(outside)} outside {draft.said.area}")
+        as_proposed = confirming(f"{len(outside)} outside {draft.choices.area}")
         if stated_by.source == "given":
-            yield table(ASKED, confirmed=kept.confirmed)
+            yield table(CHOSEN, confirmed=as_proposed.confirmed)
             return
         both = draft.grid.take(np.union1d(outside, rows[draft.selection[0][rows]]), draft.selection[1])
         places = listed(map(draft.grid.row_name, outside.tolist()), 3)
-        text = f"The stored cells {draft.said.area} leave out {places}, with scores."
-        yield Doubt("outside", text, kept, (Remedy("To count them", "range", (str(both.extent),)),))
+        text = f"The stored cells {draft.choices.area} leave out {places}, with scores."
+        yield Doubt("outside", text, as_proposed, (Remedy("To count them", "range", (str(both.extent),)),))

@@ -8,8 +8,8 @@ from alphasheet.findings import Finding, is_row
 from alphasheet.reading.layout import Layout
 from alphasheet.reading.naming import all_named, named
 from alphasheet.reading.options import Options
-from alphasheet.reading.proposing.draft import Doubt, letting_stand
-from alphasheet.reading.proposing.said import says_something, split_version
+from alphasheet.reading.proposing.draft import Doubt, confirming
+from alphasheet.reading.proposing.overrides import has_choices, split_version
 from alphasheet.wording import listed
 
 _MOST_LISTED = 20
@@ -31,7 +31,7 @@ def unknown_names(
         problem = f"There is no item {listed(unknown)} (named in {option})."
         if option in options.stored:
             text = f"{problem} If it was renamed, mend the settings. Otherwise it is passed over."
-            yield Doubt("gone", text, letting_stand(*(f"without {name}" for name in unknown)))
+            yield Doubt("gone", text, confirming(*(f"without {name}" for name in unknown)))
         elif option in options.shared:
             yield Finding("no-such-item", problem)
         else:
@@ -55,14 +55,18 @@ def _names_in(options: Options, option: str, columns: Sequence[str]) -> list[str
     ]
 
 
-def left_behind(options: Options, heeded: Sequence[Layout]) -> Iterator[Doubt]:
+def left_behind(options: Options, live_edits: Sequence[Layout]) -> Iterator[Doubt]:
     """Settings that are for no table of this file."""
     if options.sheet or options.range:
         return
     for edit in options.layouts:
-        if edit.source == "settings" and edit not in heeded and says_something(replace(edit, confirmed=None)):
+        if (
+            edit.source == "settings"
+            and edit not in live_edits
+            and has_choices(replace(edit, confirmed=None))
+        ):
             which = " · ".join(filter(None, (edit.sheet, edit.title))) or "another table"
             text = (
                 f"The settings have choices for {which}, which this file does not have. They are passed over."
             )
-            yield Doubt("gone", text, letting_stand(f"without {which}"))
+            yield Doubt("gone", text, confirming(f"without {which}"))
