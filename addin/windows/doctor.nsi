@@ -11,7 +11,6 @@ ManifestDPIAware true
 Name "alphasheet"
 Caption "alphasheet doctor"
 OutFile "${OUT}"
-InstallDirRegKey HKCU "${LISTING}" InstallLocation
 
 Function .onInit
     ${If} ${FileExists} "${PYTHON}\pythonw.exe"

@@ -18,8 +18,6 @@ AllowSkipFiles off
 Name "alphasheet"
 BrandingText "alphasheet ${VERSION}"
 OutFile "${OUT}"
-InstallDir "$LOCALAPPDATA\Programs\alphasheet"
-InstallDirRegKey HKCU "${LISTING}" InstallLocation
 
 !define MUI_WELCOMEPAGE_TITLE "Install alphasheet"
 !define MUI_WELCOMEPAGE_TEXT "alphasheet tells you how reliable a test is, in the spreadsheet where the scores \
@@ -27,8 +25,8 @@ InstallDirRegKey HKCU "${LISTING}" InstallLocation
     and your scores never leave this PC.$\r$\n$\r$\nClose Excel, then choose Install."
 !define MUI_FINISHPAGE_TITLE "alphasheet is ready"
 !define MUI_FINISHPAGE_TEXT "Open your scores in Excel, and choose Reliability > Analyse.$\r$\n$\r$\nOr right-click \
-    a file or folder of scores, and choose Send to > alphasheet.$\r$\n$\r$\nThe Start menu has a lesson and an \
-    empty gradebook, under alphasheet."
+    a file or folder of scores, and choose Send to > alphasheet.$\r$\n$\r$\nThe Start menu has the app, a lesson \
+    and an empty gradebook, under alphasheet."
 !define MUI_FINISHPAGE_NOREBOOTSUPPORT
 !insertmacro MUI_PAGE_WELCOME
 !insertmacro MUI_PAGE_INSTFILES
@@ -47,7 +45,8 @@ InstallDirRegKey HKCU "${LISTING}" InstallLocation
             ${Break}
         ${EndIf}
         ${IfNot} ${Cmd} `MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "Excel or alphasheet is running. Close \
-            every Excel window (and any EXCEL.EXE left in Task Manager), then choose Retry." /SD IDCANCEL IDRETRY`
+            alphasheet's window and every Excel window (and any EXCEL.EXE left in Task Manager), then \
+            choose Retry." /SD IDCANCEL IDRETRY`
             SetErrorLevel 3
             Quit
         ${EndIf}
@@ -94,6 +93,8 @@ Section
     WriteRegDWORD HKCU "${LISTING}" NoModify 1
     WriteRegDWORD HKCU "${LISTING}" NoRepair 1
 
+    ; With a console, since closing that window is what ends the app.
+    CreateShortcut "${MENU}\alphasheet.lnk" "${PYTHON}\python.exe" "-m alphasheet open"
     CreateShortcut "${MENU}\alphasheet lesson.lnk" "$INSTDIR\Lesson.xltx"
     CreateShortcut "${MENU}\alphasheet gradebook.lnk" "$INSTDIR\Gradebook.xltx"
     CreateDirectory "$SENDTO"
@@ -139,6 +140,7 @@ Section Uninstall
     Delete "$INSTDIR\alphasheet.cmd"
     Delete "$INSTDIR\uninstall.exe"
     RMDir "$INSTDIR"
+    Delete "${MENU}\alphasheet.lnk"
     Delete "${MENU}\alphasheet lesson.lnk"
     Delete "${MENU}\alphasheet gradebook.lnk"
     Delete "${MENU}\alphasheet doctor.lnk"

@@ -2,3 +2,5 @@
 !define PYTHON "$INSTDIR\alphasheet-python"
 !define DESKTOP "-m alphasheet.hosts.desktop"
 !define LISTING "Software\Microsoft\Windows\CurrentVersion\Uninstall\alphasheet"
+InstallDir "$LOCALAPPDATA\Programs\alphasheet"
+InstallDirRegKey HKCU "${LISTING}" InstallLocation

@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-_QUERY_LIMITED_INFORMATION, _STILL_ACTIVE = 0x1000, 259  # from winnt.h
+_QUERY_LIMITED_INFORMATION, _STILL_ACTIVE, _ACCESS_DENIED = 0x1000, 259, 5  # Windows' own numbers
 
 
 def temporary_path(folder: Path) -> Path:
@@ -40,11 +40,12 @@ def _clear(folder: Path) -> None:
 
 def _is_running(process: int) -> bool:
     if sys.platform == "win32":  # where os.kill would end it
-        kernel, code = ctypes.windll.kernel32, ctypes.c_ulong()
+        kernel, code = ctypes.WinDLL("kernel32", use_last_error=True), ctypes.c_ulong()
         handle = kernel.OpenProcess(_QUERY_LIMITED_INFORMATION, False, process)
-        if handle:
-            kernel.GetExitCodeProcess(handle, ctypes.byref(code))
-            kernel.CloseHandle(handle)
+        if not handle:
+            return ctypes.get_last_error() == _ACCESS_DENIED  # it is another user's
+        kernel.GetExitCodeProcess(handle, ctypes.byref(code))
+        kernel.CloseHandle(handle)
         return code.value == _STILL_ACTIVE
     try:
         os.kill(process, 0)

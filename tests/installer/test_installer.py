@@ -1,11 +1,14 @@
 """What the installer puts on a PC, and what upgrading and uninstalling leave."""
 
+import json
 import os
+import subprocess
 import sys
 import winreg
 import zipfile
 from importlib.metadata import distributions, version
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import openpyxl
 import pandas as pd
@@ -64,6 +67,21 @@ def test_every_package_comes_with_its_licence(pc):
     for package in distributions(path=[str(pc.PYTHON.parent / "Lib/site-packages")]):
         files = [file for file in package.files if any(w in file.name.upper() for w in ("LICEN", "COPYING"))]
         assert any(file.locate().exists() for file in files), package.name
+
+
+def test_the_start_menu_opens_the_app_which_reports_on_a_file(pc):
+    command, scores = [*pc.shortcut(pc.MENU / "alphasheet.lnk"), "--no-browser"], QUIZ_CSV.encode()
+    file = {"id": "1", "name": "quiz.csv", "size": len(scores), "sent": True}
+    request = json.dumps({"ask": "view", "file": file}).encode() + b"\n" + scores
+    visit = build_opener(ProxyHandler({})).open
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as app:
+        try:
+            address = app.stdout.readline().split()[-1]
+            assert b"<script" in visit(address, timeout=pc.PATIENCE).read()
+            assert b"Reliability is" in visit(f"{address}ask", request, pc.PATIENCE).read()
+        finally:
+            app.kill()
+    pc.close_excel()  # which waits until no Python of the installer's runs
 
 
 @pytest.mark.parametrize("name", ["lesson", "gradebook"])
