@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Protocol, cast
 
 from alphasheet.analyzing import analyze, read
@@ -207,7 +206,7 @@ def item_analysis(data: object, reverse: str | Iterable[object] = ()) -> "pd.Dat
     """A row per item: n, mean, SD, difficulty, item-rest correlation, alpha if dropped and a flag."""
     import pandas as pd
 
-    return pd.DataFrame(map(asdict, items(analysis_of(data, reverse)))).set_index("name")
+    return pd.DataFrame(map(vars, items(analysis_of(data, reverse)))).set_index("name")
 
 
 def student_scores(data: object, reverse: str | Iterable[object] = ()) -> "pd.DataFrame":

@@ -3,11 +3,18 @@ import pandas as pd
 import pytest
 
 from alphasheet.core import products
+from alphasheet.core.advice import judge
+from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.design import is_adaptive
+from alphasheet.core.dimensions import find_dimensions
 from alphasheet.core.eigen import first_component
+from alphasheet.core.estimates import Estimates
+from alphasheet.core.influence import approximate_replicates
 from alphasheet.core.pairwise import pairwise
-from alphasheet.core.products import Answered
+from alphasheet.core.products import Packed, cheapest_form
 from alphasheet.core.sample import Sample
+from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
+from alphasheet.core.testlets import Dependence
 from benchmarks.simulate import Bank, ratings, with_blanks
 
 
@@ -16,10 +23,39 @@ def test_sums_over_the_answers_are_the_matrix_products(present):
     rng = np.random.default_rng(0)
     given = rng.random((300, 120)) < present
     left, right, matrix = *(rng.random((2, *given.shape)) * given), rng.random((120, 120))
-    answered = Answered(given)
-    assert answered.is_thin == (present < 0.5)
-    np.testing.assert_allclose(answered.cross(left, right), left.T @ right)
-    np.testing.assert_allclose(answered.forms(left, matrix, right), np.diag(left @ matrix @ right.T))
+    answered, by_student, by_item = cheapest_form(given), rng.random((300, 3)), rng.random((120, 3))
+    assert isinstance(answered, Packed) == (present < 0.5)
+    first, second = answered.pack(left), answered.pack(right)
+    np.testing.assert_array_equal(answered.unpack(first), left)
+    np.testing.assert_allclose(answered.cross(first, second), left.T @ right)
+    np.testing.assert_allclose(answered.forms(first, matrix, second), np.diag(left @ matrix @ right.T))
+    np.testing.assert_allclose(answered.times(first, by_item), left @ by_item)
+    np.testing.assert_allclose(answered.transposed_times(first, by_student), left.T @ by_student)
+    product = answered.unpack(answered.product(by_student, by_item))
+    np.testing.assert_allclose(product, by_student @ by_item.T * given)
+
+
+@pytest.mark.parametrize("kind", ["right/wrong", "continuous"])
+def test_packing_a_bank_changes_no_figure(monkeypatch, kind):
+    rng = np.random.default_rng(0)
+    x = with_blanks(Bank.of(kind, 24).scores(400, rng), 0.4, rng)
+
+    def figures(cost):
+        monkeypatch.setattr(products, "_COST_OF_A_LOOKUP", cost)
+        observed = Estimates(Sample.of(x, [""] * 24))
+        assert isinstance(observed.sample.answered, Packed) == (cost == 1)
+        errors = [interval(observed, 0.95).se for interval in (omega_interval, raw_alpha_interval)]
+        return np.r_[
+            observed.omega(),
+            errors,
+            judge(observed).agreement,
+            approximate_replicates(observed).std(axis=1),
+            observed.replicates(Resampling(20), "alpha")[0],
+            find_dimensions(observed).chance,
+            Dependence(observed.sample.values, observed.item_response).q3.ravel(),
+        ]
+
+    np.testing.assert_allclose(figures(1), figures(10**9), rtol=1e-5)
 
 
 def test_the_correlations_of_a_thin_bank_are_those_of_pandas():
@@ -28,7 +64,7 @@ def test_the_correlations_of_a_thin_bank_are_those_of_pandas():
 
 
 @pytest.mark.parametrize("targeted", [False, True])
-@pytest.mark.parametrize("cost", [0, 10**9])
+@pytest.mark.parametrize("cost", [1, 10**9])
 def test_a_targeted_bank_is_recognised_by_either_way_of_summing(monkeypatch, cost, targeted):
     monkeypatch.setattr(products, "_COST_OF_A_LOOKUP", cost)
     rng = np.random.default_rng(0)

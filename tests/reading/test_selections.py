@@ -102,7 +102,13 @@ def test_a_frames_ids_ages_and_total_are_left_out_on_proof():
 @pytest.mark.parametrize(("factor", "size"), [(1e300, "large"), (1e-300, "small"), (np.inf, "large")])
 def test_absurd_numbers_are_refused_with_their_cell(factor, size):
     with refused(f"Row .*, column 1 .* too {size} to be a score"):
-        al.sparse_alpha((TENS + 1) * factor)
+        al.analyze((TENS + 1) * factor)
+
+
+def test_a_coefficient_takes_any_finite_number():
+    assert al.sparse_alpha((TENS + 1) * 1e300) == pytest.approx(lopez(TENS))
+    with refused("Row 1, column 1 .* too large to be a score"):
+        al.sparse_alpha((TENS + 1) * np.inf)
 
 
 @pytest.mark.parametrize("codes", [("question", "praise", "silence"), ("yes", "no"), "ABC"])

@@ -110,15 +110,16 @@ def _against_points(sample: Sample, signs: Floats) -> _Evidence:
 
     The sum is divided by the root of their number, so that someone with few answers counts no more.
     """
-    x = sample.z_scores()
-    x *= signs * sample.pairs.sds / (np.fmax.reduce(sample.values) - np.fmin.reduce(sample.values))
-    others, totals = np.count_nonzero(sample.given, axis=1) - 1, x.sum(axis=1)
+    answered, x = sample.answered, sample.z_scores()
+    ranges = np.array([scores[-1] - scores[0] for scores, _ in sample.margins])
+    x *= (signs * sample.pairs.sds / ranges)[answered.items]
+    others, totals = np.count_nonzero(answered.given, axis=1) - 1, x.sum(axis=1)
     known = others > 0
     w = known / np.sqrt(np.maximum(others, 1))
     # The rest is y = w·(total − x), so each sum over an item's students is a product with a few vectors.
-    n, wt, wwtt = np.array([known, w * totals, (w * totals) ** 2]) @ sample.given
-    sx, wx, wtx, wwtx = np.array([known, w, w * totals, w * w * totals]) @ x
-    sxx, wxx, wwxx = np.array([known, w, w * w]) @ np.square(x, out=x)
+    n, wt, wwtt = answered.transposed_times(answered.given, np.c_[known, w * totals, (w * totals) ** 2]).T
+    sx, wx, wtx, wwtx = answered.transposed_times(x, np.c_[known, w, w * totals, w * w * totals]).T
+    sxx, wxx, wwxx = answered.transposed_times(np.square(x, out=x), np.c_[known, w, w * w]).T
     sy, syy, sxy = wt - wx, wwtt - 2 * wwtx + wwxx, wtx - wxx
     scale = inverse_spread(sxx - sx * sx / n, sxx) * inverse_spread(syy - sy * sy / n, wwtt + wwxx)
     return _Evidence(signs * (sxy - sx * sy / n) * scale, n, signs)
@@ -138,10 +139,8 @@ def ceilings(sample: Sample) -> Floats:
     is 0.8 when half get it right and 0.47 when 95% do.
     """
     n, found = sample.pairs.counts.diagonal(), np.empty(sample.k)
-    for j, own in enumerate(np.split(sample.values.T[sample.given.T], n.cumsum()[:-1])):
-        steps = np.diff(np.sort(own))
-        below = np.flatnonzero(steps)
-        found[j] = steps[below] @ np.interp((below + 1) / len(own), *_ordinates())
+    for j, (scores, counts) in enumerate(sample.margins):
+        found[j] = (scores[1:] - scores[:-1]) @ np.interp(counts[:-1].cumsum() / n[j], *_ordinates())
     return np.minimum(found / sample.pairs.sds * np.sqrt(n / (n - 1)), 1.0)
 
 

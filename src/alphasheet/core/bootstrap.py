@@ -53,7 +53,9 @@ def canonical_order(sample: Sample, z: Floats) -> tuple[Ints, Ints]:
     """
     weights = 2 + np.sin(7 * np.fmax(sample.pairs.correlations, -2).sum(axis=1))
     weights += 1e-9 * np.sin(np.arange(sample.k) ** 2)  # parts items that are exactly alike
-    keys = z @ weights if sample.complete else z @ weights + np.pi * (sample.given @ weights)
+    keys = sample.answered.times(z, weights)
+    if not sample.complete:
+        keys += np.pi * sample.answered.times(sample.answered.given, weights)
     return keys.argsort(), weights.argsort()
 
 

@@ -5,7 +5,7 @@ from statistics import NormalDist
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
-from alphasheet.core.products import Answered
+from alphasheet.core.products import Packed
 from alphasheet.core.sample import Sample
 
 _FALSE_ALARMS = 0.01  # low, since one changes the method of the whole report
@@ -36,12 +36,12 @@ def is_adaptive(sample: Sample, directions: Floats) -> bool:
     telling = np.where(shared < answered, shared, 0).sum(axis=0)
     if not telling.any():
         return False
-    answers, z, shares = Answered(sample.given), sample.z_scores(), shared / answered
-    z *= directions
+    answers, z, shares = sample.answered, sample.z_scores(), shared / answered
+    z *= directions[answers.items]
     totals = z.sum(axis=1, keepdims=True)
-    if answers.is_thin:  # the same sum of squares, multiplied out so that no students × blocks is formed
-        squares = answers.cross(z, z) @ shares - 2 * answers.cross(z, sample.given * totals)[:, first_items]
-        own = np.hstack([totals, totals**2]).T @ sample.given
+    if isinstance(answers, Packed):  # the same sums, multiplied out so that no students × blocks is formed
+        squares = answers.cross(z, z) @ shares - 2 * answers.cross(z, answers.given * totals)[:, first_items]
+        own = answers.transposed_times(answers.given, np.hstack([totals, totals**2])).T
         shift, noise = own[0, first_items], own[1, first_items] + np.einsum("ja,ja->a", shares, squares)
     else:
         parts = sample.given[:, first_items] * totals

@@ -17,6 +17,7 @@ import numpy as np
 from alphasheet.arrays import Floats, Ints
 from alphasheet.core.advice import ceilings
 from alphasheet.core.bootstrap import canonical_order
+from alphasheet.core.eigen import principal_loadings
 from alphasheet.core.estimates import Estimates
 from alphasheet.core.polychoric import polychoric
 from alphasheet.core.rotation import fit_loadings, promax
@@ -78,29 +79,32 @@ def _parallel_analysis(sample: Sample) -> tuple[list[Floats], Floats, Floats]:
     the rest. So thin pairs add no more noise than in the random tables, and booklets do not pass for factors.
     """
     correlations, weights = np.nan_to_num(sample.pairs.correlations), pair_weights(sample)
-    values, vectors = np.linalg.eigh(weights * correlations + np.eye(sample.k))
+    seen = filled = weights * correlations + np.eye(sample.k)
     fits: list[Floats] = []
-    random: list[Floats] = []
     for m in range(1, max(sample.k // FEWEST_ITEMS, 1) + 1):
-        fits.append(fit_loadings(correlations, weights, vectors[:, -m:] * np.sqrt(values[-m:].clip(0))))
+        fits.append(fit_loadings(correlations, weights, principal_loadings(filled, m)))
         filling = (1 - weights) * (fits[-1] @ fits[-1].T)
         np.fill_diagonal(filling, 0)
-        if not sample.complete:
-            values, vectors = np.linalg.eigh(weights * correlations + filling + np.eye(sample.k))
-        found = _prominence(values[::-1], m)
+        filled = seen + filling
+        eigenvalues = np.asarray(np.linalg.eigvalsh(filled)[::-1], float)
         if m == 1:
-            for table in _one_factor_eigenvalues(
-                sample, fits[0][:, 0] * np.copysign(1, fits[0].sum()), filling
-            ):
-                random.append(table)
-                chance = [_prominence(each, 1) for each in random]
-                if chance[-1] >= found:  # one match settles it, so most tests need very few
-                    break
-                if len(chance) >= _FIRST_TABLES and found > np.mean(chance) + _BEYOND_DOUBT * np.std(chance):
-                    break
-        if found <= max(chance):
+            random = _enough(_one_factor_eigenvalues(sample, fits[0][:, 0], filling), eigenvalues)
+        if _prominence(eigenvalues, m) <= max(_prominence(each, 1) for each in random):
             break
-    return fits, values[::-1], np.mean(random, axis=0, dtype=float)
+    return fits, eigenvalues, np.mean(random, axis=0, dtype=float)
+
+
+def _enough(tables: Iterator[Floats], observed: Floats) -> list[Floats]:
+    """The random tables' eigenvalues, until one matches the `observed` or it is clear that none will."""
+    drawn, chance, found = [], [], _prominence(observed, 1)
+    for eigenvalues in tables:
+        drawn.append(eigenvalues)
+        chance.append(_prominence(eigenvalues, 1))
+        if chance[-1] >= found:
+            break
+        if len(chance) >= _FIRST_TABLES and found > np.mean(chance) + _BEYOND_DOUBT * np.std(chance):
+            break
+    return drawn
 
 
 def _prominence(eigenvalues: Floats, m: int) -> float:
@@ -170,16 +174,18 @@ def _one_factor_eigenvalues(sample: Sample, loadings: Floats, filling: Floats) -
     The items have their own loadings; or equal ones, as a few slips say little of an easy item's own; or
     right answers are also guessed, which bends the curves of the hard items.
     """
+    loadings = loadings * np.copysign(1, loadings.sum())
     most = ceilings(sample)  # of Pearson's loading, as a share of that of the response behind the score
     equal, never = np.copysign(np.abs(loadings).sum() / most.sum(), loadings), np.zeros(sample.k)
     yield from _random_eigenvalues(sample, loadings / most, never, filling)
     yield from _random_eigenvalues(sample, equal, never, filling)
-    values, normal, guessed = sample.values, NormalDist(), np.zeros(sample.k)
-    right = (values == np.fmax.reduce(values)).sum(axis=0) / sample.pairs.counts.diagonal()
-    for j in np.flatnonzero(~((values > 0) & (values < np.fmax.reduce(values))).any(axis=0)).tolist():
-        guessed[j] = _GUESSED * min(right[j] / _KNOWN_BY_FEW, 1)
-        known = normal.inv_cdf((right[j] - guessed[j]) / (1 - guessed[j]))
-        most[j] = (1 - guessed[j]) * normal.pdf(known) / math.sqrt(right[j] * (1 - right[j]))
+    normal, guessed = NormalDist(), np.zeros(sample.k)
+    for j, (scores, counts) in enumerate(sample.margins):
+        if not (scores[:-1] > 0).any():  # right or wrong
+            right = counts[-1] / counts.sum()
+            guessed[j] = _GUESSED * min(right / _KNOWN_BY_FEW, 1)
+            known = normal.inv_cdf((right - guessed[j]) / (1 - guessed[j]))
+            most[j] = (1 - guessed[j]) * normal.pdf(known) / math.sqrt(right * (1 - right))
     if guessed.any():
         yield from _random_eigenvalues(sample, loadings / most, guessed, filling)
 
@@ -193,17 +199,16 @@ def _random_eigenvalues(
     is as lumpy as in the sample, and easy items are as much like each other.
     """
     n, k = sample.given.shape
-    z = sample.z_scores()
-    rows, columns = canonical_order(sample, z)  # so that sorting a sheet changes nothing
-    takers = [np.flatnonzero(given) for given in sample.given[rows].T]
-    scores = [np.sort(z[rows[at], j]) / math.sqrt(len(at) - 1) for j, at in enumerate(takers)]
-    del z
+    rows, columns = canonical_order(sample, sample.z_scores())  # so that sorting a sheet changes nothing
+    takers = [np.flatnonzero(given) for given in np.ascontiguousarray(sample.given[rows].T)]
+    scores = [  # scaled so that their products add up to a correlation
+        ((own - mean) / sd / math.sqrt(counts.sum() - 1)).repeat(counts)
+        for (own, counts), mean, sd in zip(sample.margins, sample.pairs.means, sample.pairs.sds, strict=True)
+    ]
     common = loadings.clip(-_HIGHEST_LOADING, _HIGHEST_LOADING)
     slopes = (common / np.sqrt(1 - common**2)).tolist()
-    rng, batch = (
-        np.random.Generator(np.random.SFC64(0)),
-        min(max(_CELLS_AT_ONCE // (n * k), 1), _FIRST_TABLES),
-    )
+    rng = np.random.Generator(np.random.SFC64(0))
+    batch = min(max(_CELLS_AT_ONCE // (n * k), 1), _FIRST_TABLES)
     for done in range(0, _RANDOM_TABLES, batch):
         size = min(batch, _RANDOM_TABLES - done)
         abilities, tables = rng.standard_normal((size, n)), np.zeros((size, k, n), np.float32)

@@ -32,6 +32,15 @@ def first_component(matrix: Floats) -> tuple[float, Floats]:
     return float(values[-1]), vector if vector.sum() >= 0 else -vector
 
 
+def principal_loadings(matrix: Floats, m: int) -> Floats:
+    """Items × the m largest components, each as long as the root of its eigenvalue."""
+    if m == 1:
+        value, vector = first_component(matrix)
+        return np.asarray(vector[:, None] * np.sqrt(value))
+    values, vectors = np.linalg.eigh(matrix)
+    return np.asarray(vectors[:, -m:] * np.sqrt(values[-m:].clip(0)))
+
+
 def _krylov_basis(matrix: Floats) -> Floats | None:
     """Orthonormal rows that span the first eigenvector, by the Lanczos method. None if it takes too many."""
     k = len(matrix)

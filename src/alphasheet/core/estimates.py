@@ -111,7 +111,7 @@ class Estimates:
         """Alpha in each resample; and for the eigen ratio, that in a second row."""
         z = self.sample.z_scores()
         rows, columns = canonical_order(self.sample, z)
-        resampler = self._resampler(z, rows, columns)
+        resampler = self._resampler(self.sample.answered.unpack(z), rows, columns)
         first_check = 8 if z.size < 3000 else 3  # in one class, a step costs far less than a check
         del z
         ways: list[Callable[[Batch], Floats]] = [

@@ -10,9 +10,10 @@ import numpy as np
 
 from alphasheet.arrays import Bools, Floats
 from alphasheet.core.alpha import relative
-from alphasheet.core.eigen import first_component
+from alphasheet.core.eigen import principal_loadings
 from alphasheet.core.em import maximize
 from alphasheet.core.pairwise import completed
+from alphasheet.core.products import Answered
 from alphasheet.core.resamples import Batch, Times, over_trace
 from alphasheet.core.sample import Sample
 from alphasheet.errors import UndefinedError
@@ -63,22 +64,22 @@ class _Likelihood:
     Parameters have the shape (3, items, weightings): means, loadings and log uniquenesses.
     """
 
-    def __init__(self, z: Floats, given: Floats, counts: Floats) -> None:
-        self.z, self.given, self.counts = z, given, counts
-        self.answered = np.maximum(given.T @ counts, 1e-9)
-        self.means = z.T @ counts / self.answered
-        self.variances = (z * z).T @ counts / self.answered - self.means**2
+    def __init__(self, form: Answered, z: Floats, counts: Floats) -> None:
+        self.form, self.z, self.given, self.counts = form, z, form.given.astype(float), counts
+        self.answered = np.maximum(form.transposed_times(self.given, counts), 1e-9)
+        self.means = form.transposed_times(z, counts) / self.answered
+        self.variances = form.transposed_times(z * z, counts) / self.answered - self.means**2
 
     def step(self, parameters: Floats) -> tuple[Floats, Floats]:
         """One step of parameter-expanded EM (Liu, Rubin and Wu 1998), and the deviance before it."""
-        z, given, counts, answered = self.z, self.given, self.counts, self.answered
+        form, z, given, counts, answered = self.form, self.z, self.given, self.counts, self.answered
         means, loadings, uniquenesses = parameters[0], parameters[1], np.exp(parameters[2])
         weights = loadings / uniquenesses
         # The E step: each case's factor has a normal posterior, with this precision and this mean.
-        precision = given @ (loadings * weights)
+        precision = form.times(given, loadings * weights)
         precision += 1
-        factor = z @ weights
-        factor -= given @ (means * weights)
+        factor = form.times(z, weights)
+        factor -= form.times(given, means * weights)
         factor /= precision
         factor_sums, posterior_variances = factor * counts, counts / precision
         factor_squares = factor_sums * factor
@@ -89,8 +90,10 @@ class _Likelihood:
 
         # The M step: regress each item on the factor, among the students who have the item.
         moments = np.array([factor_sums, factor_squares, posterior_variances])
-        factor_mean, mean_square, posterior_variance = given.T @ moments / answered
-        covariance = z.T @ factor_sums / answered - self.means * factor_mean
+        factor_mean, mean_square, posterior_variance = (
+            form.transposed_times(given, moment) / answered for moment in moments
+        )
+        covariance = form.transposed_times(z, factor_sums) / answered - self.means * factor_mean
         slopes = covariance / np.maximum(mean_square + posterior_variance - factor_mean**2, 1e-12)
         residual = self.variances - slopes * covariance
         # EM crawls as a uniqueness nears zero, so lengthen its step by how much the item fixes the factor.
@@ -118,10 +121,9 @@ class _Likelihood:
 
 def fit_one_factor(sample: Sample) -> OneFactor | None:
     """Fit from the first principal component of the pairwise correlations. None if it does not converge."""
-    value, vector = first_component(completed(sample.pairs.correlations, 0.0))
-    loadings = np.clip(vector * np.sqrt(value), -0.9, 0.9)
+    loadings = principal_loadings(completed(sample.pairs.correlations, 0.0), 1)[:, 0].clip(-0.9, 0.9)
     start = np.array([np.zeros(sample.k), loadings, np.log(1 - loadings**2)])
-    likelihood = _Likelihood(sample.z_scores(), sample.given.astype(float), np.ones((len(sample.rows), 1)))
+    likelihood = _Likelihood(sample.answered, sample.z_scores(), np.ones((len(sample.rows), 1)))
     means, loadings, logs = maximize(likelihood, start, 1, 1e-7)[:, :, 0]
     if np.isnan(logs).any():
         return None
@@ -134,12 +136,12 @@ class RefittedScores:
     dtype = np.dtype(float)
 
     def __init__(self, z: Floats, given: Bools, units: Floats, start: Floats) -> None:
-        self.z, self.given, self.units = z, given.astype(float), relative(units)[:, None]
+        self.z, self.form, self.units = z, Answered(given), relative(units)[:, None]
         self.start = start
         self.batch_size = max(2**17 // sum(z.shape), min(32, 2**22 // len(z)))
 
     def __call__(self, counts: Floats) -> Batch:
-        likelihood = _Likelihood(self.z, self.given, np.ascontiguousarray(counts))
+        likelihood = _Likelihood(self.form, self.z, np.ascontiguousarray(counts))
         varies = likelihood.variances > _LEAST_UNIQUENESS
         fitted = maximize(likelihood, self.start, counts.shape[1], 1e-3)
         usable = varies & ~np.isnan(fitted[2])

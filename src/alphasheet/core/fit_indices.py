@@ -70,7 +70,7 @@ def fit_indices(observed: Estimates) -> FitIndices:
     )
     if sample.pairs.counts.min() <= k:
         raise too_few
-    fit, normal = observed.fit, _Normal(sample.z_scores(), sample.given)
+    fit, normal = observed.fit, _Normal(sample.answered.unpack(sample.z_scores()), sample.given)
     implied = np.outer(fit.loadings, fit.loadings) + np.diag(fit.uniquenesses)
     try:
         least, covariances = normal.unrestricted(fit.means, implied)

@@ -7,6 +7,7 @@ import numpy as np
 
 from alphasheet.arrays import Floats
 from alphasheet.core.dimensions import FEWEST_ITEMS, Factors, pair_weights
+from alphasheet.core.eigen import principal_loadings
 from alphasheet.core.estimates import Estimates
 from alphasheet.core.rotation import fit_loadings, quartimin
 from alphasheet.errors import AlphasheetError, UndefinedError
@@ -21,8 +22,7 @@ class General:
 
 
 def _minres(correlations: Floats, weights: Floats, factors: int) -> Floats:
-    values, vectors = np.linalg.eigh(weights * correlations + np.eye(len(weights)))
-    start = vectors[:, -factors:] * np.sqrt(values[-factors:].clip(0))
+    start = principal_loadings(weights * correlations + np.eye(len(weights)), factors)
     return fit_loadings(correlations, weights, start, _TOLERANCE)
 
 

@@ -13,10 +13,8 @@ import numpy as np
 from alphasheet.arrays import Floats
 from alphasheet.core.alpha import relative, step_up
 from alphasheet.core.estimates import Estimates
-from alphasheet.core.products import Answered
 
 _POINTS = 4001  # of the normal curve; the outermost leave about 0.01% beyond them
-_CELLS_AT_ONCE = 2**22
 
 
 @cache
@@ -40,16 +38,14 @@ def approximate_replicates(observed: Estimates) -> Floats:
         np.nan_to_num(observed.correlations),
     )
 
-    influences, step = [], max(_CELLS_AT_ONCE // sample.k, 1)
-    for rows in (slice(start, start + step) for start in range(0, len(sample.rows), step)):
-        z, given = sample.z_scores(rows), sample.given[rows].astype(float)
-        answered, squares = Answered(sample.given[rows]), z * z
-        of_mean, of_ratio = (
-            answered.forms(z, slopes, z) - answered.forms(squares, slopes * r, given)
-            for slopes in (on_mean, on_ratio)
-        )
-        influences.append([of_mean, of_ratio + (squares - given) @ (on_log_variances / counts.diagonal())])
-    mean_error, ratio_error = np.hstack(influences).std(axis=1) * np.sqrt(len(sample.rows))
+    answered, z = sample.answered, sample.z_scores()
+    squares, given = z * z, answered.given.astype(float)
+    of_mean, of_ratio = (
+        answered.forms(z, slopes, z) - answered.forms(squares, slopes * r, given)
+        for slopes in (on_mean, on_ratio)
+    )
+    of_ratio += answered.times(squares - given, on_log_variances / counts.diagonal())
+    mean_error, ratio_error = np.std([of_mean, of_ratio], axis=1) * np.sqrt(len(sample.rows))
 
     # Noise raises the largest eigenvalue, and resampling raises it as much again (second-order perturbation).
     # Part of the noise comes with the students, and part is each pair's own.

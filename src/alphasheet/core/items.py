@@ -7,6 +7,7 @@ from alphasheet.core.alpha import step_up
 from alphasheet.core.eigen import first_component
 from alphasheet.core.links import possible_splitters, splits
 from alphasheet.core.pairwise import completed
+from alphasheet.core.products import margins
 
 # A doubled digit, such as 55 among 1 to 5, lies over four ranges beyond the other scores. That range means
 # little unless it comes from about ten scores of three values.
@@ -87,9 +88,8 @@ def wild_scores(values: Floats) -> list[tuple[int, float]]:
     A zero never does.
     """
     found = []
-    for j, column in enumerate(values.T):
-        scores = np.unique(given := column[~np.isnan(column)])
-        if len(scores) > _VALUES_FOR_A_RANGE and len(given) >= _SCORES_FOR_A_RANGE:
+    for j, (scores, counts) in enumerate(margins(values)):
+        if len(scores) > _VALUES_FOR_A_RANGE and counts.sum() >= _SCORES_FOR_A_RANGE:
             for end, rest in ((scores[-1], scores[:-1]), (scores[0], scores[1:])):
                 if end and np.abs(end - rest).min() > _WILD_RANGES * np.ptp(rest):
                     found.append((j, float(end)))

@@ -1,5 +1,6 @@
 """Means, spreads and correlations, each over the students who have the scores it needs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alphasheet.arrays import Floats, Ints
-from alphasheet.core.products import Answered
+from alphasheet.core.products import Answered, Packed, cheapest_form
 
 # A sum of squared deviations this small, against the sum of squares it came from, is rounding error.
 _NO_VARIANCE = {8: 1e-11, 4: 3e-5}  # by the bytes in a number
@@ -73,27 +74,35 @@ def inverse_spread(deviations: Floats, squares: Floats) -> Floats:
     return np.divide(varies, np.sqrt(spread, out=spread), out=spread)
 
 
+def _chunks(values: Floats) -> Iterator[tuple[Answered, Floats]]:
+    """Some rows at a time; or a bank's all at once, since packed they are small."""
+    answered = cheapest_form(~np.isnan(values))
+    if isinstance(answered, Packed):
+        yield answered, answered.pack(values)
+        return
+    for rows in (slice(start, start + _CHUNK_ROWS) for start in range(0, len(values), _CHUNK_ROWS)):
+        yield Answered(answered.given[rows]), values[rows]
+
+
 def pairwise(values: Floats) -> Pairwise:
     """Pearson correlations over pairwise-complete rows: R's `cor(x, use = "pairwise.complete.obs")`."""
     origin, unit = _origin_and_unit(values)
     k = values.shape[1]
     # In `sums` and `squares`, entry [i, j] is about item i among the students who also have item j.
     counts, sums, squares, products = np.zeros((4, k, k))
-    for start in range(0, len(values), _CHUNK_ROWS):
-        x = values[start : start + _CHUNK_ROWS] - origin
-        x /= unit
-        given = ~np.isnan(x)
-        if given.all():
+    for answered, chunk in _chunks(values):
+        x = chunk - origin[answered.items]
+        x /= unit[answered.items]
+        if x.shape[1] == k and answered.given.all():
             counts += len(x)
             sums += x.sum(axis=0)[:, None]
             squares += np.einsum("ij,ij->j", x, x)[:, None]
             products += x.T @ x
         else:
-            answered = Answered(given)
-            mask: NDArray[Any] = given.astype(np.float32)
-            counts += answered.cross(mask, mask)
             x = blanks_to_zero(x)
-            if not answered.is_thin and (np.rint(steps := x * _EXACT_STEPS) == steps).all():
+            mask: NDArray[Any] = answered.given.astype(np.float32)
+            counts += answered.cross(mask, mask)
+            if not isinstance(answered, Packed) and (np.rint(steps := x * _EXACT_STEPS) == steps).all():
                 x = x.astype(np.float32)
             mask = mask.astype(x.dtype, copy=False)
             sums += answered.cross(x, mask)

@@ -1,4 +1,8 @@
-"""Sums over the pairs of items that each student answered, at a cost that follows the answers given."""
+"""Sums over the answers given, at a cost in time and memory that follows their number.
+
+A table here has a row per student and 0 for a blank. In a question bank, where each student has a few of many
+items, it is packed: a row holds only that student's answers. The same arithmetic serves both forms.
+"""
 
 from collections.abc import Iterator
 
@@ -7,44 +11,112 @@ import numpy as np
 from alphasheet.arrays import Bools, Floats, Ints
 
 # Looking up one pair of answers costs about as much as this many cells of a dense matrix product.
-_COST_OF_A_LOOKUP = 150
-_PAIRS_AT_ONCE = 2**16
+_COST_OF_A_LOOKUP = 100
+_PAIRS_AT_ONCE = 2**15  # few enough to stay in the processor's cache
+_COLUMNS_AT_ONCE = 32
 
 
 class Answered:
-    """Which cells hold a score. Every matrix that it is given has 0 in the others."""
+    """Tables that have a column for each item."""
 
     def __init__(self, given: Bools) -> None:
-        self.n, self.k = given.shape
-        self._given, self._lengths = given, np.count_nonzero(given, axis=1)
-        self.is_thin = bool(_COST_OF_A_LOOKUP * (self._lengths @ self._lengths) < self.n * self.k**2)
+        self.given = given
+        self.items: Ints | slice = slice(None)  # `figures[items]` spreads a figure per item over a table
 
-    def _batches(self) -> Iterator[tuple[Ints, Ints, Ints]]:
-        """Students with equally many answers: their rows, their cells, and each pair's cell of a k × k."""
-        cells, starts = np.flatnonzero(self._given), self._lengths.cumsum() - self._lengths
-        for length in np.unique(self._lengths[self._lengths > 0]).tolist():
-            alike, step = np.flatnonzero(self._lengths == length), max(_PAIRS_AT_ONCE // length**2, 1)
-            for rows in np.split(alike, range(step, len(alike), step)):
-                own = cells[starts[rows, None] + np.arange(length)]
-                columns = own - self.k * rows[:, None]
-                yield rows, own, self.k * columns[:, :, None] + columns[:, None]
+    def pack(self, values: Floats) -> Floats:
+        """From a column for each item to this form."""
+        return values
+
+    def unpack(self, table: Floats) -> Floats:
+        return table
+
+    def times(self, table: Floats | Bools, matrix: Floats) -> Floats:
+        """table · matrix, where the matrix or vector has a row per item."""
+        return table @ matrix
+
+    def transposed_times(self, table: Floats | Bools, matrix: Floats) -> Floats:
+        """tableᵀ · matrix, where the matrix has a row per student."""
+        return table.T @ matrix
+
+    def product(self, students: Floats, items: Floats) -> Floats:
+        """The table students · itemsᵀ, of a matrix with a row per student and one with a row per item."""
+        return np.asarray(students @ items.T * self.given)
 
     def cross(self, left: Floats, right: Floats) -> Floats:
-        """leftᵀ · right."""
-        if not self.is_thin:
-            return left.T @ right
-        sums = np.zeros(self.k**2)
-        left, right = left.ravel(), right.ravel()  # or `take` copies a table stored by columns in each batch
-        for _, cells, pairs in self._batches():
-            products = left.take(cells)[:, :, None] * right.take(cells)[:, None]
-            np.add.at(sums, pairs.ravel(), products.ravel().astype(float, copy=False))
-        return sums.reshape(self.k, self.k)
+        """leftᵀ · right, of two tables."""
+        return left.T @ right
 
     def forms(self, left: Floats, matrix: Floats, right: Floats) -> Floats:
         """For each student, their row of `left` · matrix · their row of `right`."""
-        if not self.is_thin:
-            return np.asarray(np.vecdot(left @ matrix, right))
-        found, left, matrix, right = np.zeros(self.n), left.ravel(), matrix.ravel(), right.ravel()
-        for rows, cells, pairs in self._batches():
-            found[rows] = np.vecdot((left.take(cells)[:, None] @ matrix.take(pairs))[:, 0], right.take(cells))
-        return found
+        return np.asarray(np.vecdot(left @ matrix, right))
+
+
+class Packed(Answered):
+    """Tables as wide as the most answers that anyone gave. A shorter row is filled up with a blank item."""
+
+    items: Ints
+
+    def __init__(self, given: Bools, lengths: Ints) -> None:
+        super().__init__(np.arange(lengths.max()) < lengths[:, None])
+        self.k = given.shape[1]
+        self.items = given.argmin(axis=1)[:, None].repeat(lengths.max(), axis=1)
+        self.items[self.given] = np.flatnonzero(given) % self.k
+        self._cells_by_item = np.flatnonzero(self.given)[self.items[self.given].argsort(kind="stable")]
+
+    def pack(self, values: Floats) -> Floats:
+        return np.take_along_axis(values, self.items, axis=1)
+
+    def unpack(self, table: Floats) -> Floats:
+        values = np.zeros((len(table), self.k))
+        np.put_along_axis(values, self.items, table, axis=1)
+        return values
+
+    def times(self, table: Floats | Bools, matrix: Floats) -> Floats:
+        return np.asarray(np.einsum("ia,ia...->i...", table, matrix[self.items]))
+
+    def transposed_times(self, table: Floats | Bools, matrix: Floats) -> Floats:
+        sums = [np.bincount(self.items.ravel(), (table * each[:, None]).ravel(), self.k) for each in matrix.T]
+        return np.column_stack(sums)
+
+    def product(self, students: Floats, items: Floats) -> Floats:
+        terms = (left[:, None] * right[self.items] for left, right in zip(students.T, items.T, strict=True))
+        return np.asarray(sum(terms) * self.given)
+
+    def _pairs(self) -> Iterator[tuple[Ints, Ints, int, Ints]]:
+        """Answers to a few items: their cells, their students, and where their pairs lie in a flat k × k.
+
+        An answer is paired with each of its student's. The places are counted from the first item's row.
+        """
+        width = self.items.shape[1]
+        step = max(_PAIRS_AT_ONCE // width, 1)
+        for start in range(0, len(self._cells_by_item), step):
+            cells = self._cells_by_item[start : start + step]
+            students, rows = cells // width, self.k * self.items.take(cells)
+            yield cells, students, int(rows[0]), self.items.take(students, axis=0) + (rows - rows[0])[:, None]
+
+    def cross(self, left: Floats, right: Floats) -> Floats:
+        sums = np.zeros(self.k**2)
+        for cells, students, first, places in self._pairs():
+            products = right.take(students, axis=0) * left.take(cells)[:, None]
+            part = np.bincount(places.ravel(), products.ravel())
+            sums[first : first + len(part)] += part
+        return sums.reshape(self.k, self.k)
+
+    def forms(self, left: Floats, matrix: Floats, right: Floats) -> Floats:
+        sums, flat = np.zeros(left.size), matrix.ravel()
+        for cells, students, first, places in self._pairs():
+            sums[cells] = np.vecdot(flat[first:].take(places), right.take(students, axis=0))
+        return np.asarray(np.vecdot(left, sums.reshape(left.shape)))
+
+
+def cheapest_form(given: Bools) -> Answered:
+    (n, k), lengths = given.shape, given.sum(axis=1, dtype=np.int32)
+    is_thin = 0 < _COST_OF_A_LOOKUP * int(lengths.sum()) * int(lengths.max(initial=0)) < n * k**2
+    return Packed(given, lengths) if is_thin else Answered(given)
+
+
+def margins(values: Floats) -> Iterator[tuple[Floats, Ints]]:
+    """Each item's different scores in rising order, and how many students have each."""
+    for first in range(0, values.shape[1], _COLUMNS_AT_ONCE):
+        for column in np.ascontiguousarray(values[:, first : first + _COLUMNS_AT_ONCE].T):
+            yield np.unique(column[~np.isnan(column)], return_counts=True)

@@ -9,6 +9,7 @@ import numpy as np
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.links import linked_groups
 from alphasheet.core.pairwise import Pairwise, blanks_to_zero, pairwise
+from alphasheet.core.products import Answered, cheapest_form, margins
 from alphasheet.errors import UndefinedError
 from alphasheet.wording import listed
 
@@ -84,10 +85,18 @@ class Sample:
     def complete(self) -> bool:
         return bool(self.given.all())
 
-    def z_scores(self, cases: slice = slice(None)) -> Floats:
-        """A new matrix of standard scores, with 0 for a blank."""
-        z = self.values[cases] - self.pairs.means
-        z /= self.pairs.sds
+    @cached_property
+    def answered(self) -> Answered:
+        return cheapest_form(self.given)
+
+    @cached_property
+    def margins(self) -> list[tuple[Floats, Ints]]:
+        return list(margins(self.values))
+
+    def z_scores(self) -> Floats:
+        """A new table of standard scores, in the form of `answered`."""
+        z = self.answered.pack(self.values) - self.pairs.means[self.answered.items]
+        z /= self.pairs.sds[self.answered.items]
         return z if self.complete else blanks_to_zero(z)
 
 

@@ -9,7 +9,6 @@ from alphasheet.arrays import Floats
 from alphasheet.core.alpha import pairwise_covariances, relative
 from alphasheet.core.estimates import Estimates
 from alphasheet.core.interval import Interval, student_quantile
-from alphasheet.core.products import Answered
 
 _RIDGE = 1e-9  # keeps the information invertible when a loading is zero or a uniqueness at its floor
 
@@ -24,32 +23,36 @@ def raw_alpha_interval(observed: Estimates, confidence: float) -> Interval:
     # The derivative of alpha in each covariance. Those that are seen also stand in for the others.
     slopes = seen * items / total**2 * k * (k - 1) / seen.sum() + np.eye(k) * (items - total) / total**2
     slopes *= k / (k - 1) / np.maximum(counts - 1, 1)
-    deviations, given = sample.z_scores() * relative(sample.pairs.sds), sample.given.astype(float)
-    forms = Answered(sample.given).forms
-    influences = forms(deviations, slopes, deviations) - forms(given, slopes * covariances, given)
+    answered = sample.answered
+    deviations = sample.z_scores() * relative(sample.pairs.sds)[answered.items]
+    given = answered.given.astype(float)
+    influences = answered.forms(deviations, slopes, deviations)
+    influences -= answered.forms(given, slopes * covariances, given)
     return _interval(alpha, influences, confidence)
 
 
 def omega_interval(observed: Estimates, confidence: float) -> Interval:
     """A person moves the one-factor fit by the inverse information times their score: the sandwich."""
     omega, sample, fit = observed.omega(), observed.sample, observed.fit
-    given, units = sample.given.astype(float), relative(sample.pairs.sds)
+    answered, units = sample.answered, relative(sample.pairs.sds)
+    given, items = answered.given.astype(float), answered.items
     # A person's inverse covariance matrix is diag(1/uniqueness) − w·wᵀ/precision, over the items they have.
     inverse, w = 1 / fit.uniquenesses, fit.loadings / fit.uniquenesses
-    variance = 1 / (1 + given @ (fit.loadings * w))  # of their factor, given their answers
-    deviations = sample.z_scores() - given * fit.means
-    factor = deviations @ w * variance
-    residuals = deviations * inverse - given * np.outer(factor, w)
-    diagonals = given * (inverse - np.outer(variance, w * w))
-    by_loading = residuals * factor[:, None] - given * np.outer(variance, w)
+    variance = 1 / (1 + answered.times(given, fit.loadings * w)[:, None])  # of their factor
+    deviations = sample.z_scores() - given * fit.means[items]
+    factor = answered.times(deviations, w)[:, None] * variance
+    residuals = deviations * inverse[items] - given * factor * w[items]
+    diagonals = given * (inverse[items] - variance * w[items] ** 2)
+    by_loading = residuals * factor - given * variance * w[items]
     by_uniqueness = (residuals**2 - diagonals) / 2
 
-    outer, cross = np.outer(w, w), Answered(sample.given).cross
-    once, twice = (cross(given * variance[:, None] ** power, given) for power in (1, 2))
-    loadings = outer * (2 * twice - once) + np.diag(inverse * ((1 - variance) @ given))
+    outer = np.outer(w, w)
+    once, twice = (answered.cross(given * variance**power, given) for power in (1, 2))
+    counts = sample.pairs.counts.diagonal()
+    loadings = outer * (2 * twice - once) + np.diag(inverse * (counts - once.diagonal()))
     mixed = -outer * w * twice + np.diag(inverse * w * once.diagonal())
     uniquenesses = outer**2 * twice / 2
-    np.fill_diagonal(uniquenesses, (diagonals**2).sum(axis=0) / 2)
+    np.fill_diagonal(uniquenesses, answered.transposed_times(diagonals**2, np.ones_like(variance)) / 2)
     information = np.block([[loadings, mixed], [mixed.T, uniquenesses]])
     information += _RIDGE * np.diag(1 + information.diagonal())
 
@@ -57,8 +60,8 @@ def omega_interval(observed: Estimates, confidence: float) -> Interval:
     gradient = (
         np.concatenate([2 * common * error * units, -(common**2) * units**2]) / (common**2 + error) ** 2
     )
-    direction = np.linalg.solve(information, gradient)
-    influences = by_loading @ direction[: sample.k] + by_uniqueness @ direction[sample.k :]
+    on_loadings, on_uniquenesses = np.split(np.linalg.solve(information, gradient), 2)
+    influences = answered.times(by_loading, on_loadings) + answered.times(by_uniqueness, on_uniquenesses)
     return _interval(omega, influences, confidence, floor=0)
 
 

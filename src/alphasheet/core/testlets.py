@@ -12,7 +12,7 @@ import numpy as np
 
 from alphasheet.arrays import Floats, Ints
 from alphasheet.core.irt.fit import Fit
-from alphasheet.core.pairwise import pairwise
+from alphasheet.core.products import cheapest_form
 from alphasheet.core.scoring.paper import Paper
 
 _BEYOND_CHANCE = NormalDist().inv_cdf(0.999)  # since the pairs are not quite independent of each other
@@ -40,12 +40,19 @@ class Dependence:
     """Yen's (1984) Q3: each pair's correlation in what the item response model leaves unexplained."""
 
     def __init__(self, values: Floats, fit: Fit) -> None:
-        """`fit` is of the `values`."""
-        residuals, fitted = np.full(values.shape, np.nan), np.ix_(fit.answers.rows, fit.answers.items)
-        residuals[fitted] = values[fitted] - fit.posterior @ fit.moments(fit.nodes)[0].T
-        pairs = pairwise(residuals)
-        self.weights = np.triu(np.where(np.isnan(pairs.correlations), 0, pairs.counts - 1.0))
-        self.q3 = np.nan_to_num(pairs.correlations)
+        """`fit` is of the `values`. The items that it leaves out have no pairs."""
+        answers, k = fit.answers, values.shape[1]
+        answered = cheapest_form(answers.given)
+        residuals = -answered.product(fit.posterior, fit.moments(fit.nodes)[0])
+        residuals[answered.given] += answers.points[answers.code, answers.item]
+        given = answered.given.astype(float)
+        counts, squares = answered.cross(given, given), answered.cross(residuals**2, given)
+        spreads = np.sqrt(squares * squares.T)  # about 0, which is the residuals' mean under the model
+        seen = np.triu((counts > 1) & (spreads > 0), 1)
+        self.weights, self.q3 = np.zeros((2, k, k))
+        fitted = np.ix_(answers.items, answers.items)
+        self.weights[fitted] = np.where(seen, counts - 1, 0)
+        self.q3[fitted] = answered.cross(residuals, residuals) / np.where(seen, spreads, np.inf)
         self.q3 -= np.vdot(self.q3, self.weights) / max(self.weights.sum(), 1)
 
     def _excess(self, alike: Floats) -> tuple[float, float]:
@@ -58,8 +65,10 @@ class Dependence:
         m, n = int(inside.sum()), len(inside)
         if not 0 < m < n:
             return 0.0, 0.0
-        ranks = (q3 * np.sqrt(weights)).argsort().argsort()
-        z = (ranks[inside].mean() - (n - 1) / 2) / math.sqrt((n + 1) * (n - m) / (12 * m))
+        evidence = q3 * np.sqrt(weights)
+        ordered = np.sort(evidence)
+        ranks = [ordered.searchsorted(evidence[inside], side) for side in ("left", "right")]  # for ties
+        z = (np.mean(ranks) - n / 2) / math.sqrt((n + 1) * (n - m) / (12 * m))
         own, others = (np.average(q3[at], weights=weights[at]) for at in (inside, ~inside))
         return float(own - others), float(z)
 

@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,6 @@ from alphasheet.arrays import Floats, Ints
 from alphasheet.errors import AlphasheetError, UndefinedError
 from alphasheet.findings import Severity
 from alphasheet.limits import check_extent, check_size
-from alphasheet.reading import words
 from alphasheet.reading.applying.blanks import design
 from alphasheet.reading.applying.checks import check_magnitude
 from alphasheet.reading.cells import address, label, plain_column
@@ -22,7 +21,6 @@ from alphasheet.reading.grid import SAMPLE, Grid
 from alphasheet.reading.options import Options
 from alphasheet.reading.proposing import codes
 from alphasheet.reading.proposing.blocks import are_ratings
-from alphasheet.reading.proposing.body import FIRST, KEY_WORDS, LAST
 from alphasheet.reading.proposing.scoring import by_their_pattern
 from alphasheet.reading.reader import Table, read_selection
 from alphasheet.reading.scores import Labels, Scores
@@ -90,6 +88,8 @@ def _read(data: object, options: Options, explained: bool) -> Scores:
         cells, is_as_given=not options.layouts and options.given.keys() <= {*_AFTER_READING} - {"by"}
     )
     if isinstance(found, Scores):
+        if explained or np.isinf(found.values).any():  # a coefficient is the same in any unit
+            check_magnitude(found.values, partial(_where, found, cells))
         return _explained(_described(found, cells), options) if explained else found
     table = read_selection(found, options)
     if unknown := next((each for each in table.doubts if each.code == "words"), None):
@@ -187,7 +187,8 @@ def _from_frame(frame: Any, is_as_given: bool) -> Scores | Grid:
     unread = type(frame.columns).__name__ == "RangeIndex"  # no header was read, so one may be among the rows
     index = None if type(frame.index).__name__ == "RangeIndex" else frame.index
     numeric = [dtype.kind in "biuf" for dtype in frame.dtypes]
-    is_plain = unread or (_is_plain_series(header) and not _may_label_other_rows(index))
+    is_numbered = index is None or index.dtype.kind in "iuf"  # a word may label the maxima, or an average
+    is_plain = unread or (_is_plain_series(header) and is_numbered)
     if all(numeric) and is_as_given and is_plain:
         check_size(*frame.shape)
         scores = _bare(frame.to_numpy(dtype=float, na_value=np.nan), [] if unread else header, Range(frame))
@@ -201,7 +202,6 @@ def _from_frame(frame: Any, is_as_given: bool) -> Scores | Grid:
         for plain, (_, column) in zip(numeric, frame.items(), strict=True)
     ]
     if index is not None:
-        is_numbered = index.dtype.kind in "iuf"
         header, columns = (
             ["ID" if is_numbered else "Name", *header],
             [list(map(label, index.tolist())), *columns],
@@ -214,14 +214,6 @@ def _from_frame(frame: Any, is_as_given: bool) -> Scores | Grid:
         return replace(Grid.of_columns(header, columns), locate=where)
     except TypeError as error:
         raise AlphasheetError("A cell holds a list or the like. Each must hold one score.") from error
-
-
-def _may_label_other_rows(index: Any) -> bool:
-    """Such as Maximum or Average, which the rules must tell from students."""
-    ends = [] if index is None else [*index[:FIRST], *index[-LAST:]]
-    return any(
-        words.has(label(name), KEY_WORDS | words.STATISTIC | words.POSSIBLE | words.MOST) for name in ends
-    )
 
 
 def _is_empty(cells: Sequence[object]) -> bool:
@@ -240,7 +232,6 @@ def _numbered_items(values: Floats) -> list[str]:
 
 def _bare(values: Floats, names: Sequence[str], cells: Range, start: int = 0) -> Scores:
     """Every number counts. They begin in the row `start` of the range."""
-    check_magnitude(values, lambda i, j: cells.where(i + start, j))
     places = range(start, start + len(values))
     cases = Labels(range(cells.top + start + 1, cells.top + start + len(values) + 1))
     return Scores(
@@ -248,14 +239,16 @@ def _bare(values: Floats, names: Sequence[str], cells: Range, start: int = 0) ->
     )
 
 
+def _where(bare: Scores, cells: Range, i: int, j: int) -> str:
+    return cells.where(i if bare.header is None else i + 1, j)
+
+
 def _described(scores: Scores, cells: Range) -> Scores:
     """For a report on bare numbers: whether they are ratings, why some are blank, and what may be a code."""
     values = scores.values
     if found := list(codes.missing_codes(values)):
         j = found[0].column
-        where = cells.where(
-            int(np.isin(values[:, j], found[0].codes).argmax()) + (scores.header is not None), j
-        )
+        where = _where(scores, cells, int(np.isin(values[:, j], found[0].codes).argmax()), j)
         suspects = [label(code) for code in sorted({code for each in found for code in each.codes})]
         note = codes.note(where, suspects, tuple(scores.items[each.column] for each in found))
         scores = replace(scores, findings=(note,))

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from alphasheet.arrays import Floats, Ints
+from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.irt.indicators import Cases, blocks
+from alphasheet.core.products import margins
 from alphasheet.errors import UndefinedError
 
 _MOST_CATEGORIES = 12  # a mark out of 10 keeps its own; finer scores are grouped, which loses about 1%
@@ -21,8 +22,8 @@ _NEGLIGIBLE = -40.0  # a log of a relative weight; smaller ones would underflow,
 def suits_item_response(values: Floats) -> bool:
     """Whether the usual item is right or wrong, or has few categories and enough answers in each."""
     answered = np.count_nonzero(~np.isnan(values), axis=0)
-    ordered = np.sort(values[:: max(int(np.median(answered)) // _ROWS_SAMPLED, 1)], axis=0)
-    sizes = 1 + np.count_nonzero(ordered[1:] > ordered[:-1], axis=0)
+    some = values[:: max(int(np.median(answered)) // _ROWS_SAMPLED, 1)]
+    sizes = np.array([len(scores) for scores, _ in margins(some)])
     usual = np.median(sizes[sizes > 1]) if (sizes > 1).any() else np.inf
     # Among a handful of answers any item has few categories, so two must be all that most of them have.
     two_valued = usual <= 2 and (
@@ -84,8 +85,9 @@ class Answers:
             kept = (sizes > 1)[item]
             given, codes, item = given[:, self.items], codes[kept], ((sizes > 1).cumsum() - 1)[item[kept]]
         self.rows: Ints = np.flatnonzero(given.any(axis=1))
-        self.given = given if len(self.rows) == len(given) else given[self.rows]
-        self.n, self.k = self.given.shape
+        given = given if len(self.rows) == len(given) else given[self.rows]
+        self.n, self.k = given.shape
+        self._lengths = np.count_nonzero(given, axis=1)
         self.item, self.code = item, codes  # of each answer, case by case
         points = points[: sizes.max(), self.items]
         self.has, self.points = ~np.isnan(points), np.nan_to_num(points)
@@ -93,12 +95,19 @@ class Answers:
         self.counts = np.bincount(category, minlength=points.size).reshape(points.shape)
         self._dtype: Any = np.float32 if len(item) >= _SINGLE_PRECISION_FROM else np.float64
         item_of = np.where(self.has, np.arange(self.k), -1).ravel()
-        self._blocks = list(blocks(self.given, category, item_of, self._dtype))
+        self._blocks = list(blocks(given, category, item_of, self._dtype))
 
     @cached_property
     def case(self) -> Ints:
         """Of each answer."""
-        return np.arange(self.n).repeat(np.count_nonzero(self.given, axis=1))
+        return np.arange(self.n).repeat(self._lengths)
+
+    @property
+    def given(self) -> Bools:
+        """Cases × items. It is not kept, since for a bank it is far larger than the answers."""
+        given = np.zeros((self.n, self.k), bool)
+        given[self.case, self.item] = True
+        return given
 
     @cached_property
     def of_items(self) -> list[Ints]:

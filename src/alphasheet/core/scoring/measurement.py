@@ -15,6 +15,7 @@ from alphasheet.core.interval import Interval, student_quantile
 from alphasheet.core.irt.answers import suits_item_response
 from alphasheet.core.irt.fit import Fit, fit_item_response
 from alphasheet.core.irt.precision import spread_error
+from alphasheet.core.products import cheapest_form
 from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
 from alphasheet.core.scoring import curves
 from alphasheet.core.scoring.paper import Paper
@@ -80,6 +81,12 @@ class Measurement:
     def expected(self, blanks: Bools, weights: Floats | float = 1.0) -> Floats:
         """For each student, the weighted sum of what is expected of them on these blanks."""
         return self._equating.expected(blanks, weights) if blanks.any() else np.zeros(len(blanks))
+
+    def weighted_totals(self, weights: Floats) -> Floats:
+        """With what is expected of a student in each of their blanks."""
+        answered = cheapest_form(self.paper.given)
+        own = answered.times(np.nan_to_num(answered.pack(self.paper.values)), weights)
+        return own + self.expected(~self.paper.given, weights)
 
     @cached_property
     def predicted(self) -> Floats:
