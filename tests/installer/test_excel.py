@@ -56,7 +56,9 @@ def test_analyse_obeys_an_edited_setup_sheet(excel):
     excel.type_beside("Setup", "Q3", ROLE, "ignored")
     excel.answer_dialogs(YES)
     excel.click("analyse")
-    assert excel.titles == titles and ALPHA_OF_TWO in excel.figures() and ALPHA not in excel.figures()
+    assert (
+        excel.titles == titles and ALPHA_OF_TWO in excel.figures() and ALPHA not in excel.figures("Details")
+    )
 
 
 def test_the_range_box_is_asked_for_and_answered_through_com(excel):

@@ -19,7 +19,7 @@ from alphasheet.hosts.excel.help_book import help_book
 from alphasheet.reading.options import Options
 from alphasheet.workbook.templates import TEMPLATES, write_template
 from tests.gradebook.filling import table, write
-from tests.workbook import test_bar_plot
+from tests.workbook import test_chart_xml
 
 pytestmark = pytest.mark.skipif(
     "ALPHASHEET_OPEN_XML" not in os.environ, reason="ALPHASHEET_OPEN_XML is not set"
@@ -38,8 +38,8 @@ def written(folder):
     for name, content in {"help.xlsx": help_book().to_bytes(), "alphasheet.xlam": build()}.items():
         (folder / name).write_bytes(content)
         yield folder / name, None
-    (folder / "bars.xlsx").write_bytes(test_bar_plot.workbook(*test_bar_plot.CHARTS))
-    (folder / "theirs.xlsx").write_bytes(test_bar_plot.theirs())
+    (folder / "bars.xlsx").write_bytes(test_chart_xml.workbook(*test_chart_xml.CHARTS))
+    (folder / "theirs.xlsx").write_bytes(test_chart_xml.theirs())
     yield folder / "bars.xlsx", folder / "theirs.xlsx"
     quiz, classes = write(folder / "quiz.csv"), write(folder / "classes.xlsx", More=table(1))
     batches = [

@@ -93,9 +93,8 @@ def crowded(seed):
         table = Table(
             f"t{at}", f"Table {at}", "A caption. " * at, (Column("a", "Name", texts), *figures), place
         )
-        series = Series(
-            "", rng.choice(["points", "bars", "line"]), texts if at % 2 else range(n), rng.normal(size=n)
-        )
+        kind = rng.choice(["points", "bars", "line"])
+        series = Series("", kind, texts if at % 2 and kind != "bars" else range(n), rng.normal(size=n))
         chart = Chart(f"c{at}", f"Chart {at}", "A caption.", Axis("x"), Axis("y"), (series,), place)
         sections.append(
             Section({}, (Finding("", f"Advice {at}. " * 12, Severity.ADVICE),), (table,), (chart,))

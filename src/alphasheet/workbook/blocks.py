@@ -10,11 +10,11 @@ from dataclasses import dataclass, field, replace
 
 from alphasheet.reading.areas import Area
 from alphasheet.report.parts import Chart, Column, Table, Value
+from alphasheet.report.render.measure import DIGIT, LINE, count_lines
+from alphasheet.report.render.plot import CATEGORY_HEIGHT, categories, is_sideways
 from alphasheet.wording import one_line
 from alphasheet.workbook import looks
 from alphasheet.workbook.canvas import TALLEST_ROW, Placed
-from alphasheet.workbook.measure import DIGIT, LINE, count_lines
-from alphasheet.workbook.plot import CATEGORY_HEIGHT, categories
 from alphasheet.workbook.style import Look
 
 # At our scale, these fit the width of A4 and the height of Letter.
@@ -82,7 +82,8 @@ def prose_block(text: str, look: Look, margin: float = 1) -> Block:
 
 def chart_block(chart: Chart, width: int, rows: int) -> Block:
     """One with categories takes the rows that they need."""
-    if names := categories(chart):
+    if is_sideways(chart):
+        names = categories(chart)
         legend = len(chart.series) > 1
         rows = min(_AXIS_ROWS + legend + math.ceil(len(names) * CATEGORY_HEIGHT / ROW_HEIGHT), PAGE_ROWS - 8)
     block = Block(width)

@@ -6,11 +6,11 @@ from dataclasses import replace
 from html import escape
 
 from alphasheet.reading.areas import Area
-from alphasheet.workbook.bar_plot import BarPlot, Run, has_bars
+from alphasheet.report.render.measure import text_width, within
+from alphasheet.report.render.plot import LABEL_GAP, TYPE_SIZE, Plot, Scale, Trace
 from alphasheet.workbook.canvas import Canvas, Placed, stored_number, stored_text
 from alphasheet.workbook.contents import RELATIONSHIPS
-from alphasheet.workbook.measure import within
-from alphasheet.workbook.plot import TYPE_SIZE, Plot, Ruler, Trace
+from alphasheet.workbook.histogram import by_category
 from alphasheet.workbook.sheet_xml import xml_text
 from alphasheet.workbook.style import BODY, FONT, GREY, INK, MUTED
 from alphasheet.workbook.titles import absolute
@@ -25,27 +25,26 @@ _BOTH_AXES = '<c:axId val="1"/><c:axId val="2"/>'
 _NO_LINE = "<a:ln><a:noFill/></a:ln>"
 
 
-def with_chart_data(canvas: Canvas) -> tuple[Canvas, list[tuple[Plot | BarPlot, list[Area]]]]:
-    """The canvas with the points of its charts, and for each chart its plot and each trace's cells."""
+def with_charts(canvas: Canvas) -> tuple[Canvas, list[str]]:
+    """The canvas with the points of its charts in hidden columns, and the XML of each chart."""
     if not canvas.charts:
         return canvas, []
     left = max(len(canvas.widths), *(placed.area.right + 1 for placed in canvas.charts)) + 1
     rows, looks = list(map(list, canvas.rows)), list(map(list, canvas.looks))
-    canvas, top, plots = replace(canvas, rows=rows, looks=looks, hidden_columns=range(left, left + 2)), 0, []
+    canvas, top, charts = replace(canvas, rows=rows, looks=looks, hidden_columns=range(left, left + 2)), 0, []
     for placed in canvas.charts:
-        plot = (
-            BarPlot(placed.chart, *placed.size)
-            if has_bars(placed.chart)
-            else Plot(placed.chart, *placed.size)
-        )
-        cells = []
-        for trace in plot.traces:
-            cells.append(Area(top, left, top + len(trace.points) - 1, left + 1))
+        plot = Plot(placed.chart, *placed.size)
+        is_histogram = any(trace.bar_width for trace in plot.traces)
+        traces, series = by_category(plot) if is_histogram else plot.traces, []
+        for number, trace in enumerate(traces):
+            cells = Area(top, left, top + len(trace.points) - 1, left + 1)
+            series.append(_series(number, trace, cells, canvas.title, is_histogram))
             for x, y in trace.points:
-                canvas.line(top, left, (x if isinstance(x, str) else float(x), float(y)), (BODY, BODY))
+                canvas.line(top, left, (float(x), float(y)), (BODY, BODY))
                 top += 1
-        plots.append((plot, cells))
-    return canvas, plots
+        area = _bar_area(plot, traces, series) if is_histogram else _scatter_area(plot, series)
+        charts.append(_chart(area, [trace.name for trace in traces]))
+    return canvas, charts
 
 
 def drawing_xml(charts: Sequence[Placed]) -> str:
@@ -66,58 +65,48 @@ def drawing_xml(charts: Sequence[Placed]) -> str:
     return f'<wsDr xmlns="{_DRAWING}/spreadsheetDrawing" {_PREFIXES}>{"".join(anchors)}</wsDr>'
 
 
-def chart_xml(plot: Plot | BarPlot, cells: Sequence[Area], sheet: str) -> str:
-    area = _scatter_area(plot, cells, sheet) if isinstance(plot, Plot) else _bar_area(plot, cells, sheet)
+def _chart(area: str, names: Sequence[str]) -> str:
+    """`names` are those of its series."""
     unnamed = "".join(
         f'<c:legendEntry><c:idx val="{at}"/><c:delete val="1"/></c:legendEntry>'
-        for at, name in enumerate(trace.name for trace in plot.traces)
+        for at, name in enumerate(names)
         if not name
     )
     legend = f'<c:legend><c:legendPos val="b"/>{unnamed}<c:overlay val="0"/></c:legend>'
     return (
         f'<c:chartSpace {_PREFIXES}><c:roundedCorners val="0"/><c:chart><c:autoTitleDeleted val="1"/>'
-        f"<c:plotArea>{area}</c:plotArea>"
-        f'{legend if plot.has_legend else ""}<c:plotVisOnly val="0"/><c:dispBlanksAs val="gap"/></c:chart>'
+        f"<c:plotArea>{area}</c:plotArea>{legend if sum(map(bool, names)) > 1 else ''}"
+        '<c:plotVisOnly val="0"/><c:dispBlanksAs val="gap"/></c:chart>'
         f"<c:spPr>{_paint('FFFFFF')}{_NO_LINE}</c:spPr><c:txPr><a:bodyPr/><a:p><a:pPr>{_type('defRPr')}</a:pPr>"
         '<a:endParaRPr lang="en-US"/></a:p></c:txPr></c:chartSpace>'
     )
 
 
-def _scatter_area(plot: Plot, cells: Sequence[Area], sheet: str) -> str:
+def _scatter_area(plot: Plot, series: Sequence[str]) -> str:
     (width, height), (left, top, right, bottom) = plot.size, plot.inner
     shares = {"x": left / width, "y": top / height, "w": (right - left) / width, "h": (bottom - top) / height}
     layout = "".join(f'<c:{name} val="{share:.4f}"/>' for name, share in shares.items())
-    series = "".join(_series(at, trace, cells[at], sheet) for at, trace in enumerate(plot.traces))
     return (
         '<c:layout><c:manualLayout><c:layoutTarget val="inner"/><c:xMode val="edge"/><c:yMode val="edge"/>'
         f'{layout}</c:manualLayout></c:layout><c:scatterChart><c:scatterStyle val="lineMarker"/>'
-        f'<c:varyColors val="0"/>{series}{_BOTH_AXES}</c:scatterChart>'
-        f"{_value_axis(1, 'b', plot.across, width, has_grid=not plot.up.step)}"
-        f"{_value_axis(2, 'l', plot.up, height - 10)}"
+        f'<c:varyColors val="0"/>{"".join(series)}{_BOTH_AXES}</c:scatterChart>'
+        f"{_value_axis(1, plot.across, width, has_grid=not plot.up.step)}"
+        f"{_value_axis(2, plot.up, height - 10)}"
     )
 
 
-def _bar_area(plot: BarPlot, cells: Sequence[Area], sheet: str) -> str:
+def _bar_area(plot: Plot, traces: Sequence[Trace], series: Sequence[str]) -> str:
     """Bars, and lines on the same two axes, as Excel saves a combination of them."""
-    bars, lines = "", ""
-    for at, run in enumerate(plot.traces):
-        if run.is_line:
-            lines += _run(at, run, cells[at], sheet)
-        else:
-            bars += _run(at, run, cells[at], sheet)
-    if lines:
-        lines = (
-            f'<c:lineChart><c:grouping val="standard"/><c:varyColors val="0"/>{lines}'
-            f'<c:marker val="1"/>{_BOTH_AXES}</c:lineChart>'
-        )
-    width, height = plot.size
-    side, room, crosses = ("b", width, "max") if plot.is_sideways else ("l", height - 10, "autoZero")
+    n_bars = sum(bool(trace.bar_width) for trace in traces)
+    lines = "".join(series[n_bars:]) and (
+        f'<c:lineChart><c:grouping val="standard"/><c:varyColors val="0"/>{"".join(series[n_bars:])}'
+        f'<c:marker val="1"/>{_BOTH_AXES}</c:lineChart>'
+    )
     return (
-        f'<c:layout/><c:barChart><c:barDir val="{"bar" if plot.is_sideways else "col"}"/>'
-        f'<c:grouping val="clustered"/><c:varyColors val="0"/>{bars}'
-        f'<c:gapWidth val="{15 if plot.is_histogram else 50}"/><c:overlap val="{100 if plot.is_cut else 0}"/>'
-        f"{_BOTH_AXES}</c:barChart>{lines}{_category_axis(plot)}"
-        f"{_value_axis(2, side, plot.values, room, crosses=crosses, at='between')}"
+        '<c:layout/><c:barChart><c:barDir val="col"/><c:grouping val="clustered"/><c:varyColors val="0"/>'
+        f'{"".join(series[:n_bars])}<c:gapWidth val="15"/><c:overlap val="100"/>{_BOTH_AXES}</c:barChart>'
+        f"{lines}{_category_axis(plot, traces[0])}"
+        f"{_value_axis(2, plot.up, plot.size[1] - 10, beside_bars=True)}"
     )
 
 
@@ -125,9 +114,8 @@ def _paint(colour: str) -> str:
     return f'<a:solidFill><a:srgbClr val="{colour}"/></a:solidFill>'
 
 
-def _line(colour: str, width: float = 0.75, is_dashed: bool = False) -> str:
-    dash = '<a:prstDash val="dash"/>' if is_dashed else ""
-    return f'<a:ln w="{round(width * _EMU)}" cap="flat">{_paint(colour)}{dash}</a:ln>'
+def _line(colour: str, width: float = 0.75, dashes: str = "solid") -> str:
+    return f'<a:ln w="{round(width * _EMU)}" cap="flat">{_paint(colour)}<a:prstDash val="{dashes}"/></a:ln>'
 
 
 def _type(tag: str, colour: str = INK) -> str:
@@ -144,90 +132,82 @@ def _title(text: str, side: str, room: float) -> str:
     return f'<c:title>{_text(name, turn, MUTED)}<c:overlay val="0"/></c:title>' if name else ""
 
 
+def _number_format(decimals: int, as_percent: bool, suffix: str = "") -> str:
+    digits = f"0.{'0' * decimals}".rstrip(".")
+    return f'<c:numFmt formatCode="{digits}{"%" if as_percent else ""}{suffix}" sourceLinked="0"/>'
+
+
 def _value_axis(
-    number: int,
-    side: str,
-    scale: Ruler,
-    room: float,
-    has_grid: bool = True,
-    crosses: str = "min",
-    at: str = "midCat",
+    number: int, scale: Scale, room: float, has_grid: bool = True, beside_bars: bool = False
 ) -> str:
-    """It `crosses` the other axis there, `at` a category or between two."""
+    """Axis 1 lies along the bottom, and axis 2 up the left side."""
+    side = "b" if number == 1 else "l"
     grid = f"<c:majorGridlines><c:spPr>{_line(GREY)}</c:spPr></c:majorGridlines>"
-    decimals = max(0, -math.floor(math.log10(scale.step * (100 if scale.axis.as_percent else 1) or 1) + 1e-9))
-    digits = f"0.{'0' * decimals}".rstrip(".") + ("%" if scale.axis.as_percent else "")
+    crosses, between = ("autoZero", "between") if beside_bars else ("min", "midCat")
     return (
         f'<c:valAx><c:axId val="{number}"/><c:scaling><c:orientation val="minMax"/>'
-        f'<c:max val="{scale.high:.12g}"/>'
-        f'<c:min val="{scale.low:.12g}"/></c:scaling><c:delete val="0"/><c:axPos val="{side}"/>'
-        f"{grid if has_grid and scale.step else ''}{_title(scale.axis.title, side, room)}"
-        f'<c:numFmt formatCode="{digits}" sourceLinked="0"/>'
+        f'<c:max val="{scale.high:.12g}"/><c:min val="{scale.low:.12g}"/></c:scaling>'
+        f'<c:delete val="0"/><c:axPos val="{side}"/>{grid if has_grid and scale.step else ""}'
+        f"{_title(scale.axis.title, side, room)}{_number_format(scale.decimals, scale.axis.as_percent)}"
         f'<c:majorTickMark val="{"out" if scale.step else "none"}"/><c:minorTickMark val="none"/>'
         f'<c:tickLblPos val="{"nextTo" if scale.step else "none"}"/><c:spPr>{_line(MUTED)}</c:spPr>'
-        f'<c:crossAx val="{3 - number}"/><c:crosses val="{crosses}"/><c:crossBetween val="{at}"/>'
+        f'<c:crossAx val="{3 - number}"/><c:crosses val="{crosses}"/><c:crossBetween val="{between}"/>'
         f'<c:majorUnit val="{scale.step or 1:.12g}"/></c:valAx>'
     )
 
 
-def _category_axis(plot: BarPlot) -> str:
-    """Down the side, the first category is at the top."""
-    side, order = ("l", "maxMin") if plot.is_sideways else ("b", "minMax")
-    level = '<c:txPr><a:bodyPr rot="0" vert="horz"/><a:p><a:pPr><a:defRPr/></a:pPr></a:p></c:txPr>'
+def _category_axis(plot: Plot, bars: Trace) -> str:
+    """A bar is called 10– if it holds the marks from 10 up. As many are named as have room."""
+    axis, (left, _, right, _) = plot.across.axis, plot.inner
+    starts = [x * (100 if axis.as_percent else 1) for x, _ in bars.points]
+    most = plot.across._replace(step=bars.bar_width).decimals + 1  # one more than tells them apart
+    decimals = next((n for n in range(most) if all(abs(x - round(x, n)) < 1e-9 for x in starts)), most)
+    dash = "" if bars.bar_width == 1 and not decimals else "\\–"
+    widest = max(text_width(f"{x:.{decimals}f}–") for x in starts) + LABEL_GAP
     return (
-        f'<c:catAx><c:axId val="1"/><c:scaling><c:orientation val="{order}"/></c:scaling><c:delete val="0"/>'
-        f'<c:axPos val="{side}"/>{_title("" if plot.is_sideways else plot.title, side, plot.size[0])}'
+        '<c:catAx><c:axId val="1"/><c:scaling><c:orientation val="minMax"/></c:scaling><c:delete val="0"/>'
+        f'<c:axPos val="b"/>{_title(axis.title, "b", plot.size[0])}'
+        f"{_number_format(decimals, axis.as_percent, dash)}"
         '<c:majorTickMark val="none"/><c:minorTickMark val="none"/><c:tickLblPos val="low"/>'
-        f"<c:spPr>{_line(MUTED)}</c:spPr>{level if plot.is_histogram else ''}"
-        '<c:crossAx val="2"/><c:crosses val="autoZero"/><c:auto val="0"/><c:lblAlgn val="ctr"/>'
-        f'<c:lblOffset val="100"/><c:tickLblSkip val="{plot.label_step}"/></c:catAx>'
+        f'<c:spPr>{_line(MUTED)}</c:spPr><c:crossAx val="2"/><c:crosses val="autoZero"/>'
+        '<c:auto val="0"/><c:lblAlgn val="ctr"/><c:lblOffset val="100"/>'
+        f'<c:tickLblSkip val="{math.ceil(len(starts) * widest / (right - left))}"/></c:catAx>'
     )
 
 
-def _opening(at: int, name: str) -> str:
-    return f'<c:ser><c:idx val="{at}"/><c:order val="{at}"/><c:tx><c:v>{xml_text(name) or " "}</c:v></c:tx>'
-
-
-def _run(at: int, run: Run, cells: Area, sheet: str) -> str:
-    names, values = zip(*run.points, strict=True)
-    labels = _cached("str", list(map(xml_text, names)), replace(cells, right=cells.left), sheet)
-    data = (
-        f"<c:cat>{labels}</c:cat><c:val>{_numbers(values, replace(cells, left=cells.right), sheet)}</c:val>"
-    )
-    if run.is_line:
-        line = _line(run.colour, 1 if run.is_dashed else 1.75, run.is_dashed)
-        rest = f'<c:spPr>{line}</c:spPr><c:marker><c:symbol val="none"/></c:marker>{data}<c:smooth val="0"/>'
-    else:
-        rest = f'<c:spPr>{_paint(run.colour)}{_NO_LINE}</c:spPr><c:invertIfNegative val="0"/>{data}'
-    return f"{_opening(at, run.name)}{rest}</c:ser>"
-
-
-def _series(at: int, trace: Trace, cells: Area, sheet: str) -> str:
+def _series(number: int, trace: Trace, cells: Area, sheet: str, is_histogram: bool) -> str:
     """Excel takes the colour of the points from the marker, and LibreOffice from the series."""
     paint = _paint(trace.colour)
-    line = _line(trace.colour, trace.stroke, trace.is_dashed) if trace.stroke else _NO_LINE
-    dot = f'<c:size val="{trace.size}"/><c:spPr>{paint}{_NO_LINE}</c:spPr>' * (trace.symbol != "none")
-    body = ' wrap="none"'
+    line = _line(trace.colour, trace.stroke, trace.dashes) if trace.stroke else _NO_LINE
+    start = (
+        f'<c:ser><c:idx val="{number}"/><c:order val="{number}"/>'
+        f"<c:tx><c:v>{xml_text(trace.name) or ' '}</c:v></c:tx><c:spPr>{paint}{line}</c:spPr>"
+    )
+    xs, ys = (
+        _numbers(values, replace(cells, left=column, right=column), sheet)
+        for column, values in enumerate(zip(*trace.points, strict=True), cells.left)
+    )
+    x_tag, y_tag = ("cat", "val") if is_histogram else ("xVal", "yVal")
+    points = f"<c:{x_tag}>{xs}</c:{x_tag}><c:{y_tag}>{ys}</c:{y_tag}>"
+    if trace.bar_width:
+        return f'{start}<c:invertIfNegative val="0"/>{points}</c:ser>'
+    dot = "" if trace.symbol == "none" else f'<c:size val="{trace.size}"/><c:spPr>{paint}{_NO_LINE}</c:spPr>'
+    marker = f'<c:marker><c:symbol val="{trace.symbol}"/>{dot}</c:marker>'
+    return f'{start}{marker}{_labels(trace)}{points}<c:smooth val="0"/></c:ser>'
+
+
+def _labels(trace: Trace) -> str:
+    unwrapped = ' wrap="none"'
     labels = "".join(
-        f'<c:dLbl><c:idx val="{point}"/>{_text(text, body)}<c:dLblPos val="{side}"/>{_A_LABEL}</c:dLbl>'
+        f'<c:dLbl><c:idx val="{point}"/>{_text(text, unwrapped)}<c:dLblPos val="{side}"/>{_A_LABEL}</c:dLbl>'
         for point, (text, side) in sorted(trace.labels.items())
     )
-    xs, ys = zip(*trace.points, strict=True)
-    return (
-        f"{_opening(at, trace.name)}"
-        f'<c:spPr>{paint}{line}</c:spPr><c:marker><c:symbol val="{trace.symbol}"/>{dot}</c:marker>'
-        f"{labels and f'<c:dLbls>{labels}{_NO_LABEL}</c:dLbls>'}"
-        f"<c:xVal>{_numbers(xs, replace(cells, right=cells.left), sheet)}</c:xVal>"
-        f'<c:yVal>{_numbers(ys, replace(cells, left=cells.right), sheet)}</c:yVal><c:smooth val="0"/></c:ser>'
-    )
+    return labels and f"<c:dLbls>{labels}{_NO_LABEL}</c:dLbls>"
 
 
 def _numbers(values: Sequence[float], cells: Area, sheet: str) -> str:
-    return _cached("num", list(map(stored_number, values)), cells, sheet)
-
-
-def _cached(kind: str, texts: Sequence[str], cells: Area, sheet: str) -> str:
-    """A reference to the cells, with what they hold."""
-    points = "".join(f'<c:pt idx="{at}"><c:v>{text}</c:v></c:pt>' for at, text in enumerate(texts) if text)
-    cache = f'<c:{kind}Cache><c:ptCount val="{len(texts)}"/>{points}</c:{kind}Cache>'
-    return f"<c:{kind}Ref><c:f>{escape(absolute(cells, sheet), quote=False)}</c:f>{cache}</c:{kind}Ref>"
+    """A reference to the cells, with a copy of what they hold."""
+    texts = enumerate(map(stored_number, values))
+    points = "".join(f'<c:pt idx="{at}"><c:v>{text}</c:v></c:pt>' for at, text in texts if text)
+    cache = f'<c:numCache><c:ptCount val="{len(values)}"/>{points}</c:numCache>'
+    return f"<c:numRef><c:f>{escape(absolute(cells, sheet), quote=False)}</c:f>{cache}</c:numRef>"

@@ -12,7 +12,7 @@ from alphasheet.reading.areas import column_letters
 from alphasheet.reading.own_sheets import REPORT_MARK
 from alphasheet.workbook.adjustments import written_names
 from alphasheet.workbook.canvas import Canvas
-from alphasheet.workbook.chart_xml import chart_xml, drawing_xml, with_chart_data
+from alphasheet.workbook.chart_xml import drawing_xml, with_charts
 from alphasheet.workbook.contents import CONTENT_TYPE, MAIN, RELATIONSHIPS, Contents
 from alphasheet.workbook.package import ROOT
 from alphasheet.workbook.sheet_xml import DRAWING_ID, sheet_xml
@@ -43,11 +43,10 @@ def graft(
     present = {tab.title: tab for tab in book.tabs()}
     title_of = {canvas.title: title for canvas, title in zip(canvases, titles, strict=True)}
     drawn = [
-        with_chart_data(_titled(canvas, title, title_of))
-        for canvas, title in zip(canvases, titles, strict=True)
+        with_charts(_titled(canvas, title, title_of)) for canvas, title in zip(canvases, titles, strict=True)
     ]
     styles, digit = _add_styles(book, [canvas for canvas, _ in drawn])
-    for wished, (canvas, plots) in zip(canvases, drawn, strict=True):
+    for wished, (canvas, charts) in zip(canvases, drawn, strict=True):
         title, code_name = canvas.title, None  # a code name ties a sheet to its macros
         if old := present.get(title):
             position, properties = old.position, book.package.xml(old.part).find("{*}sheetPr")
@@ -60,10 +59,10 @@ def graft(
             book.set_state(position, canvas.state)
         part = _put(book, "worksheet", sheet_xml(canvas, styles, digit, code_name))
         book.attach(position, part)
-        if plots:
+        if charts:
             drawing = _put(book, "drawing", drawing_xml(canvas.charts), part, DRAWING_ID)
-            for plot, cells in plots:  # linked as rId1, rId2 and so on, which is what the drawing calls them
-                _put(book, "chart", chart_xml(plot, cells, title), drawing)
+            for chart in charts:  # linked as rId1, rId2 and so on, which is what the drawing calls them
+                _put(book, "chart", chart, drawing)
         names = _names(canvas) | (written_names(canvas, digit) if stamped else {})
         if stamped and canvas.mark == REPORT_MARK:
             names |= stamp_names(canvas, wished.title, chart_titles(book, part))

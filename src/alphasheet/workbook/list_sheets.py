@@ -7,11 +7,11 @@ from itertools import groupby
 
 from alphasheet.reading.areas import Area
 from alphasheet.report.parts import Column, Document, Table, Value
+from alphasheet.report.render.measure import DIGIT, LINE, PADDING, count_lines, text_width, within
 from alphasheet.wording import one_line, shortened
 from alphasheet.workbook import looks, style
 from alphasheet.workbook.blocks import COLUMN_WIDTH, COLUMNS
 from alphasheet.workbook.canvas import TALLEST_ROW, Canvas
-from alphasheet.workbook.measure import DIGIT, LINE, PADDING, count_lines, text_width, within
 from alphasheet.workbook.style import Look
 
 MOST_ROWS = 100_000

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 
 from alphasheet.report.parts import Column, Mark, Table, Value
+from alphasheet.report.render.measure import PADDING, text_width
 from alphasheet.wording import shortened
 from alphasheet.workbook import style
-from alphasheet.workbook.measure import PADDING, text_width
 from alphasheet.workbook.style import Look
 
 TITLE = Look(size=16, bold=True, color=style.NAVY, align="left", wrap=True)

@@ -32,7 +32,7 @@ def draw_summary(canvas: Canvas, documents: Sequence[Document]) -> list[list[Par
         whole = list(_parts(document, on_summary=True))
         shown = [narrowed(part) if isinstance(part, Table) else part for part in whole]
         rest = _fill_the_page(pages, shown)
-        if any(isinstance(part, Table) and part.is_asked_for for part in rest):
+        if rest and any(isinstance(part, Table) and part.is_asked_for for part in shown):
             pages.start_report()
             rest = _fill_the_page(pages, rest)
         complete = set(map(id, shown)) - set(map(id, rest))

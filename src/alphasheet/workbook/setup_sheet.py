@@ -10,10 +10,10 @@ from alphasheet.reading.forms import Form, Line
 from alphasheet.reading.own_sheets import SETUP_MARK
 from alphasheet.reading.setup.cells import FIELDS, field_at
 from alphasheet.reading.setup.record import HEADINGS, SAME_AS, place_of, record
+from alphasheet.report.render.measure import DIGIT, LINE, count_lines
 from alphasheet.wording import one_line, place_name, shortened
 from alphasheet.workbook import style
 from alphasheet.workbook.canvas import TALLEST_ROW, Canvas
-from alphasheet.workbook.measure import DIGIT, LINE, count_lines
 from alphasheet.workbook.style import Look
 
 _WIDTHS = (24, 7, 11.5, 13, 9, 6, 7, 7.5, 21, 36, 40)  # all but the last fit a landscape page of A4 or Letter

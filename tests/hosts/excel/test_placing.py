@@ -31,7 +31,9 @@ def test_a_report_that_was_not_changed_is_replaced_once_the_user_agrees(analysed
     (question,) = analysed.messages
     assert question.startswith("Replace the earlier report (Summary, Items")
     assert (
-        analysed.titles == titles and ALPHA_OF_TWO in analysed.figures() and ALPHA not in analysed.figures()
+        analysed.titles == titles
+        and ALPHA_OF_TWO in analysed.figures()
+        and ALPHA not in analysed.figures("Details")
     )
 
 

@@ -9,7 +9,7 @@ from alphasheet.arrays import Floats
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.partition import several
 from alphasheet.report.parts import Axis, Chart, Column, Section, Series, Table
-from alphasheet.report.render.geometry import round_step
+from alphasheet.report.render.plot import round_step
 from alphasheet.report.sections.cuts import knows_the_maxima
 from alphasheet.report.sections.pass_mark import pass_points
 from alphasheet.report.sections.students import students

@@ -1,7 +1,6 @@
 """Charts with bars, as openpyxl reads them back from the sheet."""
 
 import numpy as np
-import pytest
 from openpyxl.chart import BarChart, LineChart
 
 from alphasheet.reading.areas import Area
@@ -11,12 +10,11 @@ from tests.workbook.books import opened, theirs, with_sheets
 from tests.workbook.package_check import faults
 
 HISTOGRAM = Series("Marks", "bars", [2.5, 7.5, 12.5], [3, 9, 4])
-TOPICS = Series("9A", "bars", ["Ratio", "<Angles> & =1"], [0.4, 0.7])
 CHARTS = {
     "cut": (Axis("Mark", high=20, lines=((10, "Pass mark 10"),)), Axis("Students"), HISTOGRAM),
     "with a line": (Axis("x"), Axis("y"), HISTOGRAM, Series("Items", "line", HISTOGRAM.x, [1, np.nan, 2])),
-    "sideways": (Axis("Topic"), Axis("Share", 0, 1, True), TOPICS, Series("9B", "bars", ["Ratio"], [0.5])),
-    "with a level": (Axis("Topic"), Axis("Share", lines=((0.5, "Half"),)), TOPICS),
+    "lines over names": (Axis("Third"), Axis("Share"), Series("A", "line", ["Low", "<&=1"], [0.4, 0.7])),
+    "whole marks": (Axis("x"), Axis("y"), Series("", "bars", [14.5, 24.5], [3, 5])),
     "one bar": (Axis("x"), Axis("y"), Series("", "bars", [3], [-2])),
 }
 
@@ -41,7 +39,7 @@ def read_back(name):
         return [cell.value for row in sheet[reference.partition("!")[2]] for cell in row]
 
     return chart, [
-        (type(part), each.tx.v, dict(zip(cells(each.cat.strRef.f), cells(each.val.numRef.f), strict=True)))
+        (type(part), each.tx.v, dict(zip(cells(each.cat.numRef.f), cells(each.val.numRef.f), strict=True)))
         for part in chart._charts
         for each in part.series
     ]
@@ -51,23 +49,16 @@ def test_a_histogram_reaches_the_axis_end_and_changes_colour_at_the_pass_mark():
     chart, series = read_back("cut")
     assert (chart.barDir, chart.overlap, chart.y_axis.scaling.min) == ("col", 100, 0)
     assert series == [
-        (BarChart, "Below pass mark 10", {"2.5": 3, "7.5": 9, "12.5": None, "17.5": None}),
-        (BarChart, "Pass mark 10 or more", {"2.5": None, "7.5": None, "12.5": 4, "17.5": None}),
+        (BarChart, "Below pass mark 10", {0: 3, 5: 9, 10: None, 15: None}),
+        (BarChart, "Pass mark 10 or more", {0: None, 5: None, 10: 4, 15: None}),
     ]
 
 
-@pytest.mark.parametrize(
-    ("name", "line"), [("with a line", ("Items", [1, None, 2])), ("with a level", ("Half", [0.5, 0.5]))]
-)
-def test_a_line_shares_the_axes_of_upright_bars(name, line):
-    chart, (_, (kind, label, values)) = read_back(name)
-    assert (chart.barDir, kind, (label, list(values.values()))) == ("col", LineChart, line)
+def test_a_line_shares_the_axes_of_the_bars():
+    chart, (_, line) = read_back("with a line")
+    assert (chart.barDir, line) == ("col", (LineChart, "Items", {0: 1, 5: None, 10: 2}))
 
 
-def test_named_bars_lie_sideways_and_their_names_stay_text():
-    chart, series = read_back("sideways")
-    assert chart.barDir == "bar"
-    assert [values for *_, values in series] == [
-        {"Ratio": 0.4, "<Angles> & =1": 0.7},
-        {"Ratio": 0.5, "<Angles> & =1": None},
-    ]
+def test_a_bar_of_whole_marks_goes_by_the_lowest_of_them():
+    chart, ((*_, counts),) = read_back("whole marks")
+    assert (counts, chart.x_axis.number_format.formatCode) == ({10: 3, 20: 5}, "0\\–")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from alphasheet.report.parts import Axis, Chart, Series
-from alphasheet.workbook.plot import Plot
+from alphasheet.report.render.plot import Plot
 
 
 def plot(*series, x=None, y=None):
@@ -41,3 +41,13 @@ def test_categories_run_down_the_side_with_their_intervals():
 def test_any_values_give_a_range(values):
     drawn = plot(Series("", "points", [1, 1], values))
     assert drawn.up.low < drawn.up.high and drawn.across.low < drawn.across.high
+
+
+def test_categories_that_a_line_joins_run_along_the_bottom():
+    line, names = plot(Series("", "line", ["Low", "High"], [2, 8])).traces
+    assert (line.points, names.labels) == ([(1, 2), (2, 8)], {0: ("Low", "b"), 1: ("High", "b")})
+
+
+def test_a_histogram_stands_on_zero_and_ends_with_its_bars():
+    drawn = plot(Series("", "bars", [10, 11, 12], [5, 9, 7]))
+    assert (drawn.across.low, drawn.across.high, drawn.up.low) == (9.5, 12.5, 0)
