@@ -22,13 +22,17 @@ _pauses: list[None] = []
 _listeners: list[Callable[[str], None]] = []
 
 
+def _under_way() -> str:
+    return ", ".join(each.text for each in _steps.copy())
+
+
 @contextmanager
 def step(text: str) -> Iterator[Step]:
     """Names a piece of work. Steps nest, and a step's text may be changed while it lasts."""
     _steps.append(own := Step(text))
     try:
         for tell in _listeners:
-            tell(text)
+            tell(_under_way())
         yield own
     finally:
         _steps.remove(own)
@@ -36,7 +40,7 @@ def step(text: str) -> Iterator[Step]:
 
 @contextmanager
 def told_to(listener: Callable[[str], None] | None) -> Iterator[None]:
-    """Calls it with each step that begins. That needs no thread."""
+    """Whenever a step begins, calls it with those that are under way. That needs no thread."""
     _listeners.extend(own := [listener] if listener else [])
     try:
         yield
@@ -61,7 +65,7 @@ def announced() -> Iterator[None]:
 
     def announce() -> None:
         while not over.wait(min(max(_FIRST, (time.monotonic() - start) / 4), _LONGEST_SILENCE)):
-            if not _pauses and (doing := ", ".join(each.text for each in _steps.copy())):
+            if not _pauses and (doing := _under_way()):
                 line = f"[{time.monotonic() - start:.0f} s] {one_line(doing)}...\n"
                 with suppress(OSError):
                     os.write(2, line.encode())  # sys.stderr has a lock, which a forked worker could inherit

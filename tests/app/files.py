@@ -22,6 +22,11 @@ def quiz(seed=0):
     return [["Name", *(f"Q{j + 1}" for j in range(6))], ["Maximum", *[4] * 6], *rows]
 
 
+def later_paper():
+    """The same students, with other questions."""
+    return [["Name", *(f"P{j + 1}" for j in range(6))], *quiz(1)[1:]]
+
+
 def unproved():
     """With a column H that nothing accounts for."""
     extra = ["Effort", "", *np.random.default_rng(5).integers(10, 60, len(NAMES)).tolist()]

@@ -18,7 +18,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from alphasheet.cli import main
-from tests.app.files import NAMES, alpha, huge, quiz, scores, text, unproved
+from tests.app.files import NAMES, alpha, huge, later_paper, quiz, scores, text, unproved
 from tests.workbook.test_open_xml import judged
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -102,10 +102,10 @@ class App:
 
     def close_file(self):
         self.keys("Escape")
-        if self.page.is_visible("#close"):
-            self.press("Open another")
-        if self.page.is_visible("#ask"):
-            self.press("Discard them")
+        while self.page.is_visible("#close"):
+            self.press("Close")
+            if self.page.is_visible("#ask"):
+                self.press("Discard them")
 
 
 @pytest.fixture(scope="module", params=["served", "single file"])
@@ -195,6 +195,15 @@ def test_each_unknown_word_is_points_wrong_or_absent(app):
     assert list(map(float, shown)) == np.nansum(values, axis=1).tolist()
 
 
+def test_yes_cannot_overrule_what_was_chosen_for_a_word(app):
+    rows = quiz()
+    rows[4][1:] = ["trip"] * 6
+    app.drop(quiz=rows)
+    expect(app.page.get_by_role("combobox", name="trip")).to_have_value("absent")
+    app.page.get_by_role("combobox", name="trip").select_option(label="Wrong: 0 points")
+    expect(app.page.get_by_role("button", name="Yes, show the report")).to_be_disabled()
+
+
 def test_pasted_cells_are_read_and_their_students_sorted_and_searched(app):
     app.page.evaluate(
         """text => {
@@ -209,7 +218,7 @@ def test_pasted_cells_are_read_and_their_students_sorted_and_searched(app):
     names = app.page.locator(".list td:first-child")
     app.page.get_by_role("button", name="Points", exact=True).click()
     expect(names).to_have_text([NAMES[i] for i in np.argsort(-scores().sum(axis=1), kind="stable")])
-    app.page.get_by_label("Find by name").fill("cat w")
+    app.page.get_by_label("Find a name").fill("cat w")
     expect(names).to_have_text(["Cat W"])
 
 
@@ -241,7 +250,7 @@ def test_the_saved_workbook_has_the_native_figures_and_opens_to_the_same_report(
     assert pytest.approx(alpha(scores()[:, :5]), abs=1e-12) in cells
     assert all(pytest.approx(native[1][end], abs=1e-6) in cells for end in ("low", "high"))
     before = app.page.locator(".verdict > p").all_inner_texts()
-    app.press("Open another")  # which does not ask, since the choices are saved
+    app.press("Close")  # which does not ask, since the choices are saved
     app.page.set_input_files("#picker", saved)
     expect(app.page.locator("#file-name")).to_have_text(saved.name)
     expect(app.page.locator(".verdict > p")).to_have_text(before)
@@ -274,6 +283,38 @@ def test_many_files_are_checked_and_filled_into_one_zip(app, tmp_path, capsys):
     assert figures(second, capsys)[1]["estimate"] == pytest.approx(alpha(scores()))
 
 
+def test_a_later_paper_is_added_and_compared_with_an_earlier_one(app, tmp_path):
+    app.drop(spring=later_paper())
+    app.drop(autumn=quiz())
+    for name in ("All files", "Move autumn.csv up", "Compare them"):
+        app.press(name)
+    expect(app.report).to_contain_text("autumn and spring are different papers")
+    app.press("Save…")
+    with ZipFile(app.download("Workbooks", tmp_path)) as archive:
+        assert archive.namelist() == ["autumn.xlsx", "spring.xlsx", "summary.xlsx"]
+
+
+def test_a_file_that_changes_on_disk_stays_as_it_was_opened(app, tmp_path):
+    (path := tmp_path / "quiz.csv").write_text(text(quiz()))
+    app.page.set_input_files("#picker", path)
+    app.shows(scores())
+    path.write_text("changed")
+    app.drop(other=quiz(1))
+    app.press("All files")
+    app.press("Open quiz.csv")
+    app.shows(scores())
+
+
+def test_what_is_typed_and_refused_stays_to_be_corrected(app):
+    app.drop(quiz=quiz())
+    app.control("Grades").fill("Low=0, Merit")
+    app.keys("Enter")
+    expect(app.page.locator("#message")).to_contain_text("Grades cannot be")
+    expect(app.control("Grades")).to_have_value("Low=0, Merit")
+    app.page.keyboard.type("=12\n")
+    expect(app.report).to_contain_text("Merit at 12")
+
+
 def test_closing_with_unsaved_choices_asks_first(app):
     def holds_the_page():
         return app.page.evaluate("!dispatchEvent(new Event('beforeunload', {cancelable: true}))")
@@ -282,7 +323,9 @@ def test_closing_with_unsaved_choices_asks_first(app):
     assert not holds_the_page()
     app.press("Yes, show the report")
     assert holds_the_page()
-    app.drop(other=quiz(1))
+    app.press("Close")
+    app.press("Go back")
+    app.drop(quiz=quiz(1))  # which would replace its namesake
     app.press("Go back")
     app.shows(scores())
 
@@ -300,7 +343,7 @@ def test_a_bad_file_gets_the_commands_message_and_the_page_goes_on(app, tmp_path
 def test_long_work_shows_its_progress_and_can_be_stopped(app, tmp_path):
     (path := tmp_path / "huge.csv").write_text(huge())
     app.page.set_input_files("#picker", path)
-    expect(app.page.locator("#progress")).to_contain_text("Reading huge.csv")
+    expect(app.page.locator("#progress")).to_contain_text("Opening huge.csv")
     app.press("Stop")
     expect(app.page.locator("#progress, #message, #work").locator("visible=true")).to_have_count(0)
     app.drop(quiz=quiz())

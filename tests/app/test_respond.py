@@ -16,7 +16,7 @@ from alphasheet.app.examples import EXAMPLES
 from alphasheet.app.respond import respond
 from alphasheet.reading.layout.fields import FIELDS
 from alphasheet.workbook.templates import TEMPLATES
-from tests.app.files import NAMES, alpha, quiz, scores, text, unproved
+from tests.app.files import NAMES, alpha, later_paper, quiz, scores, text, unproved
 
 OWN_FAULT = "fault in alphasheet itself"
 
@@ -24,6 +24,11 @@ OWN_FAULT = "fault in alphasheet itself"
 def ask(request, content=b""):
     line, _, content = respond(json.dumps(request).encode() + b"\n" + content).partition(b"\n")
     return json.loads(line) | {"content": content}
+
+
+def ask_about_several(contents, choices=None, **request):
+    files = [{"id": name, "name": name, "size": len(each), "sent": True} for name, each in contents.items()]
+    return ask(request | {"about": {"files": files, "choices": choices}}, b"".join(contents.values()))
 
 
 class Opened:
@@ -35,9 +40,9 @@ class Opened:
         self.first = self.take(None)
 
     def ask(self, what, /, **request):
-        reply = ask({"ask": what, "file": self.file, **request})
-        if reply.get("needsFile"):
-            return ask({"ask": what, "file": self.file | {"sent": True}, **request}, self.content)
+        reply = ask({"ask": what, "about": self.file, **request})
+        if reply.get("needs"):
+            return ask({"ask": what, "about": self.file | {"sent": True}, **request}, self.content)
         return reply
 
     def take(self, step):
@@ -121,6 +126,7 @@ def test_a_control_for_a_list_replaces_it():
 
 
 def test_a_guessed_encoding_is_shown_and_can_be_corrected():
+    assert "encoding" not in Opened(quiz()).view["file"]["shown"]
     book = Opened(text(quiz()).replace("Ann V", "Renée García").encode("cp1252"))
     assert "encoding" in book.view["file"]["shown"]
     book.set("file", "encoding", "cp1251")
@@ -153,7 +159,7 @@ def test_grades_topics_and_a_reason_for_rescoring_reach_the_pages():
     listed = book.ask("students", report=0, count=100)
     grade = [each["heading"] for each in listed["columns"]].index("Grade")
     totals = np.delete(scores(), 1, axis=1).sum(axis=1) + 4
-    assert [row[grade] for row in listed["rows"]] == ["Merit" if each >= 12 else "Low" for each in totals]
+    assert [row[grade][0] for row in listed["rows"]] == ["Merit" if each >= 12 else "Low" for each in totals]
 
 
 def test_the_page_names_no_student_unless_asked():
@@ -188,11 +194,10 @@ def test_the_workbook_and_the_settings_hold_the_choices():
 def test_namesakes_and_a_bad_file_all_have_their_place_in_the_zip():
     contents = [text(quiz(0)).encode(), b"%PDF", text(quiz(1)).encode(), text(quiz(2)).encode()]
     names = ["quiz.csv", "scan.pdf", "Quiz.txt", "../summary.csv"]
-    files = [{"name": name, "size": len(each)} for name, each in zip(names, contents, strict=True)]
-    reply = ask({"ask": "batch", "files": files, "compare": True}, b"".join(contents))
+    reply = ask_about_several(dict(zip(names, contents, strict=True)), ask="save", what="each")
     archive = ZipFile(io.BytesIO(reply["content"]))
-    expected = ["quiz.xlsx", "Quiz (2).xlsx", ".._summary.xlsx", "summary.xlsx", "All files.xlsx"]
-    assert (archive.namelist(), reply["filled"]) == (expected, [0, 2, 3])
+    expected = ["quiz.xlsx", "Quiz (2).xlsx", ".._summary.xlsx", "summary.xlsx"]
+    assert (archive.namelist(), reply["saved"]) == (expected, [names[0], *names[2:]])
     cells = [
         cell
         for sheet in openpyxl.load_workbook(archive.open("summary.xlsx"))
@@ -203,8 +208,29 @@ def test_namesakes_and_a_bad_file_all_have_their_place_in_the_zip():
     assert all(pytest.approx(alpha(scores(seed))) in cells for seed in range(3))
 
 
+def test_classes_are_pooled_and_their_page_names_no_student():
+    others = [quiz(1)[0], quiz(1)[1], *([f"Other {name}", *row] for name, *row in quiz(1)[2:])]
+    classes = {"9A.csv": text(quiz()).encode(), "9B.csv": text(others).encode()}
+    choices = {"options": [["same_questions", "yes"]]}
+    pool, *_ = ask_about_several(classes, choices, ask="view")["view"]["reports"]
+    assert pool["size"] == "60 students, 6 items"
+    assert f"{alpha(np.vstack([scores(0), scores(1)])):.2f}" in " ".join(
+        each["text"] for each in pool["summary"]
+    )
+    assert NAMES[0].encode() not in ask_about_several(classes, choices, ask="save", what="page")["content"]
+    archive = ZipFile(io.BytesIO(ask_about_several(classes, choices, ask="save", what="compared")["content"]))
+    assert archive.namelist() == ["9A.xlsx", "9B.xlsx", "summary.xlsx", "All files.xlsx"]
+
+
+def test_the_latest_paper_is_shown_first_and_set_against_the_one_before():
+    papers = {"autumn.csv": text(quiz()).encode(), "spring.csv": text(later_paper()).encode()}
+    reports = ask_about_several(papers, ask="view")["view"]["reports"]
+    assert [each["file"] for each in reports] == ["spring.csv", "autumn.csv"]
+    assert any("30 students who also sat autumn" in each["text"] for each in reports[0]["summary"])
+
+
 def test_an_oversized_file_is_refused_before_it_is_sent():
-    reply = ask({"ask": "open", "file": {"id": "big", "name": "big.csv", "size": 3 * 1024**3}})
+    reply = ask({"ask": "open", "about": {"id": "big", "name": "big.csv", "size": 3 * 1024**3}})
     assert "the limit is 2 GB" in reply["error"]
 
 
@@ -279,10 +305,15 @@ def test_no_spoilt_request_meets_a_fault():
         {"ask": "students", "report": 0, "count": 5, "search": "a", "sort": "Points", "descending": True},
         {"ask": "save", "what": "settings"},
     ]
-    requests = [each | {"file": book.file} for each in requests]
+    requests = [each | {"about": book.file} for each in requests]
     requests += [
         {"ask": "example", "name": "Class test"},
-        {"ask": "batch", "files": [{"name": "a", "size": 4}]},
+        {
+            "ask": "save",
+            "what": "each",
+            "about": {"files": [{"id": "a", "name": "a", "size": 4, "sent": True}]},
+        },
+        {"ask": "view", "about": {"files": [book.file, book.file]}, "step": steps[1]},
     ]
     for _ in range(600):
         request = spoilt(chance.choice(requests), chance)

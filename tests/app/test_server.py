@@ -70,8 +70,8 @@ def test_what_is_no_request_is_turned_away_in_silence(server, capfd):
 
 
 def test_stop_ends_long_work_and_the_next_request_is_answered(server):
-    file = {"id": "a", "name": "huge.csv", "size": 1, "sent": True}
-    message = f"{json.dumps({'ask': 'view', 'file': file})}\n{huge()}".encode()
+    file = {"id": "a", "name": "huge.csv", "size": len(huge()), "sent": True}
+    message = f"{json.dumps({'ask': 'view', 'about': file})}\n{huge()}".encode()
     with ThreadPoolExecutor() as pool:
         answer = pool.submit(send, server.host, server.root + "ask", message)
         while not (send(server.host, server.root + "progress")[1] or answer.done()):

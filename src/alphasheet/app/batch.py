@@ -2,21 +2,21 @@
 
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import chain, count
 from pathlib import PurePath
-from typing import Any
 from zipfile import ZipFile
 
 from alphasheet import pipeline
-from alphasheet.app.downloads import workbook
-from alphasheet.app.messages import Batch, Choices, MisfitError
-from alphasheet.app.steps import options_of
+from alphasheet.app import held
+from alphasheet.app.messages import File, Reply
 from alphasheet.errors import AlphasheetError
 from alphasheet.gradebook.fill import rows_on
 from alphasheet.gradebook.summary_rows import without_names
+from alphasheet.progress import step
 from alphasheet.reading.options import Options
 from alphasheet.reading.sheets import Sheet
+from alphasheet.report.model import Report
 from alphasheet.workbook.batch_summary import SummaryRow, summary_book
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.refill import put_sheets
@@ -26,42 +26,44 @@ _SUMMARY, _POOLS = "summary.xlsx", "All files.xlsx"
 _NOT_IN_A_NAME = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
 
 
-def _free_name(source: str, suffix: str, archive: ZipFile) -> str:
-    stem = PurePath(_NOT_IN_A_NAME.sub("_", source)).stem
+def workbook_suffix(source: pipeline.Source) -> str:
+    """The one that Excel expects, which for a template or macros is the source's own."""
+    suffix = PurePath(source.name).suffix.lower()
+    is_kept = suffix in (".xlsm", ".xltx", ".xltm") and source.book.kind in pipeline.TAKES_A_SHEET
+    return suffix if is_kept else ".xlsx"
+
+
+def _free_name(source: pipeline.Source, archive: ZipFile) -> str:
+    stem, suffix = PurePath(_NOT_IN_A_NAME.sub("_", source.name)).stem, workbook_suffix(source)
     taken = {name.casefold() for name in (*archive.namelist(), _SUMMARY, _POOLS)}
     names = chain([stem + suffix], (f"{stem} ({number}){suffix}" for number in count(2)))
     return next(name for name in names if name.casefold() not in taken)
 
 
-def fill_all(request: Batch, content: bytes, progress: Callable[[str], None]) -> dict[str, Any]:
-    """The files' bytes follow each other in `content`. One that fails has its reason in the summary."""
-    if not request.files:
-        raise MisfitError
+def zipped(
+    files: Sequence[File], result_of: Callable[[File], pipeline.Result], pools: Sequence[Report] = ()
+) -> Reply:
+    """A file that fails has its reason in the summary."""
     rows: list[SummaryRow] = []
-    filled, to_compare, sent, stream = [], [], io.BytesIO(content), io.BytesIO()
+    filled, stream = [], io.BytesIO()
     with ZipFile(stream, "w") as archive:
-        for number, file in enumerate(request.files):
-            progress(f"filling {file.name}, {number + 1} of {len(request.files)}")
-            own, options = sent.read(min(file.size, len(content))), options_of(file.choices or Choices())
+        for number, file in enumerate(files, 1):
             sheets: list[Sheet] = []
             try:
-                if file.problem:
-                    raise AlphasheetError(file.problem)
-                sheets = (source := pipeline.load(own, file.name, options)).book.sheets
-                suffix, book = workbook(result := pipeline.analyse(source, options))
+                with step(f"filling file {number} of {len(files)}"):
+                    sheets = held.source(file).book.sheets
+                    result = result_of(file)
+                    workbook = pipeline.fill(result)
             except AlphasheetError as error:
                 rows.append(SummaryRow(file.name, problem=without_names(error.finding.text, sheets)))
                 continue
-            archive.writestr(name := _free_name(file.name, suffix, archive), book)
+            name = _free_name(result.source, archive)
+            archive.writestr(name, workbook)
             rows += rows_on(result, file.name, name)
-            filled.append(number)
-            if request.compare and not result.question:
-                to_compare.append(result)
+            filled.append(file.id)
         archive.writestr(_SUMMARY, summary_book(rows, Options().confidence).package.to_bytes())
-        if request.compare:
-            pools = pipeline.compare(to_compare, progress)[1] if len(to_compare) > 1 else []
-            if not pools:
-                raise AlphasheetError("No two of the files that are ready can be compared.")
-            put_sheets(compared := Contents.new(), report_sheets(pools))
+        if pools:
+            compared = Contents.new()
+            put_sheets(compared, report_sheets(pools))
             archive.writestr(_POOLS, compared.package.to_bytes())
-    return {"name": "alphasheet reports.zip", "content": stream.getvalue(), "filled": filled}
+    return {"name": "alphasheet reports.zip", "content": stream.getvalue(), "saved": filled}

@@ -1,14 +1,15 @@
-"""The files that the user takes away from one gradebook, and the ready-made ones."""
+"""The files that the user takes away from their gradebooks, and the ready-made ones."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import Any
 
 from alphasheet import pipeline
+from alphasheet.app import held
 from alphasheet.app.examples import EXAMPLES
-from alphasheet.app.messages import MisfitError, ReadyMade
+from alphasheet.app.messages import File, MisfitError, ReadyMade, Reply, Several
+from alphasheet.app.steps import options_of
 from alphasheet.errors import AlphasheetError
 from alphasheet.report.parts import Document, Section
 from alphasheet.report.render import html
@@ -56,48 +57,60 @@ _PAGES = {
 }
 
 
-def offered(result: pipeline.Result) -> list[dict[str, str]]:
+def _shareable(outcome: held.Outcome) -> list[Document]:
+    reports = [*outcome.pools, *(report for result in outcome.results for report in result.shareable)]
+    return [report.document for report in reports]
+
+
+def offered(outcome: held.Outcome) -> list[dict[str, str]]:
     def entry(what: str, title: str, about: str, warning: str = "") -> dict[str, str]:
         return {"what": what, "title": title, "about": about, "warning": warning}
 
-    held = "your choices and the open question" if result.question else "the report and your choices"
-    entries = [entry("workbook", "Workbook", f"Your sheets, with {held}.")]
+    if outcome.refusal:
+        return []
+    pages = []
     with suppress(AlphasheetError):  # there is no report yet, or none that may be shared
-        documents = [report.document for report in result.shareable]
+        documents = _shareable(outcome)
         warning = " ".join(dict.fromkeys(fault.text for each in documents for fault in html.faults(each)))
         sections = [section for each in documents for section in each.sections]
-        entries += [
+        pages = [
             entry(what, page.title, page.about, warning if page.decides else "")
             for what, page in _PAGES.items()
             if any(map(page.is_in, sections))
         ]
+    if len(outcome.results) > 1:
+        return [entry("compared", "Workbooks", "Each file with this report in it, in one zip."), *pages]
+    added = "your choices and the open question" if outcome.question else "the report and your choices"
     return [
-        *entries,
+        entry("workbook", "Workbook", f"Your own sheets, with {added}."),
+        *pages,
         entry("settings", "Settings", "Your choices alone, to drop here with the next such file."),
     ]
 
 
-def workbook(result: pipeline.Result) -> tuple[str, bytes]:
-    """With the suffix that Excel expects of it, which for a template or macros is the source's own."""
-    suffix = PurePath(result.source.name).suffix.lower()
-    is_kept = suffix in (".xlsm", ".xltx", ".xltm") and result.source.book.kind in pipeline.TAKES_A_SHEET
-    return suffix if is_kept else ".xlsx", pipeline.fill(result)
+def save(what: str, about: File | Several) -> Reply:
+    """The reply's "saved" has the ids of the files whose choices the download holds."""
+    from alphasheet.app.batch import workbook_suffix, zipped  # a report need not wait for these to load
 
-
-def save(what: str, result: pipeline.Result) -> dict[str, Any]:
-    stem = PurePath(result.source.name).stem.removesuffix(" report")
-    if what == "workbook":
-        suffix, content = workbook(result)
-        return {"name": f"{stem} report{suffix}", "content": content, "holdsChoices": True}
-    if what == "settings":
-        return {"name": f"{stem}.toml", "content": pipeline.settings(result).encode(), "holdsChoices": True}
-    if what not in _PAGES:
+    if what == "each":
+        return zipped(about.files, lambda file: pipeline.analyse(held.source(file), options_of(file.choices)))
+    outcome = held.outcome(about)
+    if what not in (entry["what"] for entry in offered(outcome)):
         raise MisfitError
-    page = _PAGES[what].draw([report.document for report in result.shareable])
-    return {"name": f"{stem} {_PAGES[what].ending}.html", "content": page.encode()}
+    if what == "compared":
+        results = dict(zip(about.files, outcome.results, strict=True))
+        return zipped(about.files, results.__getitem__, outcome.pools)
+    stem = PurePath(about.name).stem.removesuffix(" report") if isinstance(about, File) else "Compared files"
+    if page := _PAGES.get(what):
+        return {"name": f"{stem} {page.ending}.html", "content": page.draw(_shareable(outcome)).encode()}
+    (result,), saved = outcome.results, [about.files[0].id]
+    if what == "settings":
+        return {"name": f"{stem}.toml", "content": pipeline.settings(result).encode(), "saved": saved}
+    name = f"{stem} report{workbook_suffix(result.source)}"
+    return {"name": name, "content": pipeline.fill(result), "saved": saved}
 
 
-def ready_made(request: ReadyMade) -> dict[str, Any]:
+def ready_made(request: ReadyMade) -> Reply:
     if request.ask == "template":
         from alphasheet.workbook.templates import template_bytes
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+from alphasheet.app.steps import ABSENT
 from alphasheet.errors import QuestionError
 from alphasheet.findings import Finding, Remedy
 from alphasheet.reading.layout.fields import OPTIONS, shown_fields
@@ -62,7 +63,7 @@ def _button(remedy: Remedy) -> dict[str, Any] | None:
         control = ("column", _CONTROL_FOR[field.name])
     else:
         return None
-    return {"label": _label(remedy), "remedy": asdict(remedy), "field": control}
+    return {"label": _label(remedy), "remedy": asdict(remedy), "scope": field.scope, "field": control}
 
 
 def finding_view(finding: Finding, table: int | None = None, evidence: int | None = None) -> dict[str, Any]:
@@ -84,5 +85,7 @@ def question_view(question: QuestionError, tables: Sequence[Table]) -> dict[str,
     for finding, (number, doubt) in zip(question.findings, doubts, strict=True):
         remedies = (each for each in finding.remedies if not (doubt.words and each.setting in _ON_WORDS))
         view = finding_view(replace(finding, remedies=tuple(remedies)), number)
-        findings.append(view | {"words": doubt.words})
+        absences = (doubt.confirmation and doubt.confirmation.missing) or ()
+        words = [(word, ABSENT if word in absences else "") for word in doubt.words]
+        findings.append(view | {"words": words})
     return {"findings": findings, "hasProposal": question.has_proposal}

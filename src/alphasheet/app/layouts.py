@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from alphasheet.reading.applying.describing import in_one_line
+from alphasheet.pipeline import Source
 from alphasheet.reading.areas import Area, column_number
 from alphasheet.reading.layout import Column, Layout, Row
 from alphasheet.reading.layout.fields import Scope, fields_of, shown_fields
@@ -14,9 +14,11 @@ from alphasheet.reading.reader import Table
 from alphasheet.reading.sheets import Sheet
 from alphasheet.wording import opening, place_name
 
-# The fields come in order of use. So many fit on one line; the rest are behind "More choices".
-_FIRST_OF_TABLE = tuple(shown_fields("table", "file"))[:4]
-_FIRST_OF_COLUMN = tuple(shown_fields("column"))[:6]
+# The controls that are shown unasked. The rest are behind "More choices".
+_OF_A_TABLE = ("pass_mark", "grades", "blanks", "by")
+_OF_A_QUESTION = ("role", "scale", "key", "highest", "credit")
+_OF_A_RATING = ("role", "scale", "reversed", "lowest", "highest")
+_MAY_BE_GROUPS = ("group", "version", "ignored")
 _WORDING = {
     "ignored": "Left out",
     "id": "ID",
@@ -27,9 +29,10 @@ _WORDING = {
     "long": "A row for each score",
     "slots": "Question beside each score",
     "fair": "Fair mark",
+    "none": "None: keep apart",
 }
-
-_EXAMPLES = {"pass_mark": "e.g. 50%", "grades": "e.g. U=0, C=8, A=13", "by": "Automatic"}
+_EXAMPLES = {"pass_mark": "e.g. 50%", "grades": "e.g. U=0, C=8, A=13"}
+_CHOICES = {"by": (NONE,)}  # it is chosen from a list too, to which each table adds its columns
 
 
 def _worded(choice: str) -> str:
@@ -41,21 +44,21 @@ def _why(reason: str, layout: Layout) -> str:
 
 
 def controls() -> list[dict[str, Any]]:
-    encoding = replace(
-        fields_of("file")["encoding"], label="Encoding"
-    )  # a workbook's Setup has no use for it
-    fields = [*shown_fields("table", "file").values(), encoding, *shown_fields("column").values()]
+    """Those of the Setup sheet, and the encoding, for which a workbook has no use."""
+    encoding = replace(fields_of("file")["encoding"], label="Encoding")
+    fields = [*shown_fields("table", "file").values(), encoding]
+    fields += [*shown_fields("column").values(), *shown_fields("row").values()]
     return [
         {
             "scope": field.scope,
             "name": field.name,
             "label": field.label,
             "help": field.help,
-            "choices": [(choice, _worded(choice)) for choice in field.type.choices],
+            "choices": [(each, _worded(each)) for each in _CHOICES.get(field.name, field.type.choices)],
             "example": _EXAMPLES.get(field.name, ""),
             "isSwitch": field.type is SWITCH,
         }
-        for field in (*fields, *shown_fields("row").values())
+        for field in fields
     ]
 
 
@@ -68,38 +71,43 @@ def _values(subject: object, scope: Scope) -> dict[str, str]:
     return {name: text for name, text in shown if text != NONE or name in ("by", "header")}
 
 
-def file_values(options: Options, encoding: str | None) -> dict[str, Any]:
-    """An encoding is shown unasked where it had to be guessed."""
-    shown = list(_FIRST_OF_TABLE)
-    if encoding and not encoding.lower().startswith("utf"):
-        shown.append("encoding")
-    return {"values": _values(options, "file") | {"encoding": encoding or ""}, "shown": shown}
+def file_view(options: Options, source: Source) -> dict[str, Any]:
+    """The encoding is shown unasked where it had to be guessed."""
+    encoding = source.book.encoding or ""
+    is_guessed = encoding and not encoding.lower().startswith("utf") and not source.content.isascii()
+    shown = [*_OF_A_TABLE, "encoding"] if is_guessed else _OF_A_TABLE
+    return {"values": _values(options, "file") | {"encoding": encoding}, "shown": shown}
+
+
+def _column_label(column: Column, holds_answers: bool) -> str:
+    role = column.role or "ignored"
+    if role == "ignored" and column.original:
+        return "Voided"
+    if role == "ignored" and holds_answers:
+        return "Answers"
+    if column.credit:
+        return "Credited"
+    return "Reversed" if column.reversed else _worded(role)
+
+
+def _column_controls(column: Column, layout: Layout) -> list[str]:
+    shown = ["role"]
+    if column.role == "item":
+        shown = list(_OF_A_QUESTION if layout.kind == "test" else _OF_A_RATING)
+    return [*shown, "rescored"] if column.original else shown
 
 
 def _column(column: Column, layout: Layout, in_doubt: set[str], answers: set[str | None]) -> dict[str, Any]:
-    role, place = column.role or "ignored", column.place
-    states = {
-        "Voided": column.original and role == "ignored",
-        "Credited": column.credit,
-        "Reversed": column.reversed,
-    }
-    states["Answers"] = role == "ignored" and column.name in answers
-    shown = list(_FIRST_OF_COLUMN) if role == "item" else ["role"]
-    if role == "item" and layout.kind == "test":
-        shown = [name for name in (*shown, "credit") if name not in ("reversed", "lowest")]
-    elif not column.key:
-        shown = [name for name in shown if name != "key"]
-    if column.original:
-        shown.append("rescored")
+    place = column.place  # a row's number, in a table on its side
     return {
         "name": column.name,
         "at": None if not place else int(place) - 1 if place.isdecimal() else column_number(place),
-        "role": role,
-        "label": next((state for state, holds in states.items() if holds), _worded(role)),
+        "role": column.role or "ignored",
+        "label": _column_label(column, column.name in answers),
         "reason": _why(column.reason, layout),
         "doubtful": column.doubtful or column.name in in_doubt,
         "values": _values(column, "column"),
-        "shown": shown,
+        "shown": _column_controls(column, layout),
     }
 
 
@@ -117,32 +125,36 @@ def _row(row: Row, layout: Layout) -> dict[str, Any]:
     }
 
 
-def _first_doubt(view: dict[str, Any], sheet: Sheet) -> tuple[int, int]:
+def _first_doubt(table: Table, view: dict[str, Any], sheet: Sheet) -> tuple[int, int]:
     """The row and the column of the sheet at which to look. It is −1 where any will do."""
-    words, extent, turned = set(view["unknownWords"]), view["extent"], view["turned"]
-    items = {column["at"] for column in view["columns"] if column["role"] in ("item", "score")}
-    for i in range(extent["top"], extent["bottom"] + 1) if words else ():
-        for j, cell in enumerate(() if words.isdisjoint(sheet.rows[i]) else sheet.rows[i]):
-            if cell in words and (i if turned else j) in items:
-                return i, j
-    row, column = (
-        next((line["at"] for line in view[lines] if line["doubtful"] and line["at"] is not None), -1)
-        for lines in ("rows", "columns")
-    )
-    return (column, row) if turned else (row, column)
+    if words := {word for doubt in table.doubts for word in doubt.words}:
+        items = {column["at"] for column in view["columns"] if column["role"] in ("item", "score")}
+        for i in range(view["extent"]["top"], view["extent"]["bottom"] + 1):
+            for j, cell in enumerate(sheet.rows[i]):
+                if cell in words and (i if view["turned"] else j) in items:
+                    return i, j
+
+    def first(lines: list[dict[str, Any]]) -> int:
+        return next((line["at"] for line in lines if line["doubtful"] and line["at"] is not None), -1)
+
+    row, column = first(view["rows"]), first(view["columns"])
+    return (column, row) if view["turned"] else (row, column)
 
 
 def table_view(table: Table, sheets: Sequence[Sheet]) -> dict[str, Any]:
     layout = table.layout
     values = _values(layout, "table")
-    groupings = [column.name for column in layout.columns if column.role in ("group", "version")]
+    groupings = [(each.name, each.name) for each in layout.columns if each.role in _MAY_BE_GROUPS]
+    if len(sheets) > 1:
+        groupings.append(("sheet", "The sheets, pooled"))
+    scales = dict.fromkeys(column.scale for column in layout.columns if column.scale)
     in_doubt = {item for doubt in table.doubts if not doubt.words for item in doubt.items}
     answers = {column.answers for column in layout.columns}
     sheet = [each.name for each in sheets].index(layout.sheet)
     view = {
         "sheet": sheet,
         "name": place_name(layout.sheet, layout.title),
-        "proposal": f"{opening(in_one_line(table.cells))}." if table.doubts else "",
+        "proposal": f"{opening(table.in_one_line)}." if table.doubts else "",
         "extent": asdict(Area.parse(layout.extent or "A1:A1")),
         "turned": layout.orientation == "items-in-rows",
         "header": layout.header - 1 if layout.header else None,
@@ -150,12 +162,12 @@ def table_view(table: Table, sheets: Sequence[Sheet]) -> dict[str, Any]:
         "rows": [_row(row, layout) for row in layout.rows],
         "student": _row(Row(0, role="student"), layout),
         "values": values,
-        "shown": [*_FIRST_OF_TABLE, *(name for name in ("attempts", "area") if name in values)],
+        "shown": [*_OF_A_TABLE, *(name for name in ("attempts", "area") if name in values)],
         "reasons": {name: _why(reason, layout) for name, reason in layout.reasons},
         "suggestions": {
-            "by": [*groupings, *(["sheet"] if len(sheets) > 1 else []), NONE],
-            "scale": [*dict.fromkeys(column.scale for column in layout.columns if column.scale)],
+            "by": groupings,
+            "scale": [(name, name) for name in scales],
         },
         "unknownWords": [word for doubt in table.doubts for word in doubt.words],
     }
-    return view | {"firstDoubt": _first_doubt(view, sheets[sheet])}
+    return view | {"firstDoubt": _first_doubt(table, view, sheets[sheet])}

@@ -2,10 +2,11 @@
 
 import json
 import math
-from dataclasses import dataclass, is_dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, is_dataclass
 from functools import cache
 from types import UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Remedy
@@ -14,12 +15,22 @@ from alphasheet.reading.layout import Layout
 from alphasheet.reading.layout.fields import Scope
 from alphasheet.report.parts import Place
 
+T = TypeVar("T")
+Reply = dict[str, Any]  # its "content" is the bytes of a file
+
 
 class MisfitError(AlphasheetError):
     """A request that the page would not send, or that is about something that is no longer there."""
 
     def __init__(self) -> None:
         super().__init__("That does not fit the file as it is read now. Try again.")
+
+
+def pick(among: Sequence[T], index: int) -> T:
+    """What a request refers to by its number."""
+    if index >= len(among):
+        raise MisfitError
+    return among[index]
 
 
 @dataclass(frozen=True)
@@ -36,7 +47,24 @@ class File:
     name: str
     size: int
     choices: Choices | None = None
-    sent: bool = False  # its bytes follow
+    problem: str = ""  # why it could not be read, and so is not sent again
+    sent: bool = field(default=False, compare=False)  # its bytes follow
+
+    @property
+    def files(self) -> tuple["File", ...]:
+        return (self,)
+
+
+@dataclass(frozen=True)
+class Several:
+    """Files that are compared, the earliest first."""
+
+    files: tuple[File, ...]
+    choices: Choices | None = None
+
+    def __post_init__(self) -> None:
+        if not self.files:
+            raise MisfitError
 
 
 @dataclass(frozen=True)
@@ -84,13 +112,13 @@ Step = Set | Answer | Words | Confirm | Settings
 @dataclass(frozen=True)
 class Open:
     ask: Literal["open"]
-    file: File
+    about: File
 
 
 @dataclass(frozen=True)
 class Cells:
     ask: Literal["cells"]
-    file: File
+    about: File
     sheet: int
     area: Area
 
@@ -98,14 +126,14 @@ class Cells:
 @dataclass(frozen=True)
 class View:
     ask: Literal["view"]
-    file: File
+    about: File | Several
     step: Step | None = None
 
 
 @dataclass(frozen=True)
 class Figures:
     ask: Literal["figures"]
-    file: File
+    about: File | Several
     report: int
     place: Place
 
@@ -113,7 +141,7 @@ class Figures:
 @dataclass(frozen=True)
 class Evidence:
     ask: Literal["evidence"]
-    file: File
+    about: File | Several
     report: int
     finding: int
 
@@ -121,7 +149,7 @@ class Evidence:
 @dataclass(frozen=True)
 class Students:
     ask: Literal["students"]
-    file: File
+    about: File | Several
     report: int
     count: int
     search: str = ""
@@ -132,23 +160,8 @@ class Students:
 @dataclass(frozen=True)
 class Save:
     ask: Literal["save"]
-    file: File
+    about: File | Several
     what: str
-
-
-@dataclass(frozen=True)
-class BatchFile:
-    name: str
-    size: int
-    choices: Choices | None = None
-    problem: str = ""  # why it could not be read, and so is not sent again
-
-
-@dataclass(frozen=True)
-class Batch:
-    ask: Literal["batch"]
-    files: tuple[BatchFile, ...]
-    compare: bool = False
 
 
 @dataclass(frozen=True)
@@ -157,8 +170,7 @@ class ReadyMade:
     name: str
 
 
-FileRequest = Open | Cells | View | Figures | Evidence | Students | Save
-Request = FileRequest | Batch | ReadyMade
+Request = Open | Cells | View | Figures | Evidence | Students | Save | ReadyMade
 
 _hints = cache(get_type_hints)
 

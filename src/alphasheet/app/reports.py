@@ -1,24 +1,42 @@
 """A report as the page shows it: findings with their evidence, tables and charts, and the students."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from alphasheet.app.findings import finding_view
+from alphasheet.app.held import Outcome
 from alphasheet.app.messages import Students
 from alphasheet.findings import Finding, Severity
+from alphasheet.reading import reader
 from alphasheet.reading.cells import tidy
+from alphasheet.report.model import Report
 from alphasheet.report.parts import Chart, Column, Document, Place, Section, Table
 from alphasheet.report.render import html
 
 _MOST_CHARTS = 4  # as evidence
 
 
-def with_parts(document: Document) -> Iterator[Document]:
-    yield document
-    yield from document.parts
+def _table_of(report: Report, tables: Sequence[reader.Table]) -> int | None:
+    """A version's or a subscale's title starts with that of its table, so the longest match is the one."""
+    matching = [
+        (len(table.title or ""), number)
+        for number, table in enumerate(tables)
+        if table.sheet == report.sheet and (report.title or "").startswith(table.title or "")
+    ]
+    return max(matching)[1] if matching and not report.pooled_from else None
+
+
+def documents(outcome: Outcome) -> list[tuple[Document, int | None]]:
+    """Each report with the number of its table, if it has one. Pools come first, and then the latest file."""
+    reports = [*outcome.pools, *(each for result in reversed(outcome.results) for each in result.reports)]
+    return [
+        (document, _table_of(report, outcome.tables))
+        for report in sorted(reports, key=lambda report: not report.pooled_from)
+        for document in (report.document, *report.document.parts)
+    ]
 
 
 def report_view(document: Document, table: int | None) -> dict[str, Any]:
@@ -35,7 +53,7 @@ def report_view(document: Document, table: int | None) -> dict[str, Any]:
     return {
         "name": document.name,
         "size": document.size,
-        "read": document.read,
+        "file": "" if document.is_pool else document.file,
         "table": table,
         "summary": list(map(view, document.summary)),
         "notes": list(map(view, [*document.plain_notes, *details])),
@@ -97,23 +115,40 @@ def _in_order(column: Column, rows: list[int], descending: bool) -> list[int]:
     return ordered + [i for i in rows if i not in filled]
 
 
-def students(document: Document, wanted: Students) -> dict[str, Any]:
-    """The tables that have a row for each student, as one."""
-    tables = [table for table in document.tables.values() if table.joins == "students"]
-    tables.sort(key=lambda table: table.key != "students")
-    columns: dict[str, Column] = {}
+def _joined(tables: Sequence[Table]) -> dict[str, tuple[Table, Column]]:
+    """By heading. Each table starts with the names, which are taken once."""
+    columns: dict[str, tuple[Table, Column]] = {}
     for table in tables:
         for column in table.columns[1:] if columns else table.columns:
             is_taken = column.heading in columns
-            columns[f"{table.title}: {column.heading}" if is_taken else column.heading] = column
-    names = tables[0].columns[0].cells() if tables else []
-    rows = [i for i, name in enumerate(names) if tidy(wanted.search) in tidy(str(name))]
+            columns[f"{table.title}: {column.heading}" if is_taken else column.heading] = table, column
+    return columns
+
+
+def _cell(table: Table, column: Column, row: int) -> tuple[str, str]:
+    looks = ("text" if column.decimals is None else None, table.marks.get((row, column.key)))
+    return column.shown(column.values[row]), " ".join(filter(None, looks))
+
+
+def students(document: Document, wanted: Students) -> dict[str, Any]:
+    """The tables that have a row for each student, as one. The search is in all their text."""
+    tables = [table for table in document.tables.values() if table.joins == "students"]
+    tables.sort(key=lambda table: table.key != "students")
+    columns = _joined(tables)
+    rows = list(range(len(tables[0]) if tables else 0))
+    if search := tidy(wanted.search):
+        texts = [column.values for _, column in columns.values() if column.decimals is None]
+        rows = [i for i in rows if any(search in tidy(str(values[i])) for values in texts)]
     if wanted.sort in columns:
-        rows = _in_order(columns[wanted.sort], rows, wanted.descending)
+        rows = _in_order(columns[wanted.sort][1], rows, wanted.descending)
     return {
         "captions": [table.caption for table in tables if table.caption],
-        "columns": [{"heading": name, "isText": each.decimals is None} for name, each in columns.items()],
-        "rows": [[each.shown(each.values[i]) for each in columns.values()] for i in rows[: wanted.count]],
+        "columns": [
+            {"heading": name, "isText": each.decimals is None} for name, (_, each) in columns.items()
+        ],
+        "rows": [
+            [_cell(table, column, i) for table, column in columns.values()] for i in rows[: wanted.count]
+        ],
         "found": len(rows),
-        "of": len(names),
+        "of": len(tables[0]) if tables else 0,
     }

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
-from alphasheet.app.messages import Answer, Choices, Confirm, MisfitError, Set, Settings, Step, Words
+from alphasheet.app.messages import Answer, Choices, Confirm, MisfitError, Set, Settings, Step, Words, pick
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.layout import Column, Layout, Row
 from alphasheet.reading.layout.fields import OPTIONS, Field, fields_of
@@ -13,14 +13,7 @@ from alphasheet.reading.options import Options
 from alphasheet.reading.reader import Table
 from alphasheet.reading.sheets import Sheet
 
-T = TypeVar("T")
-_ABSENT = "absent"
-
-
-def pick(among: Sequence[T], index: int) -> T:
-    if index >= len(among):
-        raise MisfitError
-    return among[index]
+ABSENT = "absent"
 
 
 def _value(field: Field, text: str) -> Any:
@@ -37,8 +30,8 @@ def _field(step: Set) -> Field:
     return field
 
 
-def options_of(choices: Choices) -> Options:
-    fields = fields_of("file")
+def options_of(choices: Choices | None) -> Options:
+    choices, fields = choices or Choices(), fields_of("file")
     if not all(name in fields for name, _ in choices.options):
         raise MisfitError
     given = {name: _value(fields[name], text) for name, text in choices.options}
@@ -102,8 +95,8 @@ def _with_answer(choices: Choices, step: Answer, tables: Sequence[Table]) -> Cho
 
 def _words(step: Words, table: Table) -> Layout:
     number = fields_of("column")["highest"]
-    points = tuple((word, _value(number, text) or 0.0) for word, text in step.worth if text != _ABSENT)
-    absent = tuple(word for word, text in step.worth if text == _ABSENT)
+    points = tuple((word, _value(number, text) or 0.0) for word, text in step.worth if text != ABSENT)
+    absent = tuple(word for word, text in step.worth if text == ABSENT)
     return table.edit(words=points or None, missing=absent or None)
 
 

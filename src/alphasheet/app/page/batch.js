@@ -1,9 +1,11 @@
 // The list of files, when several are open.
 
-import { button, byId, counted, element, fill } from "./dom.js";
+import { byId, counted, element, fill } from "./dom.js";
 import { showError } from "./python.js";
 
 /** @import {Book} from "./types.js" */
+
+/** @typedef {Record<"open" | "moveUp" | "close", (book: Book) => Promise<unknown>>} Actions */
 
 /** Its look, its label, and what is said of the file. @param {Book} book @returns {[string, string, string]} */
 function standing({ view, problem }) {
@@ -13,28 +15,54 @@ function standing({ view, problem }) {
   if (view.question)
     return ["doubtful", "To check", view.question.findings.map(({ text }) => text).join(" ")];
   const [{ size, summary }] = view.reports;
-  const verdict = summary.find(({ severity }) => severity === "verdict") ?? summary[0];
-  return ["ready", "Ready", `${size}. ${verdict?.text ?? ""}`];
+  const fault = summary.find(({ severity }) => severity === "fault");
+  const said = fault ?? summary.find(({ severity }) => severity === "verdict");
+  return ["ready", "Ready", `${size}. ${said?.text ?? ""}`];
 }
 
-/** @param {Book[]} books @param {(book: Book) => Promise<void>} open */
-export function drawBatch(books, open) {
+/** @param {Book} book */
+export function hasReport({ view }) {
+  return Boolean(view?.reports.length);
+}
+
+/** @param {Book} book @param {Actions} actions */
+function fileRow(book, { open, moveUp, close }) {
+  /** @param {Actions["open"]} action @param {string} text @param {string} label @param {string} look */
+  function tool(action, text, label, look) {
+    const click = () => action(book).catch(showError);
+    const id = `${look}-${book.id}`;
+    return element(
+      "button",
+      { type: "button", id, class: look, "aria-label": label, title: label, click },
+      text,
+    );
+  }
+  const [look, label, text] = standing(book);
+  return element(
+    "li",
+    {},
+    tool(open, book.name, `Open ${book.name}`, "link"),
+    element("span", { class: `chip ${look}` }, label),
+    element("p", {}, text),
+    tool(moveUp, "↑", `Move ${book.name} up`, "up"),
+    tool(close, "✕", `Remove ${book.name} from the list`, "remove"),
+  );
+}
+
+/** @param {Book[]} books @param {Actions} actions */
+export function drawBatch(books, actions) {
   const list = byId("batch-list");
-  const focused = [...list.querySelectorAll("button")].findIndex((each) => each.matches(":focus"));
-  const rows = books.map((book) => {
-    const [look, label, text] = standing(book);
-    const name = button(book.file.name, () => open(book).catch(showError), "link");
-    return element("li", {}, name, element("span", { class: `chip ${look}` }, label), element("p", {}, text));
-  });
-  fill(list, ...rows);
-  rows[focused]?.querySelector("button")?.focus();
+  const focused = list.querySelector(":focus");
+  fill(list, ...books.map((book) => fileRow(book, actions)));
+  if (focused) document.getElementById(focused.id)?.focus();
   const asking = books.filter(({ view }) => view?.question).length;
   byId("accept-all").hidden = !books.some(({ view }) => view?.question?.hasProposal);
+  byId("compare").toggleAttribute("disabled", asking > 0 || books.filter(hasReport).length < 2);
   fill(byId("batch-title"), counted(books.length, "file"));
   fill(
     byId("batch-note"),
     asking
-      ? `${counted(asking, "file")} to check. Open each to confirm how it is read; until then it gets no report.`
+      ? `${counted(asking, "file")} to check. Open each to confirm how it is read.`
       : "Open a file to see its report, or to change how it is read.",
   );
 }

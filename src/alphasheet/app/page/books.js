@@ -14,10 +14,11 @@ export function inOrder(work) {
   return done;
 }
 
-/** @param {File} file @returns {Book} */
-export function newBook(file) {
+/** @param {string} name @param {File | null} file @param {Book[]} members @returns {Book} */
+export function newBook(name, file, members = []) {
   const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  return { id, file, sheets: [], view: null, problem: "", past: [], future: [], saved: null };
+  const history = { past: [], future: [], saved: null };
+  return { id, name, file, content: null, members, sheets: [], view: null, problem: "", ...history };
 }
 
 /** @param {Book} book */

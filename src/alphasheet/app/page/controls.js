@@ -1,63 +1,70 @@
-// The controls under the grid, one for each of Python's fields. They are made once, so that typing is never lost.
+// The controls under the grid, one for each of Python's fields. They outlive each report, so that typing is never lost.
 
 import { byId, element, fill } from "./dom.js";
 
-/** @import {Field, Scope, Subject} from "./types.js" */
+/** @import {Field, Scope, Subject, Worded} from "./types.js" */
+/** @typedef {(field: Field, text: string) => Promise<boolean>} OnChange says whether the value was taken */
+
+/** @param {Worded[]} choices */
+function optionsFor(choices) {
+  return choices.map(([value, label]) => new Option(label, value));
+}
+
+/** @param {Field} field @param {string} id */
+function inputFor({ isSwitch, choices }, id) {
+  if (isSwitch) return element("input", { id, type: "checkbox" });
+  if (choices.length) return element("select", { id });
+  return element("input", { id, list: `${id}-suggestions`, autocomplete: "off", spellcheck: "false" });
+}
 
 class Control {
+  /** Text that is being typed, or was refused, stays while it has the focus. */
   #isEdited = false;
 
-  /** @param {Field} field @param {(field: Field, text: string) => void} onChange */
+  /** @param {Field} field @param {OnChange} onChange */
   constructor(field, onChange) {
-    this.field = field;
     const id = `${field.scope}-${field.name}`;
+    const input = inputFor(field, id);
+    const isTyped = input.type === "text";
+    this.field = field;
+    this.input = input;
     this.suggestions = element("datalist", { id: `${id}-suggestions` });
-    const options = field.choices.map(([value, label]) => element("option", { value }, label));
-    this.blank = element("option", { value: "" });
-    if (field.isSwitch) this.input = element("input", { id, type: "checkbox" });
-    else if (options.length) this.input = element("select", { id }, this.blank, ...options);
-    else
-      this.input = element("input", {
-        id,
-        list: this.suggestions.id,
-        autocomplete: "off",
-        spellcheck: "false",
-      });
-    const { input } = this;
+    const label = element("label", { for: id }, field.label);
+    this.box = element("div", { class: "control" }, label, input, isTyped && this.suggestions);
     input.setAttribute("aria-describedby", "help");
     input.oninput = () => {
+      this.#isEdited = isTyped;
+    };
+    input.onchange = async () => {
+      const text = input.type === "checkbox" ? (input.matches(":checked") ? "yes" : "no") : input.value;
+      this.#isEdited = false;
+      const isTaken = await onChange(field, text);
+      if (isTaken || !isTyped || document.activeElement !== input) return;
+      input.value = text;
+      input.ariaInvalid = "true";
       this.#isEdited = true;
     };
-    input.onchange = () => {
-      this.#isEdited = false;
-      if ("checked" in input && field.isSwitch) onChange(field, input.checked ? "yes" : "no");
-      else onChange(field, input.value);
-    };
-    const look = field.isSwitch ? "control switch" : "control";
-    this.box = element(
-      "div",
-      { class: look },
-      element("label", { for: id }, field.label),
-      input,
-      this.suggestions,
-    );
   }
 
-  /** @param {string[]} values one for each subject @param {string[]} suggestions */
+  /** @param {string[]} values one for each subject @param {Worded[]} suggestions */
   show(values, suggestions) {
-    if (this.#isEdited && document.activeElement === this.input) return;
+    const { input, field } = this;
+    if (this.#isEdited && document.activeElement === input) return;
     const isMixed = values.some((value) => value !== values[0]);
     const value = isMixed ? "" : (values[0] ?? "");
-    if ("options" in this.input) {
-      this.blank.text = isMixed ? "Mixed" : "Automatic";
-      this.input.value = value;
-    } else if (this.field.isSwitch) {
-      this.input.checked = value === "yes";
-      this.input.indeterminate = isMixed;
+    input.ariaInvalid = null;
+    if (input instanceof HTMLSelectElement) {
+      const choices = new Map([["", isMixed ? "Mixed" : "Automatic"], ...suggestions, ...field.choices]);
+      if (!choices.has(value)) choices.set(value, value);
+      fill(input, ...optionsFor([...choices]));
+      input.value = value;
+    } else if (field.isSwitch) {
+      input.checked = value === "yes";
+      input.indeterminate = isMixed;
     } else {
-      this.input.value = value;
-      this.input.placeholder = isMixed ? "Mixed" : this.field.example;
-      fill(this.suggestions, ...suggestions.map((each) => element("option", { value: each })));
+      input.value = value;
+      input.placeholder = isMixed ? "Mixed" : field.example;
+      fill(this.suggestions, ...optionsFor(suggestions));
     }
   }
 }
@@ -69,20 +76,27 @@ export class Controls {
   #reasons = {};
   #note = "";
   #showsAll = false;
+  /** @type {Control[]} */
+  all = [];
 
-  /** @param {Field[]} fields @param {(field: Field, text: string) => void} onChange */
-  constructor(fields, onChange) {
-    this.all = fields.map((field) => new Control(field, onChange));
-    fill(byId("controls"), ...this.all.map(({ box }) => box));
+  /** @param {OnChange} onChange */
+  constructor(onChange) {
+    this.onChange = onChange;
     byId("controls").addEventListener("focusin", () => this.#showHelp());
     byId("controls").addEventListener("focusout", () => this.#showHelp());
     byId("more").onclick = () => this.unfold(!this.#showsAll);
   }
 
+  /** @param {Field[]} fields */
+  make(fields) {
+    this.all = fields.map((field) => new Control(field, this.onChange));
+    fill(byId("controls"), ...this.all.map(({ box }) => box));
+  }
+
   /**
    * @param {Partial<Record<Scope, Subject[]>>} subjects
    * @param {string} note stands under the controls while none has the focus
-   * @param {Record<string, string>} reasons @param {Record<string, string[]>} suggestions
+   * @param {Record<string, string>} reasons @param {Record<string, Worded[]>} suggestions
    */
   show(subjects, note, reasons = {}, suggestions = {}) {
     [this.#subjects, this.#note, this.#reasons] = [subjects, note, reasons];

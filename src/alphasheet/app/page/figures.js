@@ -6,8 +6,9 @@ import { askAbout, showError } from "./python.js";
 /** @import {Book, Students} from "./types.js" */
 
 const ROWS_AT_A_TIME = 200;
+const SEARCH = "Find a name, class or result";
 const IN_THE_PANE = `
-  .alphasheet { padding: 0; font: inherit }
+  .alphasheet { max-width: none; padding: 0; font: inherit }
   .alphasheet figure { max-width: 27em }
   .alphasheet .pictures.small { grid-template-columns: repeat(auto-fill, minmax(min(16em, 100%), 1fr)) }`;
 
@@ -25,7 +26,7 @@ export class StudentList {
   #count = ROWS_AT_A_TIME;
   /** @type {[Book, number] | undefined} */
   #subject;
-  #search = element("input", { type: "search", placeholder: "Find by name", "aria-label": "Find by name" });
+  #search = element("input", { type: "search", placeholder: SEARCH, "aria-label": SEARCH });
   #found = element("span", { class: "quiet", role: "status" });
   #table = element("div", { class: "list", tabindex: 0, role: "group", "aria-label": "Results" });
   #foot = element("div", { class: "quiet" });
@@ -54,17 +55,14 @@ export class StudentList {
     const request = { report, search: this.#search.value, count: this.#count, ...this.#order };
     /** @type {Students} */
     const { columns, rows, captions, found, of } = await askAbout(book, "students", request);
-    const focused = this.#table.contains(document.activeElement) && this.#order.sort;
+    const hadFocus = this.#table.contains(document.activeElement);
     const headings = columns.map(({ heading, isText }) => this.#heading(heading, isText));
-    /** @param {string[]} row */
-    const cells = (row) => row.map((text, j) => element("td", { class: columns[j].isText && "text" }, text));
-    const body = element("tbody", {}, ...rows.map((row) => element("tr", {}, ...cells(row))));
+    /** @param {[string, string]} cell */
+    const drawn = ([text, look]) => element("td", { class: look }, text);
+    const body = element("tbody", {}, ...rows.map((row) => element("tr", {}, ...row.map(drawn))));
     fill(this.#table, element("table", {}, element("thead", {}, element("tr", {}, ...headings)), body));
-    if (focused)
-      headings
-        .find((heading) => heading.ariaSort)
-        ?.querySelector("button")
-        ?.focus();
+    if (hadFocus)
+      /** @type {HTMLElement | null} */ (this.#table.querySelector("[aria-sort] button"))?.focus();
     fill(
       this.#found,
       found < of ? `${found.toLocaleString("en")} of ${counted(of, "row")}` : counted(of, "row"),

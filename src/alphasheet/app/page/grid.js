@@ -2,21 +2,19 @@
 // and the numbers.
 
 import { element, fill } from "./dom.js";
-import { cellArea, columnLetters, overlap, roleOf, roleOfCell } from "./roles.js";
+import { cellArea, columnLetters, isNaming, overlap, roleOf, roleOfCell } from "./roles.js";
 
 /** @import {Area, Line, Sheet, Table} from "./types.js" */
 /** @import {Tiles} from "./tiles.js" */
 
 // In pixels. The style sheet gets the first three from here.
-const [ROW_HEIGHT, LETTERS_HEIGHT, NUMBERS_WIDTH] = [28, 48, 112];
-const [CHARACTER_WIDTH, CELL_PADDING, NARROWEST, WIDEST] = [7.6, 26, 62, 200];
+const [ROW_HEIGHT, LETTERS_HEIGHT, NUMBERS_WIDTH] = [28, 48, 120];
+const [CHARACTER_WIDTH, CELL_PADDING, NARROWEST, WIDEST] = [7.4, 18, 62, 200];
 const TALLEST = 15_000_000; // Firefox lays out nothing over 17.9 million. A longer sheet scrolls in proportion.
 
 export class Grid {
-  /** @type {Table[]} */
+  /** Where tables share a row or a column, it has its role in the first. @type {Table[]} */
   tables = [];
-  /** Its roles are the ones shown where tables share a row or a column. @type {Table | undefined} */
-  table;
   /** @type {Area[]} */
   selection = [];
   /** @type {[number, number] | null} */
@@ -99,8 +97,17 @@ export class Grid {
     }
     if (column >= 0) {
       const least = NUMBERS_WIDTH + this.#edges[column + 1] - scroller.clientWidth;
-      scroller.scrollLeft = clamp(scroller.scrollLeft, least, this.#edges[column]);
+      const uncut = this.#edges.find((edge) => edge >= least) ?? least;
+      scroller.scrollLeft = clamp(scroller.scrollLeft, uncut, this.#edges[column]);
     }
+  }
+
+  /** With the cells just beyond it, if there is room. @param {number} row @param {number} column */
+  showWithMargin(row, column) {
+    /** @param {number} at @param {number} count */
+    const beyond = (at, count) => (at < 0 ? at : Math.min(at + 1, count - 1));
+    this.reveal(beyond(row, this.height), beyond(column, this.width));
+    this.reveal(row, column);
   }
 
   draw() {
@@ -108,15 +115,13 @@ export class Grid {
     if (!this.#tiles || !clientWidth) return;
     const [top, left] = this.firstInView;
     const [bottom, right] = this.cellAt(clientWidth, clientHeight);
-    const tables = [this.table ?? [], this.tables]
-      .flat()
-      .filter((table) => overlap(table.extent, { top, left, bottom, right }));
+    const tables = this.tables.filter((table) => overlap(table.extent, { top, left, bottom, right }));
     const columns = Array.from({ length: right - left + 1 }, (_, i) => left + i);
 
     /** @param {number} row @param {number} y */
     const drawRow = (row, y) => {
       const cells = columns.map((column) => {
-        const cell = row < 0 ? this.#label(tables, "column", column, top) : this.#cell(tables, row, column);
+        const cell = row < 0 ? this.#letters(tables, column, top) : this.#cell(tables, row, column);
         cell.style.left = `${NUMBERS_WIDTH + this.#edges[column] - scrollLeft}px`;
         const end = row < 0 ? column + 1 : this.#endOfText(row, column);
         cell.style.width = `${this.#edges[end] - this.#edges[column]}px`;
@@ -130,7 +135,7 @@ export class Grid {
               { role: "columnheader", class: "number" },
               element("span", { class: "unseen" }, "Row"),
             )
-          : this.#label(tables, "row", row, top);
+          : this.#number(tables, row);
       const attributes = { role: "row", "aria-rowindex": row + 2, class: row < 0 && "letters" };
       const made = element("div", attributes, this.#marked(number, row, -1), ...cells);
       made.style.top = `${y}px`;
@@ -159,29 +164,41 @@ export class Grid {
     const cell = element("div", { role: "gridcell", title: text || null }, text);
     const table = tables.find(({ extent }) => overlap(extent, cellArea(row, column)));
     if (table) {
-      const { role, doubtful, isHeading } = roleOfCell(table, row, column);
+      const { role, doubtful, isHeading, isName } = roleOfCell(table, row, column);
       cell.dataset.role = role;
       cell.classList.toggle(
         "doubtful",
         doubtful || (role === "item" && table.unknownWords.includes(text ?? "")),
       );
       cell.classList.toggle("heading", isHeading);
+      cell.classList.toggle("name", isName);
     }
     cell.classList.toggle("pending", text === undefined);
     return cell;
   }
 
-  /**
-   * A column's letters or a row's number, with its role.
-   * @param {Table[]} tables @param {"row" | "column"} of @param {number} at @param {number} top
-   */
-  #label(tables, of, at, top) {
-    const table = tables.find((each) => roleOf(each, of, at));
-    const line = table && roleOf(table, of, at);
-    const isHeadingGone = of === "column" && line && !table.turned && (table.header ?? Infinity) < top;
-    const name = of === "row" ? String(at + 1) : isHeadingGone ? line.name : columnLetters(at);
-    const attributes = { role: `${of}header`, class: of === "row" && "number", title: line?.reason || null };
-    return element("div", attributes, element("span", {}, name), line && roleChip(line));
+  /** Once the heading is scrolled away, it stands here. @param {Table[]} tables @param {number} column @param {number} top */
+  #letters(tables, column, top) {
+    const table = tables.find((each) => roleOf(each, "column", column));
+    const line = table && roleOf(table, "column", column);
+    const isHeadingGone = line && !table.turned && (table.header ?? Infinity) < top;
+    const text = isHeadingGone
+      ? this.#tiles?.text(table.header ?? 0, column) || line.name
+      : columnLetters(column);
+    const attributes = { role: "columnheader", title: line?.reason || null };
+    return element("div", attributes, element("span", {}, text), line && roleChip(line));
+  }
+
+  /** Once a student's name is scrolled away, it stands here. @param {Table[]} tables @param {number} row */
+  #number(tables, row) {
+    const table = tables.find((each) => roleOf(each, "row", row));
+    const line = table && roleOf(table, "row", row);
+    const at = line?.role === "student" && !line.doubtful ? table?.columns.find(isNaming)?.at : null;
+    const name =
+      typeof at === "number" && this.#edges[at] < this.scroller.scrollLeft && this.#tiles?.text(row, at);
+    const label = line && roleChip(name ? { ...line, label: name } : line);
+    const attributes = { role: "rowheader", class: "number", title: line?.reason || null };
+    return element("div", attributes, element("span", {}, String(row + 1)), label);
   }
 
   /** Outlines the selection. @param {HTMLElement} cell @param {number} row @param {number} column */

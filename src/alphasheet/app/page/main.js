@@ -1,31 +1,41 @@
 // Opens files, and takes each step of the user's to Python and back to the screen.
 
-import { drawBatch } from "./batch.js";
+import { drawBatch, hasReport } from "./batch.js";
 import { inOrder, isUnsaved, newBook, takeStep, travel } from "./books.js";
 import { askUser, byId, fill } from "./dom.js";
-import { askAbout, askPython, connection, Stopped, showError, stopPython } from "./python.js";
+import { askAbout, askReadyMade, connection, Stopped, showError, stopPython } from "./python.js";
 import { ReportPane } from "./report.js";
-import { download, drawSaveMenu, saveAll } from "./saving.js";
+import { download, drawSaveMenu, save } from "./saving.js";
 import { SheetPane } from "./sheet.js";
 
 /** @import {Book} from "./types.js" */
 
-/** @type {Book[]} */
+/** The open files. @type {Book[]} */
 let books = [];
-/** The one on the screen. @type {Book | undefined} */
+/** The one on the screen, or their comparison. @type {Book | undefined} */
 let shown;
-/** @type {{sheet: SheetPane, report: ReportPane} | undefined} */
-let panes;
+/** @type {SheetPane} */
+const sheetPane = new SheetPane(act, (table) => reportPane.turnTo(table));
+const reportPane = new ReportPane(sheetPane, act);
 
-/** @param {"start" | "batch" | "work"} screen */
-function showScreen(screen) {
-  if (screen !== "work") shown = undefined;
-  document.body.dataset.screen = screen;
-  byId("message").hidden = true;
+function drawList() {
   byId("all-files").hidden = books.length < 2;
-  fill(byId("file-name"), shown?.file.name);
-  document.title = shown ? `${shown.file.name} · alphasheet` : "alphasheet";
-  drawBatch(books, openBook);
+  drawBatch(books, { open: openBook, moveUp, close: (book) => closeBooks([book]) });
+}
+
+/** A file's own screen; or without one, the list or the start. @param {Book} [book] */
+function showScreen(book) {
+  const screen = book ? "work" : books.length ? "batch" : "start";
+  shown = book;
+  document.body.dataset.screen = screen;
+  document.title = book ? `${book.name} · alphasheet` : "alphasheet";
+  byId("message").hidden = true;
+  fill(byId("file-name"), book?.name);
+  drawList();
+  if (book) {
+    drawBar(book);
+    reportPane.open(book);
+  }
   byId(`${screen}-title`).focus();
 }
 
@@ -36,21 +46,28 @@ function drawBar(book) {
   drawSaveMenu(book);
 }
 
-/** Work that fails or is stopped leaves the last report standing. @param {(book: Book) => Promise<unknown>} work */
+/**
+ * Whether it was done. Work that fails or is stopped leaves the last report standing.
+ * @param {(book: Book) => Promise<unknown>} work
+ */
 async function changeShown(work) {
   const book = shown;
-  if (!book || !panes) return;
+  if (!book) return false;
   byId("message").hidden = true;
+  let isDone = true;
   try {
     await inOrder(() => work(book));
-    if (book === shown) panes.report.draw();
   } catch (error) {
+    isDone = false;
     showError(error);
-    if (book === shown) panes.report.stopWaiting();
   }
-  if (book !== shown) return;
-  drawBar(book);
-  panes.sheet.draw();
+  if (book === shown) {
+    drawBar(book);
+    if (isDone) reportPane.draw();
+    else reportPane.stopWaiting();
+    if (book.file) sheetPane.draw();
+  } else drawList();
+  return isDone;
 }
 
 /** @param {object | null} step */
@@ -63,55 +80,91 @@ function undo(from) {
   return changeShown((book) => travel(book, from));
 }
 
-/** The sheet is shown as soon as it is read, and then its roles and its report. @param {Book} book @param {object | null} step */
+/**
+ * The sheet is shown as soon as it is read, and then its roles and its report.
+ * @param {Book} book @param {object | null} step
+ */
 async function openBook(book, step = null) {
-  const { fields, sheets } = await askAbout(book, "open");
+  book.problem = "";
+  const { fields, sheets } = await askAbout(book, "open").catch((error) => {
+    if (!(error instanceof Stopped)) book.problem = error.message;
+    throw error;
+  });
   if (!books.includes(book)) return;
-  if (!panes) {
-    const sheet = new SheetPane(fields, act, (table) => panes?.report.turnTo(table));
-    panes = { sheet, report: new ReportPane(sheet, act) };
-  }
-  [shown, book.sheets] = [book, sheets];
-  showScreen("work");
-  drawBar(book);
-  panes.report.open(book);
-  panes.sheet.open(book);
+  book.sheets = sheets;
+  showScreen(book);
+  sheetPane.open(book, fields);
   await act(step);
-  if (book === shown) panes.sheet.findTable();
+  if (book === shown) sheetPane.findTable();
+}
+
+async function compare() {
+  const members = books.filter(hasReport);
+  showScreen(newBook(members.map(({ name }) => name).join(", then "), null, members));
+  await act(null);
 }
 
 /** Takes a step in each of several files. One that fails says so in the list. @param {Book[]} some @param {object | null} step */
 async function actOnEach(some, step) {
   for (const book of some) {
-    if (!books.includes(book)) return;
+    if (!books.includes(book)) continue;
     try {
-      await inOrder(() => takeStep(book, step));
       book.problem = "";
+      await inOrder(() => takeStep(book, step));
     } catch (error) {
       if (error instanceof Stopped) return;
       book.problem = /** @type {Error} */ (error).message;
     }
-    drawBatch(books, openBook);
+    drawList();
   }
 }
 
-/** Whether the open files may be closed. */
-async function mayClose() {
+/** @param {Book} book */
+async function moveUp(book) {
+  const at = books.indexOf(book);
+  if (at > 0) books.splice(at - 1, 2, book, books[at - 1]);
+  drawList();
+}
+
+/** Whether the user lets these files go. @param {Book[]} some */
+async function mayClose(some) {
   const text = "They are kept only in a workbook or a settings file that you save.";
-  return !books.some(isUnsaved) || askUser("Your choices are not saved", text, "Discard them");
+  return !some.some(isUnsaved) || askUser("Your choices are not saved", text, "Discard them");
+}
+
+/** @param {Book[]} some */
+async function closeBooks(some) {
+  if (!(await mayClose(some))) return;
+  books = books.filter((book) => !some.includes(book));
+  showScreen();
+}
+
+/** They join those that are open, and replace any of the same name. @param {Book[]} added @param {object | null} step */
+async function addBooks(added, step) {
+  const replaced = books.filter((book) => added.some(({ name }) => name === book.name));
+  if (!(await mayClose(replaced))) return;
+  const before = books;
+  books = [...books.filter((book) => !replaced.includes(book)), ...added];
+  if (added.length > 1) {
+    showScreen();
+    await actOnEach(added, step);
+    return;
+  }
+  try {
+    await openBook(added[0], step);
+  } catch (error) {
+    if (books.includes(added[0])) books = before; // a file that cannot be read changes nothing
+    throw error;
+  }
 }
 
 /** A settings file is for the files that come with it, or else for those that are open. @param {File[]} files */
 async function openFiles(files) {
   const settings = files.find(({ name }) => name.toLowerCase().endsWith(".toml"));
   const step = settings ? { do: "settings", text: await settings.text() } : null;
-  const gradebooks = files.filter((file) => file !== settings);
-  if (gradebooks.length) {
-    if (!(await mayClose())) return;
-    books = gradebooks.map(newBook);
-    showScreen(books.length > 1 ? "batch" : "start");
-    await (books.length > 1 ? actOnEach(books, step) : openBook(books[0], step));
-  } else if (step) {
+  const added = files.filter((file) => file !== settings).map((file) => newBook(file.name, file));
+  if (added.length) await addBooks(added, step);
+  else if (step) {
     if (!books.length) throw new Error("That is a settings file. Drop it together with a gradebook.");
     await (shown ? act(step) : actOnEach(books, step));
   }
@@ -119,7 +172,10 @@ async function openFiles(files) {
 
 /** @param {string} text */
 async function openPasted(text) {
-  if (text.trim()) await openFiles([new File([text], "Pasted cells.txt")]);
+  if (!text.trim()) return;
+  let name = "Pasted cells.txt";
+  for (let i = 2; books.some((book) => book.name === name); i++) name = `Pasted cells ${i}.txt`;
+  await openFiles([new File([text], name)]);
 }
 
 /** @param {Event} event */
@@ -141,22 +197,17 @@ const picker = /** @type {HTMLInputElement} */ (byId("picker"));
 const pasteDialog = /** @type {HTMLDialogElement} */ (byId("paste"));
 const pasteBox = /** @type {HTMLTextAreaElement} */ (byId("paste-box"));
 
-onClick("#choose", () => picker.click());
+onClick("#choose, #add", () => picker.click());
 onClick("#paste-cells", () => pasteDialog.showModal());
 onClick("[data-example]", async ({ dataset }) => {
-  const { name, content } = await askPython("example", { name: dataset.example });
+  const { name, content } = await askReadyMade("example", dataset.example);
   await openFiles([new File([content], name)]);
 });
-onClick("[data-template]", async ({ dataset }) =>
-  download(await askPython("template", { name: dataset.template })),
-);
-onClick("#close", async () => {
-  if (!(await mayClose())) return;
-  books = [];
-  showScreen("start");
-});
-onClick("#all-files", () => showScreen("batch"));
-onClick("#save-all", () => saveAll(books, /** @type {HTMLInputElement} */ (byId("compare")).checked));
+onClick("[data-template]", async ({ dataset }) => download(await askReadyMade("template", dataset.template)));
+onClick("#close", () => (shown && !shown.file ? showScreen() : closeBooks(shown ? [shown] : books)));
+onClick("#all-files", () => showScreen());
+onClick("#compare", compare);
+onClick("#save-all", () => save(newBook("", null, [...books]), "each"));
 onClick("#accept-all", () => {
   const proposed = books.filter(({ view }) => view?.question?.hasProposal);
   return actOnEach(proposed, { do: "confirm" });

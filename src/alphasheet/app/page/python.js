@@ -67,19 +67,36 @@ function inTurn(work) {
   return done;
 }
 
-/** @param {string} ask @param {object} request @param {Blob[]} files */
-export function askPython(ask, request = {}, files = []) {
-  return inTurn((signal) => exchange({ ask, ...request }, files, signal));
+/** @param {"example" | "template"} ask @param {string | undefined} name */
+export function askReadyMade(ask, name) {
+  return inTurn((signal) => exchange({ ask, name }, [], signal));
 }
 
-/** Python holds one file, and says when it needs this one. @param {Book} book @param {string} ask */
+/** @param {Book} book @param {Book[]} sent @returns {object} */
+function described(book, sent, choices = book.view?.choices ?? null) {
+  if (!book.file) return { files: book.members.map((each) => described(each, sent)), choices };
+  const { id, name, file, view, problem } = book;
+  return { id, name, size: file.size, choices, problem: view ? "" : problem, sent: sent.includes(book) };
+}
+
+/** @param {Book} book */
+async function contentOf(book) {
+  try {
+    book.content ??= new Blob([(await book.file?.arrayBuffer()) ?? ""]);
+  } catch {
+    throw new Error(`${book.name} cannot be opened. If it is a folder, drop the files that are in it.`);
+  }
+  return book.content;
+}
+
+/** Python says which files it needs, and is then asked again. @param {Book} book @param {string} ask */
 export function askAbout(book, ask, request = {}, choices = book.view?.choices ?? null) {
-  const file = { id: book.id, name: book.file.name, size: book.file.size, choices };
   return inTurn(async (signal) => {
-    const reply = await exchange({ ask, file, ...request }, [], signal);
-    return reply.needsFile
-      ? exchange({ ask, file: { ...file, sent: true }, ...request }, [book.file], signal)
-      : reply;
+    const reply = await exchange({ ask, about: described(book, [], choices), ...request }, [], signal);
+    if (!reply.needs) return reply;
+    const sent = [book, ...book.members].filter(({ id }) => reply.needs.includes(id));
+    const contents = await Promise.all(sent.map(contentOf));
+    return exchange({ ask, about: described(book, sent, choices), ...request }, contents, signal);
   });
 }
 

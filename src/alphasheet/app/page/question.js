@@ -33,9 +33,9 @@ export function proposal(table, isNamed) {
   );
 }
 
-/** Each word is points, wrong or absent. @param {string[]} words @param {(worth: [string, string][]) => void} answer */
+/** Each word is points, wrong or absent. @param {[string, string][]} words @param {(worth: [string, string][]) => void} answer */
 export function wordsForm(words, answer) {
-  const rows = words.map((word) => {
+  const rows = words.map(([word, proposed]) => {
     const points = element("input", {
       type: "number",
       step: "any",
@@ -50,6 +50,7 @@ export function wordsForm(words, answer) {
     meaning.onchange = () => {
       points.disabled = points.hidden = meaning.value !== "points";
     };
+    meaning.value = proposed;
     points.disabled = points.hidden = true;
     const box = element(
       "div",

@@ -23,12 +23,20 @@ export class ReportPane {
   constructor(sheet, act) {
     this.sheet = sheet;
     this.act = act;
+    byId("widen").onclick = () => this.#widen(!byId("sheet").hidden);
+  }
+
+  /** The report takes the whole screen, as a comparison always does. @param {boolean} isWide */
+  #widen(isWide) {
+    byId("sheet").hidden = isWide || !this.#book?.file;
+    fill(byId("widen"), isWide ? "Show the sheet" : "Hide the sheet");
   }
 
   /** @param {Book} book */
   open(book) {
     [this.#book, this.#report, this.#place] = [book, 0, "summary"];
-    this.#frame("Reading your sheet…", "");
+    this.#widen(false);
+    this.#frame(book.file ? "Reading your sheet…" : "Comparing…", "");
     this.#show();
     this.#isWaiting = true;
     this.#drawings += 1;
@@ -53,6 +61,7 @@ export class ReportPane {
     this.#drawings += 1;
     if (!view) return;
     this.#isWaiting = false;
+    if (!view.reports.length) this.#widen(false);
     if (view.refusal) {
       this.#frame("No report yet", "");
       this.#show(this.#finding(view.refusal));
@@ -65,7 +74,7 @@ export class ReportPane {
     fill(byId("report-title"), title);
     fill(byId("report-size"), subtitle);
     fill(byId("report-actions"), ...actions);
-    byId("places").hidden = true;
+    byId("places").hidden = byId("widen").hidden = true;
   }
 
   /** A button that was pressed may be gone now. Its focus goes to the report. @param {(Node | false)[]} parts */
@@ -82,12 +91,17 @@ export class ReportPane {
       byId("report-body").focus();
       this.act({ do: "confirm" });
     };
+    const yes = button("Yes, show the report", confirm, "primary");
     if (hasProposal) {
-      const subtitle = "Your file does not settle what is marked in amber.";
-      this.#frame("Is this how to read it?", subtitle, button("Yes, show the report", confirm, "primary"));
+      this.#frame("Is this how to read it?", "Your file does not settle what is marked in amber.", yes);
     } else this.#frame("Before the report", "Only you know this.");
+    const asked = element("div", {}, ...findings.map((finding) => this.#finding(finding)));
+    // Yes would accept the proposal, and not what has now been chosen for a word.
+    asked.onchange = () => {
+      yes.disabled = true;
+    };
     this.#show(
-      ...findings.map((finding) => this.#finding(finding)),
+      asked,
       element("h3", {}, "As it is read now"),
       ...tables.map((table) => proposal(table, tables.length > 1)),
     );
@@ -106,6 +120,7 @@ export class ReportPane {
     const tabs = byId("places");
     fill(byId("report-title"), chooser || report.name || "Report");
     fill(byId("report-size"), report.size);
+    byId("widen").hidden = !book.file;
     fill(byId("report-actions"));
     if (chooser && hadFocus) chooser.focus();
     tabs.hidden = false;
@@ -132,7 +147,6 @@ export class ReportPane {
     );
     this.#show(
       ...(place === "summary" ? report.summary : []).map((finding) => this.#finding(finding)),
-      place === "summary" && report.read !== "" && element("p", { class: "quiet" }, report.read),
       listed && this.#students.box,
       figuresBox(html),
       notes.length > 0 && element("h3", {}, "Notes"),
@@ -142,22 +156,30 @@ export class ReportPane {
 
   /** @param {Report[]} reports */
   #chooser(reports) {
-    const options = reports.map(({ name }, i) => new Option(name || `Table ${i + 1}`));
+    const options = reports.map(({ name, file }, i) => {
+      const label = [!this.#book?.file && file, name].filter(Boolean).join(": ");
+      return new Option(label || `Table ${i + 1}`);
+    });
     const chooser = element("select", { "aria-label": "Report" }, ...options);
     chooser.selectedIndex = this.#report;
     chooser.onchange = () => {
       this.#report = chooser.selectedIndex;
-      this.sheet.point(reports[this.#report].table);
+      if (this.#book?.file) this.sheet.point(reports[this.#report].table);
       this.draw();
     };
     return chooser;
   }
 
-  /** @param {Finding} finding */
+  /** A comparison has no sheet to point at or correct. @param {Finding} finding */
   #finding({ text, severity, items, buttons, table, evidence, words }) {
-    const remedies = buttons.map(({ label, remedy, field }) => {
-      const press = () =>
-        field ? this.sheet.goTo(...field, table, items) : this.act({ do: "answer", table, remedy });
+    const hasSheet = Boolean(this.#book?.file);
+    const offered = buttons.filter(({ scope, field }) => hasSheet || (scope === "file" && !field));
+    const remedies = offered.map(({ label, remedy, field }) => {
+      const press = () => {
+        if (!field) return this.act({ do: "answer", table, remedy });
+        this.#widen(false);
+        this.sheet.goTo(...field, table, items);
+      };
       return element(
         "div",
         { class: "remedy" },
@@ -168,9 +190,13 @@ export class ReportPane {
     const form = words.length > 0 && wordsForm(words, (worth) => this.act({ do: "words", table, worth }));
     const look = `finding ${severity} ${text.length <= LONGEST_HEADLINE ? "short" : "long"}`;
     const box = element("div", { class: look }, element("p", {}, text), form, ...remedies);
-    if (evidence !== null) box.append(this.#evidence(evidence, () => this.sheet.point(table, items)));
-    else if (items.length)
-      box.append(button("Show in the sheet", () => this.sheet.point(table, items), "link"));
+    const point = () => hasSheet && this.sheet.point(table, items);
+    const showInSheet = () => {
+      this.#widen(false);
+      point();
+    };
+    if (evidence !== null) box.append(this.#evidence(evidence, point));
+    else if (items.length && hasSheet) box.append(button("Show in the sheet", showInSheet, "link"));
     return box;
   }
 

@@ -46,7 +46,13 @@ export function roleOfCell(table, row, column) {
   const [across, down] = [tableRow(table, top), lineAt(table.columns, left)];
   const isHeading = across?.role === "heading";
   const line = across?.role === "student" || isHeading ? down : across;
-  return { role: line?.role ?? "ignored", doubtful: Boolean(line?.doubtful || across?.doubtful), isHeading };
+  const doubtful = Boolean(line?.doubtful || across?.doubtful);
+  return { role: line?.role ?? "ignored", doubtful, isHeading, isName: Boolean(down && isNaming(down)) };
+}
+
+/** Whether a column says who each student is. @param {Line} column */
+export function isNaming({ role }) {
+  return role === "name" || role === "id";
 }
 
 /** A is 0. @param {number} column @returns {string} */
@@ -65,7 +71,7 @@ export function meaningOf(table, area) {
     const extent = upright(table, table.extent);
     const columns = table.columns.filter(({ at }) => at !== null && left <= at && at <= right);
     const isOneCell = top === bottom && left === right;
-    const inNames = columns.length > 0 && columns.every(({ role }) => role === "name" || role === "id");
+    const inNames = columns.length > 0 && columns.every(isNaming);
     const inHeadings = top < 0 || (top === bottom && top === table.header);
     if (!inHeadings && (left < 0 || inNames)) {
       const [first, last] = [Math.max(top, extent.top), Math.min(bottom, extent.bottom)];

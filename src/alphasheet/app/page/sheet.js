@@ -26,17 +26,17 @@ export class SheetPane {
   #finder = /** @type {HTMLSelectElement} */ (byId("finder"));
 
   /**
-   * @param {Field[]} fields @param {(step: object) => void} act
+   * @param {(step: object) => Promise<boolean>} act
    * @param {(table: number) => void} onTable called when the user turns to another table
    */
-  constructor(fields, act, onTable) {
+  constructor(act, onTable) {
     this.onTable = onTable;
-    this.controls = new Controls(fields, ({ scope, name }, text) => {
+    this.controls = new Controls(({ scope, name }, text) => {
       const selected = this.#selected();
       const lines = "lines" in selected ? selected.lines : [];
       const columns = scope === "column" ? lines.map((line) => line.name) : [];
       const rows = scope === "row" ? lines.map((line) => line.at) : [];
-      act({ do: "set", ...this.#where(), scope, field: name, text, columns, rows });
+      return act({ do: "set", ...this.#where(), scope, field: name, text, columns, rows });
     });
     byId("use-cells").onclick = () => {
       const selected = this.#selected();
@@ -58,7 +58,9 @@ export class SheetPane {
     this.#finder.onchange = () => this.point(this.#table, this.#finder.value ? [this.#finder.value] : []);
     const enter = () => /** @type {HTMLElement | null} */ (byId("dock").querySelector(ENTRY))?.focus();
     listenToGrid(this.#grid, () => this.#followSelection(), enter);
-    byId("dock").onkeydown = ({ key }) => key !== "Escape" || byId("grid").focus();
+    byId("dock").onkeydown = ({ key }) => {
+      if (key === "Escape") byId("grid").focus();
+    };
   }
 
   get #tables() {
@@ -74,8 +76,9 @@ export class SheetPane {
     return { sheet: this.#sheet, table: this.#current ? this.#table : null };
   }
 
-  /** @param {Book} book */
-  open(book) {
+  /** @param {Book} book @param {Field[]} fields */
+  open(book, fields) {
+    this.controls.make(fields);
     this.#book = book;
     this.#table = 0;
     this.controls.unfold(false);
@@ -88,7 +91,7 @@ export class SheetPane {
     const table = this.#tables[index];
     if (!table || this.#grid.cursor) return;
     this.point(index);
-    this.#grid.reveal(...table.firstDoubt);
+    this.#grid.showWithMargin(...table.firstDoubt);
   }
 
   /** Turns to a table, and selects these columns of it. @param {number | null} index @param {string[]} names */
@@ -104,14 +107,15 @@ export class SheetPane {
     grid.selection = lines.flatMap(({ at }) =>
       at === null ? [] : upright(table, { top: -1, bottom, left: at, right: at }),
     );
-    if (grid.selection.length) grid.reveal(grid.selection[0].top, grid.selection[0].left);
+    if (grid.selection.length) grid.showWithMargin(grid.selection[0].top, grid.selection[0].left);
     this.draw();
   }
 
   /** Goes to the control of a field. @param {Scope} scope @param {string} name @param {number | null} table @param {string[]} items */
   goTo(scope, name, table, items) {
     const first = this.#tables[table ?? this.#table]?.columns.find(({ role }) => role === "item");
-    this.point(table, scope === "column" ? [...items, first?.name ?? ""].slice(0, items.length || 1) : []);
+    const columns = items.length || !first ? items : [first.name];
+    this.point(table, scope === "column" ? columns : []);
     this.controls.focus(scope, name);
   }
 
@@ -132,7 +136,7 @@ export class SheetPane {
   /** The table to work on is one that the selection meets, or else one of this sheet. */
   #followSelection() {
     this.#named = [];
-    const here = [this.#current ?? [], this.#tables].flat().filter(({ sheet }) => sheet === this.#sheet);
+    const here = this.#grid.tables;
     const table =
       here.find(({ extent }) => this.#grid.selection.some((area) => overlap(area, extent))) ?? here[0];
     if (table && table !== this.#current) {
@@ -166,7 +170,7 @@ export class SheetPane {
   draw() {
     if (!this.#book) return;
     const { sheets, view } = this.#book;
-    const encoding = view?.file.values.encoding;
+    const encoding = view?.file?.values.encoding;
     const isRecoded = this.#encoding && encoding !== this.#encoding;
     this.#encoding = encoding;
     if (isRecoded) return this.#showSheet(this.#sheet);
@@ -174,11 +178,11 @@ export class SheetPane {
     byId("sheets").hidden = !sheets.some(({ name }) => name);
     fillTabs(byId("sheets"), labels, this.#sheet, (index) => {
       this.#showSheet(index);
-      this.#followSelection();
+      if (this.#current) this.onTable(this.#table);
     });
-    this.#grid.tables = this.#tables.filter(({ sheet }) => sheet === this.#sheet);
-    if (!this.#current && this.#grid.tables.length) this.#table = this.#tables.indexOf(this.#grid.tables[0]);
-    this.#grid.table = this.#current;
+    const others = this.#tables.filter((table) => table.sheet === this.#sheet && table !== this.#current);
+    this.#grid.tables = this.#current ? [this.#current, ...others] : others;
+    if (this.#grid.tables.length) this.#table = this.#tables.indexOf(this.#grid.tables[0]);
     this.#grid.draw();
     this.#drawDock(this.#selected());
   }

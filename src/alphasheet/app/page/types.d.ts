@@ -24,14 +24,17 @@ export interface Sheet {
 
 export type Scope = "file" | "table" | "column" | "row";
 
+/** A value with its wording. */
+export type Worded = [string, string];
+
 export interface Field {
   scope: Scope;
   name: string;
   label: string;
   help: string;
   example: string;
-  /** Each value with its wording; none where it is typed. */
-  choices: [string, string][];
+  /** None where it is typed. */
+  choices: Worded[];
   isSwitch: boolean;
 }
 
@@ -65,7 +68,7 @@ export interface Table extends Subject {
   /** Stands for each of the other rows. */
   student: Line;
   reasons: Record<string, string>;
-  suggestions: Record<string, string[]>;
+  suggestions: Record<string, Worded[]>;
   unknownWords: string[];
   /** The sheet's row and column to show first, or −1. */
   firstDoubt: [number, number];
@@ -80,6 +83,7 @@ export interface Remedy {
 export interface Button {
   label: string;
   remedy: Remedy;
+  scope: Scope;
   /** The control to go to, where only the user knows the value. */
   field: [Scope, string] | null;
 }
@@ -92,19 +96,18 @@ export interface Finding {
   table: number | null;
   /** Its number in the report, if it has evidence. */
   evidence: number | null;
-  /** Those whose points are not known. */
-  words: string[];
+  /** Those whose points are not known, each with what is proposed for it, or "". */
+  words: [string, string][];
 }
 
 export interface Report {
   name: string;
   size: string;
-  read: string;
+  file: string;
   table: number | null;
   summary: Finding[];
   notes: Finding[];
-  /** Each place with its title. */
-  tabs: [string, string][];
+  tabs: Worded[];
 }
 
 export interface Download {
@@ -117,7 +120,8 @@ export interface Download {
 export interface View {
   /** All that the user has said. Only Python looks inside. */
   choices: object | null;
-  file: Subject;
+  /** Null for a comparison, which has no tables either. */
+  file: Subject | null;
   tables: Table[];
   refusal: Finding | null;
   question: { findings: Finding[]; hasProposal: boolean } | null;
@@ -128,15 +132,21 @@ export interface View {
 export interface Students {
   captions: string[];
   columns: { heading: string; isText: boolean }[];
-  rows: string[][];
+  /** Each cell's text, with its classes. */
+  rows: [string, string][][];
   found: number;
   of: number;
 }
 
-/** An open file. */
+/** An open file, or a comparison of several. */
 export interface Book {
   id: string;
-  file: File;
+  name: string;
+  file: File | null;
+  /** The file's bytes when it was first read. A browser refuses to read it again once it has changed. */
+  content: Blob | null;
+  /** The files of a comparison. */
+  members: Book[];
   sheets: Sheet[];
   view: View | null;
   /** Why it could not be read, in a list of files. */
