@@ -11,6 +11,7 @@ from alphasheet.errors import UndefinedError
 
 _FEWEST_ITEMS = 4  # one factor fits three exactly
 _MOST_ITEMS = 100  # no one factor fits more, and with gaps the unrestricted model would take minutes
+_PEOPLE_PER_ITEM = 2  # on every pair. With fewer, χ² is far too large, and with gaps may have no value.
 _MOST_STEPS, _TOLERANCE = 300, 1e-3  # of the deviance
 
 
@@ -68,7 +69,7 @@ def fit_indices(observed: Estimates) -> FitIndices:
         "The fit of one factor cannot be tested. That takes many more people than items on every pair of "
         "them, and no item that repeats or adds up others."
     )
-    if sample.pairs.counts.min() <= k:
+    if sample.pairs.counts.min() < _PEOPLE_PER_ITEM * k:
         raise too_few
     fit, normal = observed.fit, _Normal(sample.answered.unpack(sample.z_scores()), sample.given)
     implied = np.outer(fit.loadings, fit.loadings) + np.diag(fit.uniquenesses)

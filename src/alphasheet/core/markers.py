@@ -11,6 +11,7 @@ from alphasheet.core.interval import student_quantile
 
 _FEWEST_SCRIPTS = 10  # for an SD worth comparing
 _ROUNDS = 6  # each of which about halves what is left to settle
+_ROUNDING = 1e-12
 _WIDER = 1.25  # times the others' SD, which moves a script two SDs from the mean by half of one
 _MANY_MARKERS = 20  # whose median distance from 0 is a steady measure of how much markers usually differ
 _OUTLYING = 2.5 * 1.4826  # median distances: 2.5 robust SDs, the usual rule for an outlier
@@ -108,15 +109,24 @@ def _against_the_others(values: Floats, scaled: Floats) -> tuple[Floats, Floats]
 
     It is Pitman and Morgan's test of two variances that are correlated, with an error that assumes no shape.
     """
-    ratios, ts = np.full((2, values.shape[1]), np.nan)
     given = ~np.isnan(values)
-    shared = given & (given.sum(axis=1, keepdims=True) > 1)
-    for j in np.flatnonzero(shared.sum(axis=0) >= _FEWEST_SCRIPTS).tolist():
-        own, others = values[shared[:, j], j], np.delete(scaled[shared[:, j]], j, axis=1)
-        mine, theirs = (own - own.mean()) ** 2, np.nanmean((others - np.nanmean(others)) ** 2, axis=1)
-        if theirs.any() and (error := (mine - theirs).std(ddof=1) / np.sqrt(len(own))):
-            ratios[j], ts[j] = np.sqrt(mine.mean() / theirs.mean()), (mine - theirs).mean() / error
-    return ratios, ts
+    others = given.sum(axis=1, keepdims=True) - 1  # who marked the same script
+    shared = given & (others > 0)
+    n = shared.sum(axis=0)
+
+    def mean(table: Floats) -> Floats:
+        return np.asarray(table.sum(axis=0, where=shared) / np.where(n >= _FEWEST_SCRIPTS, n, np.nan))
+
+    # The sum of the others' marks on each script, the sum of their squares, and their mean over all scripts.
+    sums, squares = (np.nansum(each, axis=1, keepdims=True) - each for each in (scaled, scaled**2))
+    centre = mean(sums) / mean(others * shared)
+    mine = (values - mean(values)) ** 2
+    theirs = (squares - 2 * centre * sums) / np.maximum(others, 1) + centre**2
+    gap = mean(mine - theirs)
+    errors = np.sqrt(mean((mine - theirs - gap) ** 2) / np.maximum(n - 1, 1))
+    rounding = _ROUNDING * mean(mine + centre**2)
+    errors[(errors <= rounding) | (mean(theirs) <= rounding)] = np.nan
+    return np.sqrt(mean(mine) / np.where(errors > 0, mean(theirs), np.nan)), gap / errors
 
 
 def _spreads(values: Floats, confidence: float, n_tests: int) -> tuple[Floats, Bools]:
