@@ -13,6 +13,7 @@ from alphasheet.core.sample import Sample
 from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
 from alphasheet.errors import UndefinedError
 from benchmarks.simulate import Bank, adaptive_bank, in_ring, questionnaire, routed, with_blanks
+from benchmarks.tables import header, row
 
 
 def _steep(k):
@@ -85,7 +86,7 @@ def estimates(scores):
 
 
 def coverage(samples, rng):
-    print("\n| One scale of ratings | Alpha covered | Omega covered | Undefined |\n|---|---|---|---|")
+    header("One scale of ratings", "Alpha covered", "Omega covered", "Undefined")
     for n, k, present in ((30, 5, 1.0), (100, 10, 1.0), (300, 5, 1.0), (200, 8, 0.6)):
         bank = Bank.of("rating", k)
         everyone = estimates(bank.scores(400_000, rng))
@@ -96,18 +97,17 @@ def coverage(samples, rng):
                 results = [(interval(some, 0.95), truth) for interval, truth in truths.items()]
                 covered.append([result.low < truth < result.high for result, truth in results])
         alpha, omega = np.mean(covered, axis=0)
-        print(
-            f"| {n} × {k}, {1 - present:.0%} blank | {alpha:.1%} | {omega:.1%} | {samples - len(covered)} |"
+        row(
+            f"{n} × {k}, {1 - present:.0%} blank", f"{alpha:.1%}", f"{omega:.1%}", str(samples - len(covered))
         )
 
 
 def main(samples):
     rng = np.random.default_rng(0)
-    print("| One ability | Split |\n|---|---|")
+    header("One ability", "Split")
     for name, draw in ONE_ABILITY.items():
-        print(f"| {name} | {np.mean([len(al.dimensions(draw(rng))) > 1 for _ in range(samples)]):.1%} |")
-    print("\n| 300 people, five ratings a factor | Factors | Right number | Every item right |")
-    print("|---" * 4 + "|")
+        row(name, f"{np.mean([len(al.dimensions(draw(rng))) > 1 for _ in range(samples)]):.1%}")
+    header("300 people, five ratings a factor", "Factors", "Right number", "Every item right")
     for name, (correlation, thinned) in SEVERAL.items():
         for factors in (3, 4, 5):
             truth = [[f"Q{j}" for j in range(first, 5 * factors, factors)] for first in range(factors)]
@@ -115,7 +115,7 @@ def main(samples):
                 _found(thinned(questionnaire(300, factors, 5, correlation, rng), rng)) for _ in range(samples)
             ]
             number, items = np.mean([(len(each) == factors, each == truth) for each in found], axis=0)
-            print(f"| {name} | {factors} | {number:.1%} | {items:.1%} |", flush=True)
+            row(name, str(factors), f"{number:.1%}", f"{items:.1%}")
     coverage(2 * samples, rng)
 
 

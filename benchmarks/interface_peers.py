@@ -15,7 +15,6 @@ import pandas as pd
 
 import alphasheet as al
 from alphasheet.formulas.table import FUNCTIONS, evaluate
-from alphasheet.reading.ranges import Range
 from benchmarks.simulate import (
     Bank,
     adaptive_bank,
@@ -26,7 +25,7 @@ from benchmarks.simulate import (
     routed,
     with_blanks,
 )
-from benchmarks.timing import Row, agree, at_most, best_time, shown
+from benchmarks.timing import Row, agree, at_most, best_time, faster, shown
 from tests.hosts.windows import xlwings_on_windows
 
 _NEEDED = {"target": 0.8, "pass_mark": "50%"}
@@ -107,8 +106,9 @@ def whole_reports():
     """The command line also starts Python and reads the file, and its peer does neither."""
     wide = with_blanks(Bank.of("right/wrong", 600).scores(300, rng := np.random.default_rng(0)), 0.9, rng)
     for design, x, target in (
-        ("5,000 × 1,000, 30 each", question_bank(5000, 1000, 30), 5),
-        ("5,000 × 1,000 ratings, 30 each", question_bank(5000, 1000, 30, "rating"), 5),
+        ("5,000 × 1,000, 30 each", question_bank(5000, 1000, 30), 1),
+        ("5,000 × 1,000 ratings, 30 each", question_bank(5000, 1000, 30, "rating"), 1),
+        ("8,000 × 700, 40 each", question_bank(8000, 700, 40), 1),
         ("300 × 600, 10% blank", wide, 20),
         ("300 × 600 ratings, 10% blank", ratings(300, 600, 0.9), 20),
     ):
@@ -122,6 +122,22 @@ def whole_reports():
         for way, (ours, answer) in results.items():
             agree(job := f"The whole report, {design}: {way}", answer, _mean_correlation(r), 1e-10)
             yield at_most(job, "one pandas `corr`", ours, theirs, target)
+
+
+def frames():
+    for n, k in ((2000, 500), (3500, 360)):
+        frame = pd.DataFrame(in_ring(ratings(n, k), 5))
+        ours, items = best_time(partial(al.item_analysis, frame))
+        agree(job := f"`item_analysis`, {n:,} × {k} in booklets", items["sd"].sum(), frame.std().sum(), 1e-8)
+        yield at_most(job, "one pandas `corr`", ours, best_time(frame.corr)[0], 1)
+    header, *body = gradebook_rows(ratings(2000, 100, 0.9))
+    named = pd.DataFrame(body, columns=header)
+    theirs, r = best_time(named[header[1:]].corr)
+    for way, frame in (("with names", named), ("without", named[header[1:]])):
+        ours, answer = best_time(partial(al.sparse_alpha, frame))
+        job = f"`sparse_alpha`, a DataFrame of 2,000 × 100 {way}"
+        agree(job, answer, al.spearman_brown(_mean_correlation(r), 100), 1e-10)
+        yield faster(job, "the same", ours, theirs, 3)
 
 
 def _on_a_new_range(name, scores, edits):
@@ -155,35 +171,16 @@ def classes():
         yield f"| {design} | {' | '.join(slow)} | `{other}`, {shown(times[other])} | {over} |"
 
 
-def _sum_of_numbers(answer):
-    return sum(cell for cell in np.array(answer, dtype=object).flat if not isinstance(cell, str))
-
-
 def formulas():
-    """Each function of one range, through xlwings' `CallUDF` with the cells as COM hands them over."""
-    scores, rows = ratings(2000, 100, 0.9), []
+    """Through xlwings' `CallUDF` with the cells as COM hands them over."""
+    scores = ratings(2000, 100, 0.9)
     header, *body = gradebook_rows(scores)
-    header[0] = "Name"  # so that the ratings are read as a questionnaire, as they are in an array
-    body = [[name.replace("Student", "Person"), *row] for name, *row in body]
-    cells = (tuple(header), *(tuple(float(c) if isinstance(c, int) else c for c in row) for row in body))
+    named = (tuple(header), *(tuple(float(c) if isinstance(c, int) else c for c in row) for row in body))
+    theirs, expected = best_time(partial(al.sparse_alpha, scores))
     with xlwings_on_windows() as server:
-        for name, function in FUNCTIONS.items():
-            first, *others = function.arguments
-            if first.kind != "range" or any(argument.kind == "range" for argument in others):
-                continue
-            rest = [_NEEDED[each.name] if each.default is None else each.default for each in others]
-            sent = [(cells, "Scores", 1, 1), *rest, (1, 1)]
-            ours, answer = best_time(partial(server.CallUDF, "alphasheet.hosts.udfs", name, sent), 0.5)
-            theirs, expected = best_time(partial(function.compute, Range(scores), *rest), 0.5)
-            agree(name, _sum_of_numbers(answer), _sum_of_numbers(expected), 1e-6)
-            rows.append((ours - theirs, name, ours, theirs))
-    extra, name, ours, theirs = max(rows)
-    yield Row(
-        f"`{name}` on 2,000 × 100 through xlwings (the worst of {len(rows)})",
-        "the same call on an array",
-        ours,
-        theirs,
-        "at most 50 ms more",
-        extra <= 0.05,
-        f"{extra * 1000:.0f} ms more",
-    )
+        for way, cells in (("with names", named), ("without", tuple(row[1:] for row in named))):
+            sent = [(cells, "Scores", 1, 1), (1, 1)]
+            ours, answer = best_time(partial(server.CallUDF, "alphasheet.hosts.udfs", "SPARSE_ALPHA", sent))
+            agree(job := f"`SPARSE_ALPHA` through xlwings, 2,000 × 100 {way}", answer[0][0], expected, 1e-10)
+            extra = ours - theirs
+            yield Row(job, "an array", ours, theirs, "25 ms more", extra <= 0.025, f"{shown(extra)} more")

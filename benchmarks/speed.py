@@ -9,7 +9,7 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import agreement, comparing, interface_peers, model_peers, questionnaires, statistics_peers
+from benchmarks import agreement, comparing, interface_peers, model_peers, statistics_peers
 from benchmarks.features import features
 
 PEERS = "| Job | Peer | Ours | Peer's | Ratio | Target |"
@@ -20,7 +20,7 @@ PARTS = {
     "banks": (PEERS, interface_peers.whole_reports),
     "r": (PEERS, statistics_peers.beside_r),
     "models": (PEERS, model_peers.rows),
-    "questionnaires": (PEERS, questionnaires.beside_psych),
+    "frames": (PEERS, interface_peers.frames),
     "agreement": (PEERS, agreement.speed),
     "groups": (PEERS, comparing.speed),
     "fill": (PEERS, interface_peers.fill),

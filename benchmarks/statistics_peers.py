@@ -10,15 +10,11 @@ from scipy import stats
 import alphasheet as al
 from alphasheet.core.bootstrap import Resampling, row_counts
 from benchmarks.r import timed_in_r
-from benchmarks.simulate import in_ring, ratings
+from benchmarks.simulate import in_ring, questionnaire, ratings, with_blanks
 from benchmarks.timing import agree, best_time, faster, shown
 
 B = 2000
 LOOPED = 200  # resamples that the pandas loop really runs; its time is scaled up to B
-
-
-def _alpha(r, k):
-    return k * r / (1 + (k - 1) * r)
 
 
 def _batched_alpha(x):
@@ -26,13 +22,6 @@ def _batched_alpha(x):
     x -= x.mean(axis=-2, keepdims=True)
     k, total = x.shape[-1], x @ np.einsum("...ij,...ij->...j", x, x)[..., None] ** -0.5
     return k / (k - 1) * (1 - k / (total**2).sum(axis=(-2, -1)))
-
-
-def _batched_alpha_by_matrix(x):
-    x -= x.mean(axis=-2, keepdims=True)
-    products, k = x.swapaxes(-1, -2) @ x, x.shape[-1]
-    sds = np.sqrt(np.einsum("...jj->...j", products))
-    return _alpha(((products / sds[..., None] / sds[..., None, :]).sum(axis=(-2, -1)) - k) / (k * (k - 1)), k)
 
 
 def _batched_ratio(x):
@@ -55,10 +44,9 @@ def complete_intervals():
     sizes = ((30, 4), (300, 40), (2000, 100), (75, 18), (900, 25), (20_000, 100))
     for name, ours, theirs, form, targets in (
         ("Sparse alpha", al.sparse_alpha_ci, _batched_alpha, "no matrix", (8, 20, 25, None, None, None)),
-        ("Sparse alpha", al.sparse_alpha_ci, _batched_alpha_by_matrix, "by the matrix", (None, None, None)),
         ("Eigen ratio", al.eigen_ratio_ci, _batched_ratio, "`eigvalsh`", (2, 5, 10, None, None, None)),
     ):
-        for (n, k), target in zip(sizes, targets, strict=False):
+        for (n, k), target in zip(sizes, targets, strict=True):
             job = f"{name} interval, {n:,} × {k}"
             yield faster(
                 job, f"scipy bootstrap, {form}", *_beside_scipy(job, ratings(n, k), ours, theirs), target
@@ -105,7 +93,8 @@ def _beside_scipy(job, x, ours, statistic):
 
 def _pandas_alpha(frame):
     r, k = frame.corr().to_numpy(), frame.shape[1]
-    return _alpha(np.nanmean(r[np.triu_indices(k, 1)]), k)
+    mean = np.nanmean(r[np.triu_indices(k, 1)])
+    return k * mean / (1 + (k - 1) * mean)
 
 
 def _pandas_ratio(frame):
@@ -153,33 +142,37 @@ def large_alpha():
     yield faster(job, "pingouin", our_time, their_time, 10)
 
 
+_LAVAAN = """fit <- lavaan::cfa(paste("f =~", paste(names(x), collapse = "+")), x, missing = "fiml",
+    std.lv = TRUE, se = "none", test = "none", h1 = FALSE, baseline = FALSE)
+e <- lavaan::lavInspect(fit, "est"); sum(e$lambda)^2 / (sum(e$lambda)^2 + sum(e$theta))"""
+_ALPHA = "psych::alpha(x, n.iter = 2000)$total$std.alpha"
+_ORDINAL = """r <- psych::polychoric(x, correct = 0, global = FALSE, smooth = FALSE, progress = FALSE)$rho
+ncol(r) / (ncol(r) - 1) * (1 - ncol(r) / sum(r))"""
+_PARALLEL = 'psych::fa.parallel(x, fa = "pc", plot = FALSE)$ncomp'
+
+
+def _reported_alpha(x):
+    return al.analyze(x).sparse_alpha.estimate
+
+
+def _dimensions(x):
+    return len(al.dimensions(x))
+
+
 def beside_r():
-    lavaan = """fit <- lavaan::cfa(paste("f =~", paste(names(x), collapse = "+")), x, missing = "fiml",
-        std.lv = TRUE, se = "none", test = "none", h1 = FALSE, baseline = FALSE)
-        e <- lavaan::lavInspect(fit, "est"); sum(e$lambda)^2 / (sum(e$lambda)^2 + sum(e$theta))"""
-    boot = """m <- as.matrix(x); k <- ncol(m)
-        boot::boot(m, function(d, i) k / (k - 1) * (1 - k / sum(cor(d[i, ]))), R = 2000)$t0"""
-    psych = "psych::alpha(x, n.iter = 2000)$total$std.alpha"
-    for job, package, x, ours, call, target in (
-        ("Omega, 1,000 × 30, 30% blank", "lavaan", ratings(1000, 30, 0.7), al.omega, lavaan, 100),
-        (
-            "The whole report, 300 × 40",
-            "psych",
-            ratings(300, 40),
-            lambda x: al.analyze(x).sparse_alpha.estimate,
-            psych,
-            20,
-        ),
-        (
-            "Sparse alpha interval, 300 × 40",
-            "boot",
-            ratings(300, 40),
-            lambda x: al.sparse_alpha_ci(x).estimate,
-            boot,
-            None,
-        ),
+    rng = np.random.default_rng(0)
+    five, many = (
+        with_blanks(questionnaire(n, factors, 5, 0.2, rng), 0.98, rng)
+        for n, factors in ((2800, 5), (4000, 27))
+    )
+    for job, peer, call, ours, x, target in (
+        ("Omega with 30% blank", "lavaan::cfa", _LAVAAN, al.omega, ratings(1000, 30, 0.7), 100),
+        ("The whole report", "psych::alpha", _ALPHA, _reported_alpha, ratings(300, 40), 20),
+        ("Ordinal alpha", "psych::polychoric", _ORDINAL, al.ordinal_alpha, five, 30),
+        ("Dimensions", "psych::fa.parallel", _PARALLEL, _dimensions, five, 10),
+        ("Dimensions", "psych::fa.parallel", _PARALLEL, _dimensions, many, 10),
     ):
-        their_time, theirs = timed_in_r(package, call, x)
+        their_time, theirs = timed_in_r(peer.partition(":")[0], call, x)
         our_time, answer = best_time(partial(ours, x))
         agree(job, answer, theirs, 1e-4)
-        yield faster(job, f"R's {package}", our_time, their_time, target)
+        yield faster(f"{job}, {len(x):,} × {x.shape[1]}", f"`{peer}`", our_time, their_time, target)

@@ -49,7 +49,7 @@ def test_a_report_can_be_sent_between_processes(file, model):
 
 def test_pooled_tables_take_the_options_once():
     terms = {"Autumn": FRAME.iloc[:20, :4], "Spring": FRAME.iloc[20:40, 1:]}
-    report = al.analyze(terms, blanks="zero")
+    report = al.analyze(terms, blanks="zero", same_questions=True)
     assert [item.n for item in report.items] == [20, 40, 40, 40, 20]
     assert [item.name for item in al.analyze(terms, exclude=["Q1", "Q5"]).items] == ["Q2", "Q3", "Q4"]
     with pytest.raises(al.AlphasheetError, match='no item "Q9"'):

@@ -209,9 +209,14 @@ def item_analysis(data: object, reverse: str | Iterable[object] = ()) -> "pd.Dat
     return pd.DataFrame(map(vars, items(analysis_of(data, reverse)))).set_index("name")
 
 
-def student_scores(data: object, reverse: str | Iterable[object] = ()) -> "pd.DataFrame":
-    """A row per student who has a score: the points earned, and a fair score with its 95% band."""
+def student_scores(
+    data: object, reverse: str | Iterable[object] = (), blanks: str | None = None
+) -> "pd.DataFrame":
+    """A row per student who has a score: the points earned, and a fair score with its 95% band.
+
+    A blank earns nothing, unless the pattern of the blanks or `blanks="missing"` says that it was not given.
+    """
     import pandas as pd
 
-    students = scored(analysis_of(data, reverse))
+    students = scored(analysis_of(as_scores(data, Options(blanks=blanks)), reverse))
     return pd.DataFrame(students.figures(), pd.Index(list(students.names), name="name"))

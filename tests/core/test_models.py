@@ -129,7 +129,7 @@ def test_an_easy_booklet_gives_no_advantage(kind):
 def test_the_error_band_holds_the_true_score():
     bank, rng = Bank.of("continuous", 20), np.random.default_rng(0)
     abilities = rng.standard_normal(3000)
-    students = al.student_scores(with_blanks(bank.answers(abilities, rng), 0.6, rng))
+    students = al.student_scores(with_blanks(bank.answers(abilities, rng), 0.6, rng), blanks="missing")
     true = abilities * bank.loadings.sum() - bank.difficulties.sum()
     assert 0.95 <= np.mean((students["low"] <= true) & (true <= students["high"])) < 0.98
     assert np.std((students["score"] - true) / students["error"]) == pytest.approx(1, abs=0.05)

@@ -106,3 +106,15 @@ def test_the_booklet_design_is_lopezs_table_4():
     header, *rows = evaluate("BOOKLET_DESIGN", [100, 5])
     assert header[2] == "Set 2 (items 21–40)"
     assert rows[4] == [5, "Yes", "", "", "", "Yes", 40]
+
+
+def test_a_scattered_blank_earns_nothing_unless_it_is_said_to_be_missing():
+    rng = np.random.default_rng(0)
+    x = (rng.normal(size=(60, 1)) + rng.normal(size=(60, 12)) > 0) * 1.0
+    x[rng.random(x.shape) < 0.2] = np.nan
+    plain, missing, zero = (
+        np.array(evaluate("STUDENT_SCORES", [x, None, blanks]))[:, 1] for blanks in (None, "Missing", "zero")
+    )
+    assert plain.tolist() == zero.tolist() == np.nansum(x, axis=1).tolist()
+    assert missing.mean() == pytest.approx(12 * np.nanmean(x), abs=0.2)
+    assert evaluate("STUDENT_SCORES", [x, None, "skip"]).code == "#VALUE!"

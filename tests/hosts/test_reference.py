@@ -9,10 +9,10 @@ def test_the_page_is_up_to_date():
     assert page == reference.render(), "run: python -m alphasheet.hosts.reference"
 
 
-def test_a_new_function_gets_its_line_and_its_section(monkeypatch):
-    monkeypatch.setitem(FUNCTIONS, "NEW_CI", replace(FUNCTIONS["SPARSE_ALPHA_CI"], name="NEW_CI"))
+def test_a_new_function_and_its_argument_get_their_lines(monkeypatch):
+    old = FUNCTIONS["SPARSE_ALPHA_CI"]
+    arguments = (*old.arguments[:2], replace(old.arguments[2], name="tail"))
+    monkeypatch.setitem(FUNCTIONS, "NEW_CI", replace(old, name="NEW_CI", arguments=arguments))
     page = reference.render()
-    assert "[`NEW_CI(range, [B], [alpha], [seed])`](#new_ci)" in page
-    section = page.split("## NEW_CI\n")[1]
-    assert "| 2000 |" in section
-    assert "| required |" in section
+    assert f"| `NEW_CI(range, [B], [tail])` | {old.help} |" in page
+    assert f"| `tail` | {arguments[2].help} |" in page and page.count("| `B` |") == 1

@@ -78,7 +78,7 @@ def interval_of(statistic: Callable[[object, int, float, int], Interval]) -> Cal
                 f"alpha is the share in each tail, between 0 and 0.5, not {tail:g}. For a "
                 "95% interval use 0.025."
             )
-        plan, scores = Resampling(n_resamples, 1 - 2 * tail, seed), as_scores(cells)
+        plan, scores = Resampling(n_resamples, 1 - 2 * tail, seed), as_scores(cells, explained=False)
         seconds = n_resamples * seconds_per_resample(~np.isnan(scores.values))
         _refuse_a_freeze(scores, seconds, f"Use fewer than {n_resamples:,} resamples. ")
         result, level = statistic(scores, n_resamples, plan.confidence, seed), percent(plan.confidence)
@@ -106,12 +106,12 @@ def _pairs(scores: Scores) -> Pairwise:
 
 
 def correlations(cells: Range) -> Spill:
-    scores = as_scores(cells)
+    scores = as_scores(cells, explained=False)
     return _labelled(scores.items, _pairs(scores).matrix())
 
 
 def pair_counts(cells: Range) -> Spill:
-    scores = as_scores(cells)
+    scores = as_scores(cells, explained=False)
     return _labelled(scores.items, _pairs(scores).counts)
 
 
@@ -128,13 +128,15 @@ def _beside_the_range(cells: Range, analysis: Analysis, table: Table, *keys: str
     return _grid(rows)
 
 
-def student_scores(cells: Range, reverse: str, *keys: str) -> Spill:
-    analysis = analysis_of(cells, reverse)
-    return _beside_the_range(cells, analysis, students_table(scored(analysis)), *keys)
+def student_scores(cells: Range, reverse: str, blanks: str) -> Spill:
+    meaning = _choice("blanks", blanks, "missing", "zero") if blanks else None
+    analysis = analysis_of(as_scores(cells, Options(blanks=meaning)), reverse)
+    return _beside_the_range(cells, analysis, students_table(scored(analysis)))
 
 
 def capability(cells: Range, reverse: str) -> Spill:
-    return student_scores(cells, reverse, "capability")
+    analysis = analysis_of(cells, reverse)
+    return _beside_the_range(cells, analysis, students_table(scored(analysis)), "capability")
 
 
 def _choice(name: str, text: str, *choices: str) -> str:
@@ -149,13 +151,9 @@ def model_table(cells: Range, name: str, show: str, estimation: str) -> Spill:
     results = Results(analysis.scores.values, name.strip().casefold(), pooled)
     if show == "students":
         return _beside_the_range(cells, analysis, item_response.students_table(analysis, results))
-    return _grid(
-        _table(
-            item_response.items_table(analysis, results)
-            if show == "items"
-            else item_response.figures_table(results)
-        )
-    )
+    if show == "items":
+        return _grid(_table(item_response.items_table(analysis, results)))
+    return _grid(_table(item_response.figures_table(results)))
 
 
 def pass_chance(cells: Range, mark: str, reverse: str) -> Spill:
@@ -242,7 +240,7 @@ def rows_above_figures(report: Report) -> int:
     """The rows that RELIABILITY has for its first sentences, whatever is found, so that INDEX holds."""
     if report.groups:
         return _ROWS_ABOVE - 1
-    return _ROWS_ABOVE + (report.mean_answered < _NEARLY_ALL * report.n_items)
+    return _ROWS_ABOVE + 1 if report.mean_answered < _NEARLY_ALL * report.n_items else _ROWS_ABOVE
 
 
 def _summary(report: Report) -> list[Sequence[Value]]:
@@ -269,7 +267,7 @@ def booklet_design(n_items: int, n_sets: int, pairing: str) -> Spill:
         [
             ["Booklet", *header, "Items"],
             *(
-                [number, *("Yes" * has for has in sets), length]
+                [number, *("Yes" if has else "" for has in sets), length]
                 for number, (sets, length) in enumerate(rows, start=1)
             ),
         ]

@@ -133,7 +133,17 @@ _TABLE = (
         "For each student: items answered, a fair score over all items, its 95% band, capability, points "
         "earned, marks sat for and the fair mark out of those. "
         "Enter it beside the first row of the range, and its rows line up.",
-        (_RANGE, _REVERSE),
+        (
+            _RANGE,
+            _REVERSE,
+            Argument(
+                "blanks",
+                "text",
+                '"missing" if the student was not given the item, or "zero" if they skipped it. If omitted, '
+                "a blank earns nothing, unless the blanks form booklets or equal draws.",
+                "",
+            ),
+        ),
         "table",
         "=STUDENT_SCORES(A1:C20)",
         spills.student_scores,

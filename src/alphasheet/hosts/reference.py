@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from alphasheet.files import write_atomically
-from alphasheet.formulas.function import Argument, Function
+from alphasheet.formulas.function import Function
 from alphasheet.formulas.table import FUNCTIONS
 
 PAGE = Path(__file__).resolve().parents[3] / "docs/functions.md"
@@ -13,9 +13,9 @@ _INTRODUCTION = """\
 
 # Worksheet functions
 
-A range of scores has a row per student and a column per item. It may include the header row and the column
-of names, and whole columns such as `B:U` are fine. The examples expect a header row and scores in `A1:C20`.
-Where decimals are written with a comma, separate the arguments with `;`.
+Start with `=RELIABILITY(A1:U31)`. A range has a row per student and a column per item, and may include the
+header row and the column of names. Whole columns such as `B:U` are fine. Where decimals are written with a
+comma, separate the arguments with `;`. Those in brackets may be omitted.
 """
 _GUIDE = """\
 ## What a cell means
@@ -24,13 +24,12 @@ _GUIDE = """\
 |---|---|
 | A number, also as text: `3`, `2,5`, `80%`, `1.00 / 2` | a score |
 | `TRUE`, `FALSE` | 1, 0 |
-| A blank, `#N/A`, or a mark such as `-`, `NA`, `EX`, `abs`, `Needs Grading` | missing, never zero |
-| Other text, a date, or another error value | refused: the formula shows `#VALUE!` |
+| A blank, `#N/A`, or a mark such as `-`, `NA`, `EX`, `abs`, `Needs Grading` | missing |
+| Other text, a date, or another error value | refused, except as a code in `AGREEMENT` |
 
-A block of numbers alone is all items. Any other range is [read as a file is](gradebooks.md): its titles,
-names, ids, background columns, totals and averages are left out, and a key row is used. A missing code,
-such as 9 among 0 and 1, is never counted. A formula cannot ask, so a column in doubt counts. `RELIABILITY`
-says how the range was read.
+In a block of numbers alone, every number counts, as in `CORREL`. With headings or names, a column or row
+counts unless [something proves](gradebooks.md) it to be an id, a fact, a total, a key or the like. A code
+such as 99 counts too, so clear those cells. `RELIABILITY` names them, and says how the range was read.
 
 ## What the errors mean
 
@@ -41,8 +40,7 @@ says how the range was read.
 | `#NAME?` | The add-in is not installed. |
 | `#N/A` | In Excel on Windows: Python did not start or answer. Run `alphasheet addin doctor`. |
 
-For the reason in words, enter `=RELIABILITY(...)` on the same range. The errors are real error values, so
-`IFERROR` catches them.
+For the reason in words, enter `=RELIABILITY(...)` on the same range. `IFERROR` catches these errors.
 
 ## Entering a table formula
 
@@ -59,19 +57,14 @@ two where no students link them). The others follow the figures.
 
 
 def render() -> str:
-    overview = _table(
-        ("Formula", "Gives"),
-        [(f"[`{_signature(f)}`](#{f.name.lower()})", f"a {f.gives}") for f in FUNCTIONS.values()],
-    )
-    return "\n".join([_INTRODUCTION, overview, _GUIDE, *map(_section, FUNCTIONS.values())])
-
-
-def _section(function: Function) -> str:
-    arguments = _table(
-        ("Argument", "Meaning", "Default"),
-        [(f"`{argument.name}`", argument.help, _default(argument)) for argument in function.arguments],
-    )
-    return f"## {function.name}\n\n{function.help}\n\n{arguments}\nExample: `{function.example}`\n"
+    parts = [_INTRODUCTION]
+    for gives in ("number", "table"):
+        rows = [(f"`{_signature(each)}`", each.help) for each in FUNCTIONS.values() if each.gives == gives]
+        parts.append(f"## Formulas that give a {gives}\n\n{_table(('Formula', 'Gives'), rows)}")
+    arguments = dict.fromkeys(argument for each in FUNCTIONS.values() for argument in each.arguments)
+    rows = [(f"`{argument.name}`", argument.help) for argument in arguments]
+    parts.append(f"## Arguments\n\n{_table(('Argument', 'Meaning'), rows)}")
+    return "\n".join([*parts, _GUIDE])
 
 
 def _signature(function: Function) -> str:
@@ -79,13 +72,7 @@ def _signature(function: Function) -> str:
     return f"{function.name}({', '.join(names)})"
 
 
-def _default(argument: Argument) -> str:
-    if argument.default is None:
-        return "required"
-    return (argument.default or "none") if isinstance(argument.default, str) else f"{argument.default:g}"
-
-
-def _table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
+def _table(header: tuple[str, ...], rows: list[tuple[str, str]]) -> str:
     lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in (header, *rows)]
     return "\n".join([lines[0], "|---" * len(header) + "|", *lines[1:]]) + "\n"
 
