@@ -1,6 +1,7 @@
 """Agreement and hierarchical omega: `python -m benchmarks.agreement [SAMPLES]`, and their speed."""
 
 import sys
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from benchmarks.tables import header, row
 from benchmarks.timing import agree, best_time, faster
 
 _NAMES = ("percent", "kappa", "gwet_ac1", "krippendorff_alpha")
+_OMEGA = "suppressWarnings(suppressMessages(psych::omega(x, {}, plot = FALSE)))$omega_h"
+_FACTORS = 'psych::fa.parallel(x, fa = "pc", plot = FALSE)$ncomp'
 _LOOPED = 20  # resamples in the peer's loop, whose time is scaled up to 2,000
 
 
@@ -81,12 +84,12 @@ def speed():
     rng = np.random.default_rng(0)
     for x, factors in ((Bank.of("rating", 3).scores(50, rng), 1), (questionnaire(2800, 5, 5, 0.4, rng), 5)):
         job = f"Hierarchical omega, {len(x):,} × {x.shape[1]}"
-        theirs = timed_in_r("psych", f"suppressMessages(psych::omega(x, {factors}, plot = FALSE))$omega_h", x)
-        yield _beside(
-            job, "`psych::omega`", theirs, lambda x=x, m=factors: al.omega_hierarchical(x, m), 30, 2e-3
-        )
-        job += ", finding the factors too"
-        yield _beside(job, "the same", theirs, lambda x=x: al.omega_hierarchical(x), 30, 2e-3)
+        theirs = timed_in_r("psych", _OMEGA.format(factors), x)
+        yield _beside(job, "`psych::omega`", theirs, partial(al.omega_hierarchical, x, factors), 30, 2e-3)
+        if factors > 1:
+            theirs = timed_in_r("psych", _OMEGA.format(_FACTORS), x)
+            job += ", finding the factors too"
+            yield _beside(job, "with `fa.parallel`", theirs, partial(al.omega_hierarchical, x), 30, 2e-3)
     for n, raters, each in ((50, 3, 3), (2800, 25, 25), (20_000, 40, 3)):
         x, size = drawn(Bank.of("rating", raters).scores(n, rng), each, rng), f"{n:,} × {each} of {raters}"
 

@@ -97,9 +97,8 @@ def coverage(samples, rng):
                 results = [(interval(some, 0.95), truth) for interval, truth in truths.items()]
                 covered.append([result.low < truth < result.high for result, truth in results])
         alpha, omega = np.mean(covered, axis=0)
-        row(
-            f"{n} × {k}, {1 - present:.0%} blank", f"{alpha:.1%}", f"{omega:.1%}", str(samples - len(covered))
-        )
+        name = f"{n} × {k}, {1 - present:.0%} blank"
+        row(name, f"{alpha:.1%}", f"{omega:.1%}", str(samples - len(covered)))
 
 
 def main(samples):

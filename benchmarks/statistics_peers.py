@@ -161,10 +161,8 @@ def _dimensions(x):
 
 def beside_r():
     rng = np.random.default_rng(0)
-    five, many = (
-        with_blanks(questionnaire(n, factors, 5, 0.2, rng), 0.98, rng)
-        for n, factors in ((2800, 5), (4000, 27))
-    )
+    five = with_blanks(questionnaire(2800, 5, 5, 0.2, rng), 0.98, rng)
+    many = with_blanks(questionnaire(4000, 27, 5, 0.2, rng), 0.98, rng)
     for job, peer, call, ours, x, target in (
         ("Omega with 30% blank", "lavaan::cfa", _LAVAAN, al.omega, ratings(1000, 30, 0.7), 100),
         ("The whole report", "psych::alpha", _ALPHA, _reported_alpha, ratings(300, 40), 20),

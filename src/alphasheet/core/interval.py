@@ -63,7 +63,7 @@ def student_quantile(tail: float, freedom: float) -> float:
 def f_quantiles(tail: float, above: float, below: float) -> tuple[float, float]:
     """The F that leaves `tail` below it, and the one that leaves it above, from the density of log F."""
     sd = math.sqrt(2 / above + 2 / below)
-    steps = np.linspace(-math.asinh(8 + 40 / above / sd), math.asinh(8 + 40 / below / sd), 4001)
+    steps = np.linspace(-math.asinh(8 + 40 / above / sd), math.asinh(8 + 40 / below / sd), 1001)
     middles = (steps[1:] + steps[:-1]) / 2  # their sinh is fine near the mode, and reaches far into the tails
     z = sd * np.sinh(middles)
     logs = above * z / 2 - (above + below) / 2 * np.logaddexp(math.log(below), math.log(above) + z)

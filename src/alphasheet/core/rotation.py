@@ -23,7 +23,7 @@ def fit_loadings(
     best, length, scale = np.inf, 0.5, weights.mean(axis=1, keepdims=True)
     for _ in range(_MOST_STEPS):
         trial = loadings + length * step
-        trial /= np.linalg.norm(trial, axis=1, keepdims=True).clip(min=1)  # no communality above 1
+        trial /= np.sqrt(np.maximum(np.vecdot(trial, trial), 1))[:, None]  # no communality above 1
         residuals = correlations - trial @ trial.T
         weighted = weights * residuals
         loss = float(np.vdot(weighted, residuals))
