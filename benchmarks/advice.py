@@ -9,8 +9,8 @@ import numpy as np
 
 from alphasheet.reading.scores import Responses, Scores
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.flags import SUSPECT, Flag, flagged
-from alphasheet.report.keys import right_answers
+from alphasheet.report.figures.flags import SUSPECT, Flag, flagged
+from alphasheet.report.figures.keys import right_answers
 from benchmarks.simulate import Bank, drawn, in_ring, item_by_item, routed
 
 MOST_FALSE, LEAST_FOUND = 0.15, 0.9  # the second is for a wrong key, from 60 answers to an item

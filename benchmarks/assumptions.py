@@ -7,8 +7,9 @@ import numpy as np
 
 from alphasheet.reading.scores import Scores
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.sections import headline, inflation
-from alphasheet.report.sections.students import students
+from alphasheet.report.figures import headline
+from alphasheet.report.figures.students import students
+from alphasheet.report.sections.inflation import section
 from benchmarks.simulate import Bank, in_ring, questionnaire, with_blanks
 from benchmarks.tables import header, row
 
@@ -67,7 +68,7 @@ TESTLETS = {
 
 
 def _codes(scores):
-    return {finding.code for finding in inflation.warnings(Analysis(scores))}
+    return {finding.code for finding in section(Analysis(scores)).findings}
 
 
 def parts(samples, rng):

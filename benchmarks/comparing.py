@@ -11,10 +11,10 @@ from alphasheet.reading.group_labels import with_groups
 from alphasheet.reading.ranges import as_scores
 from alphasheet.reading.scores import Background
 from alphasheet.report.analysis import Request
+from alphasheet.report.figures.comparison import comparisons
+from alphasheet.report.figures.markers import marking
+from alphasheet.report.figures.students import students
 from alphasheet.report.pooling import same_test
-from alphasheet.report.sections.comparison import comparisons
-from alphasheet.report.sections.markers import marking
-from alphasheet.report.sections.students import students
 from benchmarks.assumptions import scores_of
 from benchmarks.r import in_r
 from benchmarks.simulate import Bank, drawn, in_ring, two_terms, with_blanks

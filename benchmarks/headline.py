@@ -15,8 +15,8 @@ from alphasheet import api
 from alphasheet.errors import UndefinedError
 from alphasheet.reading.scores import Scores
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.sections import headline
-from alphasheet.report.sections.students import scored
+from alphasheet.report.figures import headline
+from alphasheet.report.figures.students import scored
 from benchmarks.simulate import (
     Bank,
     adaptive_bank,
@@ -127,7 +127,7 @@ def _one_class(design, n, rng):
     ]
     return (
         [np.cov(given, true) for given in (students.score, np.nanmean(values, axis=1))],
-        [result.estimate, result.low, result.high, not headline.doubt(analysis), ml_alpha],
+        [result.estimate, result.low, result.high, not headline.is_uncertain(analysis), ml_alpha],
         [covered.mean(), *(covered[at].mean() for at in tenths)],
     )
 

@@ -10,13 +10,12 @@ import numpy as np
 from alphasheet.reading.scores import Background, Change, Scores
 from alphasheet.report import build, together
 from alphasheet.report.analysis import Analysis, Request
+from alphasheet.report.figures.decisions import grading, passing
+from alphasheet.report.figures.students import students
+from alphasheet.report.figures.terms import terms
+from alphasheet.report.figures.topic_scores import added_values
+from alphasheet.report.figures.topics import weak_topics
 from alphasheet.report.render import html
-from alphasheet.report.sections import terms
-from alphasheet.report.sections.grades import grading
-from alphasheet.report.sections.pass_mark import decisions
-from alphasheet.report.sections.students import students
-from alphasheet.report.sections.topics import added_values
-from alphasheet.report.topics import weak_topics
 from benchmarks.simulate import Bank, adaptive_bank, drawn, routed
 from benchmarks.timing import best_time, shown
 
@@ -160,10 +159,10 @@ def pass_marks(samples, rng):
     for name, (bank, n, mark, given) in SITTINGS.items():
         chances, above, again = [], [], []
         for true, one, two in _sittings(bank, n, given, Request(pass_mark=f"{mark}%"), samples // 3, rng):
-            first, second = decisions(one), decisions(two)
-            chances.append(first.chance)
+            first, second = passing(one), passing(two)
+            chances.append(first.pass_chance)
             above.append(true >= mark / 100)
-            again.append((first.figures.consistency, np.mean(first.passed == second.passed)))
+            again.append((first.consistency, np.mean(first.levels == second.levels)))
         _row(name, *_calibration(chances, above), *(f"{share:.1%}" for share in np.mean(again, axis=0)))
 
 
@@ -175,20 +174,11 @@ def grades(samples, rng):
             continue
         chances, came_true, again = [], [], []
         for true, one, two in _sittings(bank, n, given, request, samples // 3, rng):
-            first, second, truly = (
-                grading(one).placed,
-                grading(two).placed,
-                np.digitize(100 * true, BOUNDARIES),
-            )
+            first, second, truly = grading(one), grading(two), np.digitize(100 * true, BOUNDARIES)
             chances += [first.lower, first.higher]
             came_true += [truly < first.levels, truly > first.levels]
             again.append((first.consistency, np.mean(first.levels == second.levels)))
         _row(name, *_calibration(chances, came_true), *(f"{share:.1%}" for share in np.mean(again, axis=0)))
-
-
-def _moved(earlier, later):
-    pairs = terms.followed(earlier, later)
-    return terms.section(earlier, later, ("Autumn", "Spring"), pairs, linked=False).fields["terms"]
 
 
 def moves(samples, rng):
@@ -203,7 +193,7 @@ def moves(samples, rng):
             )
             earlier, one = Analysis(first.sat(abilities, rng)), np.arange(n) == 0
             still, *risen = (
-                _moved(earlier, Analysis(second.sat(abilities + by * one, rng))) for by in range(3)
+                terms(earlier, Analysis(second.sat(abilities + by * one, rng)), "Autumn") for by in range(3)
             )
             name = students(earlier).names[0]
             results.append(

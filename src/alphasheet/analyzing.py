@@ -18,8 +18,8 @@ from alphasheet.reading.ranges import as_scores
 from alphasheet.reading.scores import Scores, reverse_items
 from alphasheet.report import build, pooling
 from alphasheet.report.analysis import Analysis
+from alphasheet.report.files import request
 from alphasheet.report.model import Report
-from alphasheet.report.tables import request
 
 
 def read(path: str | PathLike[str], **options: object) -> list[Scores]:

@@ -22,12 +22,12 @@ from alphasheet.reading.options import Options
 from alphasheet.reading.ranges import as_scores
 from alphasheet.reading.scores import reverse_items
 from alphasheet.report.analysis import Analysis, Request
-from alphasheet.report.measured import measurement
+from alphasheet.report.figures.agreement import agreement_of
+from alphasheet.report.figures.items import items
+from alphasheet.report.figures.measured import measurement
+from alphasheet.report.figures.partition import dimension_columns
+from alphasheet.report.figures.students import scored
 from alphasheet.report.model import Report
-from alphasheet.report.partition import dimension_columns
-from alphasheet.report.sections.agreement import agreement_of
-from alphasheet.report.sections.items import items
-from alphasheet.report.sections.students import scored
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,7 +72,7 @@ def _estimates(data: object, by_model: bool = False) -> Estimates:
 def analysis_of(
     data: object, reverse: str | Iterable[object] = (), request: Request | None = None
 ) -> Analysis:
-    return Analysis(reverse_items(as_scores(data), reverse), request)
+    return Analysis(reverse_items(as_scores(data), reverse), request or Request())
 
 
 class WithInterval(Protocol):

@@ -18,8 +18,8 @@ from alphasheet.reading.proposing.overrides import has_choices
 from alphasheet.reading.questions import question, weighed_tables
 from alphasheet.reading.reader import Table
 from alphasheet.reading.sheets import Book, Sheet
+from alphasheet.report.files import Reported, analysed, file_labels, reported
 from alphasheet.report.model import Report
-from alphasheet.report.tables import Reported, analysed, file_labels, reported
 
 if TYPE_CHECKING:
     from alphasheet.workbook.canvas import Canvas

@@ -41,7 +41,7 @@ def one_line(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
-def shortened(text: str, most: int) -> str:
+def shortened(text: str, most: int = 30) -> str:
     """On one line. Long texts often differ only at their end, so the middle is what gives way."""
     text = one_line(text)
     return text if len(text) <= most else f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"
@@ -110,10 +110,10 @@ def shown(figure: float) -> str:
 
 
 def place_name(sheet: str | None, title: str | None) -> str:
-    """A table by its sheet and title, or by the title alone where that starts with the sheet's name.
+    """A table by its sheet and title, or by the title alone where that holds the sheet's name.
 
     >>> place_name("Algebra", "Algebra test"), place_name("9", "9B")
     ('Algebra test', '9 · 9B')
     """
-    repeats = sheet and title and re.match(rf"{re.escape(sheet)}(?!\w)", title)
+    repeats = sheet and title and re.search(rf"(?<!\w){re.escape(sheet)}(?!\w)", title)
     return " · ".join(filter(None, (None if repeats else sheet, title)))

@@ -8,7 +8,7 @@ from alphasheet.findings import Remedy, Severity
 from alphasheet.reading.scores import Scores
 from alphasheet.report import build
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.flags import Flag
+from alphasheet.report.figures.flags import Flag
 from alphasheet.report.render.html import page
 from benchmarks.advice import DESIGNS, letters, marked, study
 from benchmarks.simulate import Bank, ratings, with_blanks
@@ -87,7 +87,7 @@ def test_a_right_wrong_item_is_never_to_be_reversed(penalty):
     x = right_wrong(100, 12)
     x[:, 3] = 1 - x[:, 3]
     against = finding(report(np.where(x, 1, penalty)), "against")
-    assert (against.items, against.remedies) == (("Item 4",), ())
+    assert (against.items, [each.setting for each in against.remedies]) == (("Item 4",), ["exclude"])
 
 
 def test_a_very_easy_item_is_called_that_and_not_weak():
@@ -115,7 +115,7 @@ def test_reversed_wording_is_judged_within_its_scale():
 def test_a_class_takes_its_advice_from_the_pool():
     chosen = letters(150, 15, np.random.default_rng(0), "key")
     own = Analysis(marked(chosen[:8], wrong_key=True))
-    own.pooled = Analysis(marked(chosen, wrong_key=True))
+    own = replace(own, pool=Analysis(marked(chosen, wrong_key=True)))
     text = finding(build.report(own), "wrong-key").text
     assert "all 150 students" in text
     assert f"change {np.sum(chosen[:8, 0] < 2)} scores" in text

@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose
 import alphasheet as al
 from alphasheet.core.interval import beyond_count
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.sections import inflation
+from alphasheet.report.figures import inflation
+from alphasheet.report.sections.inflation import section
 from benchmarks.assumptions import SPEED, SURVEYS, TESTLETS, scores_of, straightlined, timed
 from tests.tables import said
 
@@ -28,7 +29,7 @@ def alpha(x):
 
 
 def warnings(scores):
-    return {finding.code: finding for finding in inflation.warnings(Analysis(scores))}
+    return {finding.code: finding for finding in section(Analysis(scores)).findings}
 
 
 def test_the_headline_and_the_bands_are_those_of_the_questions_totals():

@@ -171,7 +171,7 @@ def test_a_wrong_key_in_a_part_of_a_test_is_not_offered_for_reversing():
     found = report(scores_of(1.0 * (three(600, negative=["Calm1"]) > 3), "test"))
     assert len(found.scales) == 3
     assert finding(found, "against").items == ("Calm1",)
-    assert not any(each.remedies for each in found.findings)
+    assert [remedy.setting for each in found.findings for remedy in each.remedies] == ["exclude"]
 
 
 def test_markers_are_never_divided():

@@ -15,9 +15,9 @@ from alphasheet.files import write_atomically
 from alphasheet.progress import step
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.options import Options
+from alphasheet.report.files import file_labels
 from alphasheet.report.model import Report
 from alphasheet.report.render.text import render
-from alphasheet.report.tables import file_labels
 from alphasheet.wording import one_line
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "marinoiu.csv"

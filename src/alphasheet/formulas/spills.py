@@ -23,17 +23,22 @@ from alphasheet.formulas.function import Spill
 from alphasheet.reading.cells import label
 from alphasheet.reading.group_labels import with_groups
 from alphasheet.reading.options import Options
+from alphasheet.reading.pass_mark import read_pass_mark
 from alphasheet.reading.ranges import Range, as_scores, places_in_range
 from alphasheet.reading.scores import Scores
 from alphasheet.report import build
 from alphasheet.report.analysis import Analysis, Request
+from alphasheet.report.figures.agreement import agreement_figures, agreement_of
+from alphasheet.report.figures.items import drops, items
+from alphasheet.report.figures.markers import marking
+from alphasheet.report.figures.students import scored
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Table, Value
-from alphasheet.report.sections import agreement, groups, item_response, markers, pass_mark, students
-from alphasheet.report.sections.advice import advice, drops, drops_table
-from alphasheet.report.sections.items import items, whole_table
+from alphasheet.report.sections import agreement, groups, item_response, markers
+from alphasheet.report.sections.advice import advice, drops_table
+from alphasheet.report.sections.items import whole_table
 from alphasheet.report.sections.scree import dimensions_table
-from alphasheet.report.sections.students import scored, students_table
+from alphasheet.report.sections.students import main_table, students_table
 from alphasheet.wording import percent
 
 _ROWS_ABOVE, _NEARLY_ALL = 3, 0.9  # one row more where students had less than this share of the items
@@ -158,8 +163,8 @@ def model_table(cells: Range, name: str, show: str, estimation: str) -> Spill:
 
 def pass_chance(cells: Range, mark: str, reverse: str) -> Spill:
     analysis = analysis_of(cells, reverse, Request(pass_mark=mark))
-    table = pass_mark.decisions_table(analysis, pass_mark.decided(analysis))
-    return _beside_the_range(cells, analysis, table, "pass_chance", "result")
+    read_pass_mark(mark)  # for its message, if there is none
+    return _beside_the_range(cells, analysis, main_table(analysis), "pass_chance", "result")
 
 
 def compare_groups(cells: Range, labels: Range, reverse: str) -> Spill:
@@ -177,16 +182,18 @@ def compare_groups(cells: Range, labels: Range, reverse: str) -> Spill:
 
 def rater_agreement(cells: Range, level: str) -> Spill:
     scores, plan = as_scores(cells, Options(markers=True), explained=False), Resampling()
-    found = agreement.agreement_of(scores, cast(Level, level.strip().casefold()), plan)
+    found = agreement_of(scores, cast(Level, level.strip().casefold()), plan)
     _refuse_a_freeze(scores, plan.n_resamples * found.n_units * _SECONDS_PER_DRAW)
-    figures = agreement.figures(found)
-    return _grid([*_table(agreement.table(figures, plan.confidence)), *([why] for why in figures.reasons)])
+    figures = agreement_figures(found)
+    return _grid(
+        [*_table(agreement.agreement_table(figures, plan.confidence)), *([why] for why in figures.reasons)]
+    )
 
 
 def marker_analysis(cells: Range) -> Spill:
     """What is said of the markers' spread comes last, so that the tables keep their rows."""
     analysis = analysis_of(replace(as_scores(cells), kind="markers"))
-    markers.marking(analysis)  # for its reason, if there is none
+    marking(analysis)  # for its reason, if there is none
     section = markers.section(analysis)
     last = [each for each in section.findings if each.code == "marker-spread"]
     rows = _stacked(section.tables, [each for each in section.findings if each not in last])
@@ -196,9 +203,7 @@ def marker_analysis(cells: Range) -> Spill:
 def adjusted_marks(cells: Range) -> Spill:
     analysis = analysis_of(replace(as_scores(cells), kind="markers"))
     scored(analysis)  # for its reason, if there are none
-    return _beside_the_range(
-        cells, analysis, students.section(analysis).tables[0], "points", "score", "low", "high"
-    )
+    return _beside_the_range(cells, analysis, main_table(analysis), "points", "score", "low", "high")
 
 
 def _stacked(tables: Sequence[Table], findings: Sequence[Finding]) -> Spill:

@@ -12,7 +12,7 @@ from alphasheet.formulas import spills
 from alphasheet.formulas.function import Argument, CellError, Function, Spill
 from alphasheet.reading.cells import CellRule, is_error_value, label
 from alphasheet.reading.ranges import Range
-from alphasheet.report.measured import measurement
+from alphasheet.report.figures.measured import measurement
 
 _RANGE = Argument(
     "range",

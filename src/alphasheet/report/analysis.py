@@ -1,7 +1,7 @@
-"""What every section of a report starts from. Each part is computed when first asked for."""
+"""What every figure of a report starts from. It never changes, and computes each thing when first asked."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from typing import Any, Literal, TypeVar
@@ -12,12 +12,12 @@ from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.advice import Judgement, judge
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.estimates import Estimates, best_estimates
-from alphasheet.core.pairwise import pairwise
+from alphasheet.core.pairwise import Pairwise, pairwise
 from alphasheet.core.sample import FEWEST_LINKING, Sample, UnlinkedError
 from alphasheet.errors import UndefinedError
-from alphasheet.findings import Finding
 from alphasheet.reading.scores import Scores, item_scales
 from alphasheet.report.facets import by_marker
+from alphasheet.report.kinds import CODES, MARKERS, TableKind, kind_of
 
 T = TypeVar("T")
 NO_GROUPS = "none"
@@ -35,51 +35,73 @@ class Request:
     decide_by: Literal["points", "fair"] = "points"
 
 
+@dataclass(frozen=True, eq=False)
 class Analysis:
-    """One table's figures. Where its items fall into unlinked groups, each of `parts` analyses one."""
+    """One table and what is asked of it. It raises UndefinedError if no two items have a correlation."""
 
-    def __init__(self, scores: Scores, request: Request | None = None) -> None:
-        scores = scores.as_marked()
+    scores: Scores
+    request: Request = field(default_factory=Request)
+    pool: "Analysis | None" = None  # several classes together, which then judge this one's items
+    is_scale: bool = False  # of a larger table, and so not to be divided again
+    _cache: dict[object, Any] = field(default_factory=dict, init=False, repr=False)  # for `once`
+
+    def __post_init__(self) -> None:
+        scores = self.scores.as_marked()
         # Row by row, or each sum over a student's answers would first copy a table stored by columns.
-        self.scores = replace(scores, values=np.ascontiguousarray(scores.values))
-        self.request = request or Request()
-        self.pairs = pairwise(self.scores.values)
-        self.problems: list[Finding] = []  # why some figures are undefined
-        self.computed: dict[object, Any] = {}
-        self.parts: list[tuple[Ints, Analysis]] = []
-        self.pooled: Analysis | None = None  # several classes together, which then judge this one's items
-        self.unlinked: UnlinkedError | None = None
-        self.linking = 1 if scores.kind == "markers" else FEWEST_LINKING
-        if scores.categories:
-            return
-        if scores.markers and by_marker(scores).has_stations:
-            self.linking = 0  # the stations link circuits that share no student
+        object.__setattr__(self, "scores", replace(scores, values=np.ascontiguousarray(scores.values)))
+        _ = self.linked_sets  # fails here, and not in the middle of a report
+
+    @cached_property
+    def kind(self) -> TableKind:
+        return kind_of(self.scores)
+
+    @cached_property
+    def pairs(self) -> Pairwise:
+        return pairwise(self.scores.values)
+
+    @cached_property
+    def linking(self) -> int:
+        """How many students two columns must share to be on one scale."""
+        if self.kind is not MARKERS:
+            return FEWEST_LINKING
+        # Stations link circuits that share no student.
+        return 0 if self.scores.markers and by_marker(self.scores).has_stations else 1
+
+    @cached_property
+    def _observed(self) -> Estimates | UndefinedError:
+        if self.kind is CODES:
+            return UndefinedError("These are codes that have no order, so they have agreement and no scores.")
         try:
-            self._observed = Estimates(Sample.of(self.scores.values, scores.items, self.pairs, self.linking))
+            return Estimates(Sample.of(self.scores.values, self.scores.items, self.pairs, self.linking))
         except UnlinkedError as error:
-            self.unlinked = error
-            alone = replace(
-                self.request, by=NO_GROUPS, pass_mark=None, grades=None
-            )  # those are asked of the whole
-            self.parts = [(at, Analysis(scores.take_items(at), alone)) for at in error.groups]
+            return error
 
     @property
     def observed(self) -> Estimates:
-        if self.scores.categories:
-            raise UndefinedError("These are codes that have no order, so they have agreement and no scores.")
-        if self.unlinked:
-            raise self.unlinked
+        """The pairwise estimates."""
+        if isinstance(self._observed, UndefinedError):
+            raise self._observed
         return self._observed
+
+    @property
+    def unlinked(self) -> UnlinkedError | None:
+        """Why the table has no figures as a whole, if its items fall into sets that no students link."""
+        return self._observed if isinstance(self._observed, UnlinkedError) else None
+
+    @cached_property
+    def linked_sets(self) -> "list[tuple[Ints, Analysis]]":
+        """The columns and the analysis of each set, if the table is `unlinked`."""
+        if not self.unlinked:
+            return []
+        request = replace(self.request, by=NO_GROUPS, pass_mark=None, grades=None)  # those are the whole's
+        return [(at, Analysis(self.scores.take_items(at), request)) for at in self.unlinked.groups]
 
     @cached_property
     def best(self) -> Estimates:
-        """The pairwise estimates, or for an adaptive test a model's."""
-        observed = self.observed
-        try:
-            return best_estimates(observed)
-        except UndefinedError as error:
-            self.undefined(f"This test looks adaptive, so its pairwise figures are too low. {error}")
-            return observed
+        """The `observed` estimates; or for an adaptive test a model's, if one fits."""
+        with suppress(UndefinedError):
+            return best_estimates(self.observed)
+        return self.observed
 
     @cached_property
     def judgement(self) -> Judgement:
@@ -108,12 +130,17 @@ class Analysis:
         return np.flatnonzero(self.given.any(axis=1))
 
     @cached_property
+    def absent(self) -> Bools:
+        """For every row, whether the student missed a whole paper."""
+        return np.zeros(len(self.given), bool) if self.scores.absent is None else self.scores.absent
+
+    @cached_property
     def used(self) -> Ints:
-        """The columns of the items that count in k."""
-        if self.scores.categories:
+        """The columns of the items that count towards the coefficients."""
+        if self.kind is CODES:
             return np.flatnonzero(self.given.any(axis=0))
-        if self.parts:
-            return np.sort(np.concatenate([at[part.used] for at, part in self.parts]))
+        if self.unlinked:
+            return np.sort(np.concatenate([at[each.used] for at, each in self.linked_sets]))
         return self.observed.sample.items
 
     @property
@@ -121,24 +148,24 @@ class Analysis:
         return float(self.pairs.counts.diagonal()[self.used].sum() / len(self.rows))
 
     @property
+    def confidence(self) -> float:
+        return self.request.resampling.confidence
+
+    @property
     def person(self) -> str:
-        if self.scores.categories:
-            return "unit"
-        return "respondent" if self.scores.kind == "questionnaire" else "student"
+        return self.kind.person
 
     def names(self, columns: Ints) -> tuple[str, ...]:
         return tuple(self.scores.items[j] for j in columns.tolist())
 
-    def undefined(self, reason: str) -> None:
-        self.problems.append(Finding("undefined", reason))
+    def scores_without(self, cells: Bools) -> Scores:
+        """With these cells blank, as if they had not been given."""
+        values = np.where(cells, np.nan, self.scores.values)
+        return replace(self.scores, values=values, skipped=None, unexplained=None)
 
-    def attempt(self, figure: Callable[..., float], *arguments: object) -> float:
-        """The figure; or NaN, and a note that says why."""
-        try:
-            return figure(*arguments)
-        except UndefinedError as error:
-            self.undefined(str(error))
-            return math.nan
+    def as_scale(self, scores: Scores) -> "Analysis":
+        """Of some of this table's scores, taken as one scale."""
+        return Analysis(scores, self.request, is_scale=True)
 
 
 def once(compute: Callable[[Analysis], T]) -> Callable[[Analysis], T]:
@@ -146,9 +173,18 @@ def once(compute: Callable[[Analysis], T]) -> Callable[[Analysis], T]:
 
     @wraps(compute)
     def kept(analysis: Analysis) -> T:
-        if kept not in analysis.computed:
-            analysis.computed[kept] = compute(analysis)
-        result: T = analysis.computed[kept]
+        if kept not in analysis._cache:
+            analysis._cache[kept] = compute(analysis)
+        result: T = analysis._cache[kept]
         return result
 
     return kept
+
+
+@contextmanager
+def noting(reasons: list[str]) -> Iterator[None]:
+    """Like `suppress(UndefinedError)`, but it adds why the figure is undefined to the `reasons`."""
+    try:
+        yield
+    except UndefinedError as error:
+        reasons.append(str(error))

@@ -1,124 +1,93 @@
 """Puts the sections together."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import fields, replace
+from importlib import import_module
 from pathlib import PurePath
-from types import ModuleType
+from typing import NamedTuple
 
 from alphasheet.progress import step
 from alphasheet.reading.scores import Scores
 from alphasheet.report.analysis import Analysis, Request
-from alphasheet.report.grouping import groupings
+from alphasheet.report.figures.grouping import groupings
+from alphasheet.report.kinds import CODES, MARKERS, QUESTIONNAIRE, TEST, TableKind
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Private, Section
-from alphasheet.report.sections import (
-    advice,
-    agreement,
-    board,
-    changes,
-    coefficients,
-    design,
-    grades,
-    groups,
-    headline,
-    item_response,
-    items,
-    length,
-    luck,
-    markers,
-    marks,
-    options,
-    pass_mark,
-    reading,
-    results,
-    retest,
-    scale_figures,
-    scales,
-    scree,
-    slips,
-    topics,
-)
 
-# In reading order. Items that no students link have no figures in common, and get the second list.
-_SECTIONS = (
-    headline,
-    scales,
-    retest,
-    coefficients,
-    pass_mark,
-    grades,
-    changes,
-    topics,
-    marks,
-    markers,
-    agreement,
-    groups,
-    luck,
-    items,
-    options,
-    advice,
-    length,
-    design,
-    scree,
-    results,
-    board,
-    slips,
-    item_response,
-    scale_figures,
-    reading,
+_SCORES = (TEST, QUESTIONNAIRE, MARKERS)
+_ITEMS = (TEST, QUESTIONNAIRE)
+
+
+class _Entry(NamedTuple):
+    module: str  # in `sections`, with a function `section(analysis) -> Section`
+    kinds: tuple[TableKind, ...]  # of table that get it
+    if_unlinked: bool = False  # whether they also get it when no students link some items to the rest
+
+
+_SECTIONS = (  # in reading order
+    _Entry("inflation", _ITEMS),
+    _Entry("headline", _SCORES, if_unlinked=True),
+    _Entry("scales", _ITEMS),
+    _Entry("retest", _ITEMS),
+    _Entry("pass_mark", _SCORES, if_unlinked=True),
+    _Entry("grades", _SCORES, if_unlinked=True),
+    _Entry("changes", _SCORES, if_unlinked=True),
+    _Entry("topics", (TEST,)),
+    _Entry("marks", _SCORES),
+    _Entry("markers", (MARKERS,), if_unlinked=True),
+    _Entry("groups", _SCORES, if_unlinked=True),
+    _Entry("coefficients", _SCORES),
+    _Entry("agreement", (MARKERS, CODES)),
+    _Entry("markers_as_items", (MARKERS,), if_unlinked=True),
+    _Entry("luck", (TEST,)),
+    _Entry("items", _ITEMS, if_unlinked=True),
+    _Entry("options", _ITEMS),
+    _Entry("advice", _ITEMS, if_unlinked=True),
+    _Entry("length", _SCORES),
+    _Entry("design", _ITEMS, if_unlinked=True),
+    _Entry("scree", _ITEMS),
+    _Entry("students", _SCORES, if_unlinked=True),
+    _Entry("board", (TEST, MARKERS), if_unlinked=True),
+    _Entry("slips", _SCORES, if_unlinked=True),
+    _Entry("item_response", _SCORES),
+    _Entry("item_response_charts", _SCORES),
+    _Entry("reading", (*_SCORES, CODES), if_unlinked=True),
 )
-_SECTIONS_OF_UNLINKED = (
-    markers,
-    groups,
-    items,
-    advice,
-    design,
-    results,
-    pass_mark,
-    grades,
-    changes,
-    board,
-    slips,
-    reading,
-)
-# Markers are no items to flag, drop or add. These sections give them their figures, and say nothing.
-_SILENT_ON_MARKERS = (items, options, advice, design, scree)
 
 
 def analyze(scores: Scores, request: Request | None = None) -> Report:
     """The whole report. It fails only when no two items have a correlation."""
-    return report(Analysis(scores, request))
+    return report(Analysis(scores, request or Request()))
 
 
-def report(analysis: Analysis) -> Report:
-    parts = tuple(
-        replace(report(part), title=f"Group {i}") for i, (_, part) in enumerate(analysis.parts, start=1)
-    )
-    silent: tuple[ModuleType, ...] = _SILENT_ON_MARKERS if analysis.scores.kind == "markers" else ()
-    if analysis.scores.markers:  # the coefficients would take each criterion for another marker
-        silent = (*silent, coefficients)
-    modules = _SECTIONS_OF_UNLINKED if parts else _SECTIONS
-    sections = []
-    for module in (agreement, reading) if analysis.scores.categories else modules:
-        with step(f"working out the {module.__name__.rpartition('.')[2].replace('_', ' ')}"):
-            section = module.section(analysis)
-        sections.append(Section(section.fields) if module in silent else section)
-    if parts:
-        sections.insert(0, headline.of_unlinked(analysis))
-    if not (analysis.scores.categories or analysis.scores.markers):  # they have no coefficients to lack
-        sections.insert(-1, Section(findings=tuple(analysis.problems)))
+def _sections(analysis: Analysis) -> Iterator[Section]:
+    for module, kinds, if_unlinked in _SECTIONS:
+        if analysis.kind in kinds and (if_unlinked or not analysis.unlinked):
+            with step(f"working out the {module.replace('_', ' ')}"):
+                section = import_module(f"alphasheet.report.sections.{module}").section(analysis)
+            yield section
+
+
+def report(analysis: Analysis, added: Sequence[Section] = ()) -> Report:
+    """`added` are sections that take other tables to make."""
+    sections, scores = (*_sections(analysis), *added), analysis.scores
+    figures = {name: value for section in sections for name, value in section.fields.items()}
+    declared = {each.name: figures.pop(each.name) for each in fields(Report) if each.name in figures}
+    sets = enumerate(analysis.linked_sets, start=1)
     return Report(
-        sheet=analysis.scores.sheet,
-        title=analysis.scores.title,
-        file=analysis.scores.file,
-        read=analysis.scores.read,
+        sheet=scores.sheet,
+        title=scores.title,
+        file=scores.file,
+        read=scores.read,
         n_cases=len(analysis.rows),
         n_items=len(analysis.used),
         mean_answered=analysis.mean_answered,
-        groups=parts,
+        groups=tuple(replace(report(each), title=f"Group {i}") for i, (_, each) in sets),
         person=analysis.person,
         private=_private(analysis),
-        sections=tuple(sections),
-        **{name: value for section in sections for name, value in section.fields.items()},
+        sections=sections,
+        other_figures=figures,
+        **declared,
     )
 
 
@@ -130,7 +99,7 @@ def _private(analysis: Analysis) -> Private:
         "File": [scores.file, PurePath(scores.file).stem],
         "Group": [name for names in groups for name in dict.fromkeys(names)],
         "Column": [column.name for column in scores.background],
-        "Marker" if scores.kind == "markers" else "Item": [*scores.items, *scores.markers],
+        analysis.kind.column.capitalize(): [*scores.items, *scores.markers],
         "Topic": [*scores.scales, *scores.questions],
         "Changed item": [change.item for change in scores.changes if change.item not in scores.items],
         "Reason": [change.reason for change in scores.changes],

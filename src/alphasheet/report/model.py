@@ -10,31 +10,28 @@ from alphasheet.core.coefficients import COEFFICIENTS
 from alphasheet.core.interval import Interval
 from alphasheet.findings import Finding, Interface
 from alphasheet.reading.layout import fields as _fields  # noqa: F401 (it gives the terms that word a remedy)
+from alphasheet.report.figures.agreement import AgreementFigures
+from alphasheet.report.figures.changes import Changes
+from alphasheet.report.figures.comparison import Comparison
+from alphasheet.report.figures.decisions import Grade, PassMark
+from alphasheet.report.figures.design import Design
+from alphasheet.report.figures.inflation import Careless, Speeded
+from alphasheet.report.figures.item_response import ModelFigures
+from alphasheet.report.figures.items import Drop, Item
+from alphasheet.report.figures.keys import Option
+from alphasheet.report.figures.markers import Marking
+from alphasheet.report.figures.marks import Luck, Marks
+from alphasheet.report.figures.retest import Retest
+from alphasheet.report.figures.scales import ScaleFigures
+from alphasheet.report.figures.students import Students
+from alphasheet.report.figures.terms import Terms
+from alphasheet.report.figures.topic_scores import Topic
 from alphasheet.report.parts import Document, Private, Section
 from alphasheet.report.render import text
 from alphasheet.report.render.json import plain
-from alphasheet.report.sections.advice import Drop
-from alphasheet.report.sections.agreement import AgreementFigures
-from alphasheet.report.sections.changes import Changes
-from alphasheet.report.sections.comparison import Comparison
-from alphasheet.report.sections.design import Design
-from alphasheet.report.sections.grades import Grade
-from alphasheet.report.sections.inflation import Careless, Speeded
-from alphasheet.report.sections.item_response import ModelFigures
-from alphasheet.report.sections.items import Item
-from alphasheet.report.sections.luck import Luck
-from alphasheet.report.sections.markers import Marking
-from alphasheet.report.sections.marks import Marks
-from alphasheet.report.sections.options import Option
-from alphasheet.report.sections.pass_mark import PassMark
-from alphasheet.report.sections.retest import Retest
-from alphasheet.report.sections.scale_figures import ScaleFigures
-from alphasheet.report.sections.students import Students
-from alphasheet.report.sections.terms import Terms
-from alphasheet.report.sections.topics import Topic
 from alphasheet.wording import counted, place_name
 
-_NOT_FIGURES = ("person", "sections", "coefficients", "groups", "private")
+_NOT_FIGURES = ("person", "sections", "other_figures", "groups", "private")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -64,7 +61,6 @@ class Report:
     sem: float = math.nan  # the standard error of measurement of a student's score
     mean_total: float = math.nan
 
-    coefficients: Mapping[str, float | Interval] = field(default_factory=dict)
     mean_correlation: float = math.nan
     omega_hierarchical: float = math.nan
     careless: Careless | None = None  # those who gave one answer throughout
@@ -107,10 +103,15 @@ class Report:
     markers: Marking | None = None
     agreement: AgreementFigures | None = None
 
+    # The coefficients, and any field of a section that is not declared above. Each is an attribute too.
+    other_figures: Mapping[str, Any] = field(default_factory=dict)
+
     def __getattr__(self, name: str) -> Any:
-        if name not in COEFFICIENTS:
-            raise AttributeError(f"A report has no {name}.")
-        return self.coefficients.get(name, Interval() if COEFFICIENTS[name].resampled else math.nan)
+        if name in (figures := vars(self).get("other_figures", {})):
+            return figures[name]
+        if name in COEFFICIENTS:
+            return Interval() if COEFFICIENTS[name].resampled else math.nan
+        raise AttributeError(f"A report has no {name}.")
 
     @property
     def document(self) -> Document:
@@ -155,7 +156,10 @@ class Report:
     def to_dict(self, interface: Interface = "python") -> dict[str, Any]:
         """Plain values for strict JSON, with None where a figure is undefined."""
         names = [each.name for each in fields(self) if each.name not in _NOT_FIGURES]
-        figures = {name: plain(getattr(self, name)) for name in (*names, *COEFFICIENTS, "findings")}
+        figures = {
+            name: plain(getattr(self, name))
+            for name in (*names, *COEFFICIENTS, *self.other_figures, "findings")
+        }
         figures["reliability"]["method"] = figures.pop("method")
         document = self.document
         return figures | {

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, Literal
 
+import numpy as np
+
 from alphasheet.arrays import Floats, Ints
 from alphasheet.findings import Finding, Severity
 
@@ -24,6 +26,13 @@ class Column:
     decimals: int | None = None  # to show; None for a column of text
     as_percent: bool = False
     shaded: bool = False  # shares, which are coloured the deeper the larger they are
+
+    @classmethod
+    def of(
+        cls, records: Iterable[object], key: str, heading: str, decimals: int | None = None, **look: bool
+    ) -> "Column":
+        """Of one attribute of each record."""
+        return cls(key, heading, [getattr(each, key) for each in records], decimals, **look)
 
     def cells(self) -> Sequence[Value]:
         return self.values if isinstance(self.values, Sequence) else self.values.tolist()
@@ -63,6 +72,9 @@ class Table:
 
     def without_repeats(self) -> "Table":
         return self.take([i for i in range(len(self)) if i not in self.repeats]) if self.repeats else self
+
+    def without_column(self, key: str) -> "Table":
+        return replace(self, columns=tuple(column for column in self.columns if column.key != key))
 
     def take(self, rows: Sequence[int]) -> "Table":
         places = {row: at for at, row in enumerate(rows)}
@@ -196,3 +208,14 @@ class Document:
     @property
     def charts(self) -> dict[str, Chart]:
         return {chart.key: chart for section in self.sections for chart in section.charts}
+
+
+def marks_column(key: str, heading: str, marks: Sequence[float] | Floats) -> Column:
+    """With the decimals that the marks have, up to two."""
+    exact = (n for n in (0, 1) if np.allclose(marks, np.round(marks, n), rtol=0, equal_nan=True))
+    return Column(key, heading, marks, next(exact, 2))
+
+
+def flagged_rows(flags: Iterable[object]) -> dict[tuple[int, str | None], Mark]:
+    """The `marks` of a table, from whether each row is flagged."""
+    return {(i, None): "flagged" for i, flag in enumerate(flags) if flag}

@@ -14,14 +14,13 @@ from alphasheet.core.links import linked_groups
 from alphasheet.findings import Finding, Severity
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.scores import Background, Responses, Scores
-from alphasheet.report.grouping import NAMELESS, SURELY, same_people
+from alphasheet.report.figures.grouping import SURELY, is_placeholder, same_people
 from alphasheet.wording import listed, named
 
 _FEWEST_SHARED = 3  # items; with fewer, their difficulties cannot show whether they are the same questions
 _LEAST_SHARE = 1 / 3  # of the longer test, so that two terms with half in common are well inside
 # In SDs of an item: how far its difficulty may move between classes. Unrelated ones differ by twice that.
 _DRIFT = 0.3
-_PLACEHOLDER = re.compile(rf"{NAMELESS.pattern}|(student|pupil|[a-z]{{0,2}})\W*\d+")  # any class has these
 _POSITION = re.compile(r"(q|qn|question|item|i|v|var|task|part|column)?\W*\d+\W*\w?")  # any test has these
 _EXPORT_ID = re.compile(r"\d{5}")  # longer than a question's number or a year
 _FEWEST_WORDS, _FEWEST_IDEOGRAPHS = 4, 8  # in the text of a question; a topic's name has fewer
@@ -104,10 +103,6 @@ def same_test(a: Scores, b: Scores) -> bool:
         return False
     totals = np.concatenate([np.nansum(each, axis=1) for each in values])
     return same_people([*a.cases, *b.cases], np.repeat([0, 1], list(map(len, values))), totals) is None
-
-
-def is_placeholder(name: str) -> bool:
-    return _PLACEHOLDER.fullmatch(name) is not None
 
 
 def classes_of_one_test(tables: Sequence[Scores]) -> list[list[int]]:

@@ -25,7 +25,11 @@ class Member:
     part: str = ""  # which of that table's versions or subscales it is; only like parts are pooled
     is_version: bool = False
     may_pool: bool = True
-    sources: tuple[str, ...] = ()  # of a pool, its members' labels
+    members: tuple["Member", ...] = ()  # of a pool
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return tuple(each.label for each in self.members)
 
 
 def _by(key: Callable[[Member], T], members: Iterable[Member]) -> Iterable[list[Member]]:
@@ -56,10 +60,7 @@ def _pool(members: Sequence[Member], source: str, title: str, asked: bool) -> Me
     grades = _agreed(each.request.grades for each in analyses) if alike else None
     by = next(filter(None, (each.request.by for each in analyses)), None)
     pool = Analysis(scores, replace(first.request, by=by, pass_mark=mark, grades=grades))
-    for each in analyses:
-        if set(each.scores.items) <= set(scores.items):
-            each.pooled = pool
-    return Member(pool, title, part, members[0].is_version, sources=labels)
+    return Member(pool, title, part, members[0].is_version, members=tuple(members))
 
 
 def pools(members: Sequence[Member], source: str, asked: bool, by_name: bool = False) -> Iterator[Member]:
@@ -98,16 +99,16 @@ def _over_versions(versions: Sequence[Member]) -> Section:
     return Section(found.fields, tuple(said), tables_over, charts)
 
 
-def _terms(members: Sequence[Member], pools: Sequence[Member]) -> Iterator[tuple[Member, Section]]:
+def _terms(members: Sequence[Member], pools: Sequence[Member]) -> Iterator[tuple[Member, Member, Section]]:
     """Each table against the last one before it that the same students sat."""
     for at, later in enumerate(members):
         for earlier in reversed(members[:at]):
             if earlier.label == later.label or earlier.part != later.part:
                 continue
-            if pairs := terms.followed(earlier.analysis, later.analysis):
-                labels = earlier.label, later.label
-                linked = any(set(labels) <= set(pool.sources) for pool in pools)
-                yield later, terms.section(earlier.analysis, later.analysis, labels, pairs, linked)
+            labels = earlier.label, later.label
+            linked = any(set(labels) <= set(pool.sources) for pool in pools)
+            if section := terms.section(earlier.analysis, later.analysis, labels, linked):
+                yield earlier, later, section
                 break
 
 
@@ -125,32 +126,33 @@ def reports(members: Sequence[Member], asked: bool = False) -> list[Report]:
 
     `asked` is whether the user wants the tables compared.
     """
+    pools, analyses = [each for each in members if each.members], {each: each.analysis for each in members}
     added: dict[Member, list[Section]] = defaultdict(list)
+    for pool in pools:
+        for each in pool.members:
+            if set(each.analysis.scores.items) <= set(pool.analysis.scores.items):
+                analyses[each] = replace(each.analysis, pool=pool.analysis)
     for versions in _by(lambda each: each.label, (each for each in members if each.is_version)):
         if len(versions) > 1:
             added[versions[0]].append(_over_versions(versions))
             for each in versions:
-                each.analysis.request = replace(each.analysis.request, by=NO_GROUPS)
+                analyses[each] = replace(analyses[each], request=replace(each.analysis.request, by=NO_GROUPS))
     if asked:
-        pools = [each for each in members if each.sources]
-        tables = [each for each in members if each.may_pool and not each.sources]
-        for each, section in _terms(tables, pools):
-            added[each].append(section)
-        for each in tables:
-            if not any(each.label in pool.sources for pool in pools):
-                added[each].append(_not_pooled())
+        tables = [each for each in members if each.may_pool and not each.members]
+        compared = {each for pool in pools for each in pool.members}
+        for earlier, later, section in _terms(tables, pools):
+            added[later].append(section)
+            compared |= {earlier, later}
+        for each in set(tables) - compared:
+            added[each].append(_not_pooled())
     labels = [each.label for each in members]
-    return [_report(each, added[each], labels) for each in members]
+    return [_placed(build.report(analyses[each], added[each]), each, labels) for each in members]
 
 
-def _report(member: Member, added: Sequence[Section], labels: Sequence[str]) -> Report:
-    report = build.report(member.analysis)
+def _placed(report: Report, member: Member, labels: Sequence[str]) -> Report:
+    """With what it needs to know of the other tables."""
     private = replace(report.private, labels={**report.private.labels, "Table": labels})
-    report = replace(report, private=private)
-    for section in added:
-        report = replace(report, sections=(*report.sections, section), **section.fields)
-    if not member.sources:
-        return report
-    # Each student has a slip from their own sheet.
-    sections = tuple(replace(section, slips=tuple) for section in report.sections)
-    return replace(report, sections=sections, pooled_from=member.sources)
+    sections = report.sections
+    if member.members:  # each student has a slip from their own sheet
+        sections = tuple(replace(section, slips=tuple) for section in sections)
+    return replace(report, private=private, sections=sections, pooled_from=member.sources)

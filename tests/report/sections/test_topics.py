@@ -5,7 +5,7 @@ import pytest
 
 from alphasheet.core.topics import added_value, expected_shares
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.topics import weak_topics
+from alphasheet.report.figures.topics import weak_topics
 from benchmarks.jobs import Mock, year_group
 from benchmarks.simulate import drawn
 from tests.report.invented import in_classes, report_of
@@ -52,7 +52,7 @@ def test_sets_alone_are_seldom_a_finding_and_a_gap_nearly_always_is(n_drawn):
 
 def test_a_class_of_one_has_no_column_of_its_own():
     report = report_of(replace(year(1), background=in_classes(50, 30, 1)))
-    assert [group.name for group in report.topics[0].groups] == ["9A", "9B and others"]
+    assert [group.name for group in report.topics[0].groups] == ["9A", "9B (with 1 other)"]
 
 
 def test_many_classes_are_the_rows_of_a_table_of_their_own():

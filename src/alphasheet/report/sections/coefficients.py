@@ -1,95 +1,27 @@
-"""The named coefficients, side by side."""
+"""The headline beside the named coefficients."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from alphasheet.arrays import Floats
-from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.coefficients import COEFFICIENTS, Coefficient
-from alphasheet.core.estimates import Estimates, ItemResponseEstimates, ModelEstimates, Statistic
-from alphasheet.core.influence import approximate_replicates
+from alphasheet.core.estimates import ItemResponseEstimates
 from alphasheet.core.interval import Interval
-from alphasheet.core.links import linked_groups
-from alphasheet.core.resamples import seconds_per_resample
-from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding, Severity
-from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.parts import Column, Section, Table
-from alphasheet.report.sections.design import FEW_PER_PAIR, design
-from alphasheet.wording import counted, listed, percent
+from alphasheet.report.analysis import Analysis
+from alphasheet.report.figures import measured
+from alphasheet.report.figures.coefficients import coefficients, is_approximated
+from alphasheet.report.figures.design import FEW_PER_PAIR, design
+from alphasheet.report.figures.headline import METHOD_NAMES, mean_and_error, reliability, verdict
+from alphasheet.report.parts import Section
+from alphasheet.report.phrases import Figure, figures_table, undefined
+from alphasheet.wording import counted, listed, shown
 
-_SLOW = 0.5  # seconds of resampling, beyond which a report no longer feels immediate
-_REFITS = 200  # Marinoiu's number of resamples, for a model that has to be fitted again to each
 _OF_THE_PAPERS = ("sparse_alpha", "eigen_ratio")
 # The figures that are shown only if they differ from the headline, by more than its last digit.
-_OTHER_RELIABILITIES = (
-    *(COEFFICIENTS[name].title for name in ("cronbach_alpha", "ml_alpha", "omega")),
-    "Reliability as taken",
-)
+_OTHER_RELIABILITIES = ("cronbach_alpha", "ml_alpha", "omega", "reliability_as_taken")
 _LAST_DIGIT = 0.01
-
-Row = tuple[str, float | Interval, str]  # a figure's name, its value or its interval, and its meaning
-
-
-@once
-def _is_approximated(analysis: Analysis) -> bool:
-    seconds = seconds_per_resample(analysis.observed.sample.given)
-    return analysis.request.resampling.n_resamples * seconds > _SLOW
-
-
-@once
-def _replicates(analysis: Analysis) -> Floats:
-    """One set of resamples serves both statistics, unless the eigen ratio is a model's."""
-    if _is_approximated(analysis):
-        return approximate_replicates(analysis.observed)
-    statistic: Statistic = "eigen ratio" if analysis.best is analysis.observed else "alpha"
-    return analysis.observed.replicates(analysis.request.resampling, statistic)
-
-
-def interval(analysis: Analysis, estimates: Estimates, statistic: Statistic) -> Interval:
-    """Where there is no interval, the estimate stands alone."""
-    plan = analysis.request.resampling
-    try:
-        if estimates is analysis.observed:
-            found = estimates.interval(statistic, plan, _replicates(analysis))
-            return replace(found, n_resamples=0, n_undefined=0) if _is_approximated(analysis) else found
-        if type(estimates) is ModelEstimates and plan.n_resamples == Resampling().n_resamples:
-            plan = replace(plan, n_resamples=_REFITS)
-        return estimates.interval(statistic, plan)
-    except UndefinedError as error:
-        analysis.undefined(str(error))
-        estimate = analysis.attempt(estimates.alpha if statistic == "alpha" else estimates.eigen_ratio)
-        return Interval(estimate, confidence=plan.confidence, n_cases=len(estimates.sample.rows))
-
-
-@once
-def _lacks_links(analysis: Analysis) -> bool:
-    """Students in common are enough for a model, but not for a figure that is made of correlations."""
-    if unlinked := len(linked_groups(~np.isnan(analysis.observed.correlations))) > 1:
-        analysis.undefined(
-            "No correlation links some items to the rest, so the sparse alpha is undefined, as is any figure "
-            "that does not come from a model."
-        )
-    return unlinked
-
-
-def _value(analysis: Analysis, coefficient: Coefficient) -> float | Interval:
-    estimates = analysis.best if coefficient.follows_model else analysis.observed
-    if estimates is analysis.observed and not coefficient.by_model and _lacks_links(analysis):
-        confidence = analysis.request.resampling.confidence
-        return Interval(confidence=confidence) if coefficient.resampled else math.nan
-    if coefficient.resampled:
-        return interval(analysis, estimates, coefficient.resampled)
-    return analysis.attempt(coefficient.compute, estimates)
-
-
-@once
-def values(analysis: Analysis) -> dict[str, Any]:
-    return {name: _value(analysis, coefficient) for name, coefficient in COEFFICIENTS.items()}
 
 
 def _meaning(analysis: Analysis, coefficient: Coefficient) -> str:
@@ -108,68 +40,79 @@ def _meaning(analysis: Analysis, coefficient: Coefficient) -> str:
     return f"{coefficient.meaning}. Unlike {coefficient.formula}, it {listed(reasons)}"
 
 
-def rows(analysis: Analysis, names: Iterable[str] = COEFFICIENTS) -> list[Row]:
-    found = values(analysis)
-    return [(COEFFICIENTS[name].title, found[name], _meaning(analysis, COEFFICIENTS[name])) for name in names]
-
-
-def figures_table(key: str, title: str, confidence: float, rows: Sequence[Row]) -> Table:
-    """The first row is the headline."""
-    results = [value if isinstance(value, Interval) else Interval(value) for _, value, _ in rows]
-    repeats = frozenset(
-        i
-        for i, (name, _, _) in enumerate(rows)
-        if name in _OTHER_RELIABILITIES and abs(results[i].estimate - results[0].estimate) <= _LAST_DIGIT
-    )
-    parts = {"estimate": "Value", "low": "Low", "high": "High", "se": "SE"}
-    return Table(
-        key,
-        title,
-        f"Low and high are the {percent(confidence)} interval.",
-        (
-            Column("figure", "Figure", [name for name, _, _ in rows]),
-            *(
-                Column(part, heading, [getattr(each, part) for each in results], 3 if part == "se" else 2)
-                for part, heading in parts.items()
-            ),
-            Column("meaning", "Meaning", [meaning for _, _, meaning in rows]),
-        ),
-        repeats=repeats,
-    )
-
-
-def _summary_table(analysis: Analysis) -> Table:
-    confidence = analysis.request.resampling.confidence
-    table = figures_table("coefficients", "Coefficients", confidence, rows(analysis, _OF_THE_PAPERS))
-    columns = tuple(column for column in table.columns if column.key != "se")
-    return replace(table, columns=columns, place="summary", excerpt_of="figures")
+def _figures(analysis: Analysis) -> dict[str, Figure]:
+    """In the order of the RELIABILITY formula, whose rows keep their places."""
+    result, (mean, error), source = reliability(analysis), mean_and_error(analysis), "Undefined here"
+    if not math.isnan(result.estimate):
+        role = "The figure to quote" if verdict(analysis) else "Not one to quote"
+        source = f"{role} ({METHOD_NAMES[measured.measurement(analysis).method]})"
+    figures = {"reliability": Figure("Reliability", result, source)}
+    for name, value in coefficients(analysis)[0].items():
+        each = COEFFICIENTS[name]
+        figures[name] = Figure(
+            each.title, value if each.resampled else Interval(value), _meaning(analysis, each)
+        )
+    correlation = Interval(analysis.best.mean_correlation)
+    as_taken = f"The same, at {analysis.mean_answered:.3g} items each"
+    return figures | {
+        "mean_correlation": Figure("Mean correlation", correlation, "How well two items agree"),
+        "reliability_as_taken": Figure("Reliability as taken", Interval(result.estimate), as_taken),
+        "mean_total": Figure("Mean total", Interval(mean), "Over all items, in points"),
+        "sem": Figure("Error of measurement", Interval(error), "Typical error of a total over all items"),
+    }
 
 
 def section(analysis: Analysis) -> Section:
-    found, observed = values(analysis), analysis.observed
-    findings = []
-    if _is_approximated(analysis):
+    (values, reasons), figures = coefficients(analysis), _figures(analysis)
+    fields = values | {"mean_correlation": analysis.best.mean_correlation}
+    headline = reliability(analysis).estimate
+    repeats = frozenset(
+        row
+        for row, (name, figure) in enumerate(figures.items())
+        if name in _OTHER_RELIABILITIES and abs(figure.result.estimate - headline) <= _LAST_DIGIT
+    )
+    whole = figures_table("figures", "Figures", analysis.confidence, list(figures.values()))
+    whole = replace(whole, repeats=repeats, marks={(0, None): "key"} if verdict(analysis) else {})
+    if analysis.scores.markers:  # the coefficients take each criterion for a marker, so they get no attention
+        return Section(fields, tables=(whole,))
+    of_the_papers = [figures[name] for name in _OF_THE_PAPERS]
+    excerpt = figures_table("coefficients", "Coefficients", analysis.confidence, of_the_papers)
+    excerpt = replace(excerpt.without_column("se"), place="summary", excerpt_of=whole.key)
+    return Section(fields, (*_notes(analysis, values), *undefined(reasons)), (whole, excerpt))
+
+
+def _notes(analysis: Analysis, values: Mapping[str, Any]) -> Iterator[Finding]:
+    observed = analysis.observed
+    if analysis.best is not observed:
+        alpha = values["sparse_alpha"].estimate
+        text = (
+            f"Stronger and weaker {analysis.person}s had different items. That distorts the sparse alpha"
+            f"{'' if math.isnan(alpha) else f' ({shown(alpha)} here)'}, so the correlations and the item "
+            "figures come from a model."
+        )
+        yield Finding("adaptive", text)
+    elif observed.adaptive:
+        text = "This test looks adaptive, so its pairwise figures are too low, and no model fits it."
+        yield Finding("undefined", text)
+    if is_approximated(analysis):
         which = "the sparse alpha" + (" and the eigen ratio" if analysis.best is observed else "")
         text = f"Resampling this table is slow, so each row's influence gives the interval of {which}."
-        findings.append(Finding("interval-approximated", text, Severity.DETAIL))
-    if 0 < (refits := found["eigen_ratio"].n_resamples) < analysis.request.resampling.n_resamples:
+        yield Finding("interval-approximated", text, Severity.DETAIL)
+    if 0 < (refits := values["eigen_ratio"].n_resamples) < analysis.request.resampling.n_resamples:
         text = f"The eigen ratio's interval is from {refits} resamples, since the model is fitted to each."
-        findings.append(Finding("interval-refitted", text, Severity.DETAIL))
+        yield Finding("interval-refitted", text, Severity.DETAIL)
     if (per_pair := design(analysis).median_per_pair) < min(FEW_PER_PAIR, len(analysis.rows) / 2):
-        columns = "markers" if analysis.scores.kind == "markers" else "items"
         text = (
-            f"Most pairs of {columns} share only {per_pair} {analysis.person}s or so. That biases the sparse "
-            "alpha and the eigen ratio, and leaves too few to trust their intervals."
+            f"Most pairs of {analysis.kind.column}s share only {per_pair} {analysis.person}s or so. That "
+            "biases the sparse alpha and the eigen ratio, and leaves too few to trust their intervals."
         )
-        findings.append(Finding("coefficients-thin", text, Severity.DETAIL))
-    from_lines = not isinstance(analysis.best, ItemResponseEstimates) and not math.isnan(found["omega"])
-    if from_lines and observed.fit.without_error.any():
+        yield Finding("coefficients-thin", text, Severity.DETAIL)
+    is_one_factor = not isinstance(analysis.best, ItemResponseEstimates) and not math.isnan(values["omega"])
+    if is_one_factor and observed.fit.without_error.any():
         names = analysis.names(observed.sample.items[observed.fit.without_error])
         text = (
             f"The one-factor model finds no error at all in {listed(names)} (a uniqueness at zero). That "
             "happens with few students or with items that repeat each other, so take omega and the ML alpha "
             "with care."
         )
-        findings.append(Finding("zero-uniqueness", text, items=names))
-    fields = {"coefficients": found, "mean_correlation": analysis.best.mean_correlation}
-    return Section(fields, tuple(findings), (_summary_table(analysis),))
+        yield Finding("zero-uniqueness", text, items=names)

@@ -2,92 +2,22 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from alphasheet.arrays import Floats
-from alphasheet.core.design import same_columns
 from alphasheet.findings import Finding, Severity
-from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.analysis import Analysis
+from alphasheet.report.figures.design import FEW_PER_PAIR, Design, design, item_correlations
 from alphasheet.report.parts import Column, Section, Table
 from alphasheet.wording import labels, listed
 
-_BOOKLETS_LISTED = 20
-_SHARE_OF_THE_MOST_USED, _TIMES_CHANCE = 1 / 4, 2  # see `_booklets`
-FEW_PER_PAIR = 10  # below which a correlation's standard error is over a third
 _MOST_ACROSS, _BLOCKS_ACROSS = 40, 25  # columns of correlations that fit a page
 _LONGEST_NAME, _LONGEST_END = 28, 12  # of an item, and of the first or last of a block
 
 
-@dataclass(frozen=True)
-class Booklet:
-    """Students who answered exactly the same items."""
-
-    n_cases: int
-    items: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Design:
-    """Who was given what. Pairs are those of the items in use."""
-
-    n_booklets: int  # 1 where all were given the same items, 0 where the blanks are scattered
-    booklets: tuple[Booklet, ...]  # the most used ones
-    n_pairs: int
-    n_pairs_used: int
-    n_pairs_unseen: int  # no student has both items
-    fewest_per_pair: int  # students, over the pairs used
-    median_per_pair: int
-    most_per_pair: int
-
-
-def _booklets(analysis: Analysis) -> list[Booklet]:
-    """The sets of items that were dealt to groups of students, most used first. Scattered blanks make none.
-
-    Booklets are dealt in similar numbers, to most of the class, and each to more students than would have
-    those very blanks if every item's fell at random.
-    """
-    unexplained = analysis.scores.unexplained
-    given = (analysis.given if unexplained is None else analysis.given | unexplained)[analysis.rows]
-    sets = sorted(same_columns(given.T)[0], key=len, reverse=True)
-    if len(sets) > 1:
-        shares, least = given.mean(axis=0), max(2, _SHARE_OF_THE_MOST_USED * len(sets[0]))
-        sets = [
-            rows
-            for rows in sets
-            if len(rows) >= least
-            and len(rows) >= _TIMES_CHANCE * len(given) * np.where(given[rows[0]], shares, 1 - shares).prod()
-        ]
-        if len(sets) < 2 or 2 * sum(map(len, sets)) < len(given):
-            return []
-    return [Booklet(len(rows), analysis.names(np.flatnonzero(given[rows[0]]))) for rows in sets]
-
-
-@once
-def design(analysis: Analysis) -> Design:
-    booklets = _booklets(analysis)
-    in_use = analysis.pairs.take(analysis.used)
-    behind, k = in_use.counts[~np.isnan(in_use.correlations)], len(in_use.counts)
-    unseen = int(np.count_nonzero(in_use.counts == 0)) // 2
-    return Design(
-        len(booklets),
-        tuple(booklets[:_BOOKLETS_LISTED]),
-        k * (k - 1) // 2,
-        len(behind) // 2,
-        unseen,
-        int(behind.min()),
-        int(np.median(behind)),
-        int(behind.max()),
-    )
-
-
 def section(analysis: Analysis) -> Section:
-    correlations = analysis.pairs.correlations.copy()
-    if not analysis.parts:
-        in_use = np.ix_(analysis.used, analysis.used)
-        correlations[in_use] = np.where(np.isnan(correlations[in_use]), np.nan, analysis.best.correlations)
-    found = design(analysis)
+    found, correlations = design(analysis), item_correlations(analysis)
     return Section(
         {"design": found, "correlations": correlations, "pair_counts": analysis.pairs.counts},
         tuple(_notes(found, len(analysis.rows), analysis.person)),

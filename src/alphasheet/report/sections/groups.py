@@ -10,16 +10,15 @@ from alphasheet.core.groups import FEWEST_JUDGED
 from alphasheet.findings import Finding, Severity
 from alphasheet.reading.cells import tidy
 from alphasheet.report.analysis import NO_GROUPS, Analysis
-from alphasheet.report.classes import has_result
-from alphasheet.report.grouping import Grouping, without_small_groups
-from alphasheet.report.partition import scales
-from alphasheet.report.parts import Axis, Chart, Column, Place, Section, Series, Table
-from alphasheet.report.sections.comparison import Comparison, Gap, compare, comparisons, with_results
+from alphasheet.report.figures.comparison import Comparison, Gap, compare, comparisons, with_results
+from alphasheet.report.figures.grouping import Grouping, has_result, without_small_groups
+from alphasheet.report.figures.partition import scales
+from alphasheet.report.kinds import QUESTIONNAIRE, TEST
+from alphasheet.report.parts import Axis, Chart, Column, Place, Section, Series, Table, flagged_rows
 from alphasheet.wording import counted, listed, percent, short_names, shortened
 
 _MOST_IN_SUMMARY = 12  # groups; more go with the details
 _MOST_SAID = 4  # groups or items in one sentence
-_LONGEST_NAME = 30
 _BASES = {
     "total": "Mean total",
     "common scale": "Mean on the common scale",
@@ -39,9 +38,9 @@ def section(analysis: Analysis, to_share: bool = True) -> Section:
         small, unlabelled = np.bincount(every.groups).min() < FEWEST_JUDGED, len(rows) - len(every.rows)
         # The whole less the groups gives away the marks of the few who have no group. In a survey nobody
         # knows who those are, so its groups stay as they were given.
-        few_left = 0 < unlabelled < FEWEST_JUDGED and analysis.scores.kind != "questionnaire"
+        few_left = 0 < unlabelled < FEWEST_JUDGED and analysis.kind is not QUESTIONNAIRE
         if to_share and (small or few_left):
-            by = without_small_groups(every, rows)
+            by = without_small_groups(analysis, every, rows)
             if small:
                 findings.append(_of_small_groups(every, by))
             if len(by.names) < 2:
@@ -73,7 +72,7 @@ def section(analysis: Analysis, to_share: bool = True) -> Section:
 
 
 def _of_small_groups(every: Grouping, shown: Grouping) -> Finding:
-    title = shortened(every.column.name, _LONGEST_NAME)
+    title = shortened(every.column.name)
     if len(shown.names) < 2:
         text = f"The groups by {title} are too small to compare without giving some people's scores away."
         return Finding("groups-small", f"{text} That takes {FEWEST_JUDGED} in each.")
@@ -83,29 +82,22 @@ def _of_small_groups(every: Grouping, shown: Grouping) -> Finding:
     return Finding("groups-withheld", text)
 
 
-def _decimals(analysis: Analysis) -> int:
-    return 2 if analysis.scores.kind == "questionnaire" else 1
-
-
 def means_table(analysis: Analysis, comparison: Comparison) -> Table:
     parts = comparison.scales or (comparison,)
-    groups, decimals = [group for part in parts for group in part.groups], _decimals(analysis)
+    groups, decimals = [group for part in parts for group in part.groups], analysis.kind.decimals
     columns = [
-        Column("name", comparison.by, [group.name for group in groups]),
+        Column.of(groups, "name", comparison.by),
         Column("n", f"{analysis.person.capitalize()}s", [group.n for group in groups], 0),
-        *(
-            Column(key, key.capitalize(), [getattr(g, key) for g in groups], decimals)
-            for key in ("mean", "low", "high")
-        ),
+        *(Column.of(groups, key, key.capitalize(), decimals) for key in ("mean", "low", "high")),
     ]
     if comparison.scales:
         columns.append(Column("scale", "Scale", [part.scale or "" for part in parts for _ in part.groups]))
     return Table(
         "groups",
         f"By {comparison.by}",
-        f"{_BASES[parts[0].basis]}, with its {percent(analysis.request.resampling.confidence)} interval.",
+        f"{_BASES[parts[0].basis]}, with its {percent(analysis.confidence)} interval.",
         tuple(columns),
-        marks={(i, None): "flagged" for i, group in enumerate(groups) if group.flag},
+        marks=flagged_rows(group.flag for group in groups),
     )
 
 
@@ -117,23 +109,22 @@ def items_table(comparison: Comparison) -> Table:
         "Delta compares the group with others of the same ability on the fair items, and is positive where "
         "the group scores higher. Class A is negligible or within chance, B is moderate and C is large.",
         (
-            Column("name", "Item", [item.name for item in items]),
+            Column.of(items, "name", "Item"),
             Column("group", comparison.by, [item.group for item in items]),
             Column("delta", "Delta", [item.purified_delta for item in items], 2),
-            Column("ets_class", "ETS class", [item.ets_class for item in items]),
-            Column("flag", "Flag", [item.flag for item in items]),
+            Column.of(items, "ets_class", "ETS class"),
+            Column.of(items, "flag", "Flag"),
         ),
-        marks={(i, None): "flagged" for i, item in enumerate(items) if item.flag},
+        marks=flagged_rows(item.flag for item in items),
     )
 
 
 class _Words:
     def __init__(self, analysis: Analysis, by: Grouping, comparison: Comparison) -> None:
         self.analysis, self.by, self.comparison = analysis, by, comparison
-        self.level, self.decimals = percent(analysis.request.resampling.confidence), _decimals(analysis)
-        self.of_ratings = analysis.scores.kind == "questionnaire"
-        self.unit = "points" if self.of_ratings else "marks"
-        self.title = shortened(comparison.by, _LONGEST_NAME)
+        self.level, self.decimals = percent(analysis.confidence), analysis.kind.decimals
+        self.of_test_versions = by.of_versions and analysis.kind is TEST
+        self.title = shortened(comparison.by)
 
     def called(self, name: str) -> str:
         return self.by.called(self.by.names.index(name))
@@ -145,7 +136,7 @@ class _Words:
         """Its size, and its interval in the same direction."""
         low, high = sorted(math.copysign(1, gap.size) * end for end in (gap.low, gap.high))
         span = f"({self.level} interval {self.number(low)} to {self.number(high)})"
-        return f"{self.number(abs(gap.size))} {self.unit}", span
+        return f"{self.number(abs(gap.size))} {self.analysis.kind.unit}", span
 
     def findings(self) -> Iterator[Finding]:
         comparison = self.comparison
@@ -155,7 +146,7 @@ class _Words:
             return
         if comparison.scales:
             yield Finding("groups", self.by_scale(), Severity.VERDICT)
-        elif self.by.of_versions and self.analysis.scores.kind == "test":
+        elif self.of_test_versions:
             yield Finding("version-gap", self.versions(), Severity.VERDICT)
         else:
             yield Finding("growth" if comparison.paired else "groups", self.means(), Severity.VERDICT)
@@ -166,8 +157,7 @@ class _Words:
         (size, span), group, other = self.amount(gap), self.called(gap.group), self.others(gap)
         if self.comparison.paired and len(self.comparison.groups) == 2:
             return f"From {other} to {group} the mean {'rose' if gap.size >= 0 else 'fell'} by {size} {span}"
-        ways = ("below", "above") if self.of_ratings else ("behind", "ahead of")
-        return f"{group} is {size} {ways[gap.size >= 0]} {other} {span}"
+        return f"{group} is {size} {self.analysis.kind.group_gap[gap.size >= 0]} {other} {span}"
 
     def means(self) -> str:
         groups, gaps = self.comparison.groups, self.comparison.gaps
@@ -228,9 +218,7 @@ class _Words:
         for part in self.comparison.scales:
             for gap in (gap for gap in part.gaps[:1] if gap.beyond_chance):
                 way = f"{self.called(gap.group)} is {'above' if gap.size > 0 else 'below'} {self.others(gap)}"
-                where.setdefault(way, []).append(
-                    f"{shortened(part.scale or '', _LONGEST_NAME)} (by {abs(gap.size):.2f})"
-                )
+                where.setdefault(way, []).append(f"{shortened(part.scale or '')} (by {abs(gap.size):.2f})")
         if not where:
             return f"By {self.title}, no scale differs by more than chance."
         said = "; ".join(f"{way} on {listed(names, _MOST_SAID)}" for way, names in where.items())
@@ -250,14 +238,11 @@ class _Words:
                 f"{'is' if len(names) == 1 else 'are'} {flag[0].lower()}{flag[1:]}"
                 for flag, names in by_flag.items()
             )
-            if self.of_ratings:
-                cause = "the wording"
-            elif self.by.of_versions:
-                cause = "the key and the print"
-            else:
-                cause = "the wording, and what was taught"
-            alike = f"{self.analysis.person}s of the same {'level' if self.of_ratings else 'ability'}"
-            text = f"Among {alike}, {listed(gaps, _MOST_SAID)}. Check {cause}."
+            kind = self.analysis.kind
+            cause = "the key and the print" if self.of_test_versions else kind.item_gap_cause
+            text = (
+                f"Among {kind.person}s of the same {kind.trait}, {listed(gaps, _MOST_SAID)}. Check {cause}."
+            )
             yield Finding("unfair-items", text, Severity.ADVICE, tuple(item.name for item in flagged))
         elif any(item.ets_class for item in items):
             yield Finding(
@@ -270,7 +255,7 @@ class _Words:
             yield Finding("groups-keyed", text)
         if units := self.comparison.units:
             text = (
-                f"The groups by {self.title} are made of whole classes ({shortened(units, _LONGEST_NAME)}), "
+                f"The groups by {self.title} are made of whole classes ({shortened(units)}), "
                 "so a gap is judged against how much classes differ, and not students."
             )
             yield Finding("groups-of-classes", text)

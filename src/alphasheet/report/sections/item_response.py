@@ -1,19 +1,15 @@
-"""The item response model: its tables when it is asked for, and its pictures on the page."""
+"""The item response model's tables, when it is asked for."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 from alphasheet.arrays import Floats
-from alphasheet.core.irt.answers import suits_item_response
 from alphasheet.core.irt.results import Results
 from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.partition import several
-from alphasheet.report.parts import Chart, Column, Section, Table
-from alphasheet.report.sections import item_response_charts
+from alphasheet.report.figures.item_response import ModelFigures, model_results
+from alphasheet.report.parts import Column, Section, Table
+from alphasheet.report.phrases import undefined
 
 _NAMES = {"graded": "Graded response model", "rasch": "Rasch model"}
 _HEADINGS = {
@@ -29,21 +25,6 @@ _HEADINGS = {
     "warm": "Warm's ability",
     "warm_se": "Warm's SE",
 }
-
-
-@dataclass(frozen=True)
-class ModelFigures:
-    name: str
-    log_likelihood: float
-    reliability: float
-    separation_reliability: float
-    variance: float
-    items: Sequence[dict[str, Any]]
-    students: Sequence[dict[str, Any]]
-
-
-def _results(analysis: Analysis) -> Results:
-    return Results(analysis.scores.values, analysis.request.model or "graded")
 
 
 def _columns(figures: dict[str, Floats]) -> Iterator[Column]:
@@ -103,25 +84,13 @@ def _records(table: Table) -> list[dict[str, Any]]:
     return [dict(zip((column.key for column in table.columns), row, strict=True)) for row in table.rows()]
 
 
-def _unasked_charts(analysis: Analysis) -> Iterator[Chart]:
-    """Where the model suits the scores."""
-    if (
-        analysis.scores.kind != "markers"
-        and not several(analysis)
-        and suits_item_response(analysis.scores.values)
-    ):
-        with suppress(UndefinedError):
-            yield from item_response_charts.charts(analysis, _results(analysis))
-
-
 def section(analysis: Analysis) -> Section:
     if not analysis.request.model:
-        return Section(page_charts=partial(_unasked_charts, analysis))
-    try:
-        results = _results(analysis)
-    except UndefinedError as error:
-        analysis.undefined(str(error))
         return Section()
+    try:
+        results = model_results(analysis)
+    except UndefinedError as error:
+        return Section(findings=undefined([str(error)]))
     items = items_table(analysis, results)
     students = students_table(analysis, results)
     fit = results.fit
@@ -129,5 +98,4 @@ def section(analysis: Analysis) -> Section:
     return Section(
         {"model": ModelFigures(fit.model, *figures, _records(items), _records(students))},
         tables=(figures_table(results), items, students),
-        page_charts=partial(item_response_charts.charts, analysis, results),
     )

@@ -1,14 +1,21 @@
-"""Pictures of an item response model."""
+"""The page's pictures of an item response model, where one is asked for or suits the scores."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
+from alphasheet.core.irt.answers import suits_item_response
 from alphasheet.core.irt.precision import item_information
 from alphasheet.core.irt.results import Results
+from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.parts import Axis, Chart, Series
-from alphasheet.report.sections.items import items
+from alphasheet.report.figures.item_response import model_results
+from alphasheet.report.figures.items import items
+from alphasheet.report.figures.partition import multidimensional
+from alphasheet.report.kinds import MARKERS
+from alphasheet.report.parts import Axis, Chart, Section, Series
 
 _REACH = 3.0  # standard deviations of ability
 _ABILITIES = np.linspace(-_REACH, _REACH, 25)
@@ -92,7 +99,15 @@ def _curves(analysis: Analysis, results: Results) -> Iterator[Chart]:
         )
 
 
-def charts(analysis: Analysis, results: Results) -> Iterator[Chart]:
-    yield _map(analysis, results)
-    yield _error(analysis, results)
-    yield from _curves(analysis, results)
+def _charts(analysis: Analysis) -> Iterator[Chart]:
+    suits = analysis.kind is not MARKERS and not multidimensional(analysis)
+    if analysis.request.model or (suits and suits_item_response(analysis.scores.values)):
+        with suppress(UndefinedError):
+            results = model_results(analysis)
+            yield _map(analysis, results)
+            yield _error(analysis, results)
+            yield from _curves(analysis, results)
+
+
+def section(analysis: Analysis) -> Section:
+    return Section(page_charts=partial(_charts, analysis))

@@ -1,181 +1,56 @@
 """Each item's figures."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from alphasheet.arrays import Bools, Floats
 from alphasheet.core.advice import USEFUL_ITEM_REST
-from alphasheet.core.dropping import reliability_if_dropped
-from alphasheet.core.items import alpha_if_dropped
-from alphasheet.errors import UndefinedError
-from alphasheet.report import measured
-from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.flags import SUSPECT, Flag, difficulties, flags, totals
-from alphasheet.report.keys import right_answers
-from alphasheet.report.parts import Axis, Chart, Column, Mark, Section, Series, Table
-from alphasheet.report.questions import named_parts, questions
-from alphasheet.report.standing import share, standing
-from alphasheet.wording import shortened, told_apart
+from alphasheet.report.analysis import Analysis
+from alphasheet.report.figures.items import OUTER_GROUP, Item, items
+from alphasheet.report.kinds import TEST
+from alphasheet.report.parts import Axis, Chart, Column, Mark, Section, Series, Table, flagged_rows
+from alphasheet.wording import told_apart
 
-_OUTER_GROUP = 0.27  # Kelley's share for the upper and the lower group
 _MOST_LABELS, _LONGEST_LABEL = 6, 16  # what a half-page chart has room for
-_LONGEST_ANSWER = 30
 _SHARES = {"right": "Right", "partly_right": "Partly", "wrong": "Wrong", "blank": "Blank"}
 _SHARES |= {"upper": "Upper", "lower": "Lower", "discrimination": "Gap"}
+_OF_A_TEST = (
+    "Difficulty is the share of the maximum that students earned, so high is easy. Item-rest is how well "
+    f"the item agrees with the others: {USEFUL_ITEM_REST} or more is useful, but less can be chance. "
+    "Reliability if dropped is the headline figure without the item."
+)
+_OF_SCALES = (
+    f"Item-rest is how well it agrees with its scale: {USEFUL_ITEM_REST} or more is useful. "
+    "Reliability if dropped is that of the rest of its scale, with any that run against it reversed."
+)
+_OF_ANSWERS = (
+    f"Upper and lower are the difficulty among the strongest and the weakest {OUTER_GROUP:.0%} of "
+    "students. A good item has a wide gap between them."
+)
 
 
-@dataclass(frozen=True)
-class Item:
-    name: str
-    n: int
-    mean: float
-    sd: float
-    difficulty: float  # the mean as a share of the maximum: high is easy
-    item_rest: float
-    alpha_if_dropped: float
-    flag: str  # `code` in words; "" when there is nothing to say
-    used: bool  # whether it counts in k
-    reversed: bool
-    code: Flag | None
-    # Shares of the students who were given it. NaN where the scores are not points.
-    right: float
-    partly_right: float
-    wrong: float
-    blank: float
-    # Its difficulty among the strongest and the weakest 27% of students, and the difference.
-    upper: float
-    lower: float
-    discrimination: float
-    reliability_if_dropped: float  # the headline, or that of its scale
-
-    @property
-    def suspect(self) -> bool:
-        """Whether there is evidence of a fault in it."""
-        return self.code in SUSPECT
-
-
-@once
-def items(analysis: Analysis) -> tuple[Item, ...]:
-    scores, pairs = analysis.scores, analysis.pairs
-    item_rest, dropped, without = np.full((3, len(scores.items)), np.nan)
-    for group in totals(analysis):
-        best, is_turned = group.keyed.best, group.keyed.scores.reversed ^ group.scored.scores.reversed
-        signs = [-1 if name in is_turned else 1 for name in analysis.names(group.columns)]
-        item_rest[group.columns] = best.item_rest() * signs
-        dropped[group.columns] = alpha_if_dropped(best.correlations)
-        without[group.columns] = _headline_without(group.keyed)
-    figures = {
-        "n": pairs.counts.diagonal(),
-        "mean": pairs.means,
-        "sd": pairs.sds,
-        "difficulty": difficulties(analysis),
-        "item_rest": item_rest,
-        "alpha_if_dropped": dropped,
-        "reliability_if_dropped": without,
-        **dict(zip(_SHARES, [*_outcomes(analysis), *_upper_and_lower(analysis)], strict=True)),
-    }
-    used, found = set(analysis.used.tolist()), []
-    for j, (name, code) in enumerate(zip(scores.items, flags(analysis), strict=True)):
-        words = code.value if code else ""
-        if code is Flag.WRONG_KEY:
-            words += f": stronger students chose {shortened(right_answers(analysis)[name], _LONGEST_ANSWER)}"
-        own = {key: column[j].item() for key, column in figures.items()}
-        found.append(
-            Item(name, flag=words, used=j in used, reversed=name in scores.reversed, code=code, **own)
-        )
-    return tuple(found)
-
-
-def _headline_without(analysis: Analysis) -> Floats:
-    """For each item in use."""
-    numbers = np.zeros(len(analysis.used), np.intp)
-    for number, parts in enumerate(questions(named_parts(analysis), analysis.names(analysis.used))):
-        numbers[parts] = number
-    try:
-        found, best = measured.measurement(analysis), analysis.best
-        return reliability_if_dropped(best.covariances, numbers, found.reliability, found.method == "omega")
-    except UndefinedError:
-        return np.full(len(numbers), np.nan)
-
-
-def _outcomes(analysis: Analysis) -> Floats:
-    """Right, partly right, wrong and blank. Scores that never go down to 0 are ratings, and have none."""
-    scores, answered = analysis.scores, analysis.pairs.counts.diagonal()
-    if scores.kind != "test" or not (nothing := (scores.values <= 0).sum(axis=0)).any():
-        return np.full((4, len(answered)), np.nan)
-    skipped, unexplained = (
-        0 if each is None else each.sum(axis=0) for each in (scores.skipped, scores.unexplained)
+def _columns(found: Sequence[Item]) -> dict[str, Column]:
+    """In the order of ITEM_ANALYSIS."""
+    columns = (
+        Column.of(found, "name", "Item"),
+        Column.of(found, "n", "n", 0),
+        Column.of(found, "mean", "Mean", 2),
+        Column.of(found, "sd", "SD", 2),
+        Column.of(found, "difficulty", "Difficulty", 0, as_percent=True),
+        Column.of(found, "item_rest", "Item-rest", 2),
+        Column.of(found, "alpha_if_dropped", "Alpha if dropped", 2),
+        Column.of(found, "flag", "Flag"),
+        *(Column.of(found, key, heading, 0, as_percent=True) for key, heading in _SHARES.items()),
+        Column.of(found, "reliability_if_dropped", "Reliability if dropped", 2),
     )
-    right = (scores.values >= np.where(analysis.maxima > 0, analysis.maxima, np.inf)).sum(axis=0)
-    counts = np.array(
-        np.broadcast_arrays(right, answered - right - nothing, nothing - skipped, skipped + unexplained)
-    )
-    return share(counts, counts.sum(axis=0))
+    return {column.key: column for column in columns}
 
 
-def _upper_and_lower(analysis: Analysis) -> Floats:
-    """Students who tie with the last of a group are in it, so their order in the sheet plays no part."""
-    shares, values, lowest = standing(analysis).overall(), analysis.scores.values, np.fmin(analysis.minima, 0)
-    ordered = np.sort(shares[analysis.rows])
-    size = max(1, round(_OUTER_GROUP * len(ordered)))
-    if analysis.scores.kind != "test" or not ordered[size - 1] < ordered[-size]:
-        return np.full((3, values.shape[1]), np.nan)
-
-    def difficulty_among(rows: Bools) -> Floats:
-        given = analysis.given[rows]
-        possible = given.sum(axis=0) * (analysis.maxima - lowest)
-        return share((values[rows] - lowest).sum(axis=0, where=given), possible)
-
-    upper, lower = difficulty_among(shares >= ordered[-size]), difficulty_among(shares <= ordered[size - 1])
-    return np.array([upper, lower, upper - lower])
-
-
-def _table(figures: Sequence[Item], key: str, title: str, caption: str, *columns: Column) -> Table:
-    """Each of `columns` takes its values from the items."""
-    columns = (Column("name", "Item", ()), *columns)
-    filled = tuple(replace(each, values=[getattr(item, each.key) for item in figures]) for each in columns)
-    return Table(key, title, caption, filled, "items", joins="items")
-
-
-def items_table(figures: Sequence[Item]) -> Table:
-    table = _table(
-        figures,
-        "items",
-        "Items",
-        "Difficulty is the share of the maximum that students earned, so high is easy. Item-rest is how well "
-        f"the item agrees with the others: {USEFUL_ITEM_REST} or more is useful, but less can be chance. "
-        "Reliability if dropped is the headline figure without the item.",
-        Column("n", "n", (), 0),
-        Column("mean", "Mean", (), 2),
-        Column("sd", "SD", (), 2),
-        Column("difficulty", "Difficulty", (), 0, as_percent=True),
-        Column("item_rest", "Item-rest", (), 2),
-        Column("reliability_if_dropped", "Reliability if dropped", (), 2),
-        Column("flag", "Flag", ()),
-    )
-    return replace(table, marks={(i, None): "flagged" for i, item in enumerate(figures) if item.suspect})
-
-
-def answers_table(figures: Sequence[Item]) -> Table:
-    return _table(
-        figures,
-        "answers",
-        "Right, wrong and blank",
-        f"Upper and lower are the difficulty among the strongest and the weakest {_OUTER_GROUP:.0%} of "
-        "students. A good item has a wide gap between them.",
-        *(Column(key, heading, (), 0, as_percent=True) for key, heading in _SHARES.items()),
-    )
-
-
-def whole_table(figures: Sequence[Item]) -> Table:
-    """Both tables side by side, as the worksheet function gives them, whose columns keep their places."""
-    table = items_table(figures)
-    *first, headline, flag = table.columns
-    alphas = Column("alpha_if_dropped", "Alpha if dropped", [item.alpha_if_dropped for item in figures], 2)
-    return replace(table, columns=(*first, alphas, flag, *answers_table(figures).columns[1:], headline))
+def whole_table(found: Sequence[Item]) -> Table:
+    """As ITEM_ANALYSIS gives it, whose columns keep their places."""
+    return Table("items", "Items", "", tuple(_columns(found).values()), "items", joins="items")
 
 
 def _chart(figures: Sequence[Item], is_test: bool) -> Chart:
@@ -208,18 +83,19 @@ def _chart(figures: Sequence[Item], is_test: bool) -> Chart:
 
 
 def section(analysis: Analysis) -> Section:
-    found, kind = items(analysis), analysis.scores.kind
-    table, answers = items_table(found), answers_table(found)
-    if kind != "test":
-        caption = (
-            f"Item-rest is how well it agrees with its scale: {USEFUL_ITEM_REST} or more is useful. "
-            "Reliability if dropped is that of the rest of its scale, with any that run against it reversed."
+    found, is_test = items(analysis), analysis.kind is TEST
+    columns = _columns(found)
+
+    def table(key: str, title: str, caption: str, keys: Iterable[str]) -> Table:
+        return Table(
+            key, title, caption, tuple(columns[each] for each in ("name", *keys)), "items", joins="items"
         )
-        table = replace(
-            table, caption=caption, columns=tuple(c for c in table.columns if c.key != "difficulty")
-        )
-    name, *shares = answers.columns
-    shares = [column for column in shares if np.nan_to_num(np.array(column.values)).any()]
-    tables = (table, replace(answers, columns=(name, *shares))) if shares else (table,)
-    chart = _chart(found, kind == "test")
-    return Section({"items": found}, (), tables, (chart,) if chart.series and kind != "markers" else ())
+
+    keys = ("n", "mean", "sd", "difficulty", "item_rest", "reliability_if_dropped", "flag")
+    main = table("items", "Items", _OF_A_TEST if is_test else _OF_SCALES, keys)
+    main = replace(main, marks=flagged_rows(item.suspect for item in found))
+    tables = [main if is_test else main.without_column("difficulty")]
+    if shares := [key for key in _SHARES if np.nan_to_num(np.array(columns[key].values)).any()]:
+        tables.append(table("answers", "Right, wrong and blank", _OF_ANSWERS, shares))
+    chart = _chart(found, is_test)
+    return Section({"items": found}, (), tuple(tables), (chart,) if chart.series else ())

@@ -1,23 +1,23 @@
 """How long the test must be to reach a reliability."""
 
 from alphasheet.findings import Finding, Severity
-from alphasheet.report import measured
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.partition import several
+from alphasheet.report.figures import measured
+from alphasheet.report.figures.headline import TARGETS, awaits_correction, reliability, verdict
+from alphasheet.report.figures.partition import multidimensional
+from alphasheet.report.kinds import MARKERS
 from alphasheet.report.parts import Column, Section, Table
-from alphasheet.report.sections import headline
 
-TARGETS = (0.7, 0.8, 0.9)
 _WORTH_ADVISING = 0.8  # the highest target that the summary urges
 _LEAST_RELIABILITY = 0.005  # shown as 0.00, from which no length follows
 
 
 def section(analysis: Analysis) -> Section:
-    now = headline.reliability(analysis).estimate
+    now = reliability(analysis).estimate
     if not now >= _LEAST_RELIABILITY:
         return Section()
     needed = {target: measured.measurement(analysis).items_needed(target) for target in TARGETS}
-    if several(analysis) or analysis.scores.kind == "markers":
+    if multidimensional(analysis) or analysis.kind is MARKERS:
         return Section({"items_needed": needed})
     table = Table(
         "lengths",
@@ -29,9 +29,9 @@ def section(analysis: Analysis) -> Section:
         ),
     )
     target = next((each for each in TARGETS if round(now, 2) < each <= _WORTH_ADVISING), None)
-    items_agree = headline.reliability(analysis).low > 0  # or else no length is known to be enough
+    items_agree = reliability(analysis).low > 0  # or else no length is known to be enough
     advised: tuple[Finding, ...] = ()
-    if target and items_agree and headline.verdict(analysis) and not headline.awaits_correction(analysis):
+    if target and items_agree and verdict(analysis) and not awaits_correction(analysis):
         text = (
             f"To reach {target:.2f}, give each {analysis.person} about {needed[target]:,} items like these."
         )

@@ -1,127 +1,36 @@
 """Each marker's severity and agreement, how dependable the marks are, and how many markers it takes."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from alphasheet.core.additive import Additive, fit_additive
-from alphasheet.core.alpha import items_needed, step_up
-from alphasheet.core.icc import intraclass, ratings_each
-from alphasheet.core.markers import compare_markers, dependability, means_by
-from alphasheet.core.pairwise import pairwise
 from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding, Severity
-from alphasheet.report import measured
-from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.facets import numbered
-from alphasheet.report.parts import Axis, Chart, Column, Section, Series, Table
-from alphasheet.report.sections.headline import reliability
-from alphasheet.report.sections.length import TARGETS
-from alphasheet.report.sections.students import students
+from alphasheet.report.analysis import Analysis
+from alphasheet.report.figures import measured
+from alphasheet.report.figures.headline import TARGETS
+from alphasheet.report.figures.markers import Marker, Marking, by_criterion, marking
+from alphasheet.report.figures.students import students
+from alphasheet.report.parts import Axis, Chart, Column, Section, Series, Table, flagged_rows
 from alphasheet.wording import counted, listed, percent, shortened, shown
 
 _GOOD = 0.8
 _MOST_MARKERS = 10  # for one script; nobody plans for more
-_HOPELESS = 0.01  # one marker's dependability, below which hundreds would be needed
 _LEAST_MOVE = 0.05  # of a mark; less is shown as 0.0
-_LONGEST_NAME = 30
-
-
-@dataclass(frozen=True)
-class Marker:
-    name: str
-    n: int  # scripts marked
-    mean: float
-    severity: float  # marks below what the average marker gives the same script
-    low: float
-    high: float
-    agreement: float  # the correlation with the others who marked the same scripts
-    distance: float  # the mean distance from them in marks, severity aside
-    flag: str  # what stands out, in words
-    stands_out: bool  # more severe or more lenient than the others by more than chance
-    out_of_step: bool  # agrees less with the others than the usual marker does, by more than chance
-    spread: float  # their SD over the median marker's, on the same scripts
-    spread_stands_out: bool
-
-
-@dataclass(frozen=True)
-class Marking:
-    markers: tuple[Marker, ...]
-    student_variance: float
-    marker_variance: float
-    error_variance: float
-    markers_each: float  # for one script: the harmonic mean
-    dependability_raw: float
-    dependability_adjusted: float
-    markers_needed_raw: Mapping[float, int]  # by target
-    markers_needed_adjusted: Mapping[float, int]
-
-
-@once
-def marking(analysis: Analysis) -> Marking:
-    marks = measured.marks(analysis)
-    fit = fit_additive(marks.values, marks.stations, marks.panels)
-    each = ratings_each(marks.values)
-    # The adjusted figure is the headline, which also pays for not knowing each severity exactly.
-    adjusted = math.nan if analysis.parts else reliability(analysis).estimate
-    raw = dependability(fit, each, adjusted=False)
-    if marks.panels.any() and not marks.has_stations:
-        raw = math.nan  # how severe a whole panel is, and so how far a raw mark is off, cannot be known
-    elif marks.shares_stations:
-        # The model takes two marks of one performance for two performances, which flatters both of its
-        # figures alike. The headline does not, so it gives the correction.
-        raw *= adjusted / dependability(fit, each, adjusted=True)
-    ones = step_up([raw, adjusted], 1 / each).tolist()
-    needed = ({target: items_needed(one, target) for target in TARGETS if one > _HOPELESS} for one in ones)
-    variances = fit.student_variance, fit.item_variance, fit.error_variance
-    return Marking(_markers(analysis, fit), *variances, each, raw, adjusted, *needed)
-
-
-def _markers(analysis: Analysis, fit: Additive) -> tuple[Marker, ...]:
-    marks = measured.marks(analysis)
-    found = compare_markers(marks.values, fit, marks.stations, analysis.request.resampling.confidence)
-    counts, markers = np.count_nonzero(~np.isnan(marks.values), axis=0), []
-    for j in np.flatnonzero(counts).tolist():
-        severity, flags = float(found.severity[j]), []
-        if found.stands_out[j]:
-            flags.append("Severe" if severity > 0 else "Lenient")
-        if found.out_of_step[j]:
-            flags.append("Out of step with the others")
-        if found.spread_stands_out[j]:
-            flags.append("Wide range" if found.spread[j] > 1 else "Narrow range")
-        marker = Marker(
-            marks.names[j],
-            int(counts[j]),
-            float(marks.means[j]),
-            severity,
-            low=severity - float(found.margin[j]),
-            high=severity + float(found.margin[j]),
-            agreement=float(found.agreement[j]),
-            distance=float(found.distance[j]),
-            flag="; ".join(flags),
-            stands_out=bool(found.stands_out[j]),
-            out_of_step=bool(found.out_of_step[j]),
-            spread=float(found.spread[j]),
-            spread_stands_out=bool(found.spread_stands_out[j]),
-        )
-        markers.append(marker)
-    return tuple(markers)
 
 
 def section(analysis: Analysis) -> Section:
-    if analysis.scores.kind != "markers":
-        return Section()
     try:
         found = marking(analysis)
     except UndefinedError:
         text = "Markers cannot be compared: that takes scripts that were marked twice, and marks that vary."
         return Section(findings=(Finding("markers", text, Severity.VERDICT),))
-    marks = measured.marks(analysis)
+    marks = measured.marker_marks(analysis)
     tables = [markers_table(found)]
-    if not analysis.parts:
+    if not analysis.unlinked:
         tables += [dependability_table(found, _forms(analysis)), _variances_table(found)]
     if marks.names != analysis.scores.items or marks.has_stations:
         tables = [replace(tables[0], joins=None), *tables[1:], _questions_table(analysis)]
@@ -137,7 +46,7 @@ def _compared(found: Marking) -> list[Marker]:
 
 def _forms(analysis: Analysis) -> tuple[str, str]:
     """Which of Shrout and Fleiss's coefficients the raw and the adjusted mark's dependability are."""
-    marks = measured.marks(analysis)
+    marks = measured.marker_marks(analysis)
     if marks.has_stations:
         return "", ""
     gaps = " with gaps" if np.isnan(marks.values[analysis.rows]).any() else ""
@@ -145,14 +54,14 @@ def _forms(analysis: Analysis) -> tuple[str, str]:
 
 
 def _who(markers: Iterable[Marker]) -> str:
-    return listed((shortened(marker.name, _LONGEST_NAME) for marker in markers), 4)
+    return listed((shortened(marker.name) for marker in markers), 4)
 
 
 def _findings(analysis: Analysis, found: Marking) -> Iterator[Finding]:
     yield Finding("severity", _severity(analysis, found), Severity.VERDICT)
     if found.markers_needed_adjusted:
         yield Finding("dependability", _dependability(analysis, found), Severity.VERDICT)
-    if (marks := measured.marks(analysis)).has_stations and marks.panels.any():
+    if (marks := measured.marker_marks(analysis)).has_stations and marks.panels.any():
         text = (
             f"The {marks.panels.max() + 1} circuits share no student, so the adjusted marks take it that "
             "students were dealt to them at random. An examiner's severity does not rest on that."
@@ -176,7 +85,7 @@ def _findings(analysis: Analysis, found: Marking) -> Iterator[Finding]:
 
 
 def _dependability(analysis: Analysis, found: Marking) -> str:
-    stations = measured.marks(analysis).has_stations
+    stations = measured.marker_marks(analysis).has_stations
     most = _MOST_MARKERS + round(found.markers_each) if stations else _MOST_MARKERS
     raw, adjusted = (
         counted(n, "marker") if (n := needed.get(_GOOD, most + 1)) <= most else f"over {most} markers"
@@ -201,7 +110,7 @@ def _dependability(analysis: Analysis, found: Marking) -> str:
 
 
 def _severity(analysis: Analysis, found: Marking) -> str:
-    marks, compared = measured.marks(analysis), _compared(found)
+    marks, compared = measured.marker_marks(analysis), _compared(found)
     among = "the others at their station" if marks.has_stations else "the others"
     text = ""
     if marks.panels.any() and not marks.has_stations:
@@ -237,13 +146,10 @@ def _severity(analysis: Analysis, found: Marking) -> str:
 
 
 def _questions_table(analysis: Analysis) -> Table:
-    scores, stations = analysis.scores, measured.marks(analysis).has_stations
-    names, question = numbered(scores.questions, scores.items)
-    marks = pairwise(means_by(scores.values, question))
-    agreements = np.full(len(names), np.nan)
-    for each in range(len(names)):
-        with suppress(UndefinedError):
-            agreements[each] = intraclass(scores.values[:, question == each], 0.95)["2,1"].estimate
+    stations, (names, marks, agreements) = (
+        measured.marker_marks(analysis).has_stations,
+        by_criterion(analysis),
+    )
     columns = [
         Column("name", "Station" if stations else "Criterion", names),
         Column("mean", "Mean", marks.means, 1),
@@ -257,9 +163,7 @@ def _questions_table(analysis: Analysis) -> Table:
 
 
 def markers_table(found: Marking) -> Table:
-    def column(key: str, heading: str, decimals: int | None) -> Column:
-        return Column(key, heading, [getattr(marker, key) for marker in found.markers], decimals)
-
+    column = partial(Column.of, found.markers)
     return Table(
         "markers",
         "Markers",
@@ -277,7 +181,7 @@ def markers_table(found: Marking) -> Table:
             ),
         ),
         "items",
-        marks={(i, None): "flagged" for i, marker in enumerate(found.markers) if marker.flag},
+        marks=flagged_rows(marker.flag for marker in found.markers),
         joins="items",
     )
 
@@ -317,8 +221,8 @@ def _variances_table(found: Marking) -> Table:
 
 def _chart(analysis: Analysis, found: Marking) -> Chart:
     markers = _compared(found)
-    figures = np.array([(marker.severity, marker.low, marker.high) for marker in markers])
-    level = percent(analysis.request.resampling.confidence)
+    figures = np.array([(marker.severity, marker.low, marker.high) for marker in markers]).T
+    level = percent(analysis.confidence)
     return Chart(
         "markers",
         "Markers' severity",
@@ -327,12 +231,7 @@ def _chart(analysis: Analysis, found: Marking) -> Chart:
         Axis("Marks below the average marker", lines=((0.0, ""),)),
         (
             Series(
-                "Severity",
-                "points",
-                [marker.name for marker in markers],
-                figures[:, 0],
-                figures[:, 1],
-                figures[:, 2],
+                "Severity", "points", [marker.name for marker in markers], figures[0], figures[1], figures[2]
             ),
         ),
         "summary",

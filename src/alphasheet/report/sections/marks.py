@@ -1,70 +1,57 @@
 """The marks that the class got: their mean, median and spread, and a histogram."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from alphasheet.arrays import Floats
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.partition import several
+from alphasheet.report.figures.cuts import pass_points
+from alphasheet.report.figures.marks import scaled_marks, spread
+from alphasheet.report.figures.measured import knows_the_maxima
+from alphasheet.report.figures.partition import multidimensional
+from alphasheet.report.figures.students import students
+from alphasheet.report.kinds import MARKERS, QUESTIONNAIRE
 from alphasheet.report.parts import Axis, Chart, Column, Section, Series, Table
 from alphasheet.report.render.plot import round_step
-from alphasheet.report.sections.cuts import knows_the_maxima
-from alphasheet.report.sections.pass_mark import pass_points
-from alphasheet.report.sections.students import students
 
 _FEWEST_BARS, _MOST_BARS = 8, 25  # within these, about 2·∛n (the Rice rule)
 
 
-@dataclass(frozen=True)
-class Marks:
-    """Of those who have a result. Where they sat for different marks, each is scaled to `out_of`."""
-
-    mean: float
-    median: float
-    sd: float
-    lowest: float
-    highest: float
-    out_of: float
-
-
 def section(analysis: Analysis) -> Section:
-    found, is_questionnaire = students(analysis), analysis.scores.kind == "questionnaire"
-    if is_questionnaire and several(analysis):
-        return Section()  # the total of several scales means nothing, and each has its own figures
-    out_of, marks, possible = found.usual, found.marks[~found.absent], found.possible[~found.absent]
-    if len(marks) < 2:
+    marks, n_scaled = scaled_marks(analysis)
+    # The total of a questionnaire's several scales means nothing, and each has its own figures.
+    if len(marks) < 2 or (analysis.kind is QUESTIONNAIRE and multidimensional(analysis)):
         return Section()
-    scaled = (possible != out_of) & (possible > 0) & (out_of > 0)
-    marks *= np.divide(out_of, possible, out=np.ones(len(scaled)), where=scaled)
-    spread = marks.mean(), np.median(marks), marks.std(ddof=1), marks.min(), marks.max(), out_of
-    figures = Marks(*map(float, spread))
-    title, each = ("Totals", "Total") if is_questionnaire else ("Marks", "Mark")
-    best = "mark that each marker gave" if analysis.scores.kind == "markers" else "score on each item"
-    source = "" if knows_the_maxima(analysis) else f", if the best {best} is the maximum"
-    caption = f"Out of {out_of:g}{source}." if out_of > 0 else ""
-    if count := np.count_nonzero(scaled):
-        caption += f" Scaled to that for the {count:,} who had fewer or more to answer."
+    found = spread(marks, students(analysis).usual)
+    caption = f"Out of {found.out_of:g}." if found.out_of > 0 else ""
+    if caption and not knows_the_maxima(analysis):
+        caption = f"Out of {found.out_of:g}, if the best score on each item is the maximum."
+        if analysis.kind is MARKERS:
+            caption = "Each is the mean of a student's marks."
+    if n_scaled:
+        caption += f" Scaled to that for the {n_scaled:,} who had fewer or more to answer."
     headings = {"mean": "Mean", "median": "Median", "sd": "SD", "lowest": "Lowest", "highest": "Highest"}
-    columns = tuple(Column(key, heading, [getattr(figures, key)], 1) for key, heading in headings.items())
-    cut = pass_points(analysis)
+    columns = tuple(Column.of([found], key, heading, 1) for key, heading in headings.items())
+    table = Table("marks", f"{analysis.kind.total.capitalize()}s", caption, columns, "summary")
+    return Section({"marks": found}, tables=(table,), charts=(_chart(analysis, marks, found.out_of),))
+
+
+def _chart(analysis: Analysis, marks: Floats, out_of: float) -> Chart:
+    cut, noun = pass_points(analysis), analysis.kind.total
     middles, counts = histogram(marks, cut)
     # The line stands between the last bar that fails and the first that passes.
     half = (middles[1] - middles[0]) / 2 if len(middles) > 1 else 0
     edge = middles[middles >= cut][0] - half if (middles >= cut).any() else cut
     lines = () if math.isnan(cut) else ((float(edge), f"Pass mark {cut:.4g}"),)
-    chart = Chart(
+    return Chart(
         "marks",
-        f"How the {title.lower()} are spread",
+        f"How the {noun}s are spread",
         "",
-        Axis(each, high=out_of if out_of > 0 else None, lines=lines),
+        Axis(noun.capitalize(), high=out_of if out_of > 0 else None, lines=lines),
         Axis(f"{analysis.person.capitalize()}s"),
-        (Series(title, "bars", middles, counts),),
+        (Series(f"{noun.capitalize()}s", "bars", middles, counts),),
         "summary",
-    )
-    return Section(
-        {"marks": figures}, tables=(Table("marks", title, caption, columns, "summary"),), charts=(chart,)
     )
 
 

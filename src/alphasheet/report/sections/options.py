@@ -1,47 +1,19 @@
 """Multiple choice: how often each option was chosen, and by how strong a student."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.keys import Choices, choices, gains_if_rekeyed, right_answers
-from alphasheet.report.parts import Axis, Chart, Column, Mark, Section, Series, Table
-from alphasheet.report.standing import share
+from alphasheet.report.analysis import Analysis
+from alphasheet.report.figures.keys import Option, choices, gains_if_rekeyed, options, right_answers
+from alphasheet.report.figures.standing import share
+from alphasheet.report.parts import Axis, Chart, Column, Mark, Section, Series, Table, marks_column
 from alphasheet.wording import shortened
 
 _MOST_ACROSS = 8  # options that fit across a printed row, or in a chart's legend
 _LONGEST_HEADING = 12
-_LONGEST_OPTION = 30
 _THIRDS = ("Weakest third", "Middle", "Strongest third")
-
-
-@dataclass(frozen=True)
-class Option:
-    """One of the answers offered for an item."""
-
-    item: str
-    option: str
-    is_key: bool  # it earns the item's points; an item may have two
-    n: int
-    share: float
-    strength: float  # what those who chose it scored on the other items, as a share of the maximum
-    looks_right: bool  # it behaves as the right answer would, and the key does not
-
-
-@once
-def options(analysis: Analysis) -> dict[int, tuple[Option, ...]]:
-    """By column."""
-
-    def of(name: str, item: Choices) -> Iterator[Option]:
-        right = right_answers(analysis).get(name)
-        figures = (each.tolist() for each in (item.credited, item.counts, item.strengths))
-        for option, is_key, n, strength in zip(item.options, *figures, strict=True):
-            yield Option(name, option, is_key, n, n / len(item.rows), strength, option == right)
-
-    return {j: tuple(of(analysis.scores.items[j], item)) for j, item in choices(analysis).items()}
 
 
 def section(analysis: Analysis) -> Section:
@@ -92,7 +64,7 @@ def _key_and_rival(names: tuple[str, ...], found: Mapping[int, tuple[Option, ...
         for j, item in found.items():
             if among := [option for option in item if option.is_key == is_key]:
                 option = max(among, key=lambda option: (option.looks_right, option.n))
-                words[j], shares[j] = shortened(option.option, _LONGEST_OPTION), option.share
+                words[j], shares[j] = shortened(option.option), option.share
                 if mark := _mark(option):
                     marks[j, key] = mark
         columns += [Column(key, heading, words), Column(f"chose_{key}", f"Chose {key}", shares, 0, True)]
@@ -108,7 +80,7 @@ def _rekeyed(analysis: Analysis) -> Table:
         "The points that each student would have with the key that looks right. Nothing has been changed.",
         (
             Column("name", "Student", [analysis.scores.cases[i] for i in rows.tolist()]),
-            Column("points", "With new key", points, 2 if (points % 1).any() else 0),
+            marks_column("points", "With new key", points),
         ),
         "students",
         joins="students",
@@ -135,7 +107,7 @@ def _charts(analysis: Analysis) -> Iterator[Chart]:
             Axis("Chose it", 0, 1, as_percent=True),
             tuple(
                 Series(
-                    shortened(item.options[i], _LONGEST_OPTION) + (" (key)" if item.credited[i] else ""),
+                    shortened(item.options[i]) + (" (key)" if item.credited[i] else ""),
                     "line",
                     _THIRDS,
                     shares[i],

@@ -6,6 +6,7 @@ import numpy as np
 
 from alphasheet.findings import Finding, Remedy, Severity
 from alphasheet.report.analysis import Analysis
+from alphasheet.report.kinds import QUESTIONNAIRE
 from alphasheet.report.parts import Section
 from alphasheet.wording import counted, listed
 
@@ -55,10 +56,10 @@ def _on_blanks(analysis: Analysis) -> Iterator[Finding]:
 def _on_options(analysis: Analysis) -> Iterator[Finding]:
     """The numbers of the options chosen look like ratings, but have next to nothing in common."""
     scores = analysis.scores
-    bare = scores.kind == "questionnaire" and scores.maxima is None and not scores.scales
+    bare = analysis.kind is QUESTIONNAIRE and scores.maxima is None and not scores.scales
     if (
         not bare
-        or analysis.parts
+        or analysis.unlinked
         or analysis.maxima.max() > _MOST_OPTIONS
         or len(analysis.used) < _MOST_OPTIONS
     ):

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from operator import attrgetter
 
 import numpy as np
 
@@ -11,35 +10,33 @@ from alphasheet.arrays import Floats
 from alphasheet.core.dimensions import FEWEST_ITEMS
 from alphasheet.findings import Finding, Remedy, Severity
 from alphasheet.reading.scores import turned_over
+from alphasheet.report import apa
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.partition import (
+from alphasheet.report.figures.headline import grade, reliability
+from alphasheet.report.figures.partition import (
     LEAST_GENERAL,
     can_be_divided,
     dimension_columns,
-    divided,
+    has_distinct_scales,
     has_wording_factor,
+    multidimensional,
     omega_hierarchical,
     opposed,
     scales,
-    several,
     stated_columns,
-    total_scales,
-    undivided,
 )
-from alphasheet.report.parts import Column, Section, Table
-from alphasheet.report.sections import paper
-from alphasheet.report.sections.advice import reversing
-from alphasheet.report.sections.headline import grade, reliability
-from alphasheet.report.sections.scale_figures import (
+from alphasheet.report.figures.scales import (
     BY_SCALE,
-    LONGEST_NAME,
     ScaleFigures,
-    correlations,
-    for_a_paper,
     heterotrait_ratios,
+    reports_each_scale,
+    scale_correlations,
     scale_figures,
 )
-from alphasheet.report.waves import waves
+from alphasheet.report.figures.waves import waves
+from alphasheet.report.kinds import QUESTIONNAIRE
+from alphasheet.report.parts import Column, Place, Section, Table
+from alphasheet.report.phrases import interval_columns, reversing
 from alphasheet.wording import listed, percent, short_names, shortened, shown
 
 
@@ -50,25 +47,30 @@ def section(analysis: Analysis) -> Section:
     findings = [*_verdict(analysis, figures), *_wording(analysis), *_mixed(analysis), *_blanks(analysis)]
     tables = [_scales_table(analysis, figures)]
     ratios, waiting = None, any(scale.against for scale in figures)
-    if len(figures) > 1 and for_a_paper(analysis):
+    if len(figures) > 1 and reports_each_scale(analysis):
         tables.append(_correlations_table(figures))
     if waiting:
         tables.insert(1, _if_reversed(_scales_table(analysis, _keyed(figures))))
         if len(figures) > 1:
             tables.append(_if_reversed(_correlations_table(_keyed(figures))))
-    if len(scales(analysis)) > 1 and for_a_paper(analysis):
+    if len(scales(analysis)) > 1 and reports_each_scale(analysis):
         ratios = heterotrait_ratios(analysis)
         tables.append(_htmt_table([scale.name for scale in scales(analysis)], ratios))
-    apa = None
-    if analysis.scores.kind == "questionnaire" and waiting:
+    sentence = None
+    if analysis.kind is QUESTIONNAIRE and waiting:
         findings.append(
             Finding("apa", "The sentence for a paper follows once no item runs against its scale.")
         )
-    elif paper.is_ready(analysis) and not waves(analysis):  # which have theirs, for each wave
-        tables += paper.tables(analysis, figures)
-        if apa := paper.sentence(analysis, figures, len(analysis.rows)) or None:
-            findings.append(Finding("apa", f"For a paper: {apa}", Severity.ADVICE))
-    fields = {"scales": figures, "scale_correlations": correlations(figures), "htmt": ratios, "apa": apa}
+    elif apa.is_ready(analysis) and not waves(analysis):  # which have theirs, for each wave
+        tables += apa.tables(analysis, figures)
+        sentence = apa.sentence(analysis, figures, len(analysis.rows)) or None
+        findings += apa.for_a_paper(sentence)
+    fields = {
+        "scales": figures,
+        "scale_correlations": scale_correlations(figures),
+        "htmt": ratios,
+        "apa": sentence,
+    }
     return Section(general | fields, tuple(findings), tuple(tables))
 
 
@@ -77,7 +79,7 @@ def _keyed(figures: Sequence[ScaleFigures]) -> list[ScaleFigures]:
 
 
 def _short(names: Sequence[str], most: int) -> str:
-    return listed((shortened(name, LONGEST_NAME) for name in names), most)
+    return listed((shortened(name) for name in names), most)
 
 
 def _items(analysis: Analysis, names: Sequence[str], most: int) -> str:
@@ -94,16 +96,16 @@ def _parts(analysis: Analysis, figures: Sequence[ScaleFigures]) -> str:
 def _verdict(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Iterator[Finding]:
     """Where the whole has a verdict, the headline gives it, and the items' section says what to reverse."""
     parts, general = [scale for scale in figures if not scale.is_total], omega_hierarchical(analysis)
-    if several(analysis):
+    if multidimensional(analysis):
         yield from _apart(analysis, figures, parts)
-    elif divided(analysis):
+    elif has_distinct_scales(analysis):
         text = (
             f"The items fall into {len(parts)} related parts: {_parts(analysis, parts)}. Their total stands, "
             f"since most of its variance is what they share (hierarchical omega is {shown(general)}). "
             f"Taken alone, reliability is {_graded(parts)}."
         )
         yield Finding("scales", text, Severity.VERDICT)
-    elif analysis.scores.kind == "questionnaire" and len(parts) > 1:
+    elif analysis.kind is QUESTIONNAIRE and len(parts) > 1:
         text = "The scales agree so closely that they measure one thing. Taken alone, reliability is"
         yield Finding("scales", f"{text} {_graded(parts)}.", Severity.VERDICT)
 
@@ -138,12 +140,12 @@ def _apart(
 def _opposite_parts(analysis: Analysis, parts: Sequence[ScaleFigures]) -> Finding | None:
     """Two parts that pull against each other may be one scale, half of it worded negatively."""
     scores = analysis.scores
-    if scores.kind != "questionnaire" or len(parts) != 2 or stated_columns(analysis) or scores.reversed:
+    if analysis.kind is not QUESTIONNAIRE or len(parts) != 2 or stated_columns(analysis) or scores.reversed:
         return None
-    if not (r := correlations(parts)[0, 1]) < 0:
+    if not (r := scale_correlations(parts)[0, 1]) < 0:
         return None
     larger, smaller = sorted(parts, key=lambda scale: -len(scale.items))
-    total = reliability(undivided(turned_over(scores, smaller.items), analysis)).estimate
+    total = reliability(analysis.as_scale(turned_over(scores, smaller.items))).estimate
     text = (
         f"{smaller.name} runs opposite to {larger.name} (they correlate at {shown(r)}), as a wording factor "
         f"does. With it reversed, the total would have a reliability of {shown(total)} and a hierarchical "
@@ -154,7 +156,7 @@ def _opposite_parts(analysis: Analysis, parts: Sequence[ScaleFigures]) -> Findin
 
 
 def _wording(analysis: Analysis) -> Iterator[Finding]:
-    if can_be_divided(analysis) and not divided(analysis) and has_wording_factor(analysis):
+    if can_be_divided(analysis) and not has_distinct_scales(analysis) and has_wording_factor(analysis):
         text = (
             "The reversed items form a wording factor, which is common, and no second thing measured. "
             f"Hierarchical omega, which counts it as error, is {shown(omega_hierarchical(analysis))}."
@@ -166,7 +168,7 @@ def _graded(figures: Sequence[ScaleFigures]) -> str:
     """From the best down: "good for N (0.81); acceptable for E (0.76) and C (0.73)"."""
     by_grade: dict[str, list[str]] = {}
     for scale in sorted(figures, key=lambda scale: -np.nan_to_num(scale.reliability.estimate, nan=-math.inf)):
-        name, value = shortened(scale.name, LONGEST_NAME), scale.reliability.estimate
+        name, value = shortened(scale.name), scale.reliability.estimate
         word, entry = (
             ("undefined", name) if math.isnan(value) else (grade(value)[0], f"{name} ({shown(value)})")
         )
@@ -194,7 +196,7 @@ def _mixed(analysis: Analysis) -> Iterator[Finding]:
             apart = listed((f"({_items(analysis, names, 3)})" for names in groups), 5)
             yield Finding(
                 "mixed-scale",
-                f"The items of {shortened(name, LONGEST_NAME)} measure {len(groups)} different things: "
+                f"The items of {shortened(name)} measure {len(groups)} different things: "
                 f"{apart}. Consider a scale for each.",
                 Severity.ADVICE,
                 analysis.names(columns),
@@ -204,46 +206,41 @@ def _mixed(analysis: Analysis) -> Iterator[Finding]:
 def _blanks(analysis: Analysis) -> Iterator[Finding]:
     """Why a scale lacks a figure, each reason once."""
     where: dict[str, list[str]] = {}
-    for scale in (*scales(analysis), *total_scales(analysis)):
-        if scale.analysis is not analysis:
-            for reason in dict.fromkeys(problem.text for problem in scale.analysis.problems):
-                where.setdefault(reason, []).append(scale.name)
+    for figures in scale_figures(analysis):
+        for reason in figures.reasons:
+            where.setdefault(reason, []).append(figures.name)
     present = {scale.name for scale in scales(analysis)}
     if absent := [name for name in stated_columns(analysis) if name not in present]:
         where["No reliability, which takes two or more items that vary, linked by people in common."] = absent
     for reason, names in where.items():
-        yield Finding("undefined", f"{_short(names, 8)}: {reason}")
+        is_the_whole = scales(analysis)[0].analysis is analysis
+        yield Finding("undefined", reason if is_the_whole else f"{_short(names, 8)}: {reason}")
 
 
 def _scales_table(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
-    def column(key: str, heading: str, decimals: int | None = 2) -> Column:
-        return Column(key.replace(".", "_"), heading, list(map(attrgetter(key), figures)), decimals)
-
-    def with_interval(key: str, heading: str) -> list[Column]:
-        return [
-            column(f"{key}.estimate", heading),
-            column(f"{key}.low", "Low"),
-            column(f"{key}.high", "High"),
-        ]
-
-    ratings = analysis.scores.kind == "questionnaire"
-    noun = "Scale" if ratings else "Topic" if stated_columns(analysis) else "Part"
+    noun = analysis.kind.stated_scale if stated_columns(analysis) else analysis.kind.found_scale
     columns = [
-        column("name", noun, None),
+        Column.of(figures, "name", noun),
         Column("items", "Items", [len(scale.items) for scale in figures], 0),
-        *(column("n", "n", 0), column("mean", "Mean"), column("sd", "SD")),
+        Column.of(figures, "n", "n", 0),
+        Column.of(figures, "mean", "Mean", 2),
+        Column.of(figures, "sd", "SD", 2),
     ]
-    if for_a_paper(analysis):
-        columns += with_interval("alpha", "Alpha") + with_interval("omega", "Omega")
-        columns += [column(name, entry.title) for name, entry in BY_SCALE.items()]
+    if reports_each_scale(analysis):
+        columns += interval_columns("alpha", "Alpha", [scale.alpha for scale in figures])
+        columns += interval_columns("omega", "Omega", [scale.omega for scale in figures])
+        columns += [Column.of(figures, name, entry.title, 2) for name, entry in BY_SCALE.items()]
     else:
-        columns += with_interval("reliability", "Reliability")
-    score, level = "mean answer" if ratings else "points", percent(analysis.request.resampling.confidence)
-    caption = f"Mean and SD are of each {analysis.person}'s {score}; low and high are the {level} interval."
+        columns += interval_columns("reliability", "Reliability", [scale.reliability for scale in figures])
+    caption = (
+        f"Mean and SD are of each {analysis.person}'s {analysis.kind.scale_score}; low and high are the "
+        f"{percent(analysis.confidence)} interval."
+    )
     if waves(analysis):
         caption += " Each row of every wave counts here, so quote the figures of each wave."
     title = "Reliability of each topic" if noun == "Topic" else f"{noun}s"
-    return Table("scales", title, caption, tuple(columns), "summary" if for_a_paper(analysis) else "details")
+    place: Place = "summary" if reports_each_scale(analysis) else "details"
+    return Table("scales", title, caption, tuple(columns), place)
 
 
 def _matrix(key: str, title: str, caption: str, names: Sequence[str], matrix: Floats) -> Table:
@@ -260,7 +257,7 @@ def _correlations_table(figures: Sequence[ScaleFigures]) -> Table:
         "Correlations between scales",
         "Pearson's correlation of each two scale scores, over those who have both.",
         [scale.name for scale in figures],
-        correlations(figures),
+        scale_correlations(figures),
     )
 
 

@@ -3,8 +3,7 @@
 import numpy as np
 
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.partition import (
-    can_be_divided,
+from alphasheet.report.figures.partition import (
     dimension_columns,
     dimension_names,
     dimensions,
@@ -17,8 +16,6 @@ _COMPONENTS_SHOWN = 10
 
 def section(analysis: Analysis) -> Section:
     shares = tuple(analysis.best.scree.tolist())
-    if not can_be_divided(analysis):
-        return Section({"scree": shares})
     found = dimensions(analysis)
     shown = min(len(found.eigenvalues), max(_COMPONENTS_SHOWN, len(found.groups) + 2))
     numbers, eigenvalues, chance = range(1, shown + 1), found.eigenvalues[:shown], found.chance[:shown]

@@ -6,18 +6,20 @@ from functools import partial
 
 import numpy as np
 
-from alphasheet.report import measured
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.grouping import grouping
-from alphasheet.report.partition import several
+from alphasheet.report.figures import measured
+from alphasheet.report.figures.cuts import step
+from alphasheet.report.figures.decisions import grading, passing
+from alphasheet.report.figures.grouping import grouping
+from alphasheet.report.figures.measured import knows_the_maxima
+from alphasheet.report.figures.partition import multidimensional
+from alphasheet.report.figures.scales import scale_figures
+from alphasheet.report.figures.students import students
+from alphasheet.report.figures.targets import MOST_TARGETS, Target, shortfalls, targets
+from alphasheet.report.figures.topics import topic_columns
+from alphasheet.report.kinds import QUESTIONNAIRE, TEST
 from alphasheet.report.parts import Column, Section, Slip, Table
-from alphasheet.report.sections.cuts import knows_the_maxima, step
-from alphasheet.report.sections.grades import grading
-from alphasheet.report.sections.pass_mark import decisions
-from alphasheet.report.sections.scale_figures import scale_figures
-from alphasheet.report.sections.students import students
-from alphasheet.report.sections.targets import MOST_TARGETS, Target, shortfalls, targets
-from alphasheet.report.topics import question_names, run_together, topic_columns
+from alphasheet.report.phrases import question_names, run_together
 from alphasheet.wording import listed
 
 
@@ -30,9 +32,9 @@ def section(analysis: Analysis) -> Section:
 def _slips(analysis: Analysis) -> Iterator[Slip]:
     """Class by class, and within one as the table has them."""
     scores, classes = analysis.scores, {}
-    by_scale = scores.kind == "questionnaire" and not analysis.parts and several(analysis)
+    by_scale = analysis.kind is QUESTIONNAIRE and not analysis.unlinked and multidimensional(analysis)
     fill = partial(_by_scale, analysis) if by_scale else _Marks(analysis).slip
-    absent = np.zeros(len(scores.cases), bool) if scores.absent is None else scores.absent
+    absent = analysis.absent
     rows, order = np.union1d(analysis.rows, np.flatnonzero(absent)), np.zeros(len(absent), np.intp)
     if column := next((each for each in scores.background if each.role == "group"), None):
         by = grouping(column, rows)
@@ -65,14 +67,15 @@ class _Marks:
     """The mark that decides is the one that is written and drawn, with its band about it."""
 
     def __init__(self, analysis: Analysis) -> None:
-        found, scores = students(analysis), analysis.scores
-        self.analysis, self.decided, self.graded = analysis, decisions(analysis), grading(analysis)
+        found = students(analysis)
+        self.analysis, self.passed, self.graded = analysis, passing(analysis), grading(analysis)
         self.marks, self.possible = found.marks.tolist(), found.possible.tolist()
+        self.to_next = self.graded.to_next(found.marks) if self.graded else np.zeros(0)
         self.is_out_of, self.size = knows_the_maxima(analysis), step(found.marks) or 0.1
         ends = (found.as_sat(end) + found.marks - found.fair for end in (found.low, found.high))
         self.lows, self.highs = (end.tolist() for end in ends)
         self.floor = min(float(np.nansum(np.fmin(analysis.minima, 0))), 0)
-        self.targets = targets(analysis) if scores.kind == "test" and not analysis.parts else None
+        self.targets = targets(analysis) if analysis.kind is TEST and not analysis.unlinked else None
         self.questions = question_names(analysis)
         self.topic_of = {j: name for name, at in topic_columns(analysis).items() for j in at.tolist()}
 
@@ -91,7 +94,7 @@ class _Marks:
         out_of = f"of {_shown(possible)}" if self.is_out_of else "points"
         return blank(
             mark=f"{_shown(mark, decimals)} {out_of}",
-            grade=self._grade(self.graded.placed.levels[i]) if self.graded else "",
+            grade=self._grade(self.graded.levels[i]) if self.graded else "",
             sentences=tuple(sentences),
             ends=(_shown(bottom), _shown(top) if self.is_out_of else ""),
             band=band,
@@ -100,8 +103,8 @@ class _Marks:
 
     def _decimals(self, i: int) -> int:
         """Enough that a mark which falls short is not shown as the pass mark."""
-        if self.decided and not self.decided.levels[i]:
-            mark, needed = self.marks[i], self.decided.needed[i]
+        if self.passed and not self.passed.levels[i]:
+            mark, needed = self.marks[i], self.passed.cuts.needed[i, 0]
             return next(
                 (places for places in range(2, 9) if _shown(mark, places) != _shown(needed, places)), 9
             )
@@ -109,23 +112,19 @@ class _Marks:
 
     def _grade(self, level: int) -> str:
         assert self.graded
-        name = self.graded.names[level]
+        name = self.graded.cuts.names[level]
         return f"Grade {name}" if len(name) <= 2 else name
 
     def _results(self, i: int, decimals: int) -> Iterator[str]:
-        if self.decided:
-            result = "You passed" if self.decided.levels[i] else "You did not pass"
-            yield f"{result}. The pass mark is {_shown(self.decided.needed[i], decimals)}."
-        if self.graded and (short := self.graded.to_next[i]) <= self.possible[i] - self.marks[i]:
+        if self.passed:
+            result = "You passed" if self.passed.levels[i] else "You did not pass"
+            yield f"{result}. The pass mark is {_shown(self.passed.cuts.needed[i, 0], decimals)}."
+        if self.graded and (short := self.to_next[i]) <= self.possible[i] - self.marks[i]:
             more = "1 more mark" if short == 1 else f"{_shown(max(short, 0.01))} more marks"
-            yield f"{more} would have given you {self._grade(self.graded.placed.levels[i] + 1)}."
+            yield f"{more} would have given you {self._grade(self.graded.levels[i] + 1)}."
         if (found := students(self.analysis)).by_fair and _shown(found.points[i]) != _shown(self.marks[i]):
-            cause = (
-                "how strict your markers"
-                if self.analysis.scores.kind == "markers"
-                else "how hard your questions"
-            )
-            yield f"You earned {_shown(found.points[i])}, and your mark allows for {cause} were."
+            luck = self.analysis.kind.your_luck
+            yield f"You earned {_shown(found.points[i])}, and your mark allows for {luck}."
 
     def _work_on(self, i: int, target: Target) -> str:
         if (j := target.column) is None:

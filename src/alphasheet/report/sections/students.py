@@ -1,250 +1,199 @@
-"""Each student's points, their fair score, and its band."""
+"""The lists of students, with what they came for first: the mark, the grade and the pass."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from alphasheet.arrays import Bools, Floats, Ints
-from alphasheet.errors import UndefinedError
+from alphasheet.arrays import Floats
 from alphasheet.findings import Finding
-from alphasheet.report import measured
-from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.partition import several
-from alphasheet.report.parts import Column, Section, Table
-from alphasheet.report.render.json import Records
-from alphasheet.report.topics import topic_columns
+from alphasheet.report.analysis import Analysis
+from alphasheet.report.figures import measured
+from alphasheet.report.figures.cuts import NO_RESULT
+from alphasheet.report.figures.decisions import Placing, grading, passing
+from alphasheet.report.figures.partition import multidimensional
+from alphasheet.report.figures.scales import scale_figures
+from alphasheet.report.figures.standing import share
+from alphasheet.report.figures.students import Students, students
+from alphasheet.report.figures.targets import targets
+from alphasheet.report.figures.topics import topic_columns
+from alphasheet.report.kinds import MARKERS, QUESTIONNAIRE
+from alphasheet.report.parts import Column, Section, Table, marks_column
+from alphasheet.report.phrases import question_names, undefined
 from alphasheet.wording import counted, named, percent
 
-_DRAW_THAT_MATTERS = 0.025  # of the marks sat for: half a mark in twenty
-_RESULTS = (
-    "pass_chance",
-    "passed",
-    "grade",
-    "to_next_grade",
-    "lower_grade_chance",
-    "higher_grade_chance",
-    "work_on",
-)
-_ESTIMATED = ("capability", "score", "low", "high", "error")
+_MARKS = ("points", "possible", "draw", "fair")  # the columns that come before the grade and the pass
 
 
-@dataclass(frozen=True, eq=False)
-class Students(Records):
-    """An entry for each student who has a score. From markers, points and scores are mean marks."""
+def section(analysis: Analysis) -> Section:
+    tables = []
+    if not analysis.unlinked or grading(analysis) or passing(analysis):  # each linked set has its own list
+        tables.append(main_table(analysis))
+    if topic_columns(analysis):
+        tables.append(_topics_table(analysis))
+    elif scale_figures(analysis):
+        tables.append(_scales_table(analysis))
+    return Section({"students": _with_results(analysis)}, tuple(_notes(analysis)), tuple(tables))
 
-    rows: Ints  # where each is in the scores
-    names: Sequence[str]
-    answered: Ints
-    points: Floats  # earned
-    possible: Floats  # the marks that they sat for
-    out_of: float  # the marks of all items
-    topics: Mapping[str, tuple[Floats, Floats]]  # the points earned and possible in each
-    absent: Bools  # from a whole paper, and so without a result
-    by_fair: bool  # whether the fair marks decide, as the user may ask
-    capability: Floats
-    score: Floats  # the points, and what is expected on the items that they were not given
-    low: Floats
-    high: Floats
-    error: Floats  # the standard error of the score
-    # In a report with a pass mark, or with grades. None is for a student who has no result.
-    passed: Sequence[bool | None] | None = None
-    pass_chance: Floats | None = None
-    grade: Sequence[str | None] | None = None
-    to_next_grade: Floats | None = None
-    lower_grade_chance: Floats | None = None
-    higher_grade_chance: Floats | None = None
-    work_on: Sequence[Sequence[str]] | None = None  # in a report with topics: up to three, or questions
 
-    def as_sat(self, scores: Floats) -> Floats:
-        """Scores over all items, as marks out of those that each student sat for."""
-        return scores * (self.possible / self.out_of if self.out_of > 0 else np.nan)
-
-    @property
-    def usual(self) -> float:
-        """The marks that the middle student sat for."""
-        possible = self.possible if self.absent.all() else self.possible[~self.absent]
-        return float(np.sort(possible)[len(possible) // 2])
-
-    @property
-    def fair(self) -> Floats:
-        return np.where(self.possible == self.out_of, self.score, self.as_sat(self.score))
-
-    @property
-    def marks(self) -> Floats:
-        """What passes and grades go by. NaN for a student who has no result."""
-        marks = np.where(np.isnan(self.fair), self.points, self.fair) if self.by_fair else self.points
-        return np.where(self.absent, np.nan, marks)
-
-    @property
-    def draws(self) -> list[str]:
-        """Whether each student's items were harder or easier than the whole, by enough to matter."""
-        gains, least = np.where(self.absent, 0, self.fair - self.points), _DRAW_THAT_MATTERS * self.possible
-        return list(np.select([gains > least, gains < -least], ["hard", "easy"], "").tolist())
-
-    def figures(self) -> dict[str, Any]:
-        names = ("answered", "capability", "score", "low", "high", "points", "possible", "fair", "error")
-        return {name: getattr(self, name) for name in names}
-
-    def columns(self) -> Mapping[str, Any]:
-        by_topic = zip(*(points.tolist() for points, _ in self.topics.values()), strict=True)
-        topics = {"topics": [dict(zip(self.topics, each, strict=True)) for each in by_topic]}
-        results = {
-            name: [None] * len(self.rows) if getattr(self, name) is None else getattr(self, name)
-            for name in _RESULTS
-        }
-        return {"name": list(self.names), **self.figures(), **results, "absent": self.absent.tolist()} | (
-            topics if self.topics else {}
+def _with_results(analysis: Analysis) -> Students:
+    found = students(analysis)
+    if graded := grading(analysis):
+        found = replace(
+            found,
+            grade=[None if level == NO_RESULT else graded.cuts.names[level] for level in graded.levels],
+            to_next_grade=graded.to_next(found.marks),
+            lower_grade_chance=graded.lower,
+            higher_grade_chance=graded.higher,
         )
-
-
-@once
-def _earned(analysis: Analysis) -> Students:
-    """The facts, with every estimate blank."""
-    scores, rows, given = analysis.scores, analysis.rows, analysis.given[analysis.rows]
-    values = scores.values if len(rows) == len(scores.values) else scores.values[rows]
-    sat = given if scores.unexplained is None else given | scores.unexplained[rows]
-    # A question that everyone left blank still has its marks.
-    marks = np.where(sat.any(axis=0), np.nan_to_num(measured.maxima(analysis)), 0)
-
-    def totals(at: slice | Ints) -> tuple[Floats, Floats]:
-        had = sat[:, at]
-        possible = np.where(had[:, marks[at] != 0].all(axis=1), marks[at].sum(), had @ marks[at])
-        return values[:, at].sum(axis=1, where=given[:, at]), possible
-
-    answered, out_of, (points, possible) = given.sum(axis=1), float(marks.sum()), totals(slice(None))
-    if scores.kind == "markers":
-        points, out_of, possible = points / answered, marks.max(), np.full(len(rows), marks.max())
-    if scores.skipped is not None:
-        answered -= scores.skipped[rows].sum(axis=1)
-    topics = {topic: totals(at) for topic, at in topic_columns(analysis).items()}
-    names = scores.cases if len(rows) == len(scores.cases) else [scores.cases[i] for i in rows.tolist()]
-    blanks = np.full((len(_ESTIMATED), len(rows)), np.nan)
-    absent = np.zeros(len(rows), bool) if scores.absent is None else scores.absent[rows]
-    by_fair = analysis.request.decide_by == "fair"
-    return Students(rows, names, answered, points, possible, out_of, topics, absent, by_fair, *blanks)
-
-
-def scored(analysis: Analysis) -> Students:
-    """Fails where the report would leave the scores blank."""
-    found, earned = measured.measurement(analysis), _earned(analysis)
-    paper, rows, at = found.paper, measured.rows(analysis), measured.columns(analysis)
-    among, unexplained = earned.rows.searchsorted(rows), analysis.scores.unexplained
-    weights = np.zeros(len(analysis.scores.items))
-    weights[analysis.used] = analysis.best.component
-    capability = np.nan_to_num(paper.values) @ weights[at] + found.expected(~paper.given, weights[at])
-    totals = found.totals / measured.unit(analysis)
-    if analysis.scores.kind == "markers":
-        score = totals
-    elif unexplained is None:
-        score = earned.points[among] + found.predicted
-    else:
-        score = earned.points[among] + found.expected(~paper.given & ~unexplained[np.ix_(rows, at)])
-    # A bonus moves the band with the score, and so does a blank that earns nothing.
-    band = found.band(analysis.request.resampling.confidence)
-    low, high = (each / measured.unit(analysis) + score - totals for each in (band.low, band.high))
-    floor, error = min(paper.lowest.sum(), 0), band.error / measured.unit(analysis)
-    figures = np.full((len(_ESTIMATED), len(earned.rows)), np.nan)
-    figures[:, among] = capability, score, low.clip(floor, score), high.clip(score), error
-    estimates: dict[str, Any] = dict(zip(_ESTIMATED, figures, strict=True))
-    return replace(earned, **estimates)
-
-
-@once
-def students(analysis: Analysis) -> Students:
-    try:
-        return scored(analysis)
-    except UndefinedError as error:
-        if not analysis.parts:
-            analysis.undefined(str(error))
-        return _earned(analysis)
-
-
-def students_table(found: Students) -> Table:
-    """As STUDENT_SCORES gives it, whose columns keep their places."""
-    return Table(
-        "students",
-        "Students",
-        "Score is the points, plus what is expected on items that the student was not given. The fair mark "
-        "is that score out of the marks sat for.",
-        (
-            Column("name", "Student", found.names),
-            Column("answered", "Answered", found.answered, 0),
-            Column("score", "Score", found.score, 1),
-            Column("low", "Low", found.low, 1),
-            Column("high", "High", found.high, 1),
-            Column("capability", "Capability", found.capability, 2),
-            Column("points", "Points", found.points, decimals_of(found.points)),
-            Column("possible", "Out of", found.possible, decimals_of(found.possible)),
-            Column("fair", "Fair mark", found.fair, 1),
-        ),
-        "students",
-        joins="students",
-    )
-
-
-def decimals_of(marks: Floats) -> int:
-    exact = (places for places in (0, 1) if np.allclose(marks, marks.round(places), rtol=0, equal_nan=True))
-    return next(exact, 2)
-
-
-def _table(analysis: Analysis) -> Table:
-    """Points come first, and a fair score only where it differs from them."""
-    found, kind = students(analysis), analysis.scores.kind
-    whole = students_table(found)
-    column = {each.key: each for each in whole.columns}
-    column["draw"] = Column("draw", "Draw", found.draws)
-    for key in ("fair", "score", "low", "high", "capability"):
-        column[key] = replace(column[key], values=np.where(found.absent, np.nan, column[key].values))
-    band = f"Low and high hold the true score, {percent(analysis.request.resampling.confidence)} of the time."
-    headings = {}
-    if kind == "questionnaire" and several(analysis):  # a total over its scales means nothing
-        keys, caption, band = "answered", "Each has a score on every scale, and none on the whole.", ""
-    elif kind == "markers":
-        keys, headings = "points score low high", {"points": "Mean mark", "score": "Adjusted mark"}
-        caption = "The adjusted mark allows for how strict each student's markers were."
-    elif kind == "questionnaire":
-        keys = "answered score low high capability"
-        caption = "The score is the total, in which a blank counts as what the other answers suggest."
-    elif (found.possible != found.out_of)[~found.absent].any():
-        keys = "points possible draw fair score low high answered capability"
-        caption = (
-            f"Points are as earned. The score, out of {found.out_of:g}, adds what is expected on the items "
-            "that a student was not given. The fair mark is that score out of the marks sat for."
-        )
-    else:
-        keys = "points possible low high answered capability"
-        caption = "Points are as earned."
-    background = [
-        Column(f"{each.role}_{i}", each.name, [each.labels[row] for row in found.rows.tolist()])
-        for i, each in enumerate(analysis.scores.background)
-        if each.role != "other"
-    ]
-    figures = [replace(column[key], heading=headings.get(key, column[key].heading)) for key in keys.split()]
-    person = analysis.person.capitalize()
-    return replace(
-        whole,
-        title=f"{person}s",
-        caption=f"{caption} {band}".strip(),
-        columns=(replace(column["name"], heading=person), *background, *figures),
-    )
+    if placed := passing(analysis):
+        passed = [None if level == NO_RESULT else level == 1 for level in placed.levels.tolist()]
+        found = replace(found, passed=passed, pass_chance=placed.pass_chance)
+    if topic_columns(analysis):
+        found = replace(found, work_on=[[target.name for target in own] for own in targets(analysis)])
+    return found
 
 
 def _notes(analysis: Analysis) -> Iterator[Finding]:
     if extra := analysis.names(np.flatnonzero(measured.bonus(analysis))):
         text = f"Taken as a bonus, which counts only for those who have it: {named(extra)}."
         yield Finding("bonus", text, items=extra)
-    if (absent := analysis.scores.absent) is not None and absent.any():
+    if absent := int(analysis.absent.sum()):
         text = (
-            f"No result for {counted(int(absent.sum()), analysis.person)} who missed a paper. They count in "
-            "no pass rate, grade or figure of the marks."
+            f"No result for {counted(absent, analysis.person)} who missed a paper. They count in no pass "
+            "rate, grade or figure of the marks."
         )
         yield Finding("absent", text)
     if students(analysis).by_fair:
         yield Finding("decided-fairly", "As asked, the fair marks decide, and not the points earned.")
+    yield from undefined(students(analysis).reasons)
 
 
-def section(analysis: Analysis) -> Section:
-    tables = () if analysis.parts else (_table(analysis),)
-    return Section({"students": students(analysis)}, tuple(_notes(analysis)), tables)
+def _table(analysis: Analysis, key: str, title: str, caption: str, columns: Iterable[Column]) -> Table:
+    names = Column("name", analysis.person.capitalize(), students(analysis).names)
+    return Table(key, title, caption, (names, *columns), "students", joins="students")
+
+
+def _columns(found: Students) -> dict[str, Column]:
+    """In the order of STUDENT_SCORES."""
+    columns = (
+        Column("answered", "Answered", found.answered, 0),
+        Column("score", "Score", found.score, 1),
+        Column("low", "Low", found.low, 1),
+        Column("high", "High", found.high, 1),
+        Column("capability", "Capability", found.capability, 2),
+        marks_column("points", "Points", found.points),
+        marks_column("possible", "Out of", found.possible),
+        Column("fair", "Fair mark", found.fair, 1),
+    )
+    return {column.key: column for column in columns}
+
+
+def students_table(found: Students) -> Table:
+    """As STUDENT_SCORES gives it, whose columns keep their places."""
+    columns = (Column("name", "Student", found.names), *_columns(found).values())
+    return Table("students", "Students", "", columns, "students", joins="students")
+
+
+def _worth_showing(analysis: Analysis) -> tuple[str, str]:
+    """The keys of the columns, and how to read them. A fair score is shown only if it is not the points."""
+    found = students(analysis)
+    band = f"Low and high hold the true score, {percent(analysis.confidence)} of the time."
+    if analysis.unlinked:
+        return "points possible", "Points are as earned."
+    if analysis.kind is MARKERS:
+        caption = "The adjusted mark allows for how strict each student's markers were."
+        return "points score low high", f"{caption} {band}"
+    if analysis.kind is QUESTIONNAIRE and multidimensional(analysis):
+        return "answered", "Each has a score on every scale, and none on the whole."
+    if analysis.kind is QUESTIONNAIRE:
+        caption = "The score is the total, in which a blank counts as what the other answers suggest."
+        return "answered score low high capability", f"{caption} {band}"
+    if (found.possible != found.out_of)[~found.absent].any():
+        caption = (
+            f"Points are as earned. The score, out of {found.out_of:g}, adds what is expected on the items "
+            "that a student was not given. The fair mark is that score out of the marks sat for."
+        )
+        return "points possible draw fair score low high answered capability", f"{caption} {band}"
+    answered = "answered" if len(np.unique(found.answered[~found.absent])) > 1 else ""
+    return f"points possible low high {answered} capability", f"Points are as earned. {band}"
+
+
+def main_table(analysis: Analysis) -> Table:
+    found, (keys, caption) = students(analysis), _worth_showing(analysis)
+    known = _columns(found) | {"draw": Column("draw", "Draw", found.draws)}
+    for key in ("fair", "score", "low", "high", "capability"):
+        known[key] = replace(known[key], values=np.where(found.absent, np.nan, known[key].values))
+    if analysis.kind is MARKERS:
+        known["points"] = replace(known["points"], heading="Mean mark")
+        known["score"] = replace(known["score"], heading="Adjusted mark")
+    columns = [
+        Column(f"{each.role}_{i}", each.name, [each.labels[row] for row in found.rows.tolist()])
+        for i, each in enumerate(analysis.scores.background)
+        if each.role != "other"
+    ]
+    columns += [known[key] for key in keys.split() if key in _MARKS]
+    if graded := grading(analysis):
+        columns += _grade_columns(graded, found.marks)
+        caption += (
+            " To next is the marks short of the next grade. The chances are that the true score, with luck "
+            "set aside, is in a lower or a higher grade."
+        )
+    borderline = []
+    if placed := passing(analysis):
+        columns += _pass_columns(placed)
+        caption += (
+            " Pass chance is how likely the true score, with luck set aside, is to reach the pass mark."
+        )
+        borderline = np.flatnonzero(placed.borderline).tolist()
+    columns += [known[key] for key in keys.split() if key not in _MARKS]
+    table = _table(analysis, "students", f"{analysis.person.capitalize()}s", caption, columns)
+    return replace(table, marks={(i, "result"): "flagged" for i in borderline})
+
+
+def _grade_columns(graded: Placing, marks: Floats) -> list[Column]:
+    return [
+        Column("grade", "Grade", graded.results),
+        marks_column("to_next", "To next", graded.to_next(marks)),
+        Column("lower_chance", "Chance lower", graded.lower, 0, as_percent=True),
+        Column("higher_chance", "Chance higher", graded.higher, 0, as_percent=True),
+    ]
+
+
+def _pass_columns(placed: Placing) -> list[Column]:
+    results = [
+        f"Borderline {result.lower()}" if is_borderline else result
+        for result, is_borderline in zip(placed.results, placed.borderline.tolist(), strict=True)
+    ]
+    chances = Column("pass_chance", "Pass chance", placed.pass_chance, 0, as_percent=True)
+    return [Column("result", "Result", results), chances]
+
+
+def _topics_table(analysis: Analysis) -> Table:
+    questions = question_names(analysis)
+    work_on = [
+        ", ".join([name if column is None else questions[column] for name, column in own])
+        for own in targets(analysis)
+    ]
+    columns = [
+        Column(f"topic_{i}", topic, share(points, possible), 0, as_percent=True)
+        for i, (topic, (points, possible)) in enumerate(students(analysis).topics.items())
+    ]
+    columns.append(Column("work_on", "To work on", work_on))
+    caption = (
+        "The share of each topic's marks earned. To work on are topics, or else questions, in which the "
+        "student lost marks that others of their level gained."
+    )
+    return _table(analysis, "student_topics", "By topic", caption, columns)
+
+
+def _scales_table(analysis: Analysis) -> Table:
+    columns = (
+        Column(f"scale_{i}", scale.heading, scale.scores, analysis.kind.decimals)
+        for i, scale in enumerate(scale_figures(analysis), start=1)
+    )
+    if analysis.kind is QUESTIONNAIRE:
+        caption = "Each is the mean of its answers, and is blank with under half the usual number."
+        return _table(analysis, "scale_scores", "Scale scores", caption, columns)
+    caption = "Each is in points, over all of the part's items."
+    return _table(analysis, "scale_scores", "Scores by part", caption, columns)

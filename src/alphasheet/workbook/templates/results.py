@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from alphasheet.core.advice import USEFUL_ITEM_REST, critical_z
-from alphasheet.report.flags import VERY_EASY, VERY_HARD, Flag
-from alphasheet.report.sections.headline import grade
+from alphasheet.report.figures.flags import VERY_EASY, VERY_HARD, Flag
+from alphasheet.report.figures.headline import grade
 from alphasheet.workbook import style
 from alphasheet.workbook.templates.entry import Entry
 from alphasheet.workbook.templates.formulas import NO_SCORES

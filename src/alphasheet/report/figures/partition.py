@@ -14,21 +14,14 @@ from alphasheet.core.dimensions import SAME_THING, Contrast, Dimensions, find_di
 from alphasheet.core.estimates import Estimates
 from alphasheet.core.hierarchy import General, general_factor
 from alphasheet.errors import UndefinedError
-from alphasheet.reading.scores import Scores, turned_over
-from alphasheet.report import measured
+from alphasheet.reading.scores import turned_over
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.questions import named_parts
+from alphasheet.report.figures import measured
+from alphasheet.report.figures.questions import named_parts
+from alphasheet.report.kinds import MARKERS, QUESTIONNAIRE
 
 LEAST_GENERAL = 0.5  # hierarchical omega, below which a total is mostly not one thing
 _STRAYS = 0.1  # the share of items that chance may put in the wrong one of two parts
-
-
-class _OfScale(Analysis):
-    """A scale is taken as it is, and not divided again."""
-
-
-def undivided(scores: Scores, whole: Analysis) -> Analysis:
-    return _OfScale(scores, whole.request)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +40,11 @@ class Scale:
         """What reversing those would give."""
         if not self.against:
             return self.analysis
-        return undivided(turned_over(self.analysis.scores, self.against), self.analysis)
+        return self.analysis.as_scale(turned_over(self.analysis.scores, self.against))
 
 
 def can_be_divided(analysis: Analysis) -> bool:
-    return not (analysis.parts or analysis.scores.kind == "markers" or isinstance(analysis, _OfScale))
+    return not (analysis.unlinked or analysis.kind is MARKERS or analysis.is_scale)
 
 
 def _units(analysis: Analysis) -> Estimates:
@@ -153,7 +146,7 @@ def scales(analysis: Analysis) -> tuple[Scale, ...]:
     if _found_parts(analysis):
         found = zip(dimension_names(analysis), dimension_columns(analysis), strict=True)
         return _scales_of(analysis, dict(found))
-    if analysis.scores.kind != "questionnaire":
+    if analysis.kind is not QUESTIONNAIRE:
         return ()
     name = next(iter(analysis.scores.scales)) if len(analysis.scores.scales) == 1 else "All items"
     return (Scale(name, np.arange(len(analysis.scores.items)), analysis),)
@@ -166,7 +159,7 @@ def total_scales(analysis: Analysis) -> tuple[Scale, ...]:
         return ()
     totals = dict(_stated_totals(analysis))
     named = any(np.isin(analysis.used, columns).all() for columns in totals.values())
-    if analysis.scores.kind == "questionnaire" and not named and not several(analysis):
+    if analysis.kind is QUESTIONNAIRE and not named and not multidimensional(analysis):
         totals["All items"] = np.arange(len(analysis.scores.items))
     return _scales_of(analysis, totals)
 
@@ -175,10 +168,10 @@ def _scales_of(analysis: Analysis, columns: Mapping[str, Ints]) -> tuple[Scale, 
     found = []
     for name, at in columns.items():
         try:
-            own = undivided(analysis.scores.take_items(at), analysis)
+            own = analysis.as_scale(analysis.scores.take_items(at))
         except UndefinedError:  # no two of its items have a correlation
             continue
-        if not own.parts:
+        if not own.unlinked:
             found.append(Scale(name, at, own))
     return tuple(found)
 
@@ -195,7 +188,7 @@ def keyed_groups(analysis: Analysis) -> tuple[list[Ints], Floats]:
 
 
 @once
-def divided(analysis: Analysis) -> bool:
+def has_distinct_scales(analysis: Analysis) -> bool:
     """Whether the scales measure things of their own.
 
     A test's topics are one thing until the answers show otherwise. With a questionnaire's stated scales it
@@ -205,7 +198,7 @@ def divided(analysis: Analysis) -> bool:
         return False
     if _found_parts(analysis):
         return bool(scales(analysis))
-    if analysis.scores.kind != "questionnaire" or len(scales(analysis)) < 2:
+    if analysis.kind is not QUESTIONNAIRE or len(scales(analysis)) < 2:
         return False
     return not (Contrast(analysis.observed.sample).between(*keyed_groups(analysis)) >= SAME_THING).all()
 
@@ -215,7 +208,7 @@ def _general(analysis: Analysis) -> General | None:
     """Where there are parts, with a group factor for each."""
     if not can_be_divided(analysis):
         return None
-    stated = len(scales(analysis)) if analysis.scores.kind == "questionnaire" else 0
+    stated = len(scales(analysis)) if analysis.kind is QUESTIONNAIRE else 0
     factors = stated if stated > 1 else len(dimension_columns(analysis))
     if factors < 2:
         return None
@@ -242,8 +235,8 @@ def opposed(analysis: Analysis) -> list[str]:
 
 
 @once
-def several(analysis: Analysis) -> bool:
+def multidimensional(analysis: Analysis) -> bool:
     """Whether the parts have so little in common that a verdict on their total would mislead."""
-    if not divided(analysis):
+    if not has_distinct_scales(analysis):
         return False
     return not omega_hierarchical(analysis) >= LEAST_GENERAL or bool(opposed(analysis))

@@ -8,8 +8,9 @@ from alphasheet.arrays import Floats, Ints
 from alphasheet.core.groups import FEWEST_JUDGED
 from alphasheet.reading.scores import Scores
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.grouping import Grouping, grouping, same_people
-from alphasheet.report.standing import standing
+from alphasheet.report.figures.grouping import Grouping, grouping, same_people
+from alphasheet.report.figures.standing import standing
+from alphasheet.report.kinds import MARKERS
 
 _MOST_WAVES = 20
 
@@ -34,7 +35,7 @@ class Waves:
 def waves(analysis: Analysis) -> Waves | None:
     """By the column that tells a name's rows apart, if the scores under one name agree beyond chance."""
     scores = analysis.scores
-    if analysis.parts or scores.kind == "markers" or not scores.background:
+    if analysis.unlinked or analysis.kind is MARKERS or not scores.background:
         return None
     found, distinct = [], len(set(scores.cases))
     for column in scores.background if distinct < len(scores.cases) else ():
@@ -55,6 +56,5 @@ def waves(analysis: Analysis) -> Waves | None:
 
 def of_wave(analysis: Analysis, by: Grouping, wave: int) -> Scores:
     """With the other waves' rows blank."""
-    values, rows = np.full_like(analysis.scores.values, np.nan), by.rows[by.groups == wave]
-    values[rows] = analysis.scores.values[rows]
-    return replace(analysis.scores, values=values, skipped=None, unexplained=None, background=())
+    others = ~np.isin(np.arange(len(analysis.given)), by.members(wave))
+    return replace(analysis.scores_without(others[:, None]), background=())

@@ -15,9 +15,8 @@ from alphasheet.reading.reader import Table
 from alphasheet.reading.scores import Scores
 from alphasheet.report import together
 from alphasheet.report.analysis import NO_GROUPS, Analysis, Request
+from alphasheet.report.figures.cuts import checked
 from alphasheet.report.model import Report
-from alphasheet.report.sections.grades import grading
-from alphasheet.report.sections.pass_mark import pass_points
 from alphasheet.report.together import Member
 
 Reported = list[tuple[Scores, Report]]
@@ -80,8 +79,7 @@ def analysed(tables: Sequence[Table], file: str = "", label: str = "") -> Analys
         except UndefinedError as error:
             problems.append(f"{place}: {error}" if place else str(error))
             continue
-        pass_points(analysis)  # a cut that cannot be meant is this file's fault, and no pool's
-        grading(analysis)
+        checked(analysis)  # here, since a cut that cannot be meant is this file's fault and no pool's
         part = "" if scores.title == table.title else (scores.title or "").removeprefix(f"{table.title}, ")
         may_pool = (not table.sheet_grid.sheet.hidden or word == "sheet") and word != NO_GROUPS
         kept.append(scores)

@@ -6,9 +6,9 @@ import numpy as np
 
 from alphasheet.arrays import Floats
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.flags import SUSPECT, flagged
-from alphasheet.report.sections.topics import added_values
-from alphasheet.report.topics import by_topic, expectation, topic_columns
+from alphasheet.report.figures.flags import SUSPECT, flagged
+from alphasheet.report.figures.topic_scores import added_values
+from alphasheet.report.figures.topics import by_topic, expectation, topic_columns
 
 MOST_TARGETS = 3
 _LEAST_SHORTFALL = 1  # mark, in a topic, once it is drawn towards what the total predicts

@@ -1,32 +1,29 @@
 """Each scale's figures and scores."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from alphasheet.arrays import Floats
 from alphasheet.core.coefficients import ALL_COEFFICIENTS
 from alphasheet.core.dimensions import htmt, pair_weights
-from alphasheet.core.estimates import Estimates
 from alphasheet.core.fit_indices import FitIndices, fit_indices, standardized_loadings
 from alphasheet.core.interval import Interval
 from alphasheet.core.pairwise import pairwise
 from alphasheet.core.sandwich import omega_interval, raw_alpha_interval
-from alphasheet.errors import UndefinedError
 from alphasheet.reading.scores import turned_over
-from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.partition import Scale, keyed_groups, scales, several, total_scales, undivided
-from alphasheet.report.parts import Column, Section, Table
-from alphasheet.report.sections.advice import advice
-from alphasheet.report.sections.headline import reliability
-from alphasheet.report.sections.students import students
+from alphasheet.report.analysis import Analysis, noting, once
+from alphasheet.report.figures.flags import running_against
+from alphasheet.report.figures.headline import reliability
+from alphasheet.report.figures.partition import Scale, keyed_groups, multidimensional, scales, total_scales
+from alphasheet.report.figures.students import students
+from alphasheet.report.kinds import QUESTIONNAIRE
 from alphasheet.wording import shortened
 
 BY_SCALE = {name: entry for name, entry in ALL_COEFFICIENTS.items() if entry.by_scale}
-LONGEST_NAME = 30  # of an item or a scale, in a sentence or a heading
 _ENOUGH_ANSWERS = 0.5  # of what the median respondent gave on that scale: the usual half rule
 
 
@@ -50,24 +47,28 @@ class ScaleFigures:
     is_total: bool = False  # of other scales
     against: tuple[str, ...] = ()
     if_reversed: "ScaleFigures | None" = None  # with `against` turned over
+    reasons: tuple[str, ...] = ()  # why some figures are undefined
 
     @property
     def heading(self) -> str:
         """Of its scores."""
-        return shortened(self.name, LONGEST_NAME) + (" (not reversed)" if self.against else "")
+        return shortened(self.name) + (" (not reversed)" if self.against else "")
 
 
-def for_a_paper(analysis: Analysis) -> bool:
+def reports_each_scale(analysis: Analysis) -> bool:
     """A test's topics get only their reliability, while they measure one thing."""
-    return analysis.scores.kind == "questionnaire" or several(analysis)
+    return analysis.kind is QUESTIONNAIRE or multidimensional(analysis)
 
 
 @once
 def scale_figures(analysis: Analysis) -> tuple[ScaleFigures, ...]:
+    if not scales(analysis):
+        return ()
     found = []
+    reversible = set(analysis.names(running_against(analysis, reversible=True)))  # unlike a wrong key
     for scale in scales(analysis):
         figures = figures_of(analysis, scale, scale.analysis)
-        if for_a_paper(analysis) and _reversible(analysis).intersection(scale.against):
+        if reports_each_scale(analysis) and reversible.intersection(scale.against):
             figures = replace(
                 figures, against=scale.against, if_reversed=figures_of(analysis, scale, scale.keyed)
             )
@@ -76,58 +77,43 @@ def scale_figures(analysis: Analysis) -> tuple[ScaleFigures, ...]:
     for total in total_scales(analysis):
         figures, scores = figures_of(analysis, total, total.analysis), total.analysis.scores
         if turned := tuple(item for item in against if item in scores.items):
-            keyed = figures_of(analysis, total, undivided(turned_over(scores, turned), analysis))
+            keyed = figures_of(analysis, total, analysis.as_scale(turned_over(scores, turned)))
             figures = replace(figures, against=turned, if_reversed=keyed)
         found.append(figures)
     return tuple(found)
 
 
-def _reversible(analysis: Analysis) -> set[str]:
-    """A wrong key is corrected, and never reversed."""
-    return {item for each in advice(analysis) if each.code == "reversed-wording" for item in each.items}
-
-
 def figures_of(whole: Analysis, scale: Scale, own: Analysis) -> ScaleFigures:
+    """`own` is the scale's analysis, or one of other scores on its items."""
     scores = scale_scores(own)[whole.rows]
     known = scores[~np.isnan(scores)]
     mean, sd = (float(known.mean()), float(known.std(ddof=1))) if len(known) > 1 else (math.nan, math.nan)
     figures = ScaleFigures(scale.name, own.scores.items, scores, len(known), mean, sd, reliability(own))
-    figures = replace(figures, is_total=scale in total_scales(whole))
-    if not for_a_paper(whole):
-        return figures
-    with suppress(UndefinedError):  # omega gives the reason
+    more = _coefficients(own) if reports_each_scale(whole) else {}
+    return replace(figures, is_total=scale in total_scales(whole), **more)
+
+
+def _coefficients(own: Analysis) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    reasons: list[str] = []
+    with noting(reasons):
         loadings = standardized_loadings(own.observed)
-        by_item = dict(zip(own.names(own.used), loadings.tolist(), strict=True))
-        figures = replace(figures, loadings=by_item, ave=float(np.mean(loadings**2)))
-    return replace(
-        figures,
-        fit=_fit(own) if figures.loadings else FitIndices(),
-        alpha=_attempt(own, raw_alpha_interval),
-        omega=_attempt(own, omega_interval),
-        **{name: own.attempt(entry.compute, own.observed) for name, entry in BY_SCALE.items()},  # type: ignore[arg-type]
-    )
-
-
-def _fit(own: Analysis) -> FitIndices:
-    try:
-        return fit_indices(own.observed)
-    except UndefinedError as error:
-        own.undefined(str(error))
-        return FitIndices()
-
-
-def _attempt(own: Analysis, interval: Callable[[Estimates, float], Interval]) -> Interval:
-    try:
-        return interval(own.observed, own.request.resampling.confidence)
-    except UndefinedError as error:
-        own.undefined(str(error))
-        return Interval()
+        found["loadings"] = dict(zip(own.names(own.used), loadings.tolist(), strict=True))
+        found["ave"] = float(np.mean(loadings**2))
+        found["fit"] = fit_indices(own.observed)
+    for name, interval in (("alpha", raw_alpha_interval), ("omega", omega_interval)):
+        with noting(reasons):
+            found[name] = interval(own.observed, own.confidence)
+    for name, entry in BY_SCALE.items():
+        with noting(reasons):
+            found[name] = entry.compute(own.observed)
+    return found | {"reasons": tuple(dict.fromkeys(reasons))}
 
 
 def scale_scores(own: Analysis) -> Floats:
     """For every row: a respondent's mean answer, or a student's score in points."""
     scores = np.full(len(own.given), np.nan)
-    if own.scores.kind != "questionnaire":
+    if own.kind is not QUESTIONNAIRE:
         scores[students(own).rows] = students(own).score
         return scores
     answered = own.given.sum(axis=1)
@@ -136,7 +122,7 @@ def scale_scores(own: Analysis) -> Floats:
     return scores
 
 
-def correlations(figures: Sequence[ScaleFigures]) -> Floats:
+def scale_correlations(figures: Sequence[ScaleFigures]) -> Floats:
     """Between the scale scores, each pair over those who have both."""
     return pairwise(np.column_stack([scale.scores for scale in figures])).matrix()
 
@@ -146,22 +132,3 @@ def heterotrait_ratios(analysis: Analysis) -> Floats:
     sample = analysis.observed.sample
     correlations = np.nan_to_num(sample.pairs.correlations)
     return np.abs(htmt(correlations, pair_weights(sample), *keyed_groups(analysis)))
-
-
-def section(analysis: Analysis) -> Section:
-    ratings = analysis.scores.kind == "questionnaire"
-    columns = [
-        Column(f"scale_{i}", scale.heading, scale.scores, 2 if ratings else 1)
-        for i, scale in enumerate(scale_figures(analysis), start=1)
-    ]
-    if not columns or students(analysis).topics:  # the students' own table has those
-        return Section()
-    title, caption = (
-        ("Scale scores", "Each is the mean of its answers, and is blank with under half the usual number.")
-        if ratings
-        else ("Scores by part", "Each is in points, over all of the part's items.")
-    )
-    names = Column("name", analysis.person.capitalize(), students(analysis).names)
-    return Section(
-        tables=(Table("scale_scores", title, caption, (names, *columns), "students", joins="students"),)
-    )

@@ -1,23 +1,41 @@
 """The one thing to say about each item, as a code."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
 
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.core.advice import critical_z
+from alphasheet.core.items import wild_scores
 from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.keys import right_answers
-from alphasheet.report.partition import scales, several
-from alphasheet.report.standing import fair_means
-from alphasheet.report.topics import as_taught, untaught
+from alphasheet.report.figures.keys import right_answers
+from alphasheet.report.figures.partition import multidimensional, scales
+from alphasheet.report.figures.standing import fair_means
+from alphasheet.report.figures.topics import untaught, weak_cells
+from alphasheet.report.kinds import QUESTIONNAIRE, TEST
 
 # At these shares a right/wrong item has lost about two thirds and four fifths of the variance it could have.
 VERY_HARD, VERY_EASY = 0.1, 0.95
 # An item is barely answered with fewer scores than this, if the most answered has over four times as many.
 _FEWEST_ANSWERS, _SHARE_OF_THE_MOST = 5, 1 / 4
+
+
+def running_against(analysis: Analysis, reversible: bool) -> Ints:
+    """A rating can be worded the other way round. An answer that is right, wrong or skipped cannot."""
+    columns = flagged(analysis, Flag.AGAINST)
+    values = analysis.scores.values[:, columns]
+    are_ratings = ((values > 0) & (values < analysis.maxima[columns])).any(axis=0)
+    return columns.compress((are_ratings | (analysis.kind is QUESTIONNAIRE)) == reversible)
+
+
+def nobody_right(analysis: Analysis) -> Ints:
+    """Among so many students that an item of middle difficulty would not do that by chance (a sign test)."""
+    columns = flagged(analysis, Flag.CONSTANT)
+    enough = analysis.pairs.counts.diagonal()[columns] > critical_z(len(analysis.scores.items)) ** 2
+    return columns[enough & (analysis.pairs.means[columns] <= 0)]
 
 
 class Flag(Enum):
@@ -50,20 +68,20 @@ class ItemSet:
         return cls(columns[scored.used], scored, keyed or scored)
 
 
-def totals(analysis: Analysis) -> Sequence[ItemSet]:
+def summed_sets(analysis: Analysis) -> Sequence[ItemSet]:
     """The items that are added up together: a questionnaire's scales, but all of a test's topics."""
-    if analysis.parts:
-        return [ItemSet.of(columns, part) for columns, part in analysis.parts]
-    if analysis.scores.kind == "questionnaire" and several(analysis):
-        return groups(analysis)
+    if analysis.unlinked:
+        return [ItemSet.of(columns, part) for columns, part in analysis.linked_sets]
+    if analysis.kind is QUESTIONNAIRE and multidimensional(analysis):
+        return judged_sets(analysis)
     return [ItemSet.of(np.arange(len(analysis.scores.items)), analysis)]
 
 
-def groups(analysis: Analysis) -> Sequence[ItemSet]:
+def judged_sets(analysis: Analysis) -> Sequence[ItemSet]:
     """The items that measure one thing, and are judged against each other."""
-    if several(analysis):
+    if multidimensional(analysis):
         return [ItemSet.of(scale.columns, scale.analysis, scale.keyed) for scale in scales(analysis)]
-    return totals(analysis)
+    return summed_sets(analysis)
 
 
 @once
@@ -78,18 +96,16 @@ def difficulties(analysis: Analysis) -> Floats:
 def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
     """For a class that is part of a pool, what is said of an item is what the whole pool shows."""
     names, counts = analysis.scores.items, analysis.pairs.counts.diagonal()
-    if analysis.pooled:
-        pooled = dict(zip(analysis.pooled.scores.items, flags(analysis.pooled), strict=True))
+    if analysis.pool:
+        pooled = dict(zip(analysis.pool.scores.items, flags(analysis.pool), strict=True))
         return tuple(pooled.get(name) if n else Flag.NO_SCORES for name, n in zip(names, counts, strict=True))
     used, against, weak = np.zeros((3, len(names)), dtype=bool)
     used[analysis.used] = True
-    for group in groups(analysis):
-        against[group.columns], weak[group.columns] = (
-            group.scored.judgement.against,
-            group.scored.judgement.weak,
-        )
+    for group in judged_sets(analysis):
+        against[group.columns] = group.scored.judgement.against
+        weak[group.columns] = group.scored.judgement.weak
     excused = _excused(analysis, against | weak)
-    difficulty, is_test = difficulties(analysis), analysis.scores.kind == "test"
+    difficulty, is_test = difficulties(analysis), analysis.kind is TEST
     applies = {
         Flag.NO_MARKS: _worth_nothing(analysis),
         Flag.NO_SCORES: counts == 0,
@@ -115,7 +131,7 @@ def _excused(analysis: Analysis, faulty: Bools) -> Bools:
     if not excused.any():
         return excused
     try:
-        taught = Analysis(replace(analysis.scores, values=as_taught(analysis), skipped=None))
+        taught = Analysis(analysis.scores_without(weak_cells(analysis)))
         excused[taught.used] &= ~(taught.judgement.against | taught.judgement.weak)
     except UndefinedError:
         excused[:] = False
@@ -131,3 +147,9 @@ def _worth_nothing(analysis: Analysis) -> Bools:
 def flagged(analysis: Analysis, *wanted: Flag) -> Ints:
     """The columns of the items that have one of these flags."""
     return np.flatnonzero([flag in wanted for flag in flags(analysis)])
+
+
+@once
+def wild(analysis: Analysis) -> list[tuple[int, float]]:
+    """Each column that has a score far from all the others, with that score."""
+    return wild_scores(analysis.scores.values)

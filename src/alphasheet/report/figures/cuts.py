@@ -1,17 +1,17 @@
-"""Where each student stands against a pass mark or the boundaries of grades, and how sure that is."""
+"""A pass mark or the boundaries of grades, as the marks that each student needs."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from alphasheet.arrays import Floats, Ints
-from alphasheet.core.decisions import TrueScores, other_levels
 from alphasheet.errors import AlphasheetError
-from alphasheet.report import measured
+from alphasheet.reading.pass_mark import STANDARDS, read_grades, read_pass_mark
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.sections.students import students
+from alphasheet.report.figures.measured import knows_the_maxima
+from alphasheet.report.figures.students import earned
 from alphasheet.wording import named
 
 NO_RESULT = -1  # the level of a student who was absent
@@ -23,10 +23,12 @@ _ROUNDING = 1e-9
 class Cuts:
     """From the lowest up."""
 
+    names: tuple[str, ...]  # of the levels that they part, so there is one more than there are cuts
     marks: Floats
     out_of: float
     needed: Floats  # students × cuts, in the marks that each student sat for
     overall: Floats  # on the scale of all the items
+    floor: float = math.nan  # the mark at which the lowest level starts, if the user gave one
 
     def levels(self, marks: Floats) -> Ints:
         """How many cuts each mark reaches."""
@@ -34,32 +36,11 @@ class Cuts:
         return np.where(np.isnan(marks), NO_RESULT, reached)
 
 
-@dataclass(frozen=True, eq=False)
-class Placing:
-    """In the order of the report's students."""
-
-    levels: Ints
-    lower: Floats  # the chance that the true score is at a lower level
-    higher: Floats
-    consistency: float  # the share of students whom a second sitting would put at the same level
-
-    @property
-    def accuracy(self) -> float:
-        """The share whose level is expected to be that of their true score."""
-        return math.nan if math.isnan(self.consistency) else 1 - float(np.nanmean(self.lower + self.higher))
-
-
-@once
-def knows_the_maxima(analysis: Analysis) -> bool:
-    """Whether each item's maximum is stated, or is the 1 of an item that is scored 0 or 1."""
-    scores = analysis.scores
-    unstated = scores.values if scores.maxima is None else scores.values[:, np.isnan(scores.maxima)]
-    return bool(((unstated == 0) | (unstated == 1) | np.isnan(unstated)).all())
-
-
-def typed_cuts(analysis: Analysis, numbers: Sequence[float], are_shares: bool, what: str) -> Cuts:
+def _typed_cuts(
+    analysis: Analysis, names: tuple[str, ...], numbers: Sequence[float], are_shares: bool, what: str
+) -> Cuts:
     """Marks are out of what the usual student sat for or, if they are above that, of all the items."""
-    found, marks = students(analysis), np.array(numbers, dtype=float)
+    found, marks = earned(analysis), np.array(numbers, dtype=float)
     out_of, highest = found.usual, marks[-1]
     if are_shares and not out_of:
         raise AlphasheetError(f"No mark is above 0, so {what} cannot be a share. Give it in marks.")
@@ -80,13 +61,15 @@ def typed_cuts(analysis: Analysis, numbers: Sequence[float], are_shares: bool, w
                 f"percentage, {share}."
             )
     if not out_of:  # marks are only taken away
-        return Cuts(marks, out_of, np.tile(marks, (len(found.rows), 1)), marks)
-    return Cuts(marks, out_of, np.outer(found.possible / out_of, marks), marks * (found.out_of / out_of))
+        return Cuts(names, marks, out_of, np.tile(marks, (len(found.rows), 1)), marks)
+    return Cuts(
+        names, marks, out_of, np.outer(found.possible / out_of, marks), marks * (found.out_of / out_of)
+    )
 
 
-def cut_of_standards(analysis: Analysis) -> Cuts:
+def _cut_of_standards(analysis: Analysis) -> Cuts:
     """Angoff's: each student needs the sum of the standards of the items that they sat."""
-    scores, found = analysis.scores, students(analysis)
+    scores, found = analysis.scores, earned(analysis)
     if scores.standards is None:
         raise AlphasheetError("The items have no standards to add up. Give the pass mark in marks.")
     sat = analysis.given if scores.unexplained is None else analysis.given | scores.unexplained
@@ -100,7 +83,8 @@ def cut_of_standards(analysis: Analysis) -> Cuts:
     shares = found.possible / found.out_of
     # A fair mark already allows for which items were sat.
     needed = shares * overall if found.by_fair else np.where(sat[found.rows], standards, 0).sum(axis=1)
-    return Cuts(overall * found.usual / found.out_of, found.usual, needed[:, None], overall)
+    usual = overall * found.usual / found.out_of
+    return Cuts(("Fail", "Pass"), usual, found.usual, needed[:, None], overall)
 
 
 def step(marks: Floats) -> float:
@@ -113,28 +97,41 @@ def least_marks(needed: Floats, size: float) -> Floats:
     return np.ceil(needed / size - _ROUNDING) * size if size else needed
 
 
-def errors(analysis: Analysis) -> Floats:
-    """Of each score. The bands say whose is the larger, and the headline how large they are on average."""
-    own, typical = students(analysis).error, measured.measurement(analysis).error / measured.unit(analysis)
-    return np.asarray(own * typical / (np.sqrt(np.nanmean(own**2)) or 1))
+@once
+def pass_cut(analysis: Analysis) -> Cuts | None:
+    if not analysis.request.pass_mark:
+        return None
+    if analysis.request.pass_mark == STANDARDS:
+        return _cut_of_standards(analysis)
+    number, is_share = read_pass_mark(analysis.request.pass_mark)
+    return _typed_cuts(analysis, ("Fail", "Pass"), [number], is_share, "the pass mark")
 
 
-def moves(before: Ints, after: Ints) -> Ints:
-    """By how many levels each student rose. 0 for one without a result."""
-    return np.where((before == NO_RESULT) | (after == NO_RESULT), 0, after - before)
+def pass_points(analysis: Analysis) -> float:
+    """The pass mark in the marks that the usual student sat for; NaN if there is none."""
+    if not (cut := pass_cut(analysis)):
+        return math.nan
+    usual = earned(analysis).usual
+    return float(cut.marks[0] if usual == cut.out_of else cut.marks[0] * usual / cut.out_of)
 
 
-def placing(analysis: Analysis, cuts: Cuts) -> Placing:
-    found, levels = students(analysis), cuts.levels(students(analysis).marks)
-    lower, higher = np.full((2, len(levels)), np.nan)
-    known = ~np.isnan(found.marks + found.score + found.error)
-    if np.count_nonzero(known) < 2:
-        return Placing(levels, lower, higher, math.nan)
-    true = TrueScores.of(found.score[known], errors(analysis)[known] ** 2)
-    lower[known], higher[known] = other_levels(true.above(cuts.overall), levels[known])
-    to_whole = np.divide(found.out_of, found.possible, out=np.ones(len(levels)), where=found.possible > 0)
-    # Marks come in steps, so a sitting reaches a cut from half a step below the lowest mark that does.
-    size = step(found.marks)
-    edges = (least_marks(cuts.needed, size) - size / 2) * to_whole[:, None]
-    again = true.as_marks(found.score[known], (found.marks * to_whole)[known])
-    return Placing(levels, lower, higher, again.consistency(edges[known], levels[known]))
+@once
+def grade_cuts(analysis: Analysis) -> Cuts | None:
+    """The lowest grade has no cut. Unless it starts at 0, a grade such as "Below C" is put under it."""
+    if not analysis.request.grades:
+        return None
+    boundaries = read_grades(analysis.request.grades)
+    names, numbers = tuple(each.name for each in boundaries), [each.lowest for each in boundaries]
+    are_shares = any(each.is_share for each in boundaries)
+    if numbers[0] > 0 or len(numbers) == 1:
+        return _typed_cuts(analysis, (f"Below {names[0]}", *names), numbers, are_shares, "a grade boundary")
+    return replace(
+        _typed_cuts(analysis, names, numbers[1:], are_shares, "a grade boundary"), floor=numbers[0]
+    )
+
+
+def checked(analysis: Analysis) -> Analysis:
+    """Raises AlphasheetError for a pass mark or a boundary that cannot be meant for these scores."""
+    pass_cut(analysis)
+    grade_cuts(analysis)
+    return analysis

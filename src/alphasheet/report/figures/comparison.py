@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,13 +13,13 @@ from alphasheet.core.groups import Difference, Means, by_classes, group_means, l
 from alphasheet.core.irt.fit import fit_item_response
 from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.classes import has_result
-from alphasheet.report.grouping import Grouping, classes_within, groupings, same_people
-from alphasheet.report.measured import bonus
-from alphasheet.report.partition import divided, scales, several, total_scales
-from alphasheet.report.sections.scale_figures import for_a_paper
-from alphasheet.report.sections.students import students
-from alphasheet.report.topics import untaught
+from alphasheet.report.figures.grouping import Grouping, classes_within, groupings, has_result, same_people
+from alphasheet.report.figures.measured import bonus
+from alphasheet.report.figures.partition import has_distinct_scales, multidimensional, scales, total_scales
+from alphasheet.report.figures.scales import reports_each_scale
+from alphasheet.report.figures.students import students
+from alphasheet.report.figures.topics import untaught
+from alphasheet.report.kinds import MARKERS, QUESTIONNAIRE, TEST
 
 # Of the false alarms allowed. Unasked, these come on top of those of the advice on items.
 _UNASKED = 0.5
@@ -86,7 +87,7 @@ def comparisons(analysis: Analysis) -> tuple[Comparison, ...]:
 
 def compare(analysis: Analysis, by: Grouping) -> Comparison:
     share = (1 if analysis.request.by else _UNASKED) / len(groupings(analysis))
-    if not (several(analysis) or (divided(analysis) and for_a_paper(analysis))):
+    if not (multidimensional(analysis) or (has_distinct_scales(analysis) and reports_each_scale(analysis))):
         return replace(_of_means(analysis, by), items=_item_gaps(analysis, by, (), share))
     parts, items = [], {name: ItemGap(name, math.nan, "", "", "") for name in analysis.scores.items}
     for scale in (*scales(analysis), *total_scales(analysis)):
@@ -102,12 +103,12 @@ def compare(analysis: Analysis, by: Grouping) -> Comparison:
 def _totals(analysis: Analysis, by: Grouping) -> tuple[str, Floats, Floats | None]:
     """The basis, each row's score on it, and each row's part in the error of linking."""
     scores, values = analysis.scores, analysis.scores.values[by.rows]
-    if scores.kind == "markers":
+    if analysis.kind is MARKERS:
         adjusted = students(analysis).score[analysis.rows.searchsorted(by.rows)]
         if np.isnan(adjusted).any():
             return "points earned", np.nanmean(values, axis=1), None
         return "adjusted mark", adjusted, None
-    were_given, ratings = by.were_given(analysis.given), scores.kind == "questionnaire"
+    were_given, ratings = by.were_given(analysis.given), analysis.kind is QUESTIONNAIRE
     in_use = were_given.any(axis=0)
     if ratings and were_given[:, in_use].all():
         return "mean answer", np.nanmean(values, axis=1), None
@@ -116,13 +117,11 @@ def _totals(analysis: Analysis, by: Grouping) -> tuple[str, Floats, Floats | Non
         wanted &= ~scores.unexplained[by.rows]
     if not wanted.any():
         return "total", np.nansum(values, axis=1), None
-    try:
-        if not analysis.parts:
+    with suppress(UndefinedError):
+        if not analysis.unlinked:
             totals, linking = linked_totals(fit_item_response(values), values, wanted, by.groups)
             length = np.count_nonzero(in_use) if ratings else 1
             return "common scale", totals / length, linking / length
-    except UndefinedError as error:
-        analysis.undefined(str(error))
     return "points earned", (np.nanmean if ratings else np.nansum)(values, axis=1), None
 
 
@@ -131,10 +130,7 @@ def _of_means(analysis: Analysis, by: Grouping) -> Comparison:
     cases = analysis.scores.cases
     people = same_people([cases[i] for i in by.rows.tolist()], by.groups, totals)
     classes = None if people is not None else classes_within(analysis.scores, by)
-    means, confidence = (
-        group_means(totals, by.groups, people, linking),
-        analysis.request.resampling.confidence,
-    )
+    means, confidence = group_means(totals, by.groups, people, linking), analysis.confidence
     if classes:
         means = by_classes(means, totals, by.groups, classes[1])
     gaps = _gaps(means, by, confidence)
@@ -149,7 +145,7 @@ def _of_means(analysis: Analysis, by: Grouping) -> Comparison:
     found = Comparison(
         by.column.name, None, basis, people is not None, groups, gaps, units=classes[0] if classes else None
     )
-    if linking is None or not by.of_versions or analysis.scores.kind != "test":
+    if linking is None or not by.of_versions or analysis.kind is not TEST:
         return found
     marks, at = students(analysis), analysis.rows.searchsorted(by.rows)
     # Where only penalties are given there are no marks to share, and the items are counted.
@@ -191,16 +187,15 @@ def _item_gaps(
     """One for every item. Those that were `turned` over for the comparison are told as they are scored."""
     gaps = [ItemGap(name, math.nan, "", "", "") for name in analysis.scores.items]
     shared = np.flatnonzero(by.were_given(analysis.given).sum(axis=0) > 1)
-    if len(shared) < 2 or analysis.scores.kind == "markers":
+    if len(shared) < 2 or analysis.kind is MARKERS:
         return tuple(gaps)
     try:
         values = analysis.scores.values[np.ix_(by.rows, shared)]
         plain, dif = purified(values, by.groups, _matching(values), share_of_tests)
     except UndefinedError:  # fewer than two of them vary
         return tuple(gaps)
-    excused = {} if by.of_versions else untaught(analysis)  # those make one finding, on teaching
+    excused = set() if by.of_versions else untaught(analysis)  # those make one finding, on teaching
     classes = dif.classes(dif.beyond_chance(share_of_tests))
-    ratings = analysis.scores.kind == "questionnaire"
     for at, j in enumerate(shared.tolist()):
         if len(judged := np.flatnonzero(~np.isnan(dif.z[:, at])).tolist()):
             g = max(
@@ -208,7 +203,7 @@ def _item_gaps(
             )
             name = gaps[j].name
             whole, delta = (float(each.delta[g, at]) * (-1 if name in turned else 1) for each in (plain, dif))
-            word = ("Lower", "Higher") if ratings else ("Harder", "Easier")
-            flag = f"{word[delta > 0]} for {by.called(g)}" if classes[g, at] and name not in excused else ""
+            is_unfair = classes[g, at] and name not in excused
+            flag = f"{analysis.kind.item_gap[delta > 0]} for {by.called(g)}" if is_unfair else ""
             gaps[j] = ItemGap(name, whole, flag, by.names[g], "ABC"[classes[g, at]], delta)
     return tuple(gaps)

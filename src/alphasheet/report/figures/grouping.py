@@ -18,8 +18,8 @@ from alphasheet.reading.scores import Background, Scores
 from alphasheet.report.analysis import NO_GROUPS, Analysis, once
 from alphasheet.wording import counted, listed, shortened
 
-_LONGEST_NAME = 30
 NAMELESS = re.compile(r"(row|column) \w+")  # what the reader calls a student who has no name
+_PLACEHOLDER = re.compile(rf"{NAMELESS.pattern}|(student|pupil|[a-z]{{0,2}})\W*\d+")
 SURELY = NormalDist().inv_cdf(0.99)  # standard errors, for what is concluded without being asked
 _NEARLY_ALL = 0.9  # of the rows; with so many different names, those that recur are namesakes
 
@@ -37,14 +37,17 @@ class Grouping:
 
     def called(self, group: int) -> str:
         """In a sentence, where a bare "B" or "2" would not read as a group."""
-        name = shortened(self.names[group], _LONGEST_NAME)
+        name = shortened(self.names[group])
         bare = len(name) == 1 or name.isdigit() or tidy(name) in ("yes", "no", "true", "false")
-        return f"{shortened(self.column.name, _LONGEST_NAME)} {name}" if bare else name
+        return f"{shortened(self.column.name)} {name}" if bare else name
 
     def among(self, kept: Bools) -> "Grouping":
         """With only these of its rows, and the groups that they leave."""
         present, groups = np.unique(self.groups[kept], return_inverse=True)
         return Grouping(self.column, tuple(self.names[g] for g in present), self.rows[kept], groups)
+
+    def members(self, group: int) -> Ints:
+        return self.rows.compress(self.groups == group)
 
     def were_given(self, given: Bools) -> Bools:
         """Groups × items: whether anyone in the group has a score on the item."""
@@ -108,7 +111,7 @@ def groupings(analysis: Analysis) -> tuple[Grouping, ...]:
         found.append(grouping(column_named(scores, by), analysis.rows))
         if reason := _why_unfit(found[0]):
             raise AlphasheetError(f"The groups cannot be compared: {reason}")
-    wanted = {"group": not by, "version": not analysis.pooled}
+    wanted = {"group": not by, "version": not analysis.pool}
     for role in filter(wanted.get, wanted):
         unused = (each for each in scores.background if not found or each is not found[0].column)
         candidates = (grouping(each, analysis.rows) for each in unused if each.role == role)
@@ -116,42 +119,58 @@ def groupings(analysis: Analysis) -> tuple[Grouping, ...]:
     return tuple(each for each in found if len(each.names) > 1)
 
 
-def without_small_groups(by: Grouping, rows: Ints) -> Grouping:
-    """What may be shown at a meeting: no group under five, nor one that the whole less the rest would give.
+@once
+def has_result(analysis: Analysis) -> Bools:
+    """For every row: it has a score, and missed no paper."""
+    return np.asarray(analysis.given.any(axis=1)) & ~analysis.absent
 
-    If the small groups and those of the `rows` that are in none are few, they join the smallest other group.
+
+def without_small_groups(analysis: Analysis, by: Grouping, rows: Ints) -> Grouping:
+    """What may be shown at a meeting, beside figures on all the `rows`: no group with under five results.
+
+    The whole less the groups shown gives the figures of the rest. So if the rest are few, they join the
+    smallest group that is shown.
     """
-    sizes = np.bincount(by.groups)
+    sizes = np.bincount(by.groups, has_result(analysis)[by.rows])
     small = sizes < FEWEST_JUDGED
-    shown = by.among(~small[by.groups])
-    left = np.setdiff1d(rows, shown.rows)
-    if small.all() or not 0 < len(left) < FEWEST_JUDGED:
-        return shown
-    host = int(sizes[~small].argmin())
-    names = list(shown.names)
-    names[host] = f"{shown.called(host)} (with {counted(len(left), 'other')})"
-    rows, groups = np.r_[shown.rows, left], np.r_[shown.groups, np.full(len(left), host)]
+    large = by.among(~small[by.groups])
+    rest = np.setdiff1d(rows, large.rows)
+    if small.all() or not len(rest) or has_result(analysis)[rest].sum() >= FEWEST_JUDGED:
+        return large
+    joined, names = int(sizes[~small].argmin()), list(large.names)
+    names[joined] = f"{large.called(joined)} (with {counted(len(rest), 'other')})"
+    rows, groups = np.r_[large.rows, rest], np.r_[large.groups, np.full(len(rest), joined)]
     return Grouping(by.column, tuple(names), np.sort(rows), groups[rows.argsort()])
+
+
+@once
+def classes(analysis: Analysis) -> Grouping | None:
+    """Those that topics and grades are given for, if there are two or more."""
+    for by in groupings(analysis):
+        if not by.of_versions:
+            large = without_small_groups(analysis, by, analysis.rows)
+            return large if len(large.names) > 1 else None
+    return None
 
 
 def classes_within(scores: Scores, by: Grouping) -> tuple[str, Ints] | None:
     """The heading of a column of classes that each lie wholly in one group, and each row's class."""
-    found = []
+    found, n_groups = [], len(by.names)
     for column in scores.background:
-        if column.role == "group" and column is not by.column:
-            own = grouping(column, by.rows)
-            classes = np.full(len(scores.values), len(own.names))
-            classes[own.rows] = own.groups
-            # Those with no class, and the few who were joined to another group, are units apart.
-            cells, units, sizes = np.unique(
-                classes[by.rows] * len(by.names) + by.groups, return_inverse=True, return_counts=True
-            )
-            whole = cells[(sizes >= FEWEST_JUDGED) & (cells < len(own.names) * len(by.names))] // len(
-                by.names
-            )
-            mostly = sizes[sizes >= FEWEST_JUDGED].sum() >= _NEARLY_ALL * len(by.rows)
-            if mostly and len(whole) > len(by.names) and len(np.unique(whole)) == len(whole):
-                found.append((column.name, units))
+        if column.role != "group" or column is by.column:
+            continue
+        own = grouping(column, by.rows)
+        no_class = len(own.names)
+        of_row = np.full(len(scores.values), no_class)
+        of_row[own.rows] = own.groups
+        # A unit is those who share both a class and a group. A few strays from a class do not split it.
+        pairs = of_row[by.rows] * n_groups + by.groups
+        pairs, units, sizes = np.unique(pairs, return_inverse=True, return_counts=True)
+        large, class_of_unit = sizes >= FEWEST_JUDGED, pairs // n_groups
+        named = class_of_unit[large & (class_of_unit != no_class)]
+        is_nested = len(np.unique(named)) == len(named) > n_groups
+        if is_nested and sizes[large].sum() >= _NEARLY_ALL * len(by.rows):
+            found.append((column.name, units))
     return min(found, key=lambda each: each[1].max(), default=None)
 
 
@@ -167,7 +186,12 @@ def gaps_follow_groups(analysis: Analysis) -> bool:
 
 def routed_by_answers(analysis: Analysis) -> bool:
     """Whether the test is adaptive. A stronger group on another paper looks the same to the test for that."""
-    return not analysis.parts and analysis.observed.adaptive and not gaps_follow_groups(analysis)
+    return not analysis.unlinked and analysis.observed.adaptive and not gaps_follow_groups(analysis)
+
+
+def is_placeholder(name: str) -> bool:
+    """Whether any class may have this name, as it may have a "student 1"."""
+    return _PLACEHOLDER.fullmatch(name) is not None
 
 
 def same_people(names: Sequence[str], groups: Ints, totals: Floats) -> Ints | None:

@@ -15,7 +15,8 @@ from alphasheet.core.testlets import by_question
 from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.facets import ByMarker, by_marker, numbered
-from alphasheet.report.questions import named_parts, questions
+from alphasheet.report.figures.questions import named_parts, questions
+from alphasheet.report.kinds import MARKERS, TEST
 
 _FEWEST_PRESENT = 3  # that an interval takes
 
@@ -32,10 +33,8 @@ def bonus(analysis: Analysis) -> Bools:
 @once
 def _present(analysis: Analysis) -> Bools:
     """The rows of those who missed no paper; or all of them, where hardly anyone would be left."""
-    absent = analysis.scores.absent
-    if absent is None or np.count_nonzero(~absent[analysis.rows]) < _FEWEST_PRESENT:
-        return np.ones(len(analysis.given), bool)
-    return ~absent
+    present = ~analysis.absent
+    return present if np.count_nonzero(present[analysis.rows]) >= _FEWEST_PRESENT else np.ones_like(present)
 
 
 @once
@@ -59,7 +58,7 @@ def maxima(analysis: Analysis) -> Floats:
     marks, stated = np.maximum(analysis.maxima, 0), analysis.scores.maxima
     unknown = (analysis.maxima == 0) & (True if stated is None else np.isnan(stated))
     marks = np.where(unknown, np.median(marks[marks > 0]), marks) if (marks > 0).any() else marks
-    if analysis.scores.kind == "markers" and analysis.scores.questions:  # a mark is their mean
+    if analysis.kind is MARKERS and analysis.scores.questions:  # a mark is their mean
         question = numbered(analysis.scores.questions, analysis.scores.items)[1]
         marks[:] = np.mean([np.fmax.reduce(marks[question == each]) for each in np.unique(question)])
     return marks
@@ -75,7 +74,7 @@ def by_item(analysis: Analysis) -> Measurement:
     if len(at) < values.shape[1] or not everyone:
         values, pairs = values[:, at], analysis.pairs.take(at) if everyone else None
         observed = Estimates(Sample.of(values, analysis.names(at), pairs, analysis.linking))
-    markers = analysis.scores.kind == "markers"
+    markers = analysis.kind is MARKERS
     lowest = np.fmin(np.fmin.reduce(values, axis=0), analysis.minima[at])
     highest = np.fmax(np.fmax.reduce(values, axis=0), maxima(analysis)[at])
     if markers:  # they mark on one scale
@@ -90,13 +89,21 @@ def question_parts(analysis: Analysis) -> list[Ints]:
 
 
 @once
-def marks(analysis: Analysis) -> ByMarker:
+def knows_the_maxima(analysis: Analysis) -> bool:
+    """Whether each item's maximum is stated, or is the 1 of an item that is scored 0 or 1."""
+    scores = analysis.scores
+    unstated = scores.values if scores.maxima is None else scores.values[:, np.isnan(scores.maxima)]
+    return bool(((unstated == 0) | (unstated == 1) | np.isnan(unstated)).all())
+
+
+@once
+def marker_marks(analysis: Analysis) -> ByMarker:
     return by_marker(analysis.scores)
 
 
 def _by_marker(analysis: Analysis) -> Paper:
     """A marker's marks on several criteria share an impression, and a station's markers a performance."""
-    found, columns = marks(analysis), by_item(analysis).paper
+    found, columns = marker_marks(analysis), by_item(analysis).paper
     values = found.values
     if found.shares_stations:
         values = means_by(values - fit_additive(values, found.stations).item_effects, found.stations)
@@ -114,7 +121,7 @@ def measurement(analysis: Analysis) -> Measurement:
     items, groups = by_item(analysis), question_parts(analysis)
     if items.markers and analysis.scores.markers:
         paper, why = _by_marker(analysis), "Each marker's marks count as one item."
-        names = marks(analysis).names
+        names = marker_marks(analysis).names
     elif 1 < len(groups) < len(columns(analysis)):
         paper, why = by_question(items.paper, groups), "The parts of a question count as one item."
         names = analysis.names(columns(analysis)[[group[0] for group in groups]])
@@ -122,8 +129,8 @@ def measurement(analysis: Analysis) -> Measurement:
         return items
     try:
         observed = Estimates(Sample.of(paper.values, names, linking=analysis.linking))
-    except UndefinedError as error:
-        raise UndefinedError(f"{why} {error}") from error
+    except UndefinedError as reason:
+        raise UndefinedError(f"{why} {reason}") from reason
     return Regrouped(items.paper, items.observed, Measurement(paper, observed, items.markers))
 
 
@@ -141,7 +148,7 @@ def reached(analysis: Analysis) -> Ints:
         found = units(analysis)
     except UndefinedError:
         return everything
-    if analysis.scores.kind != "test" or not found.classical:
+    if analysis.kind is not TEST or not found.classical:
         return everything
     ends = speededness.reached(found.paper.values)
     if found is measurement(analysis):
@@ -150,10 +157,15 @@ def reached(analysis: Analysis) -> Ints:
     return np.array([*(group[0] for group in groups), len(columns(analysis))])[ends]
 
 
+def error(analysis: Analysis) -> float:
+    """The standard error of measurement of a student's score."""
+    return measurement(analysis).error / unit(analysis)
+
+
 def is_speeded(analysis: Analysis) -> bool:
     return bool((reached(analysis) < len(columns(analysis))).any())
 
 
 def unit(analysis: Analysis) -> float:
     """What a total is divided by to give a score. From markers, a score is their mean mark."""
-    return len(columns(analysis)) if analysis.scores.kind == "markers" else 1
+    return len(columns(analysis)) if analysis.kind is MARKERS else 1

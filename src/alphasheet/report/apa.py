@@ -6,10 +6,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from alphasheet.core.interval import Interval
+from alphasheet.findings import Finding, Severity
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.partition import dimension_names, dimensions, omega_hierarchical
+from alphasheet.report.figures.partition import dimension_names, dimensions, omega_hierarchical
+from alphasheet.report.figures.scales import ScaleFigures, scale_figures
+from alphasheet.report.kinds import QUESTIONNAIRE
 from alphasheet.report.parts import Column, Table
-from alphasheet.report.sections.scale_figures import ScaleFigures, scale_figures
 from alphasheet.wording import counted, percent
 
 
@@ -30,11 +32,13 @@ def stated(symbol: str, result: Interval) -> str:
     return f"{symbol} = {bare(result.estimate)}{span}"
 
 
+def for_a_paper(sentence: str | None) -> tuple[Finding, ...]:
+    return (Finding("apa", f"For a paper: {sentence}", Severity.ADVICE),) if sentence else ()
+
+
 def is_ready(analysis: Analysis) -> bool:
     """Whether this is a questionnaire in which no item runs against its scale."""
-    return analysis.scores.kind == "questionnaire" and not any(
-        each.against for each in scale_figures(analysis)
-    )
+    return analysis.kind is QUESTIONNAIRE and not any(each.against for each in scale_figures(analysis))
 
 
 def sentence(analysis: Analysis, figures: Sequence[ScaleFigures], n: int, when: str = "") -> str:
@@ -64,7 +68,7 @@ def _figures(key: str, heading: str, values: Iterable[float], decimals: int = 2)
 
 
 def _reliability(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
-    level = percent(analysis.request.resampling.confidence)
+    level = percent(analysis.confidence)
 
     def with_limits(key: str, symbol: str) -> Column:
         results = (getattr(scale, key) for scale in figures)
@@ -77,11 +81,11 @@ def _reliability(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
         "Note. M and SD are of each respondent's mean answer. α = Cronbach's alpha; ω = McDonald's omega; "
         "CI = confidence interval.",
         (
-            Column("name", "Scale", [scale.name for scale in figures]),
+            Column.of(figures, "name", "Scale"),
             Column("items", "Items", [len(scale.items) for scale in figures], 0),
-            Column("n", "n", [scale.n for scale in figures], 0),
-            Column("mean", "M", [scale.mean for scale in figures], 2),
-            Column("sd", "SD", [scale.sd for scale in figures], 2),
+            Column.of(figures, "n", "n", 0),
+            Column.of(figures, "mean", "M", 2),
+            Column.of(figures, "sd", "SD", 2),
             with_limits("alpha", "α"),
             with_limits("omega", "ω"),
         ),
@@ -97,7 +101,7 @@ def _fit(figures: Sequence[ScaleFigures]) -> Table:
         "square error of approximation; SRMR = standardized root mean square residual; AVE = average "
         "variance extracted.",
         (
-            Column("name", "Scale", [scale.name for scale in known]),
+            Column.of(known, "name", "Scale"),
             Column("chi_square", "χ²", [scale.fit.chi_square for scale in known], 2),
             Column("df", "df", [scale.fit.df for scale in known], 0),
             *(

@@ -38,7 +38,7 @@ def share(points: Floats, possible: Floats) -> Floats:
 def fair_means(analysis: Analysis) -> Floats:
     """Each item's mean had everyone answered it, which on an adaptive test is not the mean seen."""
     means = analysis.pairs.means.copy()
-    for columns, part in analysis.parts or [(np.arange(len(means)), analysis)]:
+    for columns, part in analysis.linked_sets or [(np.arange(len(means)), analysis)]:
         means[columns[part.used]] = part.best.means
     return means
 

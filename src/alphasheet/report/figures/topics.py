@@ -1,19 +1,17 @@
 """A test's topics: what each student was expected to earn, and which classes are weak in which."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.topics import expected_shares, weak_classes
-from alphasheet.report import measured
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.classes import Classes, classes
-from alphasheet.wording import labels
-
-_LONGEST_QUESTION = 40
+from alphasheet.report.figures import measured
+from alphasheet.report.figures.grouping import classes
+from alphasheet.report.figures.standing import share
+from alphasheet.report.kinds import TEST
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,30 +28,7 @@ class Expectation:
 def topic_columns(analysis: Analysis) -> Mapping[str, Ints]:
     """One topic that holds every item divides nothing, and counts as none."""
     stated = {name: at for name, at in analysis.scores.scale_columns().items() if len(at)}
-    return stated if analysis.scores.kind == "test" and len(stated) > 1 else {}
-
-
-@once
-def question_names(analysis: Analysis) -> list[str]:
-    """For a list of what to go over: without what is in brackets, if that still tells them all apart."""
-    items = analysis.scores.items
-    bare = [re.sub(r" \([^()]{4,}\)(?= )", "", name) for name in items]
-    bare = [re.sub(r"(?<=\d )(?=\d+[a-z]*$)", "Q", name) for name in bare]  # "Paper 1 7a" is hard to read
-    return labels(bare if len(set(bare)) == len(items) else items, _LONGEST_QUESTION)
-
-
-def run_together(names: Iterable[str]) -> list[str]:
-    """Questions of one paper, with its name before the first alone.
-
-    >>> run_together(["Paper 1 7a", "Paper 1 9", "Paper 2 4", "Why so?", "Why not?"])
-    ['Paper 1 7a', '9', 'Paper 2 4', 'Why so?', 'Why not?']
-    """
-    found, last = [], ""
-    for name in names:
-        paper, _, number = name.rpartition(" ")
-        found.append(number if paper == last and re.match(r"Q?\d", number) else name)
-        last = paper
-    return found
+    return stated if analysis.kind is TEST and len(stated) > 1 else {}
 
 
 def by_topic(analysis: Analysis, cells: Floats) -> Floats:
@@ -66,9 +41,7 @@ def expectation(analysis: Analysis) -> Expectation:
     lowest, spans = np.fmin(analysis.minima, 0), np.zeros(len(analysis.scores.items))
     spans[analysis.used] = (measured.maxima(analysis) - lowest)[analysis.used]
     marks = analysis.given * spans
-    shares = np.where(marks > 0, (analysis.scores.values - lowest) / np.where(spans > 0, spans, 1), 0).clip(
-        0, 1
-    )
+    shares = np.where(marks > 0, share(analysis.scores.values - lowest, spans), 0).clip(0, 1)
     expected = expected_shares(shares, marks)
     levels = np.log(expected[:, 0] / (1 - expected[:, 0]))  # any one item gives them, but for a constant
     slopes = marks * expected * (1 - expected)
@@ -86,22 +59,15 @@ def weak_topics(analysis: Analysis) -> list[tuple[str, int]]:
     return [(names[topic], group) for group, topic in np.argwhere(weak.T).tolist()]
 
 
-def _weak(analysis: Analysis) -> list[tuple[str, Classes, int]]:
-    return [(topic, by, group) for topic, group in weak_topics(analysis) if (by := classes(analysis))]
+def weak_cells(analysis: Analysis) -> Bools:
+    """Rows × items: each class's scores on the topics that it is weak in."""
+    cells = np.zeros_like(analysis.given)
+    if weak_topics(analysis) and (by := classes(analysis)):
+        for topic, group in weak_topics(analysis):
+            cells[np.ix_(by.members(group), topic_columns(analysis)[topic])] = True
+    return cells
 
 
-def untaught(analysis: Analysis) -> Mapping[str, frozenset[str]]:
-    """For each item of a topic in which some class is weak, those classes."""
-    found: dict[str, frozenset[str]] = {}
-    for topic, by, group in _weak(analysis):
-        for item in analysis.scores.scales[topic]:
-            found[item] = found.get(item, frozenset()) | {by.names[group]}
-    return found
-
-
-def as_taught(analysis: Analysis) -> Floats:
-    """The scores, without each class's on the topics that it is weak in."""
-    values = analysis.scores.values.copy()
-    for topic, by, group in _weak(analysis):
-        values[np.ix_(by.rows[by.groups == group], topic_columns(analysis)[topic])] = np.nan
-    return values
+def untaught(analysis: Analysis) -> set[str]:
+    """The items of the topics in which some class is weak."""
+    return {item for topic, _ in weak_topics(analysis) for item in analysis.scores.scales[topic]}

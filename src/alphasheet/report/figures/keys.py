@@ -1,7 +1,7 @@
 """Whether the key of a multiple-choice item is right, from who chose what."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.advice import critical_z
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.standing import standing
+from alphasheet.report.figures.standing import standing
 
 _TESTS = 4  # two tests share half the usual risk of a false alarm, since a wrong key is the gravest finding
 
@@ -47,6 +47,19 @@ class Choices:
         return bool(stronger or (2 * theirs > n and sign_test > critical_z(_TESTS * n_items)))
 
 
+@dataclass(frozen=True)
+class Option:
+    """One of the answers offered for an item."""
+
+    item: str
+    option: str
+    is_key: bool  # it earns the item's points; an item may have two
+    n: int
+    share: float
+    strength: float  # what those who chose it scored on the other items, as a share of the maximum
+    looks_right: bool  # it behaves as the right answer would, and the key does not
+
+
 @once
 def choices(analysis: Analysis) -> dict[int, Choices]:
     """By column, for the items that have options."""
@@ -77,8 +90,8 @@ def choices(analysis: Analysis) -> dict[int, Choices]:
 @once
 def right_answers(analysis: Analysis) -> Mapping[str, str]:
     """For each item whose key looks wrong, the option that looks right."""
-    if analysis.pooled:
-        return right_answers(analysis.pooled)
+    if analysis.pool:
+        return right_answers(analysis.pool)
     found = choices(analysis)
     rivals = {j: rival for j, item in found.items() if (rival := item.rival()) is not None}
     return {
@@ -99,3 +112,16 @@ def gains_if_rekeyed(analysis: Analysis) -> Floats:
             most = analysis.maxima[j] if analysis.maxima[j] > 0 else np.nanmedian(analysis.maxima)
             gains[item.rows] += np.where(is_right, most, min(points.min(), 0)) - points
     return gains
+
+
+@once
+def options(analysis: Analysis) -> dict[int, tuple[Option, ...]]:
+    """By column."""
+
+    def of(name: str, item: Choices) -> Iterator[Option]:
+        right = right_answers(analysis).get(name)
+        figures = (each.tolist() for each in (item.credited, item.counts, item.strengths))
+        for option, is_key, n, strength in zip(item.options, *figures, strict=True):
+            yield Option(name, option, is_key, n, n / len(item.rows), strength, option == right)
+
+    return {j: tuple(of(analysis.scores.items[j], item)) for j, item in choices(analysis).items()}

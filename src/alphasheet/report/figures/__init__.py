@@ -1,0 +1,1 @@
+"""Everything that is worked out from an Analysis, each thing once. The sections present it."""

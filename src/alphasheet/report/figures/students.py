@@ -1,0 +1,156 @@
+"""Each student's points, their fair score, and its band."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.errors import UndefinedError
+from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.figures import measured
+from alphasheet.report.figures.topics import topic_columns
+from alphasheet.report.kinds import MARKERS
+from alphasheet.report.render.json import Records
+
+_DRAW_THAT_MATTERS = 0.025  # of the marks sat for: half a mark in twenty
+_RESULTS = (
+    "pass_chance",
+    "passed",
+    "grade",
+    "to_next_grade",
+    "lower_grade_chance",
+    "higher_grade_chance",
+    "work_on",
+)
+_ESTIMATED = ("capability", "score", "low", "high", "error")
+
+
+@dataclass(frozen=True, eq=False)
+class Students(Records):
+    """An entry for each student who has a score. From markers, points and scores are mean marks."""
+
+    rows: Ints  # where each is in the scores
+    names: Sequence[str]
+    answered: Ints
+    points: Floats  # earned
+    possible: Floats  # the marks that they sat for
+    out_of: float  # the marks of all items
+    topics: Mapping[str, tuple[Floats, Floats]]  # the points earned and possible in each
+    absent: Bools  # from a whole paper, and so without a result
+    by_fair: bool  # whether the fair marks decide, as the user may ask
+    capability: Floats
+    score: Floats  # the points, and what is expected on the items that they were not given
+    low: Floats
+    high: Floats
+    error: Floats  # the standard error of the score
+    reasons: tuple[str, ...] = ()  # why the estimates are blank
+    # In a report with a pass mark, or with grades. None is for a student who has no result.
+    passed: Sequence[bool | None] | None = None
+    pass_chance: Floats | None = None
+    grade: Sequence[str | None] | None = None
+    to_next_grade: Floats | None = None
+    lower_grade_chance: Floats | None = None
+    higher_grade_chance: Floats | None = None
+    work_on: Sequence[Sequence[str]] | None = None  # in a report with topics: up to three, or questions
+
+    def as_sat(self, scores: Floats | float) -> Floats:
+        """Scores over all items, as marks out of those that each student sat for."""
+        return scores * (self.possible / (self.out_of if self.out_of > 0 else np.nan))
+
+    @property
+    def usual(self) -> float:
+        """The marks that the middle student sat for."""
+        possible = self.possible if self.absent.all() else self.possible[~self.absent]
+        return float(np.sort(possible)[len(possible) // 2])
+
+    @property
+    def fair(self) -> Floats:
+        return np.where(self.possible == self.out_of, self.score, self.as_sat(self.score))
+
+    @property
+    def marks(self) -> Floats:
+        """What passes and grades go by. NaN for a student who has no result."""
+        marks = np.where(np.isnan(self.fair), self.points, self.fair) if self.by_fair else self.points
+        return np.where(self.absent, np.nan, marks)
+
+    @property
+    def draws(self) -> list[str]:
+        """Whether each student's items were harder or easier than the whole, by enough to matter."""
+        gains, least = np.where(self.absent, 0, self.fair - self.points), _DRAW_THAT_MATTERS * self.possible
+        return list(np.select([gains > least, gains < -least], ["hard", "easy"], "").tolist())
+
+    def figures(self) -> dict[str, Any]:
+        names = ("answered", "capability", "score", "low", "high", "points", "possible", "fair", "error")
+        return {name: getattr(self, name) for name in names}
+
+    def columns(self) -> Mapping[str, Any]:
+        by_topic = zip(*(points.tolist() for points, _ in self.topics.values()), strict=True)
+        topics = {"topics": [dict(zip(self.topics, each, strict=True)) for each in by_topic]}
+        results = {
+            name: [None] * len(self.rows) if getattr(self, name) is None else getattr(self, name)
+            for name in _RESULTS
+        }
+        return {"name": list(self.names), **self.figures(), **results, "absent": self.absent.tolist()} | (
+            topics if self.topics else {}
+        )
+
+
+@once
+def earned(analysis: Analysis) -> Students:
+    """The facts, with every estimate blank."""
+    scores, rows, given = analysis.scores, analysis.rows, analysis.given[analysis.rows]
+    values = scores.values if len(rows) == len(scores.values) else scores.values[rows]
+    sat = given if scores.unexplained is None else given | scores.unexplained[rows]
+    # A question that everyone left blank still has its marks.
+    marks = np.where(sat.any(axis=0), np.nan_to_num(measured.maxima(analysis)), 0)
+
+    def totals(at: slice | Ints) -> tuple[Floats, Floats]:
+        had = sat[:, at]
+        possible = np.where(had[:, marks[at] != 0].all(axis=1), marks[at].sum(), had @ marks[at])
+        return values[:, at].sum(axis=1, where=given[:, at]), possible
+
+    answered, out_of, (points, possible) = given.sum(axis=1), float(marks.sum()), totals(slice(None))
+    if analysis.kind is MARKERS:
+        points, out_of, possible = points / answered, marks.max(), np.full(len(rows), marks.max())
+    if scores.skipped is not None:
+        answered -= scores.skipped[rows].sum(axis=1)
+    topics = {topic: totals(at) for topic, at in topic_columns(analysis).items()}
+    names = scores.cases if len(rows) == len(scores.cases) else [scores.cases[i] for i in rows.tolist()]
+    blanks = np.full((len(_ESTIMATED), len(rows)), np.nan)
+    absent, by_fair = analysis.absent[rows], analysis.request.decide_by == "fair"
+    return Students(rows, names, answered, points, possible, out_of, topics, absent, by_fair, *blanks)
+
+
+def scored(analysis: Analysis) -> Students:
+    """Fails where the report would leave the scores blank."""
+    found, facts = measured.measurement(analysis), earned(analysis)
+    paper, rows, at = found.paper, measured.rows(analysis), measured.columns(analysis)
+    among, unexplained = facts.rows.searchsorted(rows), analysis.scores.unexplained
+    weights = np.zeros(len(analysis.scores.items))
+    weights[analysis.used] = analysis.best.component
+    capability = np.nan_to_num(paper.values) @ weights[at] + found.expected(~paper.given, weights[at])
+    totals = found.totals / measured.unit(analysis)
+    if analysis.kind is MARKERS:
+        score = totals
+    elif unexplained is None:
+        score = facts.points[among] + found.predicted
+    else:
+        score = facts.points[among] + found.expected(~paper.given & ~unexplained[np.ix_(rows, at)])
+    # A bonus moves the band with the score, and so does a blank that earns nothing.
+    band = found.band(analysis.confidence)
+    low, high = (each / measured.unit(analysis) + score - totals for each in (band.low, band.high))
+    floor, error = min(paper.lowest.sum(), 0), band.error / measured.unit(analysis)
+    figures = np.full((len(_ESTIMATED), len(facts.rows)), np.nan)
+    figures[:, among] = capability, score, low.clip(floor, score), high.clip(score), error
+    estimates: dict[str, Any] = dict(zip(_ESTIMATED, figures, strict=True))
+    return replace(facts, **estimates)
+
+
+@once
+def students(analysis: Analysis) -> Students:
+    try:
+        return scored(analysis)
+    except UndefinedError as error:
+        return replace(earned(analysis), reasons=() if analysis.unlinked else (str(error),))

@@ -1,0 +1,54 @@
+"""The kinds of table, and the words that a report uses of each. `build.py` says which sections each gets."""
+
+from dataclasses import dataclass
+
+from alphasheet.reading.scores import Scores
+
+
+@dataclass(frozen=True, eq=False)
+class TableKind:
+    """The defaults are a test's."""
+
+    person: str = "student"  # a row
+    column: str = "item"
+    total: str = "mark"  # what a row adds up to
+    unit: str = "marks"
+    decimals: int = 1  # of a mean
+    trait: str = "ability"
+    again: str = "sitting"  # "A second sitting would decide the same"
+    luck: str = "which items each was given"  # what a fair mark allows for
+    your_luck: str = "how hard your questions were"  # the same, on a slip
+    group_gap: tuple[str, str] = ("behind", "ahead of")
+    item_gap: tuple[str, str] = ("Harder", "Easier")  # for one group
+    item_gap_cause: str = "the wording, and what was taught"
+    more_data: str = "Pool several classes"
+    stated_scale: str = "Topic"  # items that the user put together
+    found_scale: str = "Part"  # items that the answers put together
+    scale_score: str = "points"
+
+
+TEST = TableKind()
+QUESTIONNAIRE = TableKind(
+    person="respondent",
+    total="total",
+    unit="points",
+    decimals=2,
+    trait="level",
+    group_gap=("below", "above"),
+    item_gap=("Lower", "Higher"),
+    item_gap_cause="the wording",
+    more_data="Gather more answers",
+    stated_scale="Scale",
+    found_scale="Scale",
+    scale_score="mean answer",
+)
+MARKERS = TableKind(
+    column="marker", again="marking", luck="who marked", your_luck="how strict your markers were"
+)
+CODES = TableKind(person="unit", column="marker")  # markers' categories, which have no order and no total
+
+
+def kind_of(scores: Scores) -> TableKind:
+    if scores.categories:
+        return CODES
+    return {"test": TEST, "questionnaire": QUESTIONNAIRE, "markers": MARKERS}[scores.kind]

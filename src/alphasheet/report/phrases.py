@@ -1,0 +1,97 @@
+"""The pieces of sentences and tables that several sections use."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from alphasheet.core.interval import Interval
+from alphasheet.findings import Finding, Remedy
+from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.parts import Column, Table
+from alphasheet.wording import labels, listed, named, percent, short_names
+
+_LONGEST_QUESTION = 40
+
+
+@once
+def question_names(analysis: Analysis) -> list[str]:
+    """For a list of what to go over: without what is in brackets, if that still tells them all apart."""
+    items = analysis.scores.items
+    bare = [re.sub(r" \([^()]{4,}\)(?= )", "", name) for name in items]
+    bare = [re.sub(r"(?<=\d )(?=\d+[a-z]*$)", "Q", name) for name in bare]  # "Paper 1 7a" is hard to read
+    return labels(bare if len(set(bare)) == len(items) else items, _LONGEST_QUESTION)
+
+
+def run_together(names: Iterable[str]) -> list[str]:
+    """Questions of one paper, with its name before the first alone.
+
+    >>> run_together(["Paper 1 7a", "Paper 1 9", "Paper 2 4", "Why so?", "Why not?"])
+    ['Paper 1 7a', '9', 'Paper 2 4', 'Why so?', 'Why not?']
+    """
+    found, last = [], ""
+    for name in names:
+        paper, _, number = name.rpartition(" ")
+        found.append(number if paper == last and re.match(r"Q?\d", number) else name)
+        last = paper
+    return found
+
+
+def passes_turned(up: int, down: int, verb: str) -> str:
+    """
+    >>> passes_turned(4, 0, "went")
+    '4 went from fail to pass, and none from pass to fail'
+    """
+    return f"{up or 'none'} {verb} from fail to pass, and {down or 'none'} from pass to fail"
+
+
+def named_items(analysis: Analysis, names: Sequence[str]) -> str:
+    return named(short_names(names, analysis.scores.items))
+
+
+def reversing(analysis: Analysis, against: Sequence[str]) -> tuple[str, tuple[Remedy, ...]]:
+    """What to do about ratings that run against the rest, of which some may have been reversed by mistake."""
+    turned = analysis.scores.reversed
+    mistaken = [name for name in against if name in turned]
+    step = "Nothing is reversed unless you ask."
+    if mistaken:
+        step = f"You asked for {named_items(analysis, mistaken)} to be reversed: take that back."
+    # The setting may replace the one that was given, so it keeps what is rightly reversed already.
+    wanted = tuple(name for name in analysis.scores.items if (name in against) != (name in turned))
+    remedy = Remedy("If the wording is the other way round", "reverse", wanted)
+    return step, (remedy,) if len(mistaken) < len(against) else ()
+
+
+def undefined(reasons: Iterable[str]) -> tuple[Finding, ...]:
+    """The notes that say why figures are blank."""
+    return tuple(Finding("undefined", reason) for reason in reasons)
+
+
+def interval_columns(key: str, heading: str, results: Sequence[Interval]) -> list[Column]:
+    ends = {"estimate": heading, "low": "Low", "high": "High"}
+    return [replace(Column.of(results, end, title, 2), key=f"{key}_{end}") for end, title in ends.items()]
+
+
+class Figure(NamedTuple):
+    name: str
+    result: Interval
+    meaning: str
+
+
+def figures_table(key: str, title: str, confidence: float, figures: Sequence[Figure]) -> Table:
+    results = [figure.result for figure in figures]
+    columns = (
+        Column("figure", "Figure", [figure.name for figure in figures]),
+        Column.of(results, "estimate", "Value", 2),
+        Column.of(results, "low", "Low", 2),
+        Column.of(results, "high", "High", 2),
+        Column.of(results, "se", "SE", 3),
+        Column.of(figures, "meaning", "Meaning"),
+    )
+    return Table(key, title, f"Low and high are the {percent(confidence)} interval.", columns)
+
+
+def spans(analysis: Analysis, runs: Iterable[Sequence[str]], most: int) -> str:
+    """Runs of items, each by its first and its last: "1a to 1c and 4a to 4b"."""
+    short = dict(zip(analysis.scores.items, question_names(analysis), strict=True))
+    return listed((" to ".join(run_together([short[run[0]], short[run[-1]]])) for run in runs), most)
