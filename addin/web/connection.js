@@ -9,11 +9,12 @@ export function connect() {
   let worker;
   /** @type {string | undefined} */
   let failure;
+  let hasAnswered = false;
 
   function start() {
     // From a data: address, since Chromium refuses a module from a blob in a page that was opened from disk.
     worker = new Worker(carried("worker"), { type: "module" });
-    failure = undefined;
+    [failure, hasAnswered] = [undefined, false];
     worker.onerror = () => {
       failure = "This browser cannot run alphasheet. Try an up-to-date Chrome, Edge or Firefox.";
     };
@@ -33,8 +34,10 @@ export function connect() {
       const bytes = new Uint8Array(await message.arrayBuffer());
       return new Promise((resolve, reject) => {
         if (failure) return reject(new Error(failure));
+        if (!hasAnswered) onProgress("getting ready");
         worker.addEventListener("error", () => reject(new Error(failure)));
         worker.onmessage = ({ data }) => {
+          hasAnswered = true;
           if (data.reply) resolve(data.reply);
           else if (data.failure) {
             stop();

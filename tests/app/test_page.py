@@ -167,6 +167,14 @@ def test_many_columns_and_a_row_get_their_role_by_pointing(app):
     app.shows(scores()[1:, 2:])
 
 
+def test_holding_the_mouse_on_a_column_at_the_edge_selects_that_column_alone(app):
+    app.press("Class test")
+    box = app.page.locator("#grid").bounding_box()
+    app.page.mouse.click(box["x"] + box["width"] - 25, app.centre(1, 1)[1], delay=300)
+    expect(app.page.locator("#dock-title")).to_have_text(re.compile(r"Q\d+Item"))
+    assert app.page.evaluate("document.getElementById('grid').scrollLeft") == 0
+
+
 def test_the_same_is_done_and_undone_by_keyboard(app):
     app.drop(quiz=quiz())
     app.page.focus("#grid")

@@ -88,7 +88,7 @@ def test_an_example_goes_straight_to_its_report(name):
 
 def test_there_is_a_control_for_each_field_that_has_a_label():
     controls = {(each["scope"], each["name"]) for each in Opened(quiz()).ask("open")["fields"]}
-    assert controls - {("file", "encoding")} == {
+    assert controls - {("file", "encoding"), ("table", "key")} == {
         (each.scope, each.name) for each in FIELDS if each.label and each.scope != "version"
     }
 
@@ -100,6 +100,20 @@ def test_a_later_edit_overrules_a_remedy():
     assert book.column("Q7")["values"]["key"] != first
     book.set("column", "key", first, columns=["Q7"])
     assert book.column("Q7")["values"]["key"] == first
+
+
+def test_a_whole_key_is_typed_at_once_and_the_last_word_on_an_item_holds():
+    heading, _, *students = (line.split(",") for line in EXAMPLES["Class test"]().decode().splitlines())
+    book = Opened([heading, *students])
+    (asked,) = book.view["question"]["findings"]
+    assert ["table", "key"] in [button["field"] for button in asked["buttons"]]
+    book.set("table", "key", "ABCD" * 4)
+    assert book.view["reports"]
+    book.set("column", "key", "D", columns=["Q1"])
+    assert book.view["tables"][0]["values"]["key"].startswith("D, B, C, D, A")
+    book.set("table", "key", ", ".join("BCDA" * 4))
+    assert book.column("Q1")["values"]["key"] == "B"
+    assert Opened(book.saved("workbook"), "quiz.xlsx").column("Q16")["values"]["key"] == "A"
 
 
 def test_the_questionnaires_button_reverses_the_two_statements_that_are_worded_against_it():

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+from alphasheet.app.layouts import CONTROLS
 from alphasheet.app.steps import ABSENT
 from alphasheet.errors import QuestionError
 from alphasheet.findings import Finding, Remedy
-from alphasheet.reading.layout.fields import OPTIONS, shown_fields
+from alphasheet.reading.layout.fields import OPTIONS
 from alphasheet.reading.reader import Table
 from alphasheet.wording import listed, shortened
 
@@ -20,8 +21,9 @@ _FIXED: dict[tuple[str, tuple[str, ...]], str] = {
     ("by", ("none",)): "Keep them apart",
     ("missing", ("none",)): "Count as scores",
 }
-# The column's control for an option that has none of its own.
-_CONTROL_FOR = {"key": "key", "scales": "words", "items": "role"}
+# The column's control for a choice that has none of its own.
+_CONTROL_FOR = {"scales": "words", "items": "role"}
+_TO_BE_GIVEN = {"key": "Type the key", "scale": "Type the order", "range": "Give the cells"}
 
 
 def _named(names: tuple[str, ...]) -> str:
@@ -38,7 +40,7 @@ def _label(remedy: Remedy) -> str:
     """
     setting, values, field = remedy.setting, remedy.values, OPTIONS[remedy.setting][1]
     if not remedy.is_ready:
-        return "Choose…"
+        return _TO_BE_GIVEN.get(setting, "Choose…")
     if (setting, values) in _FIXED:
         return _FIXED[setting, values]
     if setting in _ON_ITEMS:
@@ -57,7 +59,7 @@ def _button(remedy: Remedy) -> dict[str, Any] | None:
     field = OPTIONS[remedy.setting][1]
     if remedy.is_ready:
         control = None
-    elif field.name in shown_fields(field.scope):
+    elif (field.scope, field.name) in CONTROLS:
         control = (field.scope, field.name)
     elif field.name in _CONTROL_FOR:
         control = ("column", _CONTROL_FOR[field.name])

@@ -1,21 +1,29 @@
 """How each table is read, and the controls that change it, as the page shows them."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from alphasheet.pipeline import Source
 from alphasheet.reading.areas import Area, column_number
 from alphasheet.reading.layout import Column, Layout, Row
-from alphasheet.reading.layout.fields import Scope, fields_of, shown_fields
-from alphasheet.reading.layout.values import NONE, SWITCH
+from alphasheet.reading.layout.fields import FIELDS, Scope, shown_fields
+from alphasheet.reading.layout.values import NAMES, NONE, SWITCH
 from alphasheet.reading.options import Options
 from alphasheet.reading.reader import Table
 from alphasheet.reading.sheets import Sheet
 from alphasheet.wording import opening, place_name
 
+_NOT_IN_SETUP = {("file", "encoding"): "Encoding", ("table", "key"): "Key"}
+# A version's choices are made by giving a row the role of a key or an order.
+CONTROLS = {
+    (field.scope, field.name): field
+    for field in FIELDS
+    if (field.label and field.scope != "version") or (field.scope, field.name) in _NOT_IN_SETUP
+}
 # The controls that are shown unasked. The rest are behind "More choices".
-_OF_A_TABLE = ("pass_mark", "grades", "blanks", "by")
+_OF_A_TEST = ("pass_mark", "grades", "blanks", "by")
+_OF_A_QUESTIONNAIRE = ("blanks", "by", "missing")
 _OF_A_QUESTION = ("role", "scale", "key", "highest", "credit")
 _OF_A_RATING = ("role", "scale", "reversed", "lowest", "highest")
 _MAY_BE_GROUPS = ("group", "version", "ignored")
@@ -44,21 +52,17 @@ def _why(reason: str, layout: Layout) -> str:
 
 
 def controls() -> list[dict[str, Any]]:
-    """Those of the Setup sheet, and the encoding, for which a workbook has no use."""
-    encoding = replace(fields_of("file")["encoding"], label="Encoding")
-    fields = [*shown_fields("table", "file").values(), encoding]
-    fields += [*shown_fields("column").values(), *shown_fields("row").values()]
     return [
         {
             "scope": field.scope,
             "name": field.name,
-            "label": field.label,
+            "label": field.label or _NOT_IN_SETUP[field.scope, field.name],
             "help": field.help,
             "choices": [(each, _worded(each)) for each in _CHOICES.get(field.name, field.type.choices)],
             "example": _EXAMPLES.get(field.name, ""),
             "isSwitch": field.type is SWITCH,
         }
-        for field in fields
+        for field in CONTROLS.values()
     ]
 
 
@@ -75,7 +79,7 @@ def file_view(options: Options, source: Source) -> dict[str, Any]:
     """The encoding is shown unasked where it had to be guessed."""
     encoding = source.book.encoding or ""
     is_guessed = encoding and not encoding.lower().startswith("utf") and not source.content.isascii()
-    shown = [*_OF_A_TABLE, "encoding"] if is_guessed else _OF_A_TABLE
+    shown = ["encoding"] if is_guessed else []
     return {"values": _values(options, "file") | {"encoding": encoding}, "shown": shown}
 
 
@@ -143,7 +147,10 @@ def _first_doubt(table: Table, view: dict[str, Any], sheet: Sheet) -> tuple[int,
 
 def table_view(table: Table, sheets: Sequence[Sheet]) -> dict[str, Any]:
     layout = table.layout
-    values = _values(layout, "table")
+    keys = [column.key or "" for column in layout.columns if column.role == "item"]
+    values = _values(layout, "table") | {"key": NAMES.show(keys) if keys and all(keys) else ""}
+    shown = [*(_OF_A_QUESTIONNAIRE if layout.kind == "questionnaire" else _OF_A_TEST)]
+    shown += (name for name in ("attempts", "area") if name in values)
     groupings = [(each.name, each.name) for each in layout.columns if each.role in _MAY_BE_GROUPS]
     if len(sheets) > 1:
         groupings.append(("sheet", "The sheets, pooled"))
@@ -162,7 +169,7 @@ def table_view(table: Table, sheets: Sequence[Sheet]) -> dict[str, Any]:
         "rows": [_row(row, layout) for row in layout.rows],
         "student": _row(Row(0, role="student"), layout),
         "values": values,
-        "shown": [*_OF_A_TABLE, *(name for name in ("attempts", "area") if name in values)],
+        "shown": shown,
         "reasons": {name: _why(reason, layout) for name, reason in layout.reasons},
         "suggestions": {
             "by": groupings,

@@ -135,4 +135,6 @@ def _without(step: Set, earlier: Layout, edit: Layout) -> Layout:
     if step.scope == "row":
         rows = (replace(each, **unsaid) if each.number - 1 in step.rows else each for each in earlier.rows)
         return replace(earlier, rows=tuple(rows))
+    if step.field == "key":  # the whole key stands for each item's own too
+        unsaid["columns"] = tuple(replace(each, key=None) for each in earlier.columns)
     return replace(earlier, **unsaid)

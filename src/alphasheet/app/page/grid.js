@@ -9,7 +9,7 @@ import { cellArea, columnLetters, isNaming, overlap, roleOf, roleOfCell } from "
 
 // In pixels. The style sheet gets the first three from here.
 const [ROW_HEIGHT, LETTERS_HEIGHT, NUMBERS_WIDTH] = [28, 48, 120];
-const [CHARACTER_WIDTH, CELL_PADDING, NARROWEST, WIDEST] = [7.4, 18, 62, 200];
+const [CHARACTER_WIDTH, CELL_PADDING, NARROWEST, WIDEST] = [7.4, 22, 62, 200];
 const TALLEST = 15_000_000; // Firefox lays out nothing over 17.9 million. A longer sheet scrolls in proportion.
 
 export class Grid {
@@ -195,7 +195,9 @@ export class Grid {
     const line = table && roleOf(table, "row", row);
     const at = line?.role === "student" && !line.doubtful ? table?.columns.find(isNaming)?.at : null;
     const name =
-      typeof at === "number" && this.#edges[at] < this.scroller.scrollLeft && this.#tiles?.text(row, at);
+      typeof at === "number" &&
+      this.#edges[at] + CELL_PADDING < this.scroller.scrollLeft &&
+      this.#tiles?.text(row, at);
     const label = line && roleChip(name ? { ...line, label: name } : line);
     const attributes = { role: "rowheader", class: "number", title: line?.reason || null };
     return element("div", attributes, element("span", {}, String(row + 1)), label);

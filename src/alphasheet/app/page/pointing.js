@@ -44,17 +44,21 @@ export function listenToGrid(grid, onSelect, onEnter) {
   function drag(start) {
     let point = inBox(start);
     const follow = () => {
-      const [x, y] = point;
-      // Past an edge, the sheet scrolls on.
-      const [row, column] = grid.cellAt(x, y);
+      // Over the letters or the numbers, the cell is the one just out of view.
+      const [row, column] = grid.cellAt(...point);
       const [firstRow, firstColumn] = grid.firstInView;
       /** @type {Cell} */
       const cell = [row < 0 ? firstRow - 1 : row, column < 0 ? firstColumn - 1 : column];
       if (String(cell) !== String(grid.cursor)) extendTo(cell);
     };
+    // Past an edge the sheet scrolls on, but never under a pointer that is on a cell.
     const timer = setInterval(() => {
+      const [x, y] = point;
+      const [row, column] = grid.cellAt(x, y);
+      const isPastEnd = row < 0 || y >= scroller.clientHeight;
+      const isPastSide = column < 0 || x >= scroller.clientWidth;
       follow();
-      if (grid.cursor) grid.reveal(...grid.cursor);
+      if (grid.cursor) grid.reveal(isPastEnd ? grid.cursor[0] : -1, isPastSide ? grid.cursor[1] : -1);
     }, EDGE_SCROLL_MS);
     scroller.setPointerCapture(start.pointerId);
     scroller.onpointermove = (event) => {

@@ -94,7 +94,7 @@ export class ReportPane {
     const yes = button("Yes, show the report", confirm, "primary");
     if (hasProposal) {
       this.#frame("Is this how to read it?", "Your file does not settle what is marked in amber.", yes);
-    } else this.#frame("Before the report", "Only you know this.");
+    } else this.#frame("Before the report", "Your file does not say this.");
     const asked = element("div", {}, ...findings.map((finding) => this.#finding(finding)));
     // Yes would accept the proposal, and not what has now been chosen for a word.
     asked.onchange = () => {

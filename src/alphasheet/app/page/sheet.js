@@ -113,9 +113,11 @@ export class SheetPane {
 
   /** Goes to the control of a field. @param {Scope} scope @param {string} name @param {number | null} table @param {string[]} items */
   goTo(scope, name, table, items) {
-    const first = this.#tables[table ?? this.#table]?.columns.find(({ role }) => role === "item");
-    const columns = items.length || !first ? items : [first.name];
-    this.point(table, scope === "column" ? columns : []);
+    const columns = this.#tables[table ?? this.#table]?.columns ?? [];
+    const every = columns.filter(({ role }) => role === "item").map((column) => column.name);
+    // Items share their answer words, but any other choice is made for one at a time.
+    const chosen = items.length ? items : every.slice(0, name === "words" ? undefined : 1);
+    this.point(table, scope === "column" ? chosen : []);
     this.controls.focus(scope, name);
   }
 
@@ -200,19 +202,24 @@ export class SheetPane {
     if (selected.scope === "cells") {
       fill(title, `Cells ${selected.address}`);
       this.controls.show({}, SELECTION_HINT);
+    } else if (!table) {
+      fill(title, file ? "No scores are read on this sheet" : "Your sheet");
+      const subjects = file ? { table: [{ values: {}, shown: [] }], file: [file] } : {};
+      this.controls.show(subjects, file ? "If it has any, drag over them." : "");
     } else if (selected.scope === "table") {
-      fill(title, this.#tables.length > 1 && table?.name ? table.name : "The whole table");
-      const subjects = { table: [table ?? { values: {}, shown: [] }], file: file ? [file] : [] };
-      this.controls.show(subjects, HINT, table?.reasons, table?.suggestions);
+      fill(title, this.#tables.length > 1 && table.name ? table.name : "The whole table");
+      // The table says which of the file's controls are wanted beside its own.
+      const about = file ? [{ ...file, shown: [...file.shown, ...table.shown] }] : [];
+      this.controls.show({ table: [table], file: about }, HINT, table.reasons, table.suggestions);
     } else {
       const { scope, lines } = selected;
-      const noun = (scope === "row") === table?.turned ? "column" : "row";
+      const noun = (scope === "row") === table.turned ? "column" : "row";
       const [first] = lines;
       const isAlike = lines.every(({ label, reason }) => label === first.label && reason === first.reason);
       const name =
         lines.length > 1 ? counted(lines.length, noun) : first.name || `Row ${(first.at ?? 0) + 1}`;
       fill(title, element("span", {}, name), isAlike && roleChip(first));
-      this.controls.show({ [scope]: lines }, isAlike ? first.reason : "", {}, table?.suggestions);
+      this.controls.show({ [scope]: lines }, isAlike ? first.reason : "", {}, table.suggestions);
     }
   }
 }
