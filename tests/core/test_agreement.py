@@ -118,7 +118,30 @@ def test_any_tiny_table_gives_figures_or_a_reason(seed):
     rng = np.random.default_rng(seed)
     x = with_blanks(rng.integers(1, 3 + seed % 2, (rng.integers(2, 6), rng.integers(2, 5))), 0.85, rng)
     rows = evaluate("AGREEMENT", [x, ("nominal", "ordinal", "interval")[seed % 3]])
-    assert getattr(rows, "message", "") or all(row[1] == "" or row[1] <= 1 + 1e-9 for row in rows[1:])
+    assert rows[0][0] and all(row[1] == "" or row[1] <= 1 + 1e-9 for row in rows[1:])
+
+
+def test_the_formula_gives_its_reason_in_words():
+    assert "at least two raters" in evaluate("AGREEMENT", [[[1], [2], [3]]])[0][0]
+    assert "Every rating is the same" in evaluate("AGREEMENT", [[[1, 1], [1, 1]]])[0][0]
+    assert evaluate("AGREEMENT", [[[1, 2], [2, 2]], "ratio"]).code == "#VALUE!"
+
+
+def test_reliability_on_raters_codes_gives_their_agreement():
+    codes = np.random.default_rng(0).choice(["question", "praise", "silence"], (40, 2)).tolist()
+    cells = [["Clip", "Rater 1", "Rater 2"], *([f"clip{i}", *row] for i, row in enumerate(codes))]
+    rows = {row[0]: row[1] for row in evaluate("RELIABILITY", [cells])}
+    assert rows["Percent agreement"] == pytest.approx(np.mean([a == b for a, b in codes]))
+
+
+def test_means_over_criteria_have_iccs_and_no_kappa():
+    marks = np.random.default_rng(0).integers(1, 5, (30, 6))
+    header = [f"Rater {r} {criterion}" for r in (1, 2) for criterion in ("Ideas", "Method", "Clarity")]
+    found = al.agreement([header, *marks.tolist()])
+    means = al.agreement(marks.reshape(30, 2, 3).mean(axis=2))
+    assert found.icc["2,k"].estimate == pytest.approx(means.icc["2,k"].estimate)
+    with pytest.raises(al.AlphasheetError, match="one criterion"):
+        _ = found.kappa
 
 
 def test_the_formula_names_each_figure():

@@ -19,6 +19,7 @@ from alphasheet.core.interval import ALPHA_SCALE, Interval, interval, student_qu
 from alphasheet.errors import AlphasheetError, UndefinedError
 
 Level = Literal["nominal", "ordinal", "interval"]
+Ratings = Literal["numbers", "codes", "means"]  # codes have no order, and means are over criteria
 LEVELS: tuple[Level, ...] = get_args(Level)
 _MOST_CATEGORIES = 500  # more are measurements, on which exact agreement means nothing
 _COUNTS_AT_ONCE = 2**19
@@ -31,14 +32,13 @@ _Disagreement = Callable[[Floats], tuple[Floats, Floats]]
 class Agreement:
     """Each figure is an `Interval`, worked out when it is first asked for."""
 
-    def __init__(self, values: Floats, level: Level, plan: Resampling, numbers: bool = True) -> None:
-        """Without `numbers`, the values stand for codes that have no order."""
+    def __init__(self, values: Floats, level: Level, plan: Resampling, ratings: Ratings = "numbers") -> None:
         if level not in LEVELS:
             raise AlphasheetError(f'The level cannot be "{level}". Give one of: {", ".join(LEVELS)}.')
-        if level != "nominal" and not numbers:
+        if level != "nominal" and ratings == "codes":
             raise AlphasheetError(f'The level "{level}" needs ratings that are numbers. These are codes.')
         self._values = without_empty(values)
-        self.level, self.numbers, self._plan = level, numbers, plan
+        self.level, self._kind, self._plan = level, ratings, plan
         self._counts = np.count_nonzero(~np.isnan(self._values), axis=1)
         self.n_units, self.n_raters = int(np.count_nonzero(self._counts > 1)), self._values.shape[1]
         if self.n_raters < 2:
@@ -66,6 +66,11 @@ class Agreement:
     def _table(self) -> Floats:
         """Units × categories: how many raters chose each."""
         (unit, category, _), size = self._ratings, self.n_categories
+        if self._kind == "means":
+            raise UndefinedError(
+                "Each rater's marks are averaged over the criteria, so they are no categories. For exact "
+                "agreement, give the columns of one criterion."
+            )
         if size > _MOST_CATEGORIES:
             raise UndefinedError(
                 f"These ratings have {size:,} different values, so they are measurements and no categories. "
@@ -130,7 +135,7 @@ class Agreement:
     @cached_property
     def icc(self) -> Mapping[str, Interval]:
         """By form: "1,1", "2,1", "3,1", "1,k", "2,k" and "3,k". Empty for codes."""
-        return intraclass(self._values, self._plan.confidence) if self.numbers else {}
+        return {} if self._kind == "codes" else intraclass(self._values, self._plan.confidence)
 
     def _resampled(self, terms: Floats, disagreement: _Disagreement) -> Interval:
         def coefficient(sums: Floats) -> Floats:
@@ -148,6 +153,7 @@ class Agreement:
             found = interval(estimate, replicates, ALPHA_SCALE, n, plan.confidence, plan.seed)
         except UndefinedError:
             return Interval(estimate, confidence=plan.confidence, n_cases=self.n_units)
+        # The coefficient is 1 − (a share of disagreements) / by_chance, so Wilson's interval applies.
         by_chance = _HALF if disagreement is _metric else float(disagreement(whole)[1][0])
         least, most = _wilson((1 - estimate) * by_chance, found.se * by_chance, self.n_units, plan.confidence)
         low, high = max(1 - most / by_chance, min(estimate, -1)), 1 - least / by_chance

@@ -84,9 +84,8 @@ def _against_the_rest(own: Floats, everyone: Floats) -> tuple[Floats, Floats, Fl
     squares, factor = everyone * deviations**2, n_own * n_rest / (n * np.maximum(n - 1, 1))
     judged = np.where(better + worse > 0, 1, np.nan)
     sd = np.sqrt((factor * squares.sum(axis=0)).sum(axis=0) * judged)
-    third = (factor * (n_rest - n_own) / np.maximum(n - 2, 1) * (squares * deviations).sum(axis=0)).sum(
-        axis=0
-    )
+    cubes = (squares * deviations).sum(axis=0)
+    third = (factor * (n_rest - n_own) / np.maximum(n - 2, 1) * cubes).sum(axis=0)  # the third moment
     return _DELTA * np.log((better + half) / (worse + half)) * judged, excess / sd, third / sd**3
 
 

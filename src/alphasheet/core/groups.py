@@ -31,7 +31,9 @@ class Difference:
 
     @property
     def t(self) -> float:
-        return self.size / self.error if self.error else 0.0 if not self.size else math.inf
+        if not self.error:
+            return math.inf if self.size else 0.0
+        return self.size / self.error
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from typing import cast
 import numpy as np
 
 from alphasheet import api
-from alphasheet.core.agreement import Level
+from alphasheet.core.agreement import LEVELS, Level
 from alphasheet.core.booklets import plan_booklets
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.interval import Interval
@@ -181,13 +181,17 @@ def compare_groups(cells: Range, labels: Range, reverse: str) -> Spill:
 
 
 def rater_agreement(cells: Range, level: str) -> Spill:
-    scores, plan = as_scores(cells, Options(markers=True), explained=False), Resampling()
-    found = agreement_of(scores, cast(Level, level.strip().casefold()), plan)
-    _refuse_a_freeze(scores, plan.n_resamples * found.n_units * _SECONDS_PER_DRAW)
+    """Ratings that suit no coefficient get the reason in words, which RELIABILITY would not know."""
+    chosen, plan = cast(Level, _choice("level", level, *LEVELS)), Resampling()
+    try:
+        scores = as_scores(cells, Options(markers=True), explained=False)
+        found = agreement_of(scores, chosen, plan)
+        _refuse_a_freeze(scores, plan.n_resamples * found.n_units * _SECONDS_PER_DRAW)
+    except AlphasheetError as error:
+        return [[error.worded("formula")]]
     figures = agreement_figures(found)
-    return _grid(
-        [*_table(agreement.agreement_table(figures, plan.confidence)), *([why] for why in figures.reasons)]
-    )
+    table = agreement.agreement_table(figures, plan.confidence)
+    return _grid([*_table(table), *([why] for why in figures.reasons)])
 
 
 def marker_analysis(cells: Range) -> Spill:
@@ -253,8 +257,8 @@ def _summary(report: Report) -> list[Sequence[Value]]:
     sentences: list[Sequence[Value]] = [[finding.worded("formula")] for finding in document.summary]
     rows = sentences[:above] + [[""]] * (above - len(sentences))
     rows += [["Students", report.n_cases], ["Items", report.n_items]]
-    if not report.groups:
-        rows += _table(document.tables["figures"])
+    if table := document.tables.get("figures") or document.tables.get("agreement"):  # codes have the second
+        rows += _table(table)
     rows += [*sentences[above:], *([note.worded("formula")] for note in document.notes)]
     for key in ("scales", "scales_if_reversed", "apa_fit", "htmt"):
         if table := document.tables.get(key):

@@ -62,9 +62,8 @@ class Results:
         if len(levels) > len(answers.has):
             return self.difficulties
         placed = np.full_like(self.difficulties, np.nan)
-        placed[levels.searchsorted(answers.points[1:][steps, items]) - 1, items] = self.difficulties[
-            steps, items
-        ]
+        places = levels.searchsorted(answers.points[1:][steps, items]) - 1
+        placed[places, items] = self.difficulties[steps, items]
         return placed
 
     @cached_property

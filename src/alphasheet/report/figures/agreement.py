@@ -31,7 +31,9 @@ class AgreementFigures:
 
 
 def agreement_of(scores: Scores, level: Level, plan: Resampling) -> Agreement:
-    return Agreement(facets.ratings(scores), level, plan, numbers=not scores.categories)
+    if scores.categories:
+        return Agreement(facets.ratings(scores), level, plan, "codes")
+    return Agreement(facets.ratings(scores), level, plan, "means" if scores.questions else "numbers")
 
 
 def agreement_figures(found: Agreement, exact: bool = True) -> AgreementFigures:
