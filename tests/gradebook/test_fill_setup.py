@@ -112,8 +112,8 @@ MACRO = """Sub Change(source, target)
     hidden(0).Name = "Hidden" : hidden(0).Value = True
     filter(0).Name = "FilterName" : filter(0).Value = "Calc MS Excel 2007 XML"
     book = StarDesktop.loadComponentFromURL(ConvertToURL(source), "_blank", 0, hidden())
-    book.Sheets.getByName("Setup").getCellRangeByName("C8").String = "ignored"
-    book.Sheets.getByName("Setup").getCellRangeByName("F9").String = "A"
+    book.Sheets.getByName("Setup").getCellRangeByName("C14").String = "ignored"
+    book.Sheets.getByName("Setup").getCellRangeByName("F15").String = "A"
     book.Sheets.getByName("Data").Columns.insertByIndex(1, 1)
     book.Sheets.getByName("Data").getCellRangeByName("B1").String = "Remarks"
     book.storeToURL(ConvertToURL(target), filter())

@@ -186,9 +186,11 @@ def test_attendance_that_is_marked_like_the_rest_is_an_item():
     holds(scores(sheet(items=items)), TENS, items)
 
 
-def test_a_register_beside_the_marks_is_no_part_of_the_test():
+def test_a_register_beside_the_marks_is_asked_about_and_left_out_once_told():
     days = [(f"{day}/03/2025", (TALLY + day) % 3 // 2) for day in range(10, 18)]
-    holds(asked(sheet(*days)), TENS, ITEMS)
+    with refused("whether 10/03/2025"):
+        asked(sheet(*days))
+    holds(asked(sheet(*days), items="Q1:Q6"), TENS, ITEMS)
 
 
 def test_a_constant_beside_the_items_is_not_taken_in_by_their_total():

@@ -32,10 +32,9 @@ def in_one_line(cells: Cells, values: Floats | None = None) -> str:
         return "no scores"
     given = grid.kinds[:, cells.items] > MARK if values is None else ~np.isnan(values)
     n_students = np.count_nonzero(given.any(axis=1))
-    ends = (shortened(cells.columns[j].name, _LONGEST_NAME // 2) for j in (cells.items[0], cells.items[-1]))
-    what = "marker" if layout.kind == "markers" and not cells.columns[cells.items[0]].marker else "item"
-    text = f"{counted(int(n_students), layout.worded('student'))} and {counted(len(cells.items), what)}"
-    text += f" ({' to '.join(ends)})"
+    text = f"{counted(int(n_students), layout.worded('student'))} and {_what_is_scored(cells)}"
+    if layout.attempts == "all" or (values is None and layout.attempts):
+        text = f"{counted(int(n_students), 'row')} and {_what_is_scored(cells)}"
     if not grid.locate:
         text += f" from {scores_area(cells)}"
     if shape := _SHAPES.get(layout.orientation or ""):
@@ -48,6 +47,17 @@ def in_one_line(cells: Cells, values: Floats | None = None) -> str:
     left_out = labels(others, _LONGEST_NAME // 2)
     left_out += [_row_name(cells, row.number) for row in layout.rows if row.role == "class figure"]
     return f"{text}, leaving out {listed(left_out, 3)}" if left_out else text
+
+
+def _what_is_scored(cells: Cells) -> str:
+    columns = [cells.columns[j] for j in cells.items]
+    if markers := {each.marker for each in columns if each.marker}:
+        tasks = {each.part_of for each in columns}
+        return f"{counted(len(markers), 'marker')} on {counted(len(tasks), 'task')}"
+    first, last = (shortened(columns[at].name, _LONGEST_NAME // 2) for at in (0, -1))
+    return (
+        f"{counted(len(columns), 'marker' if cells.layout.kind == 'markers' else 'item')} ({first} to {last})"
+    )
 
 
 def scores_area(cells: Cells) -> str:

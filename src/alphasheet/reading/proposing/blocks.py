@@ -20,6 +20,7 @@ from alphasheet.reading.scores import LONGEST_RATING, USUAL_RATING
 _SMALL, _POINTS = "small whole numbers", "points"
 FEWEST = 3  # columns, for them to be a block by their answers alone
 HIGHEST_MARK = 100
+_MOST_OF_A_GRID = 0.75  # of its columns reach the top of its scale
 _BUT_FOR_SLIPS = 0.95  # of a column's scores
 GENERIC = words.ITEM | words.vocabulary("v x i var")
 
@@ -75,17 +76,9 @@ def candidates(draft: Draft) -> list[Candidate]:
             family = tuple(variable.values.values())
         name = draft.names[j]
         is_statement = is_sentence(name) and "?" not in name and 1 <= low[j] <= high[j] <= USUAL_RATING
+        series = draft.series[known.get("copy_of", j)] or own
         found.append(
-            Candidate(
-                j,
-                int(places[j]),
-                family,
-                low[j],
-                high[j],
-                draft.series[known.get("copy_of", j)] or draft.series[j],
-                is_statement,
-                bool(fine[j]),
-            )
+            Candidate(j, int(places[j]), family, low[j], high[j], series, is_statement, bool(fine[j]))
         )
     return found
 
@@ -96,33 +89,49 @@ def rated_blocks(draft: Draft, columns: list[Candidate]) -> list[list[Candidate]
     for each in columns:
         if each.stem is not None and each.family != _POINTS:
             members[each.stem, each.family].append(each)
-    blocks = []
-    for series in members.values():
-        usual = sorted(series, key=lambda each: each.high)[len(series) // 2]
-        beside: set[int] = set()
-        for a, b in itertools.pairwise(series):
-            beside |= {a.at, b.at} if a.is_like(b) and not a.is_tick else set()
-        fit = [each.at for each in series if each.is_like(usual) or each.at in beside]
-        block = [each for each in series if fit[0] <= each.at <= fit[-1]]
-        generic = not usual.stem or (words.only(usual.stem, GENERIC) and not usual.stem[-1].isdigit())
-        together = 2 * np.count_nonzero(np.diff([each.place for each in block]) == 1) >= len(block) - 1
-        counts_up = len(fit) > 2 or _are_consecutive([draft.short_names[j] for j in fit])  # not Age3 and Age5
-        if len(fit) >= 2 + generic and counts_up and (together or not generic):
-            blocks.append(block)
+    blocks = [block for series in members.values() if (block := _block_in(draft, series))]
     taken = {each.at for block in blocks for each in block}
+    for run in _neighbours([each for each in columns if each.at not in taken and each.family != _POINTS]):
+        # Beside named scales, background questions with codes of all sizes stand side by side too.
+        has_one_top = max(Counter(each.high for each in run).values()) >= _MOST_OF_A_GRID * len(run)
+        if run[0].is_worded:
+            blocks += _grids(run) if len(run) > 1 else []
+        elif len(run) >= FEWEST and (has_one_top or not taken):
+            blocks += _grids(run)
+    return sorted(blocks, key=lambda block: block[0].at)
+
+
+def _block_in(draft: Draft, series: list[Candidate]) -> list[Candidate] | None:
+    """The part of a series that shares its answers. A stem such as Q proves little, so it needs more."""
+    usual = sorted(series, key=lambda each: each.high)[len(series) // 2]
+    pairs = [pair for pair in itertools.pairwise(series) if pair[0].is_like(pair[1]) and not pair[0].is_tick]
+    paired = {each.at for pair in pairs for each in pair}
+    fit = [each.at for each in series if each.is_like(usual) or each.at in paired]
+    block = [each for each in series if fit[0] <= each.at <= fit[-1]]
+    if not usual.stem or (words.only(usual.stem, GENERIC) and not usual.stem[-1].isdigit()):
+        are_together = 2 * np.count_nonzero(np.diff([each.place for each in block]) == 1) >= len(block) - 1
+        return block if len(fit) >= FEWEST and are_together else None
+    if len(fit) == 2:  # Age3 and Age5 are no scale
+        return block if _are_consecutive([draft.short_names[j] for j in fit]) else None
+    return block if len(fit) >= FEWEST else None
+
+
+def _neighbours(columns: list[Candidate]) -> list[list[Candidate]]:
+    """Columns side by side that may share their answers. Another question may stand among those in words."""
     runs: list[list[Candidate]] = []
-    for each in (each for each in columns if each.at not in taken and each.family != _POINTS):
+    for each in columns:
         if runs and each.place - runs[-1][-1].place <= 1 + each.is_worded and each.is_like(runs[-1][-1]):
             runs[-1].append(each)
         else:
             runs.append([each])
-    for run in runs:  # beside named scales, background questions with codes of all sizes make runs too
-        one_top = 4 * max(Counter(each.high for each in run).values()) >= 3 * len(run)
-        if len(run) >= FEWEST - run[0].is_worded and (one_top or run[0].is_worded or not taken):
-            cuts = [0, *(n for n in range(1, len(run)) if run[n].place > run[n - 1].place + 1), len(run)]
-            grids = [run[start:end] for start, end in itertools.pairwise(cuts)]
-            blocks += grids if min(map(len, grids)) >= FEWEST else [run]
-    return sorted(blocks, key=lambda block: block[0].at)
+    return runs
+
+
+def _grids(run: list[Candidate]) -> list[list[Candidate]]:
+    """The run cut where another question stands in it, if each piece is a block by itself."""
+    cuts = [0, *(n for n in range(1, len(run)) if run[n].place > run[n - 1].place + 1), len(run)]
+    grids = [run[start:end] for start, end in itertools.pairwise(cuts)]
+    return grids if min(map(len, grids)) >= FEWEST else [run]
 
 
 def _are_consecutive(names: list[str]) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.reading import words
-from alphasheet.reading.grid import EMPTY, NUMBER, RATING, TEXT
+from alphasheet.reading.grid import EMPTY, LETTER, NUMBER, RATING, TEXT
 from alphasheet.reading.proposing.arithmetic import ROUNDING, rounding_step
 from alphasheet.reading.proposing.codes import USUAL_CODES
 from alphasheet.reading.proposing.draft import Draft
@@ -17,6 +17,8 @@ FIRST, LAST = 4, 12  # rows at the two ends, where those that are no student's u
 NEARLY_ALL = 0.85  # of the columns or rows: a total or a slip may not fit
 FEWEST_TO_COMPARE = 4  # students
 _FAR_LARGER = 3  # times the upper quartile of a column, as a sum of its scores is
+_MOST_OPTIONS = 10  # of a multiple-choice question
+_FEWEST_LETTERS = 3  # in a row, for it to hold answers and not a grade or an initial
 FINEST_MARK = 0.25  # a mean is finer than the quarter points that teachers give
 KEY_WORDS = words.KEY | words.RIGHT | words.ANSWER
 
@@ -45,7 +47,6 @@ class Body:
         self.headed_as_ids = [
             j for j, name in enumerate(draft.names) if words.has(name, words.ID | words.NUMBERING)
         ]
-        self.has_a_given_key = any("=" not in entry for entry in draft.choices.key or ())
         answers = self.grid.kinds[:, self.scored]
         self.has_scores: Bools = np.asarray(((answers >= NUMBER) & (answers < TEXT)).any(axis=1))
 
@@ -71,6 +72,29 @@ class Body:
         present = np.count_nonzero(~np.isnan(self.scores), axis=1)
         return np.asarray((finer >= np.maximum(present / 3, 2)) | (larger >= np.maximum(present // 2 + 1, 2)))
 
+    @cached_property
+    def are_options(self) -> bool:
+        """Whether the numbers can be the options that were chosen: those start at 1, and are few."""
+        usual = self.usual.values[:, self.numeric]
+        are_marks = ((usual == 0) | (usual > _MOST_OPTIONS)).any(axis=0)
+        return 2 * np.count_nonzero(are_marks) <= len(are_marks)
+
+    @cached_property
+    def are_letters(self) -> bool:
+        return np.count_nonzero(2 * self.usual.counts[LETTER] > self.usual.height) >= _FEWEST_LETTERS
+
+    @property
+    def has_a_key(self) -> bool:
+        """In a row, or from the user."""
+        is_given = any("=" not in entry for entry in self.draft.choices.key or ())
+        return is_given or bool(self.draft.rows_having("key"))
+
+    def holds_letters(self, i: int) -> bool:
+        """Or other answers in words."""
+        kinds = self.grid.kinds[i]
+        is_for_a_few = self.is_sparse(i) and LETTER in kinds[self.scored]  # of the questions
+        return is_for_a_few or np.count_nonzero(kinds >= RATING) >= _FEWEST_LETTERS
+
     def students(self) -> Ints:
         rows = self.draft.student_rows()
         return np.asarray(rows[self.has_scores[rows]])
@@ -91,8 +115,13 @@ class Body:
         key = [text for text in in_place_of_an_id if text.isalpha() and words.only(text, KEY_WORDS)]
         return key or [self.grid.text(i, j) for j in at.tolist()]
 
-    def is_unlike_the_names(self, i: int) -> bool:
-        """Whether the students' labels share a shape, such as "Last, First", that this row's lacks."""
+    def is_nameless(self, i: int) -> bool:
+        return bool(self.named.any() and not self.grid.codes[i, self.named].any())
+
+    def has_an_odd_label(self, i: int) -> bool:
+        """Whether it has none, or one without the shape that the students' share, such as "Last, First"."""
+        if self.is_nameless(i):
+            return True
 
         def shape(text: str) -> tuple[bool, ...]:
             return "," in text, " " in text, text.isupper(), any(map(str.isdigit, text))
@@ -107,9 +136,7 @@ class Body:
         return bool(2 * np.count_nonzero(self.grid.kinds[i, self.scored] >= NUMBER) < usual)
 
     def stands_apart(self, i: int) -> bool:
-        return (
-            bool(self.incomplete[i] or self.off_scale[i]) or self.is_sparse(i) or self.is_unlike_the_names(i)
-        )
+        return bool(self.incomplete[i] or self.off_scale[i]) or self.is_sparse(i) or self.has_an_odd_label(i)
 
     def others(self, i: int) -> Ints:
         rows = self.students()
@@ -139,17 +166,6 @@ class Body:
         before = int(rows[place - 1])
         is_after_a_figure = any(before < at < i for at in self.draft.rows_having("class figure"))
         return is_after_a_figure or bool(self.grid.rows[i] - self.grid.rows[before] > i - before)
-
-    def has_full_marks(self, i: int) -> bool:
-        return len(self.numeric) > 1 and self.tops(i)
-
-    def is_unbeaten(self, i: int) -> bool:
-        """Whether nobody equals most of its figures, or a cell of its own calls them the maximum."""
-        highest = np.fmax.reduce(self.scores[self.others(i)], axis=0, initial=-np.inf)
-        is_called_so = any(
-            words.only(text, words.POSSIBLE | words.MOST, words.SCORE) for text in self.grid.row_texts(i)
-        )
-        return is_called_so or (self.is_unlike_the_names(i) and np.mean(self.scores[i] > highest) > 0.5)
 
     def lacks_a_total(self, i: int) -> bool:
         totals = self.scores[self.others(i), -1]

@@ -20,9 +20,10 @@ from alphasheet.wording import opening
 
 ABOUT, WORKED_OUT = "facts about the students", "totals, or other figures worked out from the scores"
 _EMAIL = re.compile(r"\S+@\S+")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{2,4}")
 _ENDS_AN_ID = words.vocabulary("id no nr nummer number")
 _SAYS_WHO = words.PERSON | words.ID | words.NUMBERING
+_NOT_A_NAME = words.FACT - words.PERSON - words.NUMBERING
+_PADDED = re.compile(r"0\d\d")
 _MOSTLY_DIFFERENT = 0.7  # of a column's entries, for them to be names
 _LONGEST_NAME = 50  # characters
 _MOST_ATTEMPTS = 6  # rows for each id, on average; a value that recurs more often is a group's
@@ -59,7 +60,8 @@ def signatures(draft: Draft) -> Claims:
             "If the quiz drew its questions at random, a column holds different questions for different "
             "students. Moodle's Responses export, with the questions and right answers, tells them apart.",
         )
-    yield table("the export's mark", skipped=(*SKIP_MARKS, *["-"] * (len(slots) > 1)))
+        yield table("the export's mark", skipped=(*SKIP_MARKS, "-"))
+    yield table("the export's mark", skipped=SKIP_MARKS)
 
 
 def maxima(draft: Draft) -> Claims:
@@ -83,38 +85,54 @@ def maxima(draft: Draft) -> Claims:
 
 
 def names_and_ids(draft: Draft) -> Claims:
-    sample, names = draft.sample, draft.names
+    sample = draft.sample
+    has_versions = len(draft.rows_having("key")) > 1
     for j in named(draft.context.by or "", draft.labels):
-        is_version = (
-            words.has(names[j], words.VERSION | words.KEY | {"form"}) and len(draft.rows_having("key")) > 1
-        )
-        role = "version" if is_version or _fact(draft, j).values["role"] == "version" else "group"
+        names_the_key = has_versions and words.has(draft.names[j], words.VERSION | words.KEY | {"form"})
+        role = "version" if names_the_key or _fact(draft, j).values["role"] == "version" else "group"
         yield column(j, "the groups to compare", role=role)
     for j in _name_columns(draft):
         yield column(j, ABOUT, role="name")
     for j in (j for j in draft.having(None) if 2 * sample.counts[TEXT, j] > sample.entries[j]):
         if all(map(_EMAIL.fullmatch, sample.answers(j)[:_FIRST_ROWS])):
             yield _fact(draft, j, numbers_them=True)
-    large, found = far_larger(sample), identifiers(sample)
+
+
+def student_numbers(draft: Draft) -> Claims:
+    """Numbers that count up, or are far above any score, propose an id. Its heading or its form proves it."""
+    sample = draft.sample
+    like_ids = far_larger(sample) | identifiers(sample)
     if draft.students.height > sample.height:  # a sample of a running number does not count up
-        found |= identifiers(draft.students.take(slice(sample.height)))
-    for j in draft.having(None):
-        series = draft.series[j]
-        if draft.highest(j) > 0 or not sample.numeric[j] or (series and not words.has(names[j], words.ID)):
+        like_ids |= identifiers(draft.students.take(slice(sample.height)))
+    for j in filter(sample.numeric.__getitem__, draft.having(None)):
+        name = draft.names[j]
+        is_in_a_run = draft.series[j] and not words.has(name, words.ID)
+        if is_in_a_run or draft.highest(j) > 0 or words.has(name, words.SUM | words.SCORE):
             continue
-        seen = sample.values[:, j]
-        padded = sum(bool(re.match(r"0\d\d", text)) for text in sample.texts(j, slice(_FIRST_ROWS))) > 2
-        unheaded = not names[j] and any(names) and sample.distinct[j] == sample.height
-        opens = j == 0 and (unheaded or (any(draft.series) and counts_the_rows(seen, 3)))
-        if (large[j] or found[j] or padded or opens) and not words.has(names[j], words.SUM | words.SCORE):
-            steps = np.diff(draft.students.values[:, j])
-            rises = j < LABEL_COLUMNS and len(steps) > 2 * _FEW_ROWS and (steps >= 1).all()
-            counts_exactly = rises or (len(steps) >= _FEW_ROWS and (steps == 1).all())
-            is_proved = padded or counts_exactly or words.has(names[j], words.FACT | words.TIMING)
-            if is_proved or draft.table.get("export") or not draft.is_selected(j):
-                yield _fact(
-                    draft, j, numbers_them=True, doubtful=not (is_proved or draft.table.get("export"))
-                )
+        has_leading_zeros = sum(map(bool, map(_PADDED.match, sample.texts(j, slice(_FIRST_ROWS))))) > 2
+        if not (like_ids[j] or has_leading_zeros or (j == 0 and _are_row_names(draft))):
+            continue
+        is_headed_so = words.has(name, words.FACT | words.TIMING) or draft.table.get("export")
+        if has_leading_zeros or is_headed_so or _only_goes_up(draft, j):
+            yield _fact(draft, j, numbers_them=True)
+        elif not draft.is_selected(j):
+            yield _fact(draft, j, numbers_them=True, doubtful=True)
+
+
+def _are_row_names(draft: Draft) -> bool:
+    """Whether the first column is as R writes it, without a heading; or counts the rows before a run."""
+    sample = draft.sample
+    if not draft.names[0] and any(draft.names) and sample.distinct[0] == sample.height:
+        return True
+    return any(draft.series) and counts_the_rows(sample.values[:, 0], 3)
+
+
+def _only_goes_up(draft: Draft, j: int) -> bool:
+    """By one each time; or in one of the first columns, by any steps."""
+    steps = np.diff(draft.students.values[:, j])
+    if j < LABEL_COLUMNS and len(steps) > 2 * _FEW_ROWS:
+        return bool((steps >= 1).all())
+    return len(steps) >= _FEW_ROWS and bool((steps == 1).all())
 
 
 def _name_columns(draft: Draft) -> list[int]:
@@ -128,22 +146,16 @@ def _name_columns(draft: Draft) -> list[int]:
             return headed[:2]
     for j in wordy[: 2 * LABEL_COLUMNS]:
         texts = list(filter(None, sample.texts(j, slice(_FIRST_ROWS))))
-        lettered = all(
-            len(text) <= _LONGEST_NAME and 3 * sum(map(str.isalpha, text)) > len(text) for text in texts
-        )
-        free = (
-            not draft.series[j]
-            and not words.has(names[j], words.FACT - words.PERSON - words.NUMBERING)
-            and not names[j].endswith("?")
-        )
-        if (
-            free
-            and lettered
-            and len(set(texts)) > _MOSTLY_DIFFERENT * len(texts)
-            and sample.counts[LETTER:, j].any()
-        ):
+        if draft.series[j] or names[j].endswith("?") or words.has(names[j], _NOT_A_NAME):
+            continue
+        are_different = len(set(texts)) > _MOSTLY_DIFFERENT * len(texts)
+        if are_different and sample.counts[LETTER:, j].any() and all(map(_may_be_a_name, texts)):
             return [j]
     return []
+
+
+def _may_be_a_name(text: str) -> bool:
+    return len(text) <= _LONGEST_NAME and 3 * sum(map(str.isalpha, text)) > len(text)
 
 
 def _fact(draft: Draft, j: int, numbers_them: bool = False, doubtful: bool = False) -> Claim:
@@ -171,42 +183,47 @@ def named_facts(draft: Draft) -> Claims:
 
     What a total adds up is an item under any name.
     """
-    added, (lowest, highest) = (
-        draft.added(),
-        (pick.reduce(draft.values, axis=0) for pick in (np.fmin, np.fmax)),
-    )
+    added, highest = draft.added(), np.fmax.reduce(draft.values, axis=0)
     facts = [j for j in draft.having(None) if j not in added and _is_named_as_a_fact(draft, j)]
-    others = [j for j in draft.having(None, "item") if j not in facts and draft.has_points(j)]
-    others = [j for j in others if j not in draft.excluded and not np.isnan(highest[j])]
-    usual_top = np.median(highest[others]) if others else np.inf
+    marks = [j for j in draft.having(None, "item") if j not in facts and draft.has_points(j)]
+    marks = [j for j in marks if j not in draft.excluded and not np.isnan(highest[j])]
     for j in facts:
-        name, n_different = draft.names[j], draft.sample.distinct[j]
-        is_apart = not draft.has_points(j) or n_different < 2 or lowest[j] > usual_top
-        is_own_number = words.has(name, words.ID) and n_different == draft.sample.height > _FEW_ROWS
-        is_own_number = is_own_number and highest[j] > usual_top / (1 - _ALIKE)
-        beside = highest[[at for at in (j - 1, j + 1) if at in others] or others]
-        if others and all(draft.series[at] for at in others) and not words.only(name, words.MAY_BE_MARKED):
-            has_another_top = (
-                abs(highest[others] - highest[j]) >= np.fmax(1, _ANOTHER_TOP * highest[others])
-            ).all()
-            is_apart |= has_another_top or not ({j - 1, j + 1} & {*others} or draft.is_selected(j))
-        is_marked_alike = bool((abs(beside - highest[j]) <= highest[j] * _ALIKE).any())
-        if is_apart or is_own_number or (bool(others) and added.issuperset(others)):
+        name = draft.names[j]
+        if _is_unlike_the_marks(draft, j, marks):
             yield _fact(draft, j)
-        elif draft.is_selected(j):
             continue
-        elif not is_marked_alike or draft.table.get("export") or words.has(name, words.NEVER_MARKED):
-            yield _fact(
-                draft,
-                j,
-                doubtful=bool(others)
-                and words.only(name, words.MAY_BE_MARKED)
-                and not draft.table.get("export"),
-            )
-        elif words.only(name, words.MAY_BE_MARKED) or not any(draft.series[at] for at in others):
+        if draft.is_selected(j):
+            continue
+        neighbours = highest[[at for at in (j - 1, j + 1) if at in marks] or marks]
+        is_marked_alike = bool((abs(neighbours - highest[j]) <= highest[j] * _ALIKE).any())
+        may_be_a_criterion = words.only(name, words.MAY_BE_MARKED)
+        if not marks or draft.table.get("export") or words.has(name, words.NEVER_MARKED):
+            yield _fact(draft, j)
+        elif not is_marked_alike:
+            yield _fact(draft, j, doubtful=may_be_a_criterion)
+        elif may_be_a_criterion or not any(draft.series[at] for at in marks):
             yield column(j, "named like a fact, but marked like the items", role="item", doubtful=True)
         else:
             yield _fact(draft, j, doubtful=True)
+
+
+def _is_unlike_the_marks(draft: Draft, j: int, marks: list[int]) -> bool:
+    """Whether the values of a column that is named as a fact prove that it is one."""
+    if not draft.has_points(j) or draft.sample.distinct[j] < 2:
+        return True
+    if not marks:
+        return False
+    own, tops = draft.values[:, j], np.fmax.reduce(draft.values[:, marks], axis=0)
+    if np.fmin.reduce(own) > np.median(tops) or draft.added().issuperset(marks):
+        return True
+    is_everyones_own = draft.sample.distinct[j] == draft.sample.height > _FEW_ROWS
+    if is_everyones_own and words.has(draft.names[j], words.ID):
+        return bool(np.fmax.reduce(own) * (1 - _ALIKE) > np.median(tops))
+    if not all(draft.series[at] for at in marks) or words.only(draft.names[j], words.MAY_BE_MARKED):
+        return False
+    # The marks are a run, and this column stands away from it or has another highest value.
+    stands_away = j - 1 not in marks and j + 1 not in marks and not draft.is_selected(j)
+    return stands_away or bool((abs(tops - np.fmax.reduce(own)) >= np.fmax(1, _ANOTHER_TOP * tops)).all())
 
 
 def _is_named_as_a_fact(draft: Draft, j: int) -> bool:
@@ -219,22 +236,15 @@ def _is_named_as_a_fact(draft: Draft, j: int) -> bool:
     if any(words.only(text, words.NEVER_MARKED, beside) for text in headings):
         return True
     if series := draft.series[j]:  # "Week 1" and "Set 2" are items
-        return words.only(series.stem, words.TIMING, beside) or words.only(
-            name, words.TIMING, beside | words.ITEM
-        )
+        is_an_items_time = words.only(name, words.TIMING, beside | words.ITEM)
+        return is_an_items_time or words.only(series.stem, words.TIMING, beside)
     parts = words.words_of(name)
-    if words.only(name, words.MOST | words.POSSIBLE, words.SCORE | words.SUM) or (
-        len(parts) in (2, 3) and (parts[-1] in _ENDS_AN_ID or parts[0] == "id")
-    ):
+    is_some_id = len(parts) in (2, 3) and (parts[-1] in _ENDS_AN_ID or parts[0] == "id")
+    if is_some_id or words.only(name, words.MOST | words.POSSIBLE, words.SCORE | words.SUM):
         return True
-    is_work = words.has(name, words.WORK) and not words.has(
-        name, words.VERSION | words.TIMING | {"form", "date"}
-    )
-    return (
-        not is_work
-        and not any(map(str.isdigit, name))
-        and words.only(name, words.FACT | words.TIMING, beside)
-    )
+    if words.has(name, words.WORK) and not words.has(name, words.VERSION | words.TIMING | {"form", "date"}):
+        return False  # "Class test" is work, and "Test date" is a fact
+    return not any(map(str.isdigit, name)) and words.only(name, words.FACT | words.TIMING, beside)
 
 
 def attempts(draft: Draft) -> Claims:
@@ -269,13 +279,9 @@ def attempts(draft: Draft) -> Claims:
     yield Doubt("attempts", text, Layout(attempts="first"), tuple(others))
 
 
-def registers_and_ranks(draft: Draft) -> Claims:
-    """Days with only two entries, beside named marks; and k columns in which every row holds 1 to k once."""
+def rankings(draft: Draft) -> Claims:
+    """A question that asks for an order has k columns, in which every row holds 1 to k once."""
     values, open_ = draft.values, [j for j in draft.having(None) if not draft.is_selected(j)]
-    days = [j for j in open_ if _DATE.fullmatch(draft.names[j])]
-    n_marks = sum(j not in days and bool(draft.series[j]) and draft.has_points(j) for j in open_)
-    if n_marks > 1 and len(days) > 2 and np.median(draft.sample.distinct[days]) <= 2:
-        yield from (column(j, "attendance", role="ignored") for j in days)
     highest = np.fmax.reduce(values, axis=0)
     for top, run in itertools.groupby(open_, lambda j: highest[j]):
         at = list(run)

@@ -102,11 +102,8 @@ def slots(draft: Draft) -> Reshaped | None:
 
 def row_per_score(draft: Draft) -> Reshaped | None:
     """Students and items come again and again, but seldom together. Their headings prove which is which."""
-    grid, names, insists = (
-        draft.students,
-        draft.names,
-        draft.choices.orientation == "long" or bool(draft.having("score")),
-    )
+    grid, names = draft.students, draft.names
+    insists = draft.choices.orientation == "long" or bool(draft.having("score"))
     headed = _by_headings(draft, insists) if grid.width > 2 else None
     roles = headed or (_by_cells(draft, insists) if grid.width > 2 else None)
     if not roles:
@@ -130,7 +127,7 @@ def row_per_score(draft: Draft) -> Reshaped | None:
     is_headed = all(words.has(names[j], words.SCORE | _VALUE | words.ANSWER) for j in scores)
     if not (draft.having("score") or (headed and (is_headed or not rivals))):
         parts = {"students": ("name", "id"), "items": ("question", "marker"), "scores": ("score",)}
-        said = (
+        places = (
             f"the {what} in {listed(draft.labels[j] for j in _with(roles, *of))}"
             for what, of in parts.items()
         )
@@ -143,7 +140,7 @@ def row_per_score(draft: Draft) -> Reshaped | None:
         )
         claims.append(
             Doubt(
-                "orientation", f"Each row looks like one score, with {listed(said)}.", as_proposed, remedies
+                "orientation", f"Each row looks like one score, with {listed(places)}.", as_proposed, remedies
             )
         )
     return _reshaped(found, names, claims, "named in a row")
@@ -223,8 +220,8 @@ def _names_stations(draft: Draft, questions: list[int]) -> bool:
 def _scores(draft: Draft, scorable: list[int], are_criteria: bool) -> Roles:
     """Those that are headed so; or answers beside the right ones; or else what is left."""
     grid = draft.students
-    if said := draft.having("score", "key"):
-        return {j: draft.columns[j]["role"] for j in said}
+    if chosen := draft.having("score", "key"):
+        return {j: draft.columns[j]["role"] for j in chosen}
     for known in (words.SCORE, _VALUE, words.ANSWER):
         if headed := [j for j in _headed(draft, known, _BESIDE_SCORE) if j in scorable]:
             fill_in = ((grid.kinds[:, headed] >= NUMBER).sum(axis=1) <= 1).all()  # as Auto and Manual do

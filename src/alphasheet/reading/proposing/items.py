@@ -71,26 +71,34 @@ def _is_a_questionnaire(draft: Draft, columns: list[Candidate], blocks: list[lis
     """Ratings are answer words, or small numbers that start at 1 or stand under statements."""
     rated = [each for block in blocks if not is_ticked(block) for each in block]
     has_names = bool(draft.having("name"))
-    if draft.table.get("survey") or not rated:
-        return bool(blocks) and (draft.table.get("survey") or (blocks[0][0].is_worded and not has_names))
-    others = [each for each in columns if each not in rated and not each.is_worded]
+    if not blocks or draft.table.get("survey"):
+        return bool(blocks)
+    if not rated:  # only ticks, which are opinions if they are words such as yes and no
+        return blocks[0][0].is_worded and not has_names
     if any(each.is_worded for each in rated):
-        return not (has_names and sum(not each.is_worded and bool(each.series) for each in columns) >= FEWEST)
+        n_marks = sum(not each.is_worded and each.series is not None for each in columns)
+        return not has_names or n_marks < FEWEST
     titles = [draft.names[j] for j in (*(each.at for each in rated), *draft.having("name"))]
     if any(not is_sentence(title) and words.has(title, words.WORK | words.PUPIL) for title in titles):
         return False
     if all(is_sentence(draft.names[each.at]) for each in rated):
         return True
+    return _are_bare_ratings(draft, rated, [each for each in columns if each not in rated])
+
+
+def _are_bare_ratings(draft: Draft, rated: list[Candidate], others: list[Candidate]) -> bool:
+    """For small numbers under headings that say neither that they are marks nor that they are opinions."""
+    others = [each for each in others if not each.is_worded]
     if not others and any(known.get("reversed") for known in draft.columns):
         return True
-    lows, top = [each.low for each in rated], max(each.high for each in rated)
-    are_ratings = (min(lows) > 0 or 1 < top <= 1 - min(lows)) and top <= USUAL_RATING
-    if has_names or not any(draft.names):
-        return are_ratings and not others
+    low, top = min(each.low for each in rated), max(each.high for each in rated)
+    is_a_rating_scale = top <= USUAL_RATING and (low > 0 or 1 < top <= 1 - low)  # as 1 to 5, or −2 to 2
+    if draft.having("name") or not any(draft.names):
+        return is_a_rating_scale and not others
     stems = {each.stem for each in rated} - {None}
-    if any(each.is_tick and each.low == 0 and each.stem in stems for each in columns):
+    if any(each.is_tick and each.low == 0 and each.stem in stems for each in (*rated, *others)):
         return False  # right/wrong items in the same run
-    return are_ratings or all(each.stem and not words.only(each.stem, GENERIC) for each in rated)
+    return is_a_rating_scale or all(each.stem and not words.only(each.stem, GENERIC) for each in rated)
 
 
 def _scales(draft: Draft, columns: list[Candidate], blocks: list[list[Candidate]]) -> Claims:
@@ -99,31 +107,41 @@ def _scales(draft: Draft, columns: list[Candidate], blocks: list[list[Candidate]
     has_runs = any(block[0].stem is not None for block in scales)
     scales = [block for block in scales if not _stand_between_grids(draft, block, scales)]
     for block, name in zip(scales, _scale_names(draft, scales), strict=True):
-        spans = {draft.spans[each.at] for each in block}
-        for each in block:
-            yield column(each.at, scale=draft.spans[each.at] if len(spans) > 1 and "" not in spans else name)
-            if "copy_of" in draft.columns[each.at] or _is_rated_like(draft, each, block, has_runs):
-                yield column(each.at, "one of a block of ratings", role="item")
-            else:
-                yield _in_doubt(
-                    each, counts=each.is_tick == is_ticked(block) and _has_labels_of(draft, each, block)
-                )
+        yield from _scale(draft, block, name, has_runs)
+    for block in blocks:
+        if block not in scales and len(block) >= FEWEST and is_ticked(block):
+            yield from _tick_boxes(draft, block)
+    yield from _beside_the_scales(draft, columns, scales)
+
+
+def _scale(draft: Draft, block: list[Candidate], name: str, beside_runs: bool) -> Claims:
+    spans = {draft.spans[each.at] for each in block}
+    for each in block:
+        yield column(each.at, scale=draft.spans[each.at] if len(spans) > 1 and "" not in spans else name)
+        if "copy_of" in draft.columns[each.at] or _is_rated_like(draft, each, block, beside_runs):
+            yield column(each.at, "one of a block of ratings", role="item")
+        else:
+            is_alike = each.is_tick == is_ticked(block) and _has_labels_of(draft, each, block)
+            yield _in_doubt(each, counts=is_alike)
+
+
+def _tick_boxes(draft: Draft, block: list[Candidate]) -> Claims:
+    yield from (column(each.at, scale=each.stem) for each in block)
+    if draft.table.get("survey") or "[" in draft.names[block[0].at]:
+        yield from (column(each.at, "tick boxes", role="ignored") for each in block)
+        yield other_block(draft, [each.at for each in block], "only two answers")
+
+
+def _beside_the_scales(draft: Draft, columns: list[Candidate], scales: list[list[Candidate]]) -> Claims:
     members = [each for block in scales for each in block]
-    for block in (each for each in blocks if each not in scales and len(each) >= FEWEST and is_ticked(each)):
-        yield from (column(each.at, scale=each.stem) for each in block)
-        if draft.table.get("survey") or "[" in draft.names[block[0].at]:
-            yield from (column(each.at, "tick boxes", role="ignored") for each in block)
-            yield other_block(draft, [each.at for each in block], "only two answers")
     sizes = Counter(each.family for each in columns)
     for each in (each for each in columns if not draft.role(each.at)):
         beside = [other for other in members if abs(other.place - each.place) <= 1 + each.is_worded]
         fits = any(each.is_like(other) and abs(each.high - other.high) <= 1 for other in beside)
-        if "copy_of" in draft.columns[each.at] and (
-            run := [other for other in members if other.stem == each.stem]
-        ):
-            yield column(
-                each.at, "in place of its reverse", role="item", scale=draft.columns[run[0].at]["scale"]
-            )
+        run = [other for other in members if other.stem == each.stem]
+        if run and "copy_of" in draft.columns[each.at]:
+            scale = draft.columns[run[0].at]["scale"]
+            yield column(each.at, "in place of its reverse", role="item", scale=scale)
         elif each.is_worded and fits:
             yield column(each.at, "answered in the words of the items", role="item")
         elif not fits and _is_background(draft, each, sizes[each.family]):
@@ -186,35 +204,44 @@ def _parts(draft: Draft, columns: list[Candidate]) -> Claims:
         is_alone = len(worded) < FEWEST or draft.table.get("export")
         yield column(each.at, ONLY_TEXT, role="ignored") if is_alone else _in_doubt(each, counts=False)
     columns = [each for each in columns if each not in worded]
-    for run, members in _runs(columns).items():
-        is_work = not run or words.has(run, words.ITEM | words.WORK | words.MARKER)
-        has_one_scale = len(members) >= FEWEST and _on_one_scale([each for each in columns if each.series])
-        for each in members if is_work or has_one_scale else ():
-            if draft.having("name") or not _is_far_up(each, members):
-                yield column(each.at, "one of a run", role="item")
-    core = [each for each in columns if draft.role(each.at) == "item"]
-    others = [each for each in columns if not draft.role(each.at)]
-    is_closed = 2 * sum(
-        each.at in draft.added() or "marked" in draft.columns[each.at] for each in core
-    ) > len(columns)
-    for each in others:
-        changes_no_mark = (
-            each.high == 0 or all(each.at < other.at for other in core) or draft.table.get("export")
-        )
-        if draft.sample.distinct[each.at] < 2 and len(core) > 1 and (changes_no_mark or is_closed):
+    are_on_one_scale = any(each.series for each in columns) and _on_one_scale(
+        [e for e in columns if e.series]
+    )
+    runs = _runs(columns)
+    if len(runs) > 1:  # beside Q1 and Q2, headings that are only numbers may be the days of a register
+        runs.pop("", None)
+    for stem, run in runs.items():
+        is_work = not stem or words.has(stem, words.ITEM | words.WORK | words.MARKER)
+        if is_work or (len(run) >= FEWEST and are_on_one_scale):
+            fitting = (each for each in run if draft.having("name") or not _is_far_up(each, run))
+            yield from (column(each.at, "one of a run", role="item") for each in fitting)
+    yield from _beside_the_items(draft, columns)
+    topics = {each.at: draft.spans[each.at] or each.stem or "" for each in columns}
+    sizes = Counter(topic for topic in topics.values() if any(map(str.isalpha, topic)))
+    if sum(size > 1 for size in sizes.values()) > 1:
+        yield from (column(j, scale=topic) for j, topic in topics.items() if sizes[topic] > 1)
+
+
+def _beside_the_items(draft: Draft, columns: list[Candidate]) -> Claims:
+    """The columns of a test that are in no run, have no maximum, and are added up in no total."""
+    core, added = [each for each in columns if draft.role(each.at) == "item"], draft.added()
+    n_covered = sum(each.at in added or "marked" in draft.columns[each.at] for each in core)
+    is_closed, is_export = 2 * n_covered > len(columns), draft.table.get("export")
+    for each in [each for each in columns if not draft.role(each.at)]:
+        stands_before = all(each.at < other.at for other in core)
+        is_no_mark = each.high == 0 or stands_before or is_export or is_closed
+        if draft.sample.distinct[each.at] < 2 and len(core) > 1 and is_no_mark:
             yield column(each.at, "the same for everyone", role="ignored")
-        elif is_closed and draft.table.get("export"):
+        elif is_closed and is_export:
             yield column(each.at, "having no points possible", role="ignored")
-        elif len(core) <= 2 and _on_one_scale(columns):
+        elif len(core) < FEWEST and _on_one_scale(columns):
             yield column(each.at, "marked on the scale of its neighbours", role="item")
-        elif words.has(draft.names[each.at], words.EXTRA) and core and each.at > core[0].at:
+        elif words.has(draft.names[each.at], words.EXTRA) and not stands_before:
             yield column(each.at, "extra credit", role="item", highest=0.0)
         else:
-            yield _in_doubt(each, _may_be_marks(draft, each, core if len(core) > 2 else columns, is_closed))
-    topics = [draft.spans[each.at] or each.stem or "" for each in columns]
-    named = Counter(topic for topic in topics if any(map(str.isalpha, topic)))
-    if sum(size > 1 for size in named.values()) > 1:
-        yield from (column(each.at, scale=t) for each, t in zip(columns, topics, strict=True) if named[t] > 1)
+            yield _in_doubt(
+                each, _may_be_marks(draft, each, columns if len(core) < FEWEST else core, is_closed)
+            )
 
 
 def _runs(columns: list[Candidate]) -> dict[str, list[Candidate]]:
@@ -235,11 +262,8 @@ def _on_one_scale(columns: Sequence[Candidate]) -> bool:
         return True
     tops = [each.high - min(0, *(other.low for other in columns[:FEWEST])) for each in columns]
     is_one_kind = len({each.is_fine for each in columns}) == 1
-    return (
-        is_one_kind
-        and min(tops) >= _SAME_SCALE * max(tops)
-        and not any(_is_far_up(e, columns) for e in columns)
-    )
+    reach_alike = min(tops) >= _SAME_SCALE * max(tops)
+    return is_one_kind and reach_alike and not any(_is_far_up(each, columns) for each in columns)
 
 
 def _may_be_marks(draft: Draft, each: Candidate, core: list[Candidate], is_closed: bool) -> bool:

@@ -62,12 +62,9 @@ def _heads_students(region: Region, header: int) -> Literal["yes", "perhaps", "n
     corner, down = grid.text(header, side), list(filter(None, grid.texts(side, body)))
     headed = [grid.text(header, j) for j in np.flatnonzero(grid.scored)[:_FEW_LABELS].tolist() if j != side]
     across = list(filter(None, headed))
-    if (
-        len(across) < 3
-        or len(down) < 2
-        or not _are_distinct(across)
-        or not (_are_distinct(down) or grid.scored[side])
-    ):
+    if len(across) < 3 or len(down) < 2:
+        return "no"
+    if not _are_distinct(across) or not (_are_distinct(down) or grid.scored[side]):
         return "no"
     rows, columns = what_they_name(down), what_they_name(across)
     if columns == "items" or rows == "people":
@@ -79,7 +76,9 @@ def _heads_students(region: Region, header: int) -> Literal["yes", "perhaps", "n
         return "yes"
     if grid.scored[side]:  # nothing labels the rows
         are_topics = any(words.has(text, words.WORK | words.SCORE | words.FACT) for text in across)
-        return "no" if not people else "yes" if very_wide else "no" if are_topics or wordy else "perhaps"
+        if people and very_wide:
+            return "yes"
+        return "perhaps" if people and not (are_topics or wordy) else "no"
     if (rows == "items" and (people or wide)) or (wide and people and rows != "full names"):
         return "yes" if rows in ("items", "series") or not words.has(corner, words.PERSON) else "perhaps"
     return "perhaps" if very_wide and columns in ("words", "full names") and rows != "full names" else "no"

@@ -70,27 +70,32 @@ def _finder(draft: Draft) -> Callable[[str], list[int]]:
 
 def on_columns(draft: Draft) -> Claims:
     """Those that are to be left out stay in until the end, since a total may add them up."""
-    find, column_choices = _finder(draft), draft.column_choices
     for edit in draft.context.live_edits:
-        if chosen := all_named(edit.items or (), draft.labels):
-            draft.excluded = set(range(len(draft.labels))) - set(chosen)
-            for j in range(len(draft.labels)):
-                if j in chosen:
-                    column_choices[j]["role"] = "item"
-                elif column_choices[j].get("role") == "item":
-                    del column_choices[j]["role"]
-        for each in edit.columns:
-            for j in find(each.name):
-                column_choices[j] |= chosen_fields(each)
-        for j, version, answer in corrections(draft, edit.key or ()):
-            column_choices[j] |= {"key": answer} if version is None else {}
-    for j, chosen in enumerate(column_choices):
+        _note_choices(draft, edit)
+    for j, chosen in enumerate(draft.column_choices):
         if chosen.get("role") == "item":
             draft.excluded.discard(j)
         elif chosen.get("role") == "ignored" or not (draft.selection is None or draft.is_selected(j)):
             draft.excluded.add(j)
         now = {name: value for name, value in chosen.items() if name not in _AFTER_THE_FILE}
         yield column(j, CHOSEN, **now | ({"role": None} if chosen.get("role") == "ignored" else {}))
+
+
+def _note_choices(draft: Draft, edit: Layout) -> None:
+    find = _finder(draft)
+    if items := all_named(edit.items or (), draft.labels):
+        draft.excluded = set(range(len(draft.labels))) - set(items)
+        for j, chosen in enumerate(draft.column_choices):
+            if j not in draft.excluded:
+                chosen["role"] = "item"
+            elif chosen.get("role") == "item":
+                del chosen["role"]
+    for each in edit.columns:
+        for j in find(each.name):
+            draft.column_choices[j] |= chosen_fields(each)
+    for j, version, answer in corrections(draft, edit.key or ()):
+        if version is None:
+            draft.column_choices[j]["key"] = answer
 
 
 def on_the_table(draft: Draft) -> Claims:

@@ -40,6 +40,7 @@ _COLUMN_RULES: tuple[Callable[[Draft], Claims], ...] = (
     parts.scores_beside_answers,
     parts.remarks_beside_marks,
     facts.names_and_ids,
+    facts.student_numbers,
     # How cells become points
     answer_words.given_words,
     keys.keys,
@@ -49,7 +50,7 @@ _COLUMN_RULES: tuple[Callable[[Draft], Claims], ...] = (
     answer_words.labelled_ends,
     scoring.missing_codes,
     # Formulas, then arithmetic, then headings that agree with their values
-    facts.registers_and_ranks,
+    facts.rankings,
     totals.formulas,
     totals.copies,
     totals.arithmetic,
@@ -87,11 +88,7 @@ def propose(found: Region, context: Context) -> Proposal | None:
     """None where there are no students."""
     orientation = context.choices.orientation
     reshaped = gathering.header_per_student(found.grid)
-    side = (
-        "no"
-        if reshaped or orientation or (context.is_range and context.choices.kind == "markers")
-        else lies_on_its_side(found)
-    )
+    side = "no" if reshaped else _lies_on_its_side(found, context)
     lying = orientation == "items-in-rows" or side == "yes" or (side == "perhaps" and not context.is_range)
     cells = turned(found) if lying else found.grid
     if not cells.height:
@@ -101,18 +98,12 @@ def propose(found: Region, context: Context) -> Proposal | None:
     region = _with_header(whole(cells) if lying else found, context.choices.header)
     source = draft = Draft(region, context)
     if not reshaped:
-        draft.accept(overrides.on_rows(draft))
-        are_codes = context.is_range and context.choices.kind == "markers" and cells.numeric.sum() < 2
-        if len(draft.student_rows()) > 1 and not are_codes:
-            draft.accept(sort_rows(body := Body(draft)))
-            draft.accept(overrides.beyond_the_selection(draft, body.has_scores))
+        _settle_rows(draft)
         if not draft.students.height:
             return None
         _name_by_their_questions(draft)
         draft.accept(overrides.on_columns(draft))
-        reshaped = None if lying or orientation == "long" else gathering.slots(draft)
-        if not reshaped and not lying and orientation in (None, "long"):
-            reshaped = gathering.row_per_score(draft)
+        reshaped = None if lying else _gathered(draft)
     if reshaped:
         draft = Draft(Region(reshaped.grid, None), context, reshaped.names)
         draft.accept(overrides.on_columns(draft))
@@ -136,6 +127,26 @@ def propose(found: Region, context: Context) -> Proposal | None:
     )
     contradicted = tuple(confirmation for _, _, confirmation in overrides.against_the_file(draft))
     return Proposal(layout, _choices(draft, source, layout), doubts, tuple(draft.findings), contradicted)
+
+
+def _lies_on_its_side(found: Region, context: Context) -> str:
+    is_stated = context.choices.orientation or (context.is_range and context.choices.kind == "markers")
+    return "no" if is_stated else lies_on_its_side(found)
+
+
+def _settle_rows(draft: Draft) -> None:
+    draft.accept(overrides.on_rows(draft))
+    are_codes = draft.context.is_range and draft.choices.kind == "markers" and draft.grid.numeric.sum() < 2
+    if len(draft.student_rows()) > 1 and not are_codes:
+        draft.accept(sort_rows(body := Body(draft)))
+        draft.accept(overrides.beyond_the_selection(draft, body.has_scores))
+
+
+def _gathered(draft: Draft) -> gathering.Reshaped | None:
+    """None for a table whose columns are its items."""
+    orientation = draft.choices.orientation
+    found = None if orientation == "long" else gathering.slots(draft)
+    return found or (gathering.row_per_score(draft) if orientation in (None, "long") else None)
 
 
 def _with_header(region: Region, number: int | None) -> Region:
@@ -202,11 +213,8 @@ def _choices(draft: Draft, source: Draft, layout: Layout) -> Layout:
     columns = []
     for j, each in enumerate(layout.columns):
         chosen = dict(draft.column_choices[j])
-        if (
-            draft.choices.items
-            and j in draft.excluded
-            and (draft.role(j) in (None, "item") or draft.columns[j].get("doubtful"))
-        ):
+        would_count = draft.role(j) in (None, "item") or draft.columns[j].get("doubtful")
+        if draft.choices.items and j in draft.excluded and would_count:
             chosen["role"] = "ignored"
         if each.versions and (chosen.pop("key", None) or each.versions != draft.columns[j].get("versions")):
             chosen["versions"] = each.versions
@@ -250,15 +258,11 @@ def _column_doubts(layout: Layout) -> Iterator[Doubt]:
         text = f"Nothing proves whether {listed((shortened(name, 40) for name in names), 5)} "
         text += f"{'is an item' if len(names) == 1 else 'are items'}."
         if counts:
-            text, other = (
-                f"{text} It is proposed to count {them}.",
-                Remedy(f"To leave {them} out", "exclude", names),
-            )
+            text += f" It is proposed to count {them}."
+            other = Remedy(f"To leave {them} out", "exclude", names)
         else:
-            text, other = (
-                f"{text} It is proposed to leave {them} out.",
-                Remedy(f"To count {them}", "include", names),
-            )
+            text += f" It is proposed to leave {them} out."
+            other = Remedy(f"To count {them}", "include", names)
         yield Doubt("column", text, as_proposed, (other,), names)
 
 
@@ -270,13 +274,9 @@ def _row_doubts(draft: Draft) -> Iterator[Doubt]:
         as_proposed = Layout(rows=tuple(Row(each.number, each.label, each.role) for each in rows))
         subject = f"{opening(listed(places, 3))} {'looks' if len(at) == 1 else 'look'}"
         if rows[0].role == "student":
-            text, other = (
-                f"{subject} unlike the other students'.",
-                Remedy("If no student's", "exclude", places),
-            )
+            text = f"{subject} unlike the other students'."
+            other = Remedy("If no student's", "exclude", places)
         else:
-            text, other = (
-                f"{subject} like {reason}, but may be a student's.",
-                Remedy("If a student's", "include", places),
-            )
+            text = f"{subject} like {reason}, but may be a student's."
+            other = Remedy("If a student's", "include", places)
         yield Doubt("row", text, as_proposed, (other,))

@@ -10,8 +10,8 @@ import numpy as np
 
 from alphasheet.arrays import Ints
 from alphasheet.reading import words
-from alphasheet.reading.grid import EMPTY, LETTER, NUMBER, RATING, SAMPLE, TEXT
-from alphasheet.reading.proposing.body import FEWEST_TO_COMPARE, FIRST, KEY_WORDS, LAST, NEARLY_ALL, Body
+from alphasheet.reading.grid import EMPTY, NUMBER, RATING, SAMPLE, TEXT
+from alphasheet.reading.proposing.body import FEWEST_TO_COMPARE, FIRST, KEY_WORDS, LAST, Body
 from alphasheet.reading.proposing.draft import Claim, Claims, row
 from alphasheet.reading.systems import is_known_as
 
@@ -24,25 +24,13 @@ _REASONS = {
     "student": "a student's",
 }
 _HEADINGS = "titles or headings"
-_MOST_OPTIONS = 10  # of a multiple-choice question
-_KEY_AGREES = 0.7  # of the commonest answers, unless the test is very hard
-_ALSO_NAMES = words.SCORE | words.vocabulary("max min maks mean sum low high dev som soma suma")
+_ALSO_NAMES = words.SCORE | words.KEY | words.vocabulary("max min maks mean sum low high dev som soma suma")
 _MAXIMUM = words.MOST | words.POSSIBLE
 _TELLING = KEY_WORDS | words.ORDER | words.STATISTIC | words.POSSIBLE | words.SCORE
 
 
 def sort_rows(body: Body) -> Claims:
-    for rule in (
-        _headings,
-        _formulas,
-        _labelled,
-        _full_marks,
-        _statistics,
-        _unlabelled_key,
-        _details,
-        _unlike,
-        _remarks,
-    ):
+    for rule in (_headings, _formulas, _labelled, _unlabelled, _statistics, _details, _unlike, _remarks):
         yield from rule(body)
     region = body.draft.region
     for i in filter(body.is_open, range(region.start)):
@@ -54,13 +42,13 @@ def _proved(i: int, role: str, version: str | None = None) -> Claim:
     return row(i, _REASONS[role], role=role, version=version)
 
 
-def _proposed(body: Body, i: int, role: str) -> Claims:
+def _proposed(body: Body, i: int, role: str, version: str | None = None) -> Claims:
     """In a selection, a row is a student's unless something proves otherwise."""
     selection = body.draft.selection
     if selection is None:
-        yield row(i, _REASONS[role], role=role, doubtful=True)
+        yield row(i, _REASONS[role], role=role, version=version, doubtful=True)
     elif not selection[0][i]:
-        yield _proved(i, role)
+        yield _proved(i, role, version)
 
 
 def _headings(body: Body) -> Claims:
@@ -74,9 +62,8 @@ def _headings(body: Body) -> Claims:
             yield row(i, _HEADINGS, role="ignored")
     if region.header is not None:
         again = np.flatnonzero(grid.repeats(region.header))
-        same = (
-            np.mean(grid.codes[again] == grid.codes[region.header], axis=1) > 0.5
-        )  # not a pupil called Name
+        # Most of the headings come again, which they do not for a pupil called Name.
+        same = np.mean(grid.codes[again] == grid.codes[region.header], axis=1) > 0.5
         for i in again[(again > region.header) & same].tolist():
             yield row(i, "the header again", role="ignored")
 
@@ -122,40 +109,63 @@ def _labelled(body: Body) -> Claims:
 
 
 def _by_its_label(body: Body, i: int, text: str) -> Claims:
-    rows, said = body.students(), words.words_of(text)
-    place, above = int(np.searchsorted(rows, i)), i < body.draft.region.start
-    at_an_end = above or i in (*rows[:1], *rows[-1:])
-    apart = above or body.follows_the_class(i) or body.stands_apart(i)
-    if not apart and FIRST <= place < len(rows) - LAST:
+    """Such a row stands at an end of the class, or apart from it. One in its midst is a student's."""
+    rows = body.students()
+    place = int(np.searchsorted(rows, i))
+    is_apart = body.follows_the_class(i) or body.stands_apart(i)
+    if not is_apart and FIRST <= place < len(rows) - LAST:
         return
-    is_written_as_a_name = text.replace(" ", "").isalpha() and (len(said) == 1 or text.istitle())
-    may_be_a_name = is_written_as_a_name and _ALSO_NAMES.issuperset(said)
-    meant, version = _without_version(text)
-    counts_right_answers = words.only(meant, words.RIGHT) and len(body.numeric)
-    is_points = place < FIRST and words.only(text, words.SCORE, frozenset({"total"}))
-    if words.only(meant, KEY_WORDS, words.GROUP | {"mc"}) and not counts_right_answers:
-        yield from _key(body, i, version, apart or len(said) > 1 or bool(version), at_an_end or bool(version))
-    elif version and words.only(meant, words.ORDER, words.ITEM | words.GROUP):
-        yield _proved(i, "order", version)
-    elif is_points or words.only(text, _MAXIMUM, words.BESIDE_STATISTIC | words.SUM):
-        is_stated = place < FIRST or words.has(text, words.POSSIBLE | words.SCORE)
-        role = "maximum" if is_stated or not body.is_statistic(i, body.others(i)) else "class figure"
-        signs = [body.tops(i), apart, not may_be_a_name]
-        is_unmistakable = (
-            place < FIRST and not may_be_a_name and words.has(text, _MAXIMUM - {"out", "full", "worth"})
-        )
-        if above or body.incomplete[i] or is_unmistakable or signs.count(True) > 1:
-            yield _proved(i, role)
-        elif at_an_end and any(signs):
-            yield from _proposed(body, i, role)
-    elif words.only(text, words.STATISTIC, words.BESIDE_STATISTIC) or (
-        apart and words.has(text, words.TOTAL)
-    ):
-        fits = body.is_statistic(i, body.others(i))
-        if body.off_scale[i] or body.incomplete[i] or (fits and (apart or not is_written_as_a_name)):
-            yield _proved(i, "class figure")
-        elif (at_an_end or apart) and (fits or not may_be_a_name):
-            yield from _proposed(body, i, "class figure")
+    role, version = _role_named_by(body, text, is_at_the_top=place < FIRST)
+    if role is None:
+        return
+    has_such_cells = _has_the_cells_of(body, i, role)
+    if role == "maximum" and place >= FIRST and not words.has(text, words.POSSIBLE | words.SCORE):
+        role = "class figure" if body.is_statistic(i, body.others(i)) else role  # the best scores
+    is_at_an_end = place == 0 or place >= len(rows) - 1
+    may_be_a_name = _is_written_as_a_name(text) and not version
+    is_a_known_name = may_be_a_name and _ALSO_NAMES.issuperset(words.words_of(text))
+    proofs = {
+        "it lacks a student's place or id": i < body.draft.region.start or body.incomplete[i],
+        "its cells bear the label out": has_such_cells and (is_apart or not may_be_a_name),
+        "it opens the table with the maxima": role == "maximum" and place < FIRST and not is_a_known_name,
+        "nothing else marks the answers": role == "key" and is_at_an_end and _is_the_only_key(body, i),
+    }
+    if any(proofs.values()):
+        yield _proved(i, role, version)
+    elif (is_at_an_end or is_apart) and (has_such_cells or not is_a_known_name):
+        yield from _proposed(body, i, role, version)
+
+
+def _is_written_as_a_name(label: str) -> bool:
+    return label.replace(" ", "").isalpha() and (len(words.words_of(label)) == 1 or label.istitle())
+
+
+def _is_the_only_key(body: Body, i: int) -> bool:
+    return body.holds_letters(i) and not body.has_a_key
+
+
+def _role_named_by(body: Body, label: str, is_at_the_top: bool) -> tuple[str | None, str | None]:
+    """The role that the label speaks of, and the version that it is for."""
+    opening, version = _without_version(label)
+    counts_right_answers = words.only(opening, words.RIGHT) and len(body.numeric)
+    if words.only(opening, KEY_WORDS, words.GROUP | {"mc"}) and not counts_right_answers:
+        return "key", version
+    if version and words.only(opening, words.ORDER, words.ITEM | words.GROUP):
+        return "order", version
+    is_points = is_at_the_top and words.only(label, words.SCORE, frozenset({"total"}))
+    if is_points or words.only(label, _MAXIMUM, words.BESIDE_STATISTIC | words.SUM):
+        return "maximum", None
+    if words.only(label, words.STATISTIC, words.BESIDE_STATISTIC):
+        return "class figure", None
+    return None, None
+
+
+def _has_the_cells_of(body: Body, i: int, role: str) -> bool:
+    if role == "key":
+        return body.holds_letters(i) or body.are_options
+    if role == "maximum":
+        return body.tops(i)
+    return role == "order" or bool(body.off_scale[i]) or body.is_statistic(i, body.others(i))
 
 
 def _without_version(text: str) -> tuple[str, str]:
@@ -165,59 +175,24 @@ def _without_version(text: str) -> tuple[str, str]:
     """
     opening, _, last = text.rpartition(" ")
     last = last.strip("():")
-    return (
-        (opening, last)
-        if opening and (len(last) == 1 or (len(last) == 2 and not last.istitle()))
-        else (text, "")
-    )
+    is_a_version = len(last) == 1 or (len(last) == 2 and not last.istitle())
+    return (opening, last) if opening and is_a_version else (text, "")
 
 
-def _key(body: Body, i: int, version: str, is_no_name: bool, at_an_end: bool) -> Claims:
-    """A row labelled "Key". Marks are no answers: those start at 1, and have a few options."""
-    usual, draft, kinds = body.usual.values[:, body.numeric], body.draft, body.grid.kinds[i]
-    are_marks = 2 * np.count_nonzero(((usual == 0) | (usual > _MOST_OPTIONS)).any(axis=0)) > usual.shape[1]
-    is_worded = np.count_nonzero(kinds >= RATING) > 2 or (body.is_sparse(i) and LETTER in kinds[body.scored])
-    is_needed = at_an_end and not (draft.rows_having("key") or body.has_a_given_key)
-    holds_answers = is_worded or (at_an_end and not are_marks)
-    if body.incomplete[i] or (is_worded and is_needed) or (is_no_name and holds_answers):
-        yield _proved(i, "key", version)
-    elif is_needed and (is_no_name or not are_marks) and _agreement(body, i) >= _KEY_AGREES:
-        yield from _proposed(body, i, "key")
-
-
-def _agreement(body: Body, i: int) -> float:
-    """The share of the row's answers that are the commonest in their columns."""
-    answered = np.flatnonzero(body.scored & (body.grid.kinds[i] >= NUMBER))
-    commonest = [np.bincount(body.usual.codes[:, j]).argmax() for j in answered.tolist()]
-    return float(np.mean(body.grid.codes[i, answered] == commonest)) if len(answered) else 0.0
-
-
-def _unlabelled_key(body: Body) -> Claims:
-    """A scanner has its key over the header. An odd first or last row that most follow may be one."""
-    grid, draft, rows = body.grid, body.draft, body.students()
-    lettered = 2 * body.usual.counts[LETTER] > body.usual.height
-    if lettered.sum() < 3 or draft.rows_having("key") or body.has_a_given_key or not len(rows):
-        return
-    for i in filter(body.is_open, [*range(draft.region.header or 0), int(rows[0]), int(rows[-1])]):
-        if np.mean(grid.kinds[i, lettered] == LETTER) < NEARLY_ALL:
-            continue
-        if i < rows[0]:
+def _unlabelled(body: Body) -> Claims:
+    """A scanner has its key over the header. An odd first or last row may be a key, or the maxima."""
+    for i in filter(body.is_open, range(body.draft.region.header or 0)):
+        if body.are_letters and _is_the_only_key(body, i):
             yield _proved(i, "key")
-            return
-        if (body.follows_the_class(i) or body.stands_apart(i)) and _agreement(body, i) >= _KEY_AGREES:
-            yield from _proposed(body, i, "key")
-            return
-
-
-def _full_marks(body: Body) -> Claims:
-    """At either end, in a row that lacks what students have, such as an id or a total."""
     rows = body.students()
-    if len(rows) <= 2 * FEWEST_TO_COMPARE or body.draft.rows_having("maximum"):
-        return
-    for i in filter(body.has_full_marks, rows[[0, -1]].tolist()):
-        if body.incomplete[i] or body.lacks_a_total(i) or body.is_unbeaten(i):
-            yield from _proposed(body, i, "maximum")
-            return
+    for i in filter(body.is_open, rows[[0, -1]].tolist() if len(rows) > FEWEST_TO_COMPARE else ()):
+        is_odd = body.incomplete[i] or body.has_an_odd_label(i)
+        if body.are_letters and _is_the_only_key(body, i) and (is_odd or body.follows_the_class(i)):
+            yield from _proposed(body, i, "key")
+        elif body.tops(i) and not body.draft.rows_having("maximum"):
+            is_called_so = any(words.only(text, _MAXIMUM, words.SCORE) for text in body.grid.row_texts(i))
+            if is_odd or is_called_so or body.lacks_a_total(i):
+                yield from _proposed(body, i, "maximum")
 
 
 def _statistics(body: Body) -> Claims:
@@ -263,21 +238,24 @@ def _unlike(body: Body) -> Claims:
     rows = body.students()
     if len(rows) <= 2 * FEWEST_TO_COMPARE:
         return
-    ends = [int(rows[0]), int(rows[-1])]
+    ends = {int(rows[0]), int(rows[-1])}
     foot = rows[-LAST:].tolist()
-    appended: list[int] = next((foot[at:] for at, i in enumerate(foot) if body.follows_the_class(i)), [])
-    off_scale = rows[body.off_scale[rows]].tolist() if body.off_scale[rows].sum() <= LAST else []
-    for i in filter(body.is_open, sorted({*ends, *appended, *off_scale})):
-        is_nameless = body.named.any() and not body.grid.codes[i, body.named].any()
-        is_unlike = is_nameless or body.is_unlike_the_names(i)
-        if i in off_scale and (is_unlike or body.incomplete[i] or i in (*ends, *appended)):
-            yield from _proposed(body, i, "class figure" if is_unlike or body.named.any() else "student")
-        elif i in appended and (is_unlike or (body.is_sparse(i) and not body.label(i).istitle())):
-            yield from _proposed(body, i, "class figure")
-        elif i in ends and is_nameless and body.incomplete[rows].sum() < FIRST:
-            yield from _proposed(
-                body, i, "class figure" if body.is_statistic(i, body.others(i)) else "student"
-            )
+    appended = set(itertools.dropwhile(lambda i: not body.follows_the_class(i), foot))
+    off_scale = set(rows[body.off_scale[rows]].tolist()) if body.off_scale[rows].sum() <= LAST else set()
+    for i in filter(body.is_open, sorted(ends | appended | off_scale)):
+        if i in off_scale and (i in ends | appended or body.incomplete[i] or body.has_an_odd_label(i)):
+            yield from _proposed(body, i, "class figure" if body.named.any() else "student")
+        elif i in appended and (body.has_an_odd_label(i) or body.is_sparse(i)):
+            is_a_latecomer = body.label(i).istitle() and not body.has_an_odd_label(i)
+            yield from () if is_a_latecomer else _proposed(body, i, "class figure")
+        elif i in ends and body.is_nameless(i) and body.incomplete[rows].sum() < FIRST:
+            is_a_figure = body.is_statistic(i, body.others(i))
+            yield from _proposed(body, i, "class figure" if is_a_figure else "student")
+    yield from _second_rows(body, rows)
+
+
+def _second_rows(body: Body, rows: Ints) -> Claims:
+    """Every second row has the same label, such as "Comment", and the others have names."""
     labels = body.grid.codes[rows, int(body.usual.scored.argmin())].tolist()
     if len(set(labels[1::2])) == 1 and len(set(labels)) > len(rows) / 2 and body.draft.selection is None:
         yield from (row(i, "second rows", role="ignored", doubtful=True) for i in rows[1::2].tolist())

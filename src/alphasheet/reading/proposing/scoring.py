@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from alphasheet.arrays import Floats
-from alphasheet.findings import Remedy
+from alphasheet.findings import Finding, Remedy
 from alphasheet.reading.applying.blanks import design
 from alphasheet.reading.cells import label
 from alphasheet.reading.grid import NUMBER
@@ -67,37 +67,16 @@ def doubtful_codes(draft: Draft) -> Claims:
     if NONE in (draft.choices.missing or ()) or not items:
         return
     if suspects := {j: draft.columns[j]["suspects"] for j in items if "suspects" in draft.columns[j]}:
-        j, names = min(suspects), tuple(draft.labels[j] for j in suspects)
-        found = tuple(map(label, sorted({code for each in suspects.values() for code in each})))
-        i = int(np.isin(grid.values[:, j], suspects[j]).argmax())
-        where, cell = grid.address(i, j), grid.text(i, j)
+        yield _far_from_the_scores(draft, suspects)
         if draft.context.is_range:
-            yield codes.note(where, found, names)
             return
-        text, missing = (
-            f"{where} holds {cell}, far from the other scores.",
-            Remedy("If it means no answer", "missing", found),
-        )
-        if "missing" in draft.columns[j]:
-            text += f" It is proposed that {' or '.join(found)} means no answer in {listed(names, 3)}."
-            as_proposed = Layout(
-                columns=tuple(Column(draft.labels[j], missing=each) for j, each in suspects.items())
-            )
-            yield Doubt("missing-code", text, as_proposed, (missing, _ALL_SCORES), names)
-        else:
-            text += f" It is proposed that {' or '.join(found)} is a score."
-            yield Doubt("missing-code", text, confirming(f"{names[0]} up to {found[-1]}"), (missing,), names)
     values = draft.values[:, items]
-    lowest, top = codes.extremes(values)
-    is_rated = draft.table["kind"] == "questionnaire" and top in _USUAL_TOPS
-    is_rated = is_rated and np.fmax.reduce(values, axis=0).min() > 2  # no scale of 0 and 1 is among them
-    n_zeros, n_ones = (int(np.count_nonzero(values == step)) for step in (0, 1))
-    is_stray_zero = lowest == 0 and is_rated and n_ones > max(_STRAY * n_zeros, _ENOUGH_ONES)
-    may_be_a_code = lowest == -1 and n_ones and not draft.added()
-    if (
-        (is_stray_zero or may_be_a_code)
-        and not np.nansum(values % 1)
-        and not any("lowest" in draft.columns[j] for j in items)
+    if np.nansum(values % 1) or any("lowest" in draft.columns[j] for j in items):
+        return
+    lowest = codes.extremes(values)[0]
+    may_be_a_penalty = lowest == -1 and (values == 1).any() and not draft.added()
+    if may_be_a_penalty or (
+        lowest == 0 and draft.table["kind"] == "questionnaire" and _has_stray_zeros(values)
     ):
         at = [j for j, own in zip(items, values.T, strict=True) if lowest in own]
         where = grid.address(int((grid.values[:, at[0]] == lowest).argmax()), at[0])
@@ -105,6 +84,30 @@ def doubtful_codes(draft: Draft) -> Claims:
         missing = Remedy("If it means no answer", "missing", (f"{lowest:g}",))
         names = tuple(draft.labels[j] for j in at)
         yield Doubt("missing-code", text, confirming(f"{lowest:g} is a score"), (missing,), names)
+
+
+def _has_stray_zeros(ratings: Floats) -> bool:
+    """Whether the scale looks like one from 1, with 0 too rare to be its lowest step."""
+    tops = np.fmax.reduce(ratings, axis=0)
+    if np.fmax.reduce(tops) not in _USUAL_TOPS or tops.min() <= 2:  # or a scale of 0 and 1 is among them
+        return False
+    return np.count_nonzero(ratings == 1) > max(_STRAY * np.count_nonzero(ratings == 0), _ENOUGH_ONES)
+
+
+def _far_from_the_scores(draft: Draft, suspects: dict[int, tuple[float, ...]]) -> Doubt | Finding:
+    grid, j, names = draft.students, min(suspects), tuple(draft.labels[j] for j in suspects)
+    found = tuple(map(label, sorted({code for each in suspects.values() for code in each})))
+    i = int(np.isin(grid.values[:, j], suspects[j]).argmax())
+    if draft.context.is_range:
+        return codes.note(grid.address(i, j), found, names)
+    text = f"{grid.address(i, j)} holds {grid.text(i, j)}, far from the other scores."
+    missing = Remedy("If it means no answer", "missing", found)
+    if "missing" not in draft.columns[j]:
+        text += f" It is proposed that {' or '.join(found)} is a score."
+        return Doubt("missing-code", text, confirming(f"{names[0]} up to {found[-1]}"), (missing,), names)
+    text += f" It is proposed that {' or '.join(found)} means no answer in {listed(names, 3)}."
+    as_proposed = Layout(columns=tuple(Column(draft.labels[j], missing=each) for j, each in suspects.items()))
+    return Doubt("missing-code", text, as_proposed, (missing, _ALL_SCORES), names)
 
 
 def stated_ranges(draft: Draft) -> Claims:
@@ -209,5 +212,6 @@ def _total_that_counts_blanks(draft: Draft) -> str | None:
         as_zero = np.isclose(ratios[telling], np.nanmedian(ratios), rtol=_ROUNDED).mean() > 0.5
         if not as_zero or (values == possible[:, None])[~np.isnan(sums)].all(axis=0).any():
             return None
-        found += [draft.labels[j]] * (recipe.form == Operation.SUM)
+        if recipe.form == Operation.SUM:
+            found.append(draft.labels[j])
     return next(iter(found), None)

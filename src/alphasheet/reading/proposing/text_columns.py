@@ -11,6 +11,8 @@ from alphasheet.reading.proposing.draft import Claims, Draft, column
 from alphasheet.wording import listed, shortened
 
 ONLY_TEXT = "text"
+_UNKNOWN_POINTS = "answers whose points are not known"
+_SOME_NUMBERS = 0.2  # of a column's entries: more than a column of remarks has
 _MOST_ANSWERS = 13  # different ones, in a column of closed questions
 
 
@@ -21,60 +23,68 @@ def lettered(draft: Draft) -> list[int]:
 
 def text_and_empty(draft: Draft) -> Claims:
     """Columns without points. Those that look like answers are items all the same, which wait for a key."""
-    grid, unread = draft.students, _unread_answers(draft)
     scored = [j for j in draft.having(None, "item") if draft.has_points(j) and j not in draft.excluded]
-    stems = {draft.series[j] for j in scored} - {None}
-    has_a_block = len(scored) >= FEWEST and bool(stems or len(scored) > len(unread))
-    if len(scored) < FEWEST and not unread:  # such as typed answers to Q1, Q2 and so on
-        numbered = [
-            j for j in draft.having(None) if (each := draft.series[j]) and each.tight and grid.entries[j]
-        ]
-        unread = [j for j in numbered if j not in scored] if len(numbered) >= FEWEST else []
-    letters = set(lettered(draft)) & set(unread)
+    unread = _unread_answers(draft)
+    if not unread and len(scored) < FEWEST:
+        unread = _typed_answers(draft, scored)
+    runs = {series for j in scored if (series := draft.series[j])}
+    has_a_block = len(scored) >= FEWEST and bool(runs or len(scored) > len(unread))
+    yield from _answers_without_points(draft, unread, has_a_block)
     for j in draft.having(None):
-        series, numbers = draft.series[j], grid.counts[NUMBER, j] + grid.counts[SPOILT, j]
-        among_items = bool(series and series.tight and series in stems)
-        is_an_answer = len(letters) >= FEWEST and j in letters and series
-        is_chosen = draft.is_selected(j) and not draft.context.is_range and len(unread) >= FEWEST
-        if j in unread and (not has_a_block or is_an_answer or is_chosen):
+        series = draft.series[j]
+        is_among_items = bool(series and series.tight and series in runs)
+        if not draft.students.entries[j]:
+            role = "item" if draft.is_selected(j) and is_among_items else "ignored"
+            yield column(j, "having no scores", role=role)
+        elif draft.has_points(j):
+            yield from _jottings(draft, j)
+        elif (is_among_items or draft.highest(j) > 0) and _was_meant_as_scores(draft, j):
+            yield column(j, "named like the items", role="item")
+        else:
+            yield column(j, ONLY_TEXT, role="ignored")
+    left_out = [j for j in unread if draft.role(j) != "item" and not draft.columns[j].get("doubtful")]
+    if len(left_out) >= FEWEST:
+        yield other_block(draft, left_out, _UNKNOWN_POINTS)
+
+
+def _answers_without_points(draft: Draft, unread: list[int], has_a_block: bool) -> Claims:
+    """Beside a block of scores they count only if they are selected, or are a run of lettered answers."""
+    letters = set(lettered(draft)) & set(unread)
+    are_several = len(unread) >= FEWEST
+    for j in (j for j in unread if not draft.role(j)):
+        is_multiple_choice = len(letters) >= FEWEST and j in letters and draft.series[j]
+        is_selected = are_several and draft.is_selected(j) and not draft.context.is_range
+        if not has_a_block or is_multiple_choice or is_selected:
             yield column(j, "answers that have no points yet", role="item")
-        elif (
-            j in unread
-            and len(unread) >= FEWEST
-            and not draft.table.get("export")
-            and draft.selection is None
-        ):
-            yield column(j, "answers whose points are not known", role="ignored", doubtful=True)
-        elif not grid.entries[j]:
-            yield column(
-                j, "having no scores", role="item" if draft.is_selected(j) and among_items else "ignored"
-            )
-        elif not draft.has_points(j):
-            is_question = series and words.only(series.stem, GENERIC) and j in lettered(draft)
-            spoilt = (among_items or draft.highest(j) > 0) and (
-                5 * numbers > grid.entries[j] or is_question or draft.is_selected(j)
-            )
-            yield column(
-                j, "named like the items" if spoilt else ONLY_TEXT, role="item" if spoilt else "ignored"
-            )
-        elif (
-            not (draft.names[j] or draft.is_selected(j))
-            and 2 * sum(map(bool, draft.names)) > grid.width
-            and (2 * grid.counts[EMPTY, j] > grid.height or not any(draft.names[j - 1 :]))
-            and grid.sheet.name is not None  # in a text file, it is a row that slipped
-        ):
-            yield column(
-                j, "jottings beside the table", role="ignored", doubtful=2 * grid.entries[j] > grid.height
-            )
-    if (
-        len(
-            left_out := [
-                j for j in unread if draft.role(j) != "item" and not draft.columns[j].get("doubtful")
-            ]
-        )
-        >= FEWEST
-    ):
-        yield other_block(draft, left_out, "answers whose points are not known")
+        elif are_several and not draft.table.get("export") and draft.selection is None:
+            yield column(j, _UNKNOWN_POINTS, role="ignored", doubtful=True)
+
+
+def _was_meant_as_scores(draft: Draft, j: int) -> bool:
+    """A column of words that is named or marked as an item. Its words are then asked about."""
+    grid, series = draft.students, draft.series[j]
+    has_numbers = grid.counts[NUMBER, j] + grid.counts[SPOILT, j] > _SOME_NUMBERS * grid.entries[j]
+    is_a_question = bool(series and words.only(series.stem, GENERIC)) and j in lettered(draft)
+    return bool(has_numbers) or is_a_question or draft.is_selected(j)
+
+
+def _jottings(draft: Draft, j: int) -> Claims:
+    """Numbers without a heading, where the others have one. In a text file, they are a row that slipped."""
+    grid = draft.students
+    if draft.names[j] or draft.is_selected(j) or grid.sheet.name is None:
+        return
+    has_headings = 2 * sum(map(bool, draft.names)) > grid.width
+    are_few, stands_beyond = 2 * grid.counts[EMPTY, j] > grid.height, not any(draft.names[j - 1 :])
+    if has_headings and (are_few or stands_beyond):
+        is_well_filled = 2 * grid.entries[j] > grid.height
+        yield column(j, "jottings beside the table", role="ignored", doubtful=is_well_filled)
+
+
+def _typed_answers(draft: Draft, scored: list[int]) -> list[int]:
+    """A run such as Q1, Q2 and Q3 that holds free text."""
+    in_a_run = (j for j in draft.having(None) if (series := draft.series[j]) and series.tight)
+    filled = [j for j in in_a_run if draft.students.entries[j]]
+    return [j for j in filled if j not in scored] if len(filled) >= FEWEST else []
 
 
 def _unread_answers(draft: Draft) -> list[int]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -25,10 +26,13 @@ _ALSO_TOPICS = words.vocabulary("average averages overall place position")
 _NEVER_A_TOPIC = (words.TOTAL | words.SCORE | words.STANDING | {"%"}) - _ALSO_TOPICS
 _ENDS_A_TOTAL = ("合計", "总分", "summe", "total")  # in languages, and variable names, that join their words
 _MARKS_AN_ANSWER = re.compile(r"(?:IF\(|--\(|\()\$?[A-Z]+\d+=", re.IGNORECASE)
+_REVERSES = re.compile(r"\(?\d+\s*-\s*\$?[A-Z]+\d+\)?")  # as 6-B2 does
 _ADDS_UP = re.compile(r"SUM\([^()]*\)", re.IGNORECASE)
 _REVERSED = re.compile(r"(?:r|rev\w*|inv\w*|rec\w*)\W*$|^r(?:ev)?[\W_]", re.IGNORECASE)
 _LONGEST_TITLE = 4  # words; a longer heading is a question, whatever words it has
 _LARGER = 1.25  # times the usual item's maximum
+_HALF_MARK = 0.5  # one item may be marked in halves where the others have whole marks
+_PLAIN_TOTAL = words.SUM - words.MEAN
 _LIKE_A_TOTAL = 0.9  # a correlation with the others' sum that hardly any item reaches
 _AT_THE_END = 4  # columns, where totals, ranks and grades usually stand
 _MOST_SUSPECTS = 150
@@ -47,60 +51,62 @@ def formulas(draft: Draft) -> Claims:
     for j in draft.having(None) if grid.sheet.formulas else ():
         rows = np.flatnonzero(grid.codes[:, j])[:_ROWS_FOR_FORMULAS].tolist()
         written = [i for i in rows if grid.place(i, j) in grid.sheet.formulas]
-        if 2 * len(written) > len(rows):
-            i = written[-1]
-            read = {
-                at for down, across in grid.formula_reads(i, j) if down[i] for at in open_ if across[at]
-            } - {j}
-            text = grid.sheet.formulas[grid.place(i, j)].text
-            if (
-                len(read) == 1
-                and _MARKS_AN_ANSWER.match(text)
-                and draft.series[j]
-                and not draft.role(min(read))
-            ):
-                yield column(min(read), BESIDE, role="ignored")
-            elif len(read) == 1 and re.fullmatch(r"\(?\d+\s*-\s*\$?[A-Z]+\d+\)?", text):
-                continue  # a reversed copy, which counts in place of its original
-            elif read:
-                adds = sorted(read) if _ADDS_UP.fullmatch(text) else None
-                yield _derived(j, adds=adds, averages="AVERAGE" in text.upper())
+        if 2 * len(written) <= len(rows):
+            continue
+        i = written[-1]
+        text = grid.sheet.formulas[grid.place(i, j)].text
+        in_its_row = (across for down, across in grid.formula_reads(i, j) if down[i])
+        read = sorted({at for across in in_its_row for at in open_ if across[at]} - {j})
+        if len(read) == 1 and _MARKS_AN_ANSWER.match(text) and draft.series[j] and not draft.role(read[0]):
+            yield column(read[0], BESIDE, role="ignored")
+        elif len(read) == 1 and _REVERSES.fullmatch(text):
+            continue  # a reversed copy counts in place of its original
+        elif read:
+            yield _derived(
+                j, adds=read if _ADDS_UP.fullmatch(text) else None, averages="AVERAGE" in text.upper()
+            )
 
 
 def copies(draft: Draft) -> Claims:
     """An item beside its own reversed copy counts once, as the copy. So does one beside its percentage."""
-    values, labels = draft.values, draft.labels
-    by_pattern = defaultdict(list)
+    values, by_pattern = draft.values, defaultdict(list)
     for j in filter(draft.has_points, draft.having(None, "item")):
         seen = np.unique(values[:, j][~np.isnan(values[:, j])], return_inverse=True)[1]
         if seen.any():
             by_pattern[min(seen.tobytes(), (seen.max() - seen).tobytes())].append(j)
-    for first, j in ((first, j) for first, *later in by_pattern.values() for j in later):
-        names, (x, y) = (draft.short_names[first], draft.short_names[j]), values[:, [first, j]].T
-        both = np.round(x + y, 9)[~np.isnan(x + y)]
-        akin = bool(names[0]) and _is_named_after(*names)
-        n_telling = np.count_nonzero(y != np.nanmedian(y)) - np.count_nonzero(np.isnan(y))
-        many = (
-            len(both) >= _FEWEST_FOR_A_COPY and draft.sample.distinct[j] > 2 and n_telling >= _FEWEST_TO_JUDGE
-        )
-        is_share = akin and words.has(draft.names[j], words.SHARE)
-        many = many and not (draft.is_selected(first) and draft.is_selected(j))
-        if (first in draft.excluded or j in draft.excluded) and not draft.columns[first].get("key"):
-            continue
-        if len(both) and not np.ptp(both) and (akin or (many and not all(map(is_sentence, names)))):
-            first_is_copy = _REVERSED.search(names[0]) and not _REVERSED.search(names[1])
-            out, kept = (j, first) if first_is_copy or draft.columns[first].get("reversed") else (first, j)
-            yield column(
-                out, f"the reverse of {labels[kept]}", role="ignored", derived=True, doubtful=not akin
-            )
-            yield column(kept, copy_of=min(out, kept))
-        elif ((akin and names[0] != names[1]) or draft.columns[first].get("key") or is_share) and is_copy(
-            x, y
-        ):
-            yield _derived(j)
-        elif many and draft.series[first] != draft.series[j] and np.array_equal(x, y, equal_nan=True):
-            out, kept = (first, j) if draft.series[j] and not draft.series[first] else (j, first)
-            yield column(out, f"a copy of {labels[kept]}", role="ignored", derived=True)
+    for first, *later in by_pattern.values():
+        for j in later:
+            if draft.columns[first].get("key") or not {first, j} & draft.excluded:
+                yield from _copy(draft, first, j)
+
+
+def _copy(draft: Draft, first: int, j: int) -> Claims:
+    """For two columns that put the students in the same order, or in the opposite one."""
+    name, other_name = draft.short_names[first], draft.short_names[j]
+    x, y = draft.values[:, [first, j]].T
+    sums = np.round(x + y, 9)[~np.isnan(x + y)]
+    are_named_alike = bool(name) and _is_named_after(name, other_name)
+    n_unusual = np.count_nonzero(y[~np.isnan(y)] != np.nanmedian(y))
+    is_beyond_chance = (
+        len(sums) >= _FEWEST_FOR_A_COPY
+        and draft.sample.distinct[j] > 2
+        and n_unusual >= _FEWEST_TO_JUDGE
+        and not (draft.is_selected(first) and draft.is_selected(j))
+    )
+    are_statements = is_sentence(name) and is_sentence(other_name)
+    if len(sums) and not np.ptp(sums) and (are_named_alike or (is_beyond_chance and not are_statements)):
+        first_is_copy = _REVERSED.search(name) and not _REVERSED.search(other_name)
+        out, kept = (j, first) if first_is_copy or draft.columns[first].get("reversed") else (first, j)
+        reason = f"the reverse of {draft.labels[kept]}"
+        yield column(out, reason, role="ignored", derived=True, doubtful=not are_named_alike)
+        yield column(kept, copy_of=min(out, kept))
+        return
+    is_in_other_units = are_named_alike and (name != other_name or words.has(draft.names[j], words.SHARE))
+    if (is_in_other_units or draft.columns[first].get("key")) and is_copy(x, y):
+        yield _derived(j)
+    elif is_beyond_chance and draft.series[first] != draft.series[j] and np.array_equal(x, y, equal_nan=True):
+        out, kept = (first, j) if draft.series[j] and not draft.series[first] else (j, first)
+        yield column(out, f"a copy of {draft.labels[kept]}", role="ignored", derived=True)
 
 
 def _is_named_after(name: str, other: str) -> bool:
@@ -143,6 +149,13 @@ class _Search:
         found = sorted(found, key=lambda j: (not self.hinted[j], bool(draft.series[j])))[:_MOST_SUSPECTS]
         return sorted(found, key=lambda j: maxima[j])
 
+    def is_on_the_scale_of(self, t: int, others: list[int]) -> bool:
+        """Whether its numbers are neither much larger than theirs, nor finer."""
+        if not others or self.sums.maxima[t] > _LARGER * self.sums.maxima[others].max():
+            return False
+        values = self.draft.values
+        return rounding_step(values[:, t]) >= min(_HALF_MARK, rounding_step(values[:, others]))
+
     def recipe(self, t: int) -> Recipe | None:
         others, members = self.left(but=t), defaultdict(list)
         for j in others:
@@ -174,45 +187,52 @@ def arithmetic(draft: Draft) -> Claims:
 
 def _named(search: _Search) -> Claims:
     """A total that no arithmetic gives may take in other work, or may show that the points are wrong."""
-    draft, maxima, left = search.draft, search.sums.maxima, search.left()
-    known = {j: words.words_of(draft.short_names[j]) for j in draft.having(None)}
-    endings = Counter(each[-1] for j, each in known.items() if search.n_scores[j] and len(each) > 1)
-    in_series = 2 * sum(bool(draft.series[j]) for j in left) > len(left)
-    for t, own in known.items():
-        name = draft.short_names[t]
-        like_the_rest = len(own) > 1 and 2 * endings[own[-1]] > len(
-            left
-        )  # Quiz Score, Lab Score, Final Score
-        if not 0 < len(own) <= _LONGEST_TITLE or like_the_rest or not draft.students.scored[t]:
-            continue
-        ends_so = own[-1] in _FIGURE | words.SCORE or tidy(name).endswith(_ENDS_A_TOTAL)
-        a_part = not search.hinted[t] and words.has(name, words.WORK - {"final", "test"})  # Essay mark
-        if not (search.hinted[t] or ends_so) or a_part or (draft.series[t] and not search.hinted[t]):
-            continue
-        others, series = search.left(but=t), draft.series[t]
+    draft, left = search.draft, search.left()
+    is_mostly_a_run = 2 * sum(bool(draft.series[j]) for j in left) > len(left)
+    for t in _with_a_figures_name(search):
+        name, others, series = draft.short_names[t], search.left(but=t), draft.series[t]
         is_in_a_run = bool(series and (series.tight or not words.only(name, _FIGURE)))
-        judged = search.n_scores[t] >= _FEWEST_TO_JUDGE and len(others) > 1
-        follows = judged and search.sums.likeness(t, others) > _LIKE_A_TOTAL
-        on_scale = bool(others) and maxima[t] <= _LARGER * maxima[others].max()
-        on_scale = on_scale and rounding_step(draft.values[:, t]) >= min(
-            0.5, rounding_step(draft.values[:, others])
-        )
         is_named_so = not is_in_a_run and (
-            ends_so or words.only(name, _FIGURE, words.BESIDE_SCORE | words.SCORE)
+            _ends_like_a_figure(name) or words.only(name, _FIGURE, words.BESIDE_SCORE | words.SCORE)
         )
-        is_like_a_total = follows and not on_scale
-        if not draft.has_points(t) or (draft.table.get("export") and (is_named_so or is_like_a_total)):
-            yield from [_derived(t)] if is_named_so or is_like_a_total else []
+        can_be_judged = search.n_scores[t] >= _FEWEST_TO_JUDGE and len(others) > 1
+        follows = can_be_judged and search.sums.likeness(t, others) > _LIKE_A_TOTAL
+        is_on_scale = search.is_on_the_scale_of(t, others)
+        behaves_so = follows and not is_on_scale
+        if draft.table.get("export") or not draft.has_points(t):
+            is_proved = is_named_so or behaves_so
         elif draft.is_selected(t):
-            yield from [_derived(t)] if is_like_a_total else []
-        elif is_like_a_total and is_named_so and not words.only(name, words.SUM - words.MEAN, words.SCORE):
+            is_proved = behaves_so
+        else:  # a plain Total that is not the sum of the points is worth a question
+            is_proved = behaves_so and is_named_so and not words.only(name, _PLAIN_TOTAL, words.SCORE)
+        if is_proved:
             yield _derived(t)
-        elif is_like_a_total or (
-            is_named_so and (not on_scale or follows or in_series or words.has(name, _NEVER_A_TOPIC))
-        ):
+        elif draft.is_selected(t) or not (is_named_so or behaves_so):
+            continue
+        elif follows or not is_on_scale or is_mostly_a_run or words.has(name, _NEVER_A_TOPIC):
             yield _derived(t, doubtful=True)
-        elif is_named_so and words.only(name, _FIGURE - _ALSO_TOPICS):
+        elif words.only(name, _FIGURE - _ALSO_TOPICS):
             yield column(t, "named like a total, but marked like the items", role="item", doubtful=True)
+
+
+def _ends_like_a_figure(name: str) -> bool:
+    return words.words_of(name)[-1] in _FIGURE | words.SCORE or tidy(name).endswith(_ENDS_A_TOTAL)
+
+
+def _with_a_figures_name(search: _Search) -> Iterator[int]:
+    """Not the Final Score after a Quiz Score and a Lab Score, nor an Essay mark."""
+    draft, n_left = search.draft, len(search.left())
+    parts = {j: words.words_of(draft.short_names[j]) for j in draft.having(None)}
+    endings = Counter(own[-1] for j, own in parts.items() if search.n_scores[j] and len(own) > 1)
+    for j, own in parts.items():
+        name = draft.short_names[j]
+        if not 0 < len(own) <= _LONGEST_TITLE or not draft.students.scored[j]:
+            continue
+        if len(own) > 1 and 2 * endings[own[-1]] > n_left:
+            continue
+        is_work = draft.series[j] or words.has(name, words.WORK - {"final", "test"})
+        if search.hinted[j] or (_ends_like_a_figure(name) and not is_work):
+            yield j
 
 
 def _ranks(search: _Search, by_name: bool) -> Claims:
