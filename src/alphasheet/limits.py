@@ -11,6 +11,7 @@ _COLUMNS_PER_ITEM = 3  # an answer, its points and its feedback
 MAX_ROWS = MAX_CASES + 1_000  # of a file, with room for titles, headers and summaries
 MAX_CELLS = 50_000_000
 MAX_GROUPS = 500  # to compare
+LARGEST_NUMBER = 1e15  # a spreadsheet keeps 15 digits
 MAX_RESAMPLES = 1_000_000
 MAX_UNPACKED_BYTES = 2 * 1024**3
 

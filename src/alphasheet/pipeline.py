@@ -1,15 +1,15 @@
 """From a file's bytes and the user's choices to reports or a question, and on to a filled workbook's bytes.
 
 The command line, `fill`, the ribbon and the app all come through here. It needs no thread and no process.
+To follow its steps with a callback, call it within `progress.told_to`.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from alphasheet.errors import AlphasheetError, QuestionError
-from alphasheet.progress import told_to
 from alphasheet.reading.formats.files import read_book
 from alphasheet.reading.layout.fields import fields_of
 from alphasheet.reading.layout.settings import settings_text
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from alphasheet.workbook.data_copy import Homes
 
 TAKES_A_SHEET = ("xlsx", "xlsm")
-Progress = Callable[[str], None] | None
 _HIDDEN = "The report on a hidden sheet is hidden too. To see it, unhide that sheet and fill again."
 
 
@@ -94,29 +93,26 @@ def read(source: Source, options: Options | None = None) -> Result:
     return Result(source, options, tables, question(tables), [])
 
 
-def analyse(source: Source, options: Options | None = None, progress: Progress = None) -> Result:
-    """Raises AlphasheetError for a fault that no answer would mend. `progress` is told of each step."""
-    with told_to(progress):
-        result = read(source, options)
-        if result.question:
-            return result
-        (own,), pooled = reported([analysed(result.tables, PurePath(source.name).name)], "sheet")
+def analyse(source: Source, options: Options | None = None) -> Result:
+    """Raises AlphasheetError for a fault that no answer would mend."""
+    result = read(source, options)
+    if result.question:
+        return result
+    (own,), pooled = reported([analysed(result.tables, PurePath(source.name).name)], "sheet")
     return replace(result, scored=own + pooled)
 
 
-def compare(results: Sequence[Result], progress: Progress = None) -> tuple[list[Result], list[Report]]:
+def compare(results: Sequence[Result]) -> tuple[list[Result], list[Report]]:
     """Files that are `read` and have no question: each with its reports, and the reports on their pools."""
     paths, files = [PurePath(result.source.name) for result in results], []
-    with told_to(progress):
-        for result, path, label in zip(results, paths, file_labels(paths), strict=True):
-            try:
-                files.append(analysed(result.tables, path.name, label))
-            except AlphasheetError as error:
-                raise FileError(result.source.name, error) from None
-        own, pools = reported(files, "file")
-    return [replace(result, scored=each) for result, each in zip(results, own, strict=True)], [
-        each for _, each in pools
-    ]
+    for result, path, label in zip(results, paths, file_labels(paths), strict=True):
+        try:
+            files.append(analysed(result.tables, path.name, label))
+        except AlphasheetError as error:
+            raise FileError(result.source.name, error) from None
+    own, pools = reported(files, "file")
+    with_reports = [replace(result, scored=each) for result, each in zip(results, own, strict=True)]
+    return with_reports, [report for _, report in pools]
 
 
 class FileError(AlphasheetError):
@@ -185,10 +181,9 @@ def filled(result: Result, *, live: bool = False) -> "tuple[Contents, list[str]]
     return book, notes
 
 
-def fill(result: Result, progress: Progress = None) -> bytes:
+def fill(result: Result) -> bytes:
     from alphasheet.workbook.seal import unseal
 
-    with told_to(progress):
-        book, _ = filled(result)
+    book, _ = filled(result)
     unseal(book)
     return book.package.to_bytes()

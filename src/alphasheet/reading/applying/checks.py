@@ -8,13 +8,13 @@ import numpy as np
 from alphasheet.arrays import Floats
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Remedy
+from alphasheet.limits import LARGEST_NUMBER
 from alphasheet.reading.grid import LETTER, MARK, NUMBER, RATING, Grid
 from alphasheet.reading.layout import Column
 from alphasheet.wording import listed, shortened
 
 _LONGEST_QUOTE = 40  # characters
 _MOST_QUOTED, _MOST_WORDS = 7, 30
-_LARGEST = 1e15  # a spreadsheet keeps 15 digits
 _FULL_MARKS_AND_BONUS = 1.5  # as a share; a larger number beside percentages is not one
 
 
@@ -97,7 +97,8 @@ def check_range(grid: Grid, j: int, values: Floats, column: Column) -> None:
 def check_magnitude(values: Floats, address: Callable[[int, int], str]) -> None:
     """No test gives such scores, and their squares would be past what a computer can hold."""
     largest = np.fmax(np.fmax.reduce(values, axis=0, initial=0), -np.fmin.reduce(values, axis=0, initial=0))
-    for j in np.flatnonzero((largest > _LARGEST) | ((largest > 0) & (largest < 1 / _LARGEST)))[:1].tolist():
+    is_absurd = (largest > LARGEST_NUMBER) | ((largest > 0) & (largest < 1 / LARGEST_NUMBER))
+    for j in np.flatnonzero(is_absurd)[:1].tolist():
         i = int(np.nanargmax(abs(values[:, j])))
         size = "large" if largest[j] > 1 else "small"
         raise AlphasheetError(f"{address(i, j)} holds {values[i, j]:g}, which is too {size} to be a score.")

@@ -13,7 +13,7 @@ from alphasheet.findings import Finding
 from alphasheet.reading.applying.cells import Cells
 from alphasheet.reading.cells import label
 from alphasheet.reading.grid import MARK, line_name
-from alphasheet.wording import counted, labels, listed, shortened
+from alphasheet.wording import counted, labels, listed
 
 _FEWEST_LISTED, _MOST_LISTED = 2, 12
 _LONGEST_NAME, _LONGEST_LIST = 40, 300  # characters
@@ -32,19 +32,19 @@ def in_one_line(cells: Cells, values: Floats | None = None) -> str:
         return "no scores"
     given = grid.kinds[:, cells.items] > MARK if values is None else ~np.isnan(values)
     n_students = np.count_nonzero(given.any(axis=1))
-    text = f"{counted(int(n_students), layout.worded('student'))} and {_what_is_scored(cells)}"
-    if layout.attempts == "all" or (values is None and layout.attempts):
-        text = f"{counted(int(n_students), 'row')} and {_what_is_scored(cells)}"
+    has_repeats = layout.attempts == "all" or (layout.attempts and values is None)
+    who = counted(int(n_students), "row" if has_repeats else layout.worded("student"))
+    text = f"{who} and {_what_is_scored(cells)}"
     if not grid.locate:
         text += f" from {scores_area(cells)}"
     if shape := _SHAPES.get(layout.orientation or ""):
         text += f", with {layout.worded(shape)}"
-    others = [
-        each.name
+    left_out = [
+        each.name if _is_short(each.name) or not each.place else grid.column_name(j)
         for j, each in enumerate(cells.columns)
         if each.role == "ignored" and (grid.numeric[j] or each.original)
     ]
-    left_out = labels(others, _LONGEST_NAME // 2)
+    left_out = labels(left_out, _LONGEST_NAME // 2)
     left_out += [_row_name(cells, row.number) for row in layout.rows if row.role == "class figure"]
     return f"{text}, leaving out {listed(left_out, 3)}" if left_out else text
 
@@ -54,10 +54,13 @@ def _what_is_scored(cells: Cells) -> str:
     if markers := {each.marker for each in columns if each.marker}:
         tasks = {each.part_of for each in columns}
         return f"{counted(len(markers), 'marker')} on {counted(len(tasks), 'task')}"
-    first, last = (shortened(columns[at].name, _LONGEST_NAME // 2) for at in (0, -1))
-    return (
-        f"{counted(len(columns), 'marker' if cells.layout.kind == 'markers' else 'item')} ({first} to {last})"
-    )
+    text = counted(len(columns), "marker" if cells.layout.kind == "markers" else "item")
+    first, last = columns[0].name, columns[-1].name
+    return f"{text} ({first} to {last})" if _is_short(first) and _is_short(last) else text
+
+
+def _is_short(name: str) -> bool:
+    return len(name) <= _LONGEST_NAME // 2
 
 
 def scores_area(cells: Cells) -> str:

@@ -2,11 +2,11 @@
 
 import csv
 import io
-import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from alphasheet.limits import LARGEST_NUMBER
 from alphasheet.reading.areas import areas, column_number
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.layout import Worth
@@ -97,11 +97,12 @@ def _truth(value: object) -> bool:
 
 def _number(text: str) -> float:
     try:
-        if math.isfinite(number := float(text.replace(",", ".").replace("−", "-"))):
-            return number
+        number = float(text.replace(",", ".").replace("−", "-"))
     except ValueError:
-        pass
-    raise ValueError("Give a number.")
+        raise ValueError("Give a number.") from None
+    if not (number == 0 or 1 / LARGEST_NUMBER <= abs(number) <= LARGEST_NUMBER):
+        raise ValueError("Give a number of at most 15 digits.")
+    return number
 
 
 def _row_number(text: str) -> int:

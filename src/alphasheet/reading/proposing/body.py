@@ -77,11 +77,11 @@ class Body:
         """Whether the numbers can be the options that were chosen: those start at 1, and are few."""
         usual = self.usual.values[:, self.numeric]
         are_marks = ((usual == 0) | (usual > _MOST_OPTIONS)).any(axis=0)
-        return 2 * np.count_nonzero(are_marks) <= len(are_marks)
+        return 2 * int(are_marks.sum()) <= len(are_marks)
 
     @cached_property
     def are_letters(self) -> bool:
-        return np.count_nonzero(2 * self.usual.counts[LETTER] > self.usual.height) >= _FEWEST_LETTERS
+        return int(np.count_nonzero(2 * self.usual.counts[LETTER] > self.usual.height)) >= _FEWEST_LETTERS
 
     @property
     def has_a_key(self) -> bool:
@@ -93,7 +93,7 @@ class Body:
         """Or other answers in words."""
         kinds = self.grid.kinds[i]
         is_for_a_few = self.is_sparse(i) and LETTER in kinds[self.scored]  # of the questions
-        return is_for_a_few or np.count_nonzero(kinds >= RATING) >= _FEWEST_LETTERS
+        return is_for_a_few or int(np.count_nonzero(kinds >= RATING)) >= _FEWEST_LETTERS
 
     def students(self) -> Ints:
         rows = self.draft.student_rows()

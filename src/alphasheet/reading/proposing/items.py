@@ -57,8 +57,8 @@ def items(draft: Draft) -> Claims:
     else:
         yield from _parts(draft, columns)
     runs = {each.series for each in columns if draft.role(each.at) == "item"} - {None}
-    for each in every:
-        if each.at in draft.excluded and each.series in runs and not _is_far_up(each, columns):
+    for each in _not_far_up(every, columns) if draft.excluded else ():
+        if each.at in draft.excluded and each.series in runs:
             yield column(each.at, "one of a run", role="item")
 
 
@@ -116,9 +116,10 @@ def _scales(draft: Draft, columns: list[Candidate], blocks: list[list[Candidate]
 
 def _scale(draft: Draft, block: list[Candidate], name: str, beside_runs: bool) -> Claims:
     spans = {draft.spans[each.at] for each in block}
+    usual = sorted(block, key=lambda one: one.high)[len(block) // 2]
     for each in block:
         yield column(each.at, scale=draft.spans[each.at] if len(spans) > 1 and "" not in spans else name)
-        if "copy_of" in draft.columns[each.at] or _is_rated_like(draft, each, block, beside_runs):
+        if "copy_of" in draft.columns[each.at] or _is_rated_like(draft, each, block, usual, beside_runs):
             yield column(each.at, "one of a block of ratings", role="item")
         else:
             is_alike = each.is_tick == is_ticked(block) and _has_labels_of(draft, each, block)
@@ -169,13 +170,15 @@ def _is_background(draft: Draft, each: Candidate, n_alike: int) -> bool:
 
 def _has_labels_of(draft: Draft, each: Candidate, block: Sequence[Candidate]) -> bool:
     """Whether an SPSS or Stata file labels its answers as it does another of the block's."""
-    own, *others = (getattr(draft.variable(one.at), "values", None) for one in (each, *block))
-    return not own or sum(bool(labels) and labels == own for labels in others) > 1
+    if not (own := getattr(draft.variable(each.at), "values", None)):
+        return True
+    return sum(getattr(draft.variable(one.at), "values", None) == own for one in block) > 1
 
 
-def _is_rated_like(draft: Draft, each: Candidate, block: list[Candidate], beside_runs: bool) -> bool:
-    """Whether the column's heading and its values both make it one of the block."""
-    usual = sorted(block, key=lambda one: one.high)[len(block) // 2]
+def _is_rated_like(
+    draft: Draft, each: Candidate, block: list[Candidate], usual: Candidate, beside_runs: bool
+) -> bool:
+    """Whether the column's heading and its values both make it one of the block, like the `usual` one."""
     if each.is_worded or not _has_labels_of(draft, each, block):
         return each.is_worded
     if each.stem is None:  # neighbours on one scale
@@ -184,7 +187,7 @@ def _is_rated_like(draft: Draft, each: Candidate, block: list[Candidate], beside
     if each.stem and not words.only(each.stem, GENERIC):
         return True
     stops_short = each.high <= usual.high - 2 and draft.sample.height >= _ENOUGH_ANSWERS
-    return bool(draft.having("name")) or (each.is_like(usual) and not stops_short)
+    return (each.is_like(usual) and not stops_short) or bool(draft.having("name"))
 
 
 def _scale_names(draft: Draft, blocks: list[list[Candidate]]) -> list[str]:
@@ -210,10 +213,11 @@ def _parts(draft: Draft, columns: list[Candidate]) -> Claims:
     runs = _runs(columns)
     if len(runs) > 1:  # beside Q1 and Q2, headings that are only numbers may be the days of a register
         runs.pop("", None)
+    has_names = bool(draft.having("name"))
     for stem, run in runs.items():
         is_work = not stem or words.has(stem, words.ITEM | words.WORK | words.MARKER)
         if is_work or (len(run) >= FEWEST and are_on_one_scale):
-            fitting = (each for each in run if draft.having("name") or not _is_far_up(each, run))
+            fitting = run if has_names else _not_far_up(run, run)
             yield from (column(each.at, "one of a run", role="item") for each in fitting)
     yield from _beside_the_items(draft, columns)
     topics = {each.at: draft.spans[each.at] or each.stem or "" for each in columns}
@@ -227,14 +231,16 @@ def _beside_the_items(draft: Draft, columns: list[Candidate]) -> Claims:
     core, added = [each for each in columns if draft.role(each.at) == "item"], draft.added()
     n_covered = sum(each.at in added or "marked" in draft.columns[each.at] for each in core)
     is_closed, is_export = 2 * n_covered > len(columns), draft.table.get("export")
-    for each in [each for each in columns if not draft.role(each.at)]:
+    others = [each for each in columns if not draft.role(each.at)]
+    are_all_alike = bool(others) and len(core) < FEWEST and _on_one_scale(columns)
+    for each in others:
         stands_before = all(each.at < other.at for other in core)
         is_no_mark = each.high == 0 or stands_before or is_export or is_closed
         if draft.sample.distinct[each.at] < 2 and len(core) > 1 and is_no_mark:
             yield column(each.at, "the same for everyone", role="ignored")
         elif is_closed and is_export:
             yield column(each.at, "having no points possible", role="ignored")
-        elif len(core) < FEWEST and _on_one_scale(columns):
+        elif are_all_alike:
             yield column(each.at, "marked on the scale of its neighbours", role="item")
         elif words.has(draft.names[each.at], words.EXTRA) and not stands_before:
             yield column(each.at, "extra credit", role="item", highest=0.0)
@@ -252,9 +258,10 @@ def _runs(columns: list[Candidate]) -> dict[str, list[Candidate]]:
     return found
 
 
-def _is_far_up(each: Candidate, others: Sequence[Candidate]) -> bool:
-    """As ages and years are: narrow, and above what the others reach."""
-    return bool(others and each.low > max(_NARROW * each.high, np.median([other.high for other in others])))
+def _not_far_up(columns: Sequence[Candidate], others: Sequence[Candidate]) -> list[Candidate]:
+    """Without those that are like ages and years: narrow, and above what the others reach."""
+    usual = np.median([other.high for other in others]) if others else np.inf
+    return [each for each in columns if each.low <= max(_NARROW * each.high, usual)]
 
 
 def _on_one_scale(columns: Sequence[Candidate]) -> bool:
@@ -263,7 +270,7 @@ def _on_one_scale(columns: Sequence[Candidate]) -> bool:
     tops = [each.high - min(0, *(other.low for other in columns[:FEWEST])) for each in columns]
     is_one_kind = len({each.is_fine for each in columns}) == 1
     reach_alike = min(tops) >= _SAME_SCALE * max(tops)
-    return is_one_kind and reach_alike and not any(_is_far_up(each, columns) for each in columns)
+    return is_one_kind and reach_alike and len(_not_far_up(columns, columns)) == len(columns)
 
 
 def _may_be_marks(draft: Draft, each: Candidate, core: list[Candidate], is_closed: bool) -> bool:
@@ -271,7 +278,7 @@ def _may_be_marks(draft: Draft, each: Candidate, core: list[Candidate], is_close
     tops, stands_before = [other.high for other in core], each.at < core[0].at
     if words.has(draft.names[each.at], words.WORK) and not (stands_before and is_closed):
         return True
-    if is_closed or stands_before or _is_far_up(each, core):
+    if is_closed or stands_before or not _not_far_up([each], core):
         return False
     if each in core:  # nothing is proved, so all that are of about one size are proposed
         usual = float(np.median(tops))

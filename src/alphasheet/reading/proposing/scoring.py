@@ -91,7 +91,8 @@ def _has_stray_zeros(ratings: Floats) -> bool:
     tops = np.fmax.reduce(ratings, axis=0)
     if np.fmax.reduce(tops) not in _USUAL_TOPS or tops.min() <= 2:  # or a scale of 0 and 1 is among them
         return False
-    return np.count_nonzero(ratings == 1) > max(_STRAY * np.count_nonzero(ratings == 0), _ENOUGH_ONES)
+    n_zeros, n_ones = (int(np.count_nonzero(ratings == step)) for step in (0, 1))
+    return n_ones > max(_STRAY * n_zeros, _ENOUGH_ONES)
 
 
 def _far_from_the_scores(draft: Draft, suspects: dict[int, tuple[float, ...]]) -> Doubt | Finding:
