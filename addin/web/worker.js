@@ -28,9 +28,9 @@ async function unpack(base64) {
 /** @param {{runtime: string, packages: string}} bundles */
 async function start(bundles) {
   const runtime = await unpack(bundles.runtime);
-  /** @param {string} name */
+  /** From a data: address, since WebKit takes a blob for another site's. @param {string} name */
   const load = (name) =>
-    import(URL.createObjectURL(new Blob([runtime.get(name) ?? ""], { type: "text/javascript" })));
+    import(`data:text/javascript,${encodeURIComponent(new TextDecoder().decode(runtime.get(name)))}`);
   // Pyodide fetches its parts, which the page's policy forbids. So they are answered from memory.
   self.fetch = async (url) =>
     new Response(runtime.get(String(url).split("/").pop() ?? ""), {
