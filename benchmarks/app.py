@@ -19,18 +19,13 @@ from alphasheet.app.examples import EXAMPLES
 
 RUNS = 5
 READY = "body:not([data-busy]) #report-body :is(.figures, .finding)"
-# Milliseconds of the page's own work for each frame, while the grid is scrolled from corner to corner.
-SCROLL = """async () => {
-    const grid = document.getElementById("grid"), frames = 200, times = [];
-    for (let i = 0; i <= frames; i++) {
-        await new Promise(requestAnimationFrame);
-        const start = performance.now();
+FRAMES = 200
+SCROLL = """async frames => {
+    const grid = document.getElementById("grid");
+    for (let i = 1; i <= frames; i++) {
         grid.scrollTo(grid.scrollWidth * i / frames, grid.scrollHeight * i / frames);
-        grid.dispatchEvent(new Event("scroll"));
-        grid.querySelector(".view").lastChild.getBoundingClientRect();
-        times.push(performance.now() - start);
+        await new Promise(requestAnimationFrame);
     }
-    return times;
 }"""
 
 
@@ -77,16 +72,33 @@ def one_run(chromium, page_file, gradebook):
 
 
 def scrolling(chromium, page_file, rows, columns):
-    scores = np.random.default_rng(0).integers(0, 5, (rows, columns))
+    """In the CPU time of the page's own thread, which is what could make it stutter or freeze."""
+    random = np.random.default_rng(0)
+    scores = random.normal(size=(rows, 1)) > random.logistic(size=(rows, columns))
     header = ",".join(f"Q{j + 1}" for j in range(columns))
     np.savetxt(path := page_file.with_name("large.csv"), scores, "%d", ",", header=header, comments="")
     with chromium.launch(executable_path=shutil.which("chromium")) as browser:
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.goto(page_file.as_uri())
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def cpu():
+            metrics = session.send("Performance.getMetrics")["metrics"]
+            return next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+
+        def wait():
+            while not page.locator(READY).count():  # Playwright's own waiting would work in that thread
+                time.sleep(2)
+
+        def select():
+            page.click('[aria-rowindex="1"] > [aria-colindex="3"]')
+
         page.set_input_files("#picker", path)
-        page.wait_for_selector(READY, state="attached", timeout=600_000)
-        median, slow = np.percentile(page.evaluate(SCROLL), [50, 95])
-    print(f"Scrolling {rows:,} × {columns:,}: {median:.1f} ms a frame, and {slow:.1f} ms at the 95th centile")
+        wait()
+        click = timed(select, cpu)[1]
+        frame = timed(lambda: page.evaluate(SCROLL, FRAMES), cpu)[1] / FRAMES
+    print(f"{rows:,} × {columns:,}: {1000 * frame:.1f} ms a frame, {1000 * click:.0f} ms a click", flush=True)
 
 
 def main(folder):
@@ -106,8 +118,8 @@ def main(folder):
                 f"{ours:.2f} s, {ours / theirs:.1f}x" for ours, theirs in zip(times, native, strict=True)
             )
             print(f"| {name} | {clock} | {cpu} | at most {most}x |", flush=True)
-        scrolling(playwright.chromium, page_file, 100_000, 20)
-        scrolling(playwright.chromium, page_file, 200, 2_000)
+        scrolling(playwright.chromium, page_file, 100_000, 10)
+        scrolling(playwright.chromium, page_file, 30, 2_000)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import { askAbout, showError } from "./python.js";
 /** @import {Book, Students} from "./types.js" */
 
 const ROWS_AT_A_TIME = 200;
-const SEARCH = "Find a name, class or result";
+const SEARCH = "Find a name or class";
 const IN_THE_PANE = `
   .alphasheet { max-width: none; padding: 0; font: inherit }
   .alphasheet figure { max-width: 27em }
