@@ -186,7 +186,7 @@ class ItemResponseEstimates(ModelEstimates):
 
 def modelled(observed: Estimates) -> ModelEstimates:
     """From the normal one-factor model, unless the test is adaptive and its items have few categories."""
-    if observed.adaptive and observed.sample.k > 2 and suits_item_response(observed.sample.values):
+    if observed.adaptive and observed.sample.k > 2 and suits_item_response(observed.sample):
         return ItemResponseEstimates(observed)
     return ModelEstimates(observed)
 

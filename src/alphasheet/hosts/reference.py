@@ -14,8 +14,9 @@ _INTRODUCTION = """\
 # Worksheet functions
 
 Start with `=RELIABILITY(A1:U31)`. A range has a row per student and a column per item, and may include the
-header row and the column of names. Whole columns such as `B:U` are fine. Where decimals are written with a
-comma, separate the arguments with `;`. Those in brackets may be omitted.
+column of names. Include the header row, from which parts such as `1a` and `1b` count as one question. Whole
+columns such as `B:U` are fine. Where decimals are written with a comma, separate the arguments with `;`.
+Those in brackets may be omitted.
 """
 _GUIDE = """\
 ## What a cell means

@@ -8,23 +8,20 @@ import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.irt.indicators import Cases, blocks
-from alphasheet.core.products import margins
+from alphasheet.core.sample import Sample
 from alphasheet.errors import UndefinedError
 
 _MOST_CATEGORIES = 12  # a mark out of 10 keeps its own; finer scores are grouped, which loses about 1%
 _ANSWERS_PER_CATEGORY = 10  # the usual rule for a stable threshold (Linacre 2002)
 _FEW_ITEMS = 0.2  # the share that may have partial credit in a test that is still right/wrong
-_ROWS_SAMPLED = 2000  # answers to the usual item, which show how many categories it has
 _SINGLE_PRECISION_FROM = 20_000  # answers. Its error of 1e-6 is far inside the fit's tolerance.
 _NEGLIGIBLE = -40.0  # a log of a relative weight; smaller ones would underflow, which is slow
 
 
-def suits_item_response(values: Floats) -> bool:
+def suits_item_response(sample: Sample) -> bool:
     """Whether the usual item is right or wrong, or has few categories and enough answers in each."""
-    answered = np.count_nonzero(~np.isnan(values), axis=0)
-    some = values[:: max(int(np.median(answered)) // _ROWS_SAMPLED, 1)]
-    sizes = np.array([len(scores) for scores, _ in margins(some)])
-    usual = np.median(sizes[sizes > 1]) if (sizes > 1).any() else np.inf
+    answered, sizes = sample.pairs.counts.diagonal(), np.array([len(scores) for scores, _ in sample.margins])
+    usual = np.median(sizes)
     # Among a handful of answers any item has few categories, so two must be all that most of them have.
     two_valued = usual <= 2 and (
         np.median(answered) >= _ANSWERS_PER_CATEGORY or np.mean(sizes > 2) < _FEW_ITEMS

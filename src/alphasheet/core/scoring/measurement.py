@@ -68,7 +68,7 @@ class Measurement:
         """Of the first model that suits the scores and converges."""
         paper = self.paper
         with suppress(UndefinedError):
-            if not self.markers and suits_item_response(paper.values):
+            if not self.markers and suits_item_response(self.observed.sample):
                 return curves.of_item_response(paper, self._item_response)
             if not self.markers and np.median(paper.counts) >= _ANSWERS_FOR_A_LOADING:
                 return curves.of_one_factor(paper, self.observed)

@@ -101,7 +101,7 @@ def _curves(analysis: Analysis, results: Results) -> Iterator[Chart]:
 
 def _charts(analysis: Analysis) -> Iterator[Chart]:
     suits = analysis.kind is not MARKERS and not multidimensional(analysis)
-    if analysis.request.model or (suits and suits_item_response(analysis.scores.values)):
+    if analysis.request.model or (suits and suits_item_response(analysis.observed.sample)):
         with suppress(UndefinedError):
             results = model_results(analysis)
             yield _map(analysis, results)
