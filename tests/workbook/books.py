@@ -15,7 +15,6 @@ from alphasheet.workbook.canvas import Canvas, Placed
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.refill import put_sheets
 from alphasheet.workbook.style import BODY, KEY_FIGURE, TITLE
-from alphasheet.workbook.templates.save import to_bytes
 from tests.workbook.package_check import parts, zipped
 
 
@@ -43,7 +42,8 @@ def theirs(*titles):
         sheet.conditional_formatting.add("A2:A3", rule)
         sheet.print_area = "A1:B3"
         _chart(sheet)
-    return to_bytes(workbook)
+    workbook.save(stream := io.BytesIO())
+    return stream.getvalue()
 
 
 def ours(title, figure, subject="Marks", items=("Q1", "Q2")):

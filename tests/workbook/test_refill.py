@@ -1,11 +1,10 @@
 import pytest
 from openpyxl.comments import Comment
-from openpyxl.styles import Font
+from openpyxl.styles import Font, PatternFill
 from openpyxl.workbook.defined_name import DefinedName
 
 from alphasheet.reading.own_sheets import SETUP_MARK
 from alphasheet.workbook.canvas import Canvas
-from alphasheet.workbook.templates.dressing import solid
 from alphasheet.workbook.titles import free_title
 from tests.libreoffice import convert, needs_libreoffice
 from tests.workbook.books import (
@@ -90,11 +89,11 @@ def test_a_report_is_replaced_after_libreoffice_saved_it_and_styles_do_not_pile_
         lambda sheet: sheet.cell(9, 9, "=A2*2"),
         lambda sheet: sheet.cell(3, 1, 7),
         lambda sheet: setattr(sheet["A1"], "comment", Comment("look again", "Ann")),
-        lambda sheet: setattr(sheet["B2"], "fill", solid("FFFF00")),
+        lambda sheet: setattr(sheet["B2"], "fill", PatternFill("solid", "FFFFFF00")),
         lambda sheet: setattr(sheet["B2"], "font", Font(strike=True)),
         lambda sheet: sheet.cell(2, 2, "Q 1"),
         lambda sheet: sheet._charts.clear(),
-        lambda sheet: setattr(sheet["H9"], "fill", solid("FFFF00")),
+        lambda sheet: setattr(sheet["H9"], "fill", PatternFill("solid", "FFFFFF00")),
         lambda sheet: setattr(sheet["A2"], "number_format", "0%"),
         lambda sheet: sheet.defined_names.add(DefinedName("mine", attr_text="Reliability!$A$2")),
     ],

@@ -46,6 +46,26 @@ class Placed(NamedTuple):
     size: tuple[float, float]  # the area's width and height, in points
 
 
+class Highlight(NamedTuple):
+    """A conditional format, whose formula is written for the first of its cells. Earlier ones win."""
+
+    cells: str
+    when: str
+    fill: str | None = None
+    color: str | None = None
+    is_boxed: bool = False
+
+
+class Validation(NamedTuple):
+    """A check of what is typed. Unless it `insists`, the user may keep the entry all the same."""
+
+    cells: str
+    message: str
+    kind: Any
+    bounds: tuple[Any, ...]
+    insists: bool
+
+
 @dataclass(eq=False)
 class Canvas:
     title: str  # a wish: the sheet is numbered if the title is taken
@@ -71,7 +91,7 @@ class Canvas:
     filtered: Area | None = None
     shaded: list[Area] = field(default_factory=list)  # coloured by value, from −1 to 1
     choices: list[tuple[Area, tuple[str, ...]]] = field(default_factory=list)  # drop-down lists
-    links: dict[tuple[int, int], int] = field(default_factory=dict)  # from a cell to a row of this sheet
+    links: dict[tuple[int, int], str] = field(default_factory=dict)  # to A9 of this sheet, or to 'Other'!A9
     names: dict[str, Area] = field(default_factory=dict)  # of tables, with their headings and row labels
     charts: list[Placed] = field(default_factory=list)
 
@@ -81,6 +101,14 @@ class Canvas:
     column_starts: list[int] = field(default_factory=list)  # of the pages across
     repeated_rows: tuple[int, int] | None = None  # the first and the last
     repeated_columns: int = 0
+
+    # Only templates have these, since they are typed into. `sheet_xml` does not write them.
+    highlights: list[Highlight] = field(default_factory=list)
+    validations: list[Validation] = field(default_factory=list)
+    is_protected: bool = False  # against a slip of the hand, with no password
+    printed_name: str = ""  # a defined name to print, in place of `printed`
+    pages_wide: int = 1
+    pages_tall: int = 0  # 0 for as many as it takes
 
     def put(self, row: int, column: int, value: object, look: Look | None = None) -> None:
         self.line(row, column, [value], [look])

@@ -8,18 +8,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from alphasheet.errors import AlphasheetError
-from alphasheet.reading.areas import column_letters
 from alphasheet.reading.own_sheets import REPORT_MARK
 from alphasheet.workbook.adjustments import written_names
 from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.chart_xml import drawing_xml, with_charts
 from alphasheet.workbook.contents import CONTENT_TYPE, MAIN, RELATIONSHIPS, Contents
+from alphasheet.workbook.names import sheet_names
 from alphasheet.workbook.package import ROOT
 from alphasheet.workbook.sheet_xml import DRAWING_ID, sheet_xml
 from alphasheet.workbook.stamp import chart_titles, stamp_names
 from alphasheet.workbook.style_table import add_looks, digit_scale
 from alphasheet.workbook.table_names import mend_names
-from alphasheet.workbook.titles import absolute, quoted
+from alphasheet.workbook.titles import quoted
 
 # For each kind of part: the name that Excel would give it, and the middle of its content type.
 _PARTS = {
@@ -63,7 +63,7 @@ def graft(
             drawing = _put(book, "drawing", drawing_xml(canvas.charts), part, DRAWING_ID)
             for chart in charts:  # linked as rId1, rId2 and so on, which is what the drawing calls them
                 _put(book, "chart", chart, drawing)
-        names = _names(canvas) | (written_names(canvas, digit) if stamped else {})
+        names = sheet_names(canvas) | (written_names(canvas, digit) if stamped else {})
         if stamped and canvas.mark == REPORT_MARK:
             names |= stamp_names(canvas, wished.title, chart_titles(book, part))
         book.set_names(names, position)
@@ -75,24 +75,6 @@ def _titled(canvas: Canvas, title: str, title_of: dict[str, str]) -> Canvas:
         for at, formula in formulas.items():
             formulas[at] = formula._replace(text=formula.text.replace(f"{{{wish}}}!", f"{quoted(given)}!"))
     return replace(canvas, title=title, formulas=formulas)
-
-
-def _names(canvas: Canvas) -> dict[str, str]:
-    sheet = quoted(canvas.title)
-    # LibreOffice prints a hidden sheet that has a print area.
-    printed = canvas.printed if canvas.state == "visible" else None
-    areas = canvas.names | {"_xlnm.Print_Area": printed, "_xlnm._FilterDatabase": canvas.filtered}
-    names = {name: absolute(area, canvas.title) for name, area in areas.items() if area}
-    repeated = []
-    if canvas.repeated_columns:
-        repeated.append(f"{sheet}!$A:${column_letters(canvas.repeated_columns - 1)}")
-    if rows := canvas.repeated_rows:
-        repeated.append(f"{sheet}!${rows[0] + 1}:${rows[1] + 1}")
-    if repeated:
-        names["_xlnm.Print_Titles"] = ",".join(repeated)
-    if canvas.mark:
-        names[canvas.mark] = f"{sheet}!$A$1"
-    return names
 
 
 def _put(book: Contents, kind: str, xml: str, owner: str | None = None, id: str | None = None) -> str:

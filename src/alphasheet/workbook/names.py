@@ -4,8 +4,33 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count, takewhile
 
+from alphasheet.reading.areas import column_letters
+from alphasheet.workbook.canvas import Canvas
+from alphasheet.workbook.titles import absolute, quoted
+
 _LONGEST = 250  # characters of a text in a formula
 _LOOKS_LIKE_A_CELL = re.compile(r"[a-z]{1,3}\d+|r\d*c?\d*|c\d*|\d.*", re.IGNORECASE)
+
+
+def sheet_names(canvas: Canvas) -> dict[str, str]:
+    """Those of its tables, of how it is printed, and of its mark."""
+    sheet = quoted(canvas.title)
+    # LibreOffice prints a hidden sheet that has a print area.
+    printed = canvas.printed if canvas.state == "visible" else None
+    areas = canvas.names | {"_xlnm.Print_Area": printed, "_xlnm._FilterDatabase": canvas.filtered}
+    names = {name: absolute(area, canvas.title) for name, area in areas.items() if area}
+    if canvas.printed_name:
+        names["_xlnm.Print_Area"] = canvas.printed_name
+    repeated = []
+    if canvas.repeated_columns:
+        repeated.append(f"{sheet}!$A:${column_letters(canvas.repeated_columns - 1)}")
+    if rows := canvas.repeated_rows:
+        repeated.append(f"{sheet}!${rows[0] + 1}:${rows[1] + 1}")
+    if repeated:
+        names["_xlnm.Print_Titles"] = ",".join(repeated)
+    if canvas.mark:
+        names[canvas.mark] = f"{sheet}!$A$1"
+    return names
 
 
 def free_name(key: str, taken: Iterable[str]) -> str:

@@ -84,7 +84,7 @@ def _each_on_a_new_page(pages: Pages, documents: Sequence[Document]) -> Iterator
     for at, document in enumerate(documents):
         pages.start_report()
         if at < len(cells):
-            pages.canvas.links[cells[at]] = pages.row
+            pages.canvas.links[cells[at]] = f"A{pages.row + 1}"
         yield document
 
 

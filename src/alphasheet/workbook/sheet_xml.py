@@ -14,7 +14,7 @@ from alphasheet.reading.areas import Area, column_letters
 from alphasheet.reading.cells import address
 from alphasheet.workbook.canvas import PRINT_SCALE, Canvas, CellFormula, stored_number, stored_text
 from alphasheet.workbook.contents import MAIN, RELATIONSHIPS
-from alphasheet.workbook.style import Look
+from alphasheet.workbook.style import HEAT, Look
 from alphasheet.workbook.titles import quoted
 
 DRAWING_ID = "rId1"  # the sheet's only relationship
@@ -22,12 +22,6 @@ _LONGEST_LIST = 255  # characters of a drop-down list
 _DAY_ZERO = datetime(1899, 12, 30)
 _MOST_BREAKS = 1023  # that Excel takes
 _AS_IF_ESCAPED = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
-_SHADES = (
-    '<cfRule type="colorScale" priority="{}"><colorScale><cfvo type="num" val="-1"/>'
-    '<cfvo type="num" val="0"/><cfvo type="num" val="1"/>'
-    '<color rgb="FFF0A050"/><color rgb="FFFFFFFF"/><color rgb="FF6FA8DC"/>'
-    "</colorScale></cfRule>"
-)
 _letters = cache(column_letters)
 
 
@@ -37,8 +31,8 @@ def sheet_xml(canvas: Canvas, styles: Mapping[int, int], digit: float, code_name
     tab = f'<tabColor rgb="FF{canvas.tab_color}"/>' if canvas.tab_color else ""
     used = Area(0, 0, max(len(canvas.rows), 1) - 1, max([1, *map(len, canvas.rows)]) - 1)
     links = (
-        f'<hyperlink ref="{address(*cell)}" location="{escape(quoted(canvas.title))}!A{row + 1}"/>'
-        for cell, row in canvas.links.items()
+        f'<hyperlink ref="{address(*cell)}" location="{escape(quoted(canvas.title))}!{target}"/>'
+        for cell, target in canvas.links.items()
     )
     parts = (
         f'<worksheet xmlns="{MAIN}" xmlns:r="{RELATIONSHIPS}"><sheetPr{code}>{tab}</sheetPr>',
@@ -53,7 +47,7 @@ def sheet_xml(canvas: Canvas, styles: Mapping[int, int], digit: float, code_name
         f'<autoFilter ref="{canvas.filtered}"/>' if canvas.filtered else "",
         _within("mergeCells", (f'<mergeCell ref="{_area(area)}"/>' for area in canvas.merged)),
         *(
-            f'<conditionalFormatting sqref="{area}">{_SHADES.format(at)}</conditionalFormatting>'
+            f'<conditionalFormatting sqref="{area}">{_heat(at)}</conditionalFormatting>'
             for at, area in enumerate(canvas.shaded, 1)
         ),
         _within("dataValidations", _lists(canvas)),
@@ -83,6 +77,14 @@ def _area(area: Area) -> str:
 def _within(tag: str, children: Iterable[str], attributes: str = "") -> str:
     inside = "".join(children)
     return inside and f"<{tag}{attributes}>{inside}</{tag}>"
+
+
+def _heat(priority: int) -> str:
+    stops = "".join(f'<cfvo type="num" val="{at}"/>' for at in HEAT)
+    colors = "".join(f'<color rgb="FF{color}"/>' for color in HEAT.values())
+    return (
+        f'<cfRule type="colorScale" priority="{priority}"><colorScale>{stops}{colors}</colorScale></cfRule>'
+    )
 
 
 def _breaks(tag: str, starts: list[int], last: int) -> str:
@@ -158,9 +160,15 @@ def _computed(formula: CellFormula, value: Any) -> str:
     """A formula without a text is another cell of an array."""
     kind = f' t="array" ref="{formula.array}"' if formula.array else ""
     text = f"<f{kind}>{escape(formula.text, quote=False)}</f>" if formula.text else ""
+    value_type, stored = formula_value(value)
+    return f"{value_type}>{text}{stored}</c>"
+
+
+def formula_value(value: Any) -> tuple[str, str]:
+    """The attribute for the type of what a formula gives, and the element that holds it. NaN is empty."""
     if number := "" if isinstance(value, str) else stored_number(value):
-        return f">{text}<v>{number}</v></c>"
-    return f' t="str">{text}<v>{xml_text(value) if isinstance(value, str) else ""}</v></c>'
+        return "", f"<v>{number}</v>"
+    return ' t="str"', f"<v>{xml_text(value) if isinstance(value, str) else ''}</v>"
 
 
 def _days(value: Any) -> float:

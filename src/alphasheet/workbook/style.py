@@ -10,6 +10,7 @@ INK, MUTED, WHITE, RULE = "1F2933", "5F6B76", "FFFFFF", "CBD2D9"
 NAVY, BLUE, ORANGE, GREEN, RED = "1F3A5F", "2F6FB0", "C8610B", "1E6B3A", "A8261C"
 PALE_BLUE, PALE_YELLOW, PALE_GREEN, PALE_RED = "E4EEF8", "FFF8DC", "E1F2E5", "FBE3E0"
 PALE_GREY, GREY = "F3F5F7", "D9DDE1"
+HEAT = {-1: "F0A050", 0: WHITE, 1: "6FA8DC"}  # the colours of correlations
 
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -27,7 +28,6 @@ class Look:
     align: Literal["left", "center", "right"] | None = None
     valign: Literal["top", "center", "bottom"] = "center"
     wrap: bool = False
-    rotation: int = 0
     border: Literal["under", "box"] | None = None
     locked: bool = True
     indent: int = 0

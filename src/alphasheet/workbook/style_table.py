@@ -85,7 +85,7 @@ def _border(kind: str | None, strict: bool) -> str:
 def _placing(look: Look) -> str:
     across = f' horizontal="{look.align}"' if look.align else ""
     alignment = (
-        f'<alignment{across} vertical="{look.valign}" textRotation="{look.rotation}" '
+        f'<alignment{across} vertical="{look.valign}" textRotation="0" '
         f'wrapText="{look.wrap:d}" indent="{look.indent}"/>'
     )
     return f">{alignment}" if look.locked else f' applyProtection="1">{alignment}<protection locked="0"/>'

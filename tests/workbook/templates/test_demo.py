@@ -123,7 +123,7 @@ def test_the_eigen_ratio_and_its_bootstrap_are_those_of_the_core(computed):
     assert grid(sheets["7 Bootstrap"], "B5:B8").ravel().tolist() == close(
         [interval.estimate, interval.se, interval.percentile_low, interval.percentile_high]
     )
-    assert np.nansum(grid(sheets["7 Bootstrap"], "B29:B60")) == 200
+    assert np.nansum(grid(sheets["7 Bootstrap"], "B28:B60")) == 200
 
 
 def test_the_self_check_calls_every_function(demo):

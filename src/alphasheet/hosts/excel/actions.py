@@ -118,10 +118,7 @@ def fill_folder(folder: str) -> Answer:
 @_button
 def self_check() -> Answer:
     book = demo.build()
-    for sheet in book.workbook:
-        sheet.sheet_view.tabSelected = sheet.title == "Self-check"
-    book.workbook.active = book.workbook["Self-check"]
-    return Answer(_draft("Self-check.xlsx", book.to_bytes()))
+    return Answer(_draft("Self-check.xlsx", book.to_bytes(active=len(book.canvases) - 1)))
 
 
 @_button

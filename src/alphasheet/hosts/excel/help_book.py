@@ -2,11 +2,11 @@
 
 from alphasheet.formulas.table import FUNCTIONS
 from alphasheet.hosts.excel.places import DOCTOR
-from alphasheet.workbook.templates.page import Folio, Page
+from alphasheet.workbook.templates.page import Page, TemplateBook
 
 
-def help_book() -> Folio:
-    book = Folio("alphasheet's functions")
+def help_book() -> TemplateBook:
+    book = TemplateBook("alphasheet's functions")
     page = Page(book, "Functions", [16, 40, 40])
     page.title("alphasheet's functions")
     page.prose(

@@ -12,7 +12,7 @@ from alphasheet.limits import MAX_ITEMS
 from alphasheet.workbook import style
 from alphasheet.workbook.templates import DEFAULT_STUDENTS, results
 from alphasheet.workbook.templates.entry import NAME, Entry, add_entry, check_count
-from alphasheet.workbook.templates.page import Folio, Page, area, at, relative
+from alphasheet.workbook.templates.page import Page, TemplateBook, area, at, relative
 from alphasheet.workbook.templates.plan import (
     LETTERS,
     MOST_SETS,
@@ -31,7 +31,7 @@ _NOT_GIVEN = style.INPUT.but(fill=style.GREY)
 
 def build(
     items: int, sets: int, pairing: str, seed: int, students: int | None, roster: Path | str | None
-) -> Folio:
+) -> TemplateBook:
     check_count(items, "items", 3, MAX_ITEMS)
     check_count(sets, "sets", 3, MOST_SETS, "Each booklet holds two of them.")
     if not isinstance(seed, int) or seed < 0:
@@ -48,7 +48,7 @@ def build(
             f"{len(plan.booklets)} booklets need at least {2 * len(plan.booklets)} students, two for each, "
             f"and there are {len(names)}. Use fewer sets{', or a ring' if pairing == 'pairs' else ''}."
         )
-    book = Folio("Booklets")
+    book = TemplateBook("Booklets")
     page = Page(
         book, "Plan", plan_widths(plan), landscape=sets > 12, pages_tall=int(len(plan.booklets) <= 30)
     )
@@ -76,12 +76,12 @@ def _deal(entry: Entry, plan: BookletPlan, dealt: Ints) -> None:
         page.highlight(cells, given, style.PALE_YELLOW)
         page.highlight(cells, f"ISNUMBER({first})", style.ORANGE, style.WHITE)
         page.highlight(cells, "TRUE", style.GREY)
-        page.allow(
+        page.validate(
             cells,
             "This item is not in this student's booklet. Keep the entry?",
             "custom",
             given,
-            insist=False,
+            insists=False,
         )
 
 

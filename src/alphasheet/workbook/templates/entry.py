@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from alphasheet.errors import AlphasheetError
 from alphasheet.workbook import style
 from alphasheet.workbook.style import Look
-from alphasheet.workbook.templates.page import Folio, Page, area
+from alphasheet.workbook.templates.page import Page, TemplateBook, area
 
 NAME = style.INPUT.but(align="left", number_format="@")
 # The gradebook's rows above the students, and what its switch can say.
@@ -57,23 +57,23 @@ class Entry:
         self.page.put_row(self.top + student, self.left + items.start, [None] * len(items), look)
 
 
-def add_entry(book: Folio, names: Sequence[str], items: int, sets: str = "") -> Entry:
+def add_entry(book: TemplateBook, names: Sequence[str], items: int, sets: str = "") -> Entry:
     """The header and the names, for booklets if there are `sets`. The caller dresses the grid."""
     name_width = min(40, max(18, *(len(name) + 2 for name in names)))
     page = Page(
         book,
         "Scores",
         [name_width, 11, *[6] * items],
-        scores=True,
+        mark=None,
         landscape=True,
         pages_wide=pages_wide(items),
     )
     header, top = (1, 2) if sets else (SWITCH_ROW + 1, KEY_ROW + 1)
     page.row = header
     page.header(["Student", "Booklet" if sets else "Class", *map(item_name, range(items))])
-    page.sheet.row_dimensions[header].height = None  # so that it grows with a longer name
+    del page.canvas.heights[header - 1]  # so that it grows with a longer name
     for row, name in enumerate(names, top):
         page.put(row, 1, name, NAME)
     page.freeze(top, _LEFT)
-    page.sheet.print_title_rows = f"{header}:{header}"
+    page.canvas.repeated_rows = header - 1, header - 1
     return Entry(page, len(names), items, sets, header, top)

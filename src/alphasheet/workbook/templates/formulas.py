@@ -2,15 +2,15 @@
 
 from alphasheet.core.advice import FALSE_ALARMS, SOUND_SPREAD
 from alphasheet.core.scoring.measurement import UNEQUAL_COST, UNEQUAL_RANGES
+from alphasheet.report.parts import Value
 from alphasheet.workbook.templates.page import spearman_brown
-from alphasheet.workbook.templates.save import Stored
 
 NO_SCORES = "No scores yet. Type or paste them on the Scores sheet."
 _RANGES = 'IF(Partners>0,Tops-IF(Lowest<0,Lowest,0),"")'  # of the items in use
 _DATES = (36526, 73050)  # 2000 to 2099: what a spreadsheet makes of an entry like 3/4
 
 # A defined name, a label, the value while there are no scores, and the formula.
-Working = tuple[str, str, Stored, str]
+Working = tuple[str, str, Value, str]
 
 # A row of the Workings sheet each, with a column per item. In a formula, {Name} is the item's own cell in
 # that row, and {read}, {scores}, {r}, {links}, {c_row} and {c_column} are its part of a block.

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.workbook import style
+from alphasheet.workbook.canvas import Highlight
 from alphasheet.workbook.templates import DEFAULT_STUDENTS
 from alphasheet.workbook.templates.entry import (
     KEY_ROW,
@@ -17,7 +18,7 @@ from alphasheet.workbook.templates.entry import (
     add_entry,
     check_count,
 )
-from alphasheet.workbook.templates.page import Folio, Page
+from alphasheet.workbook.templates.page import Page, TemplateBook, relative
 from alphasheet.workbook.templates.results import MOST_CELLS, MOST_ITEMS, add_results
 from alphasheet.workbook.templates.roster import student_names
 from alphasheet.workbook.templates.totals import add_totals
@@ -26,7 +27,7 @@ from alphasheet.workbook.templates.workings import add_workings
 _LARGER = "For more, keep the scores in a plain sheet and run alphasheet report on it."
 
 
-def build(items: int, students: int | None, roster: Path | str | None) -> Folio:
+def build(items: int, students: int | None, roster: Path | str | None) -> TemplateBook:
     check_count(items, "items", 2, MOST_ITEMS, _LARGER)
     names = student_names(students, roster, DEFAULT_STUDENTS["gradebook"])
     if items * len(names) > MOST_CELLS:
@@ -34,7 +35,7 @@ def build(items: int, students: int | None, roster: Path | str | None) -> Folio:
             f"{items} items for {len(names):,} students are past the limit of {MOST_CELLS:,} scores. "
             f"{_LARGER}"
         )
-    book = Folio("Gradebook")
+    book = TemplateBook("Gradebook")
     page = Page(book, "Start here", [16, 40, 34])
     page.title("A gradebook that checks the test")
     page.prose(f"It has room for {len(names):,} students and {items} items, and needs no add-in or macro.")
@@ -68,7 +69,8 @@ def build(items: int, students: int | None, roster: Path | str | None) -> Folio:
     add_totals(book, entry, names)
     add_results(book, entry)
     add_workings(book, entry)
-    entry.page.rule_off(entry.grid)
+    # Borders by a rule, since LibreOffice would print pages of empty cells that had their own.
+    entry.page.canvas.highlights.append(Highlight(relative(entry.grid), "TRUE", is_boxed=True))
     last_item = f"IF(LastUsed=0,{items},LastUsed)"
     entry.page.print_only(f"{entry.top - 1}+{entry.students_in_use}", f"{entry.left - 1}+{last_item}")
     return book
@@ -78,7 +80,7 @@ def _add_inputs(entry: Entry) -> None:
     page, label = entry.page, style.LABEL.but(bold=True)
     page.put(SWITCH_ROW, 1, "A blank means", label)
     switch = page.put(SWITCH_ROW, 2, NOT_SAID, style.INPUT)
-    page.allow(switch, "Choose from the list.", "list", f'"{NOT_SAID},{SKIPPED},{NOT_GIVEN}"')
+    page.validate(switch, "Choose from the list.", "list", f'"{NOT_SAID},{SKIPPED},{NOT_GIVEN}"')
     for row, name in ((MAXIMUM_ROW, "Maximum"), (KEY_ROW, "Key")):
         page.put_row(row, 1, [name, None], label)
         look = style.INPUT.but(fill=style.PALE_BLUE, number_format="@" if row == KEY_ROW else "General")

@@ -8,7 +8,7 @@ from alphasheet.report.figures.headline import grade
 from alphasheet.workbook import style
 from alphasheet.workbook.templates.entry import Entry
 from alphasheet.workbook.templates.formulas import NO_SCORES
-from alphasheet.workbook.templates.page import Folio, Page, area, at, relative, spearman_brown
+from alphasheet.workbook.templates.page import Page, TemplateBook, area, at, relative, spearman_brown
 
 MOST_ITEMS, MOST_CELLS = 100, 30_000  # each entry makes the spreadsheet compute every pair of items again
 _FEW_STUDENTS = 20
@@ -113,7 +113,7 @@ def _first(cases: Sequence[tuple[str, str]], otherwise: str) -> str:
     return "".join(f"IF({when},{then}," for when, then in cases) + otherwise + ")" * len(cases)
 
 
-def add_results(book: Folio, entry: Entry) -> None:
+def add_results(book: TemplateBook, entry: Entry) -> None:
     """It reads the names that the Workings sheet defines."""
     page = Page(book, "Results", [23, 8, 8, 8, 10, 10, 10, 33])
     page.title("How reliable is this test?")
@@ -133,7 +133,7 @@ def add_results(book: Folio, entry: Entry) -> None:
         "others by more than chance.",
         style.NOTE,
     )
-    page.sheet.print_title_rows = f"{page.row}:{page.row}"
+    page.canvas.repeated_rows = page.row - 1, page.row - 1
     page.header(
         ["Item", "Scores", "Mean", "SD", "Difficulty", "Item-rest", "Alpha if dropped", "Remark"], lines=2
     )
@@ -144,10 +144,10 @@ def add_results(book: Folio, entry: Entry) -> None:
     page.highlight(
         area(page.row, 8, entry.items), f'AND({remark}<>"",{remark}<>"No scores")', style.PALE_YELLOW
     )
-    page.protect()
+    page.canvas.is_protected = True
 
 
-def _said(flag: Flag) -> str:
+def _quoted(flag: Flag) -> str:
     return f'"{flag.value}"'
 
 
@@ -164,14 +164,14 @@ def _write_item(page: Page, row: int, j: int) -> None:
         (f"{own('Totals')}=1", '"The total of the other items"'),
         (f"{own('Counts')}=0", '"No scores"'),
         ("Misread>0", '""'),
-        (f"{own('Counts')}=1", _said(Flag.ONE_SCORE)),
-        (f"{own('Spreads')}=0", _said(Flag.CONSTANT)),
-        (f"{own('Partners')}=0", _said(Flag.ALONE)),
+        (f"{own('Counts')}=1", _quoted(Flag.ONE_SCORE)),
+        (f"{own('Spreads')}=0", _quoted(Flag.CONSTANT)),
+        (f"{own('Partners')}=0", _quoted(Flag.ALONE)),
         (f"{own('Unlinked')}=1", '"Not linked to "&INDEX(Names,FirstUsed)'),
-        (f"N({share})>={VERY_EASY}", _said(Flag.VERY_EASY)),
-        (f"OR(AND({short},{below_zero}),AND(N(MeanR)<=0,N({rest})<0))", _said(Flag.AGAINST)),
-        (short, _said(Flag.WEAK)),
-        (f"AND(ISNUMBER({share}),N({share})<={VERY_HARD})", _said(Flag.VERY_HARD)),
+        (f"N({share})>={VERY_EASY}", _quoted(Flag.VERY_EASY)),
+        (f"OR(AND({short},{below_zero}),AND(N(MeanR)<=0,N({rest})<0))", _quoted(Flag.AGAINST)),
+        (short, _quoted(Flag.WEAK)),
+        (f"AND(ISNUMBER({share}),N({share})<={VERY_HARD})", _quoted(Flag.VERY_HARD)),
     )
     # Covariances from different students can contradict each other, and then there is no correlation.
     item_rest = f'IF(ABS(N({own("ItemRests")}))>1+1E-9,"",{own("ItemRests")})'

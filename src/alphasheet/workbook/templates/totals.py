@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from alphasheet.workbook import style
 from alphasheet.workbook.templates.entry import Entry
 from alphasheet.workbook.templates.formulas import NO_SCORES
-from alphasheet.workbook.templates.page import Folio, Page, area, at
+from alphasheet.workbook.templates.page import Page, TemplateBook, area, at
 
 _POINTS = style.COUNT.but(number_format="General")
 
 
-def add_totals(book: Folio, entry: Entry, names: Sequence[str]) -> None:
+def add_totals(book: TemplateBook, entry: Entry, names: Sequence[str]) -> None:
     page = Page(book, "Totals", [min(40, max(26, *(len(name) + 2 for name in names))), 12, 12, 12, 12])
     page.title("Totals")
     top = page.row + 2
@@ -35,4 +35,4 @@ def add_totals(book: Folio, entry: Entry, names: Sequence[str]) -> None:
         page.formula(row, 5, f'IF(N({out_of})>0,{total}/{out_of},"")', "", _POINTS.but(number_format="0%"))
     page.freeze(top, 2)
     page.print_only(f"{top - 1}+{entry.students_in_use}", "5")
-    page.protect()
+    page.canvas.is_protected = True

@@ -5,11 +5,10 @@ They are stored with the values that an empty grid gives.
 
 from itertools import product
 
-from openpyxl.formatting.rule import ColorScale, FormatObject, Rule
-from openpyxl.styles import Color
-
 from alphasheet.limits import SHEET_ROWS
+from alphasheet.reading.areas import Area
 from alphasheet.reading.cells import MISSING_MARKS
+from alphasheet.report.parts import Value
 from alphasheet.workbook import style
 from alphasheet.workbook.templates.entry import (
     KEY_ROW,
@@ -31,8 +30,7 @@ from alphasheet.workbook.templates.formulas import (
     correlation,
     read_cell,
 )
-from alphasheet.workbook.templates.page import Folio, Page, area, at, relative
-from alphasheet.workbook.templates.save import Stored
+from alphasheet.workbook.templates.page import Page, TemplateBook, area, at, relative
 
 _LEFT = 4  # the column of the first item
 _LEAK = 0.01  # added to the diagonal of the links' Laplacian, which has no inverse otherwise
@@ -42,7 +40,7 @@ _CORRELATIONS_ON_A_PAGE = 25  # columns, with twice as many rows, at 7 points
 _CELL = style.FIGURE.but(size=10)
 
 
-def add_workings(book: Folio, entry: Entry) -> None:
+def add_workings(book: TemplateBook, entry: Entry) -> None:
     """Add the Correlations and Workings sheets, and define the names that the Results sheet reads."""
     k = entry.items
     # The whole sheet, so that cutting cells or deleting rows and columns there breaks no formula here.
@@ -56,8 +54,7 @@ def add_workings(book: Folio, entry: Entry) -> None:
         pages_wide=pages,
         pages_tall=-(-pages // 2),
     )
-    page = Page(book, "Workings", [18, 8, 8, *[8] * max(k, 12)])
-    page.sheet.sheet_state = "hidden"  # and so not printed
+    page = Page(book, "Workings", [18, 8, 8, *[8] * max(k, 12)], state="hidden")
     page.title("Workings")
     page.prose("The steps behind the Results sheet. There is nothing to type here.")
     _write_checks(page, entry)
@@ -106,7 +103,7 @@ def add_workings(book: Folio, entry: Entry) -> None:
     page.name("Marks", area(page.row, 1, len(MISSING_MARKS)))
     for row, mark in enumerate(sorted(MISSING_MARKS), page.row):
         page.put(row, 1, mark, style.LABEL)
-    page.protect()
+    page.canvas.is_protected = True
     stray = f'INDEX(Cleaned,ROW()-{entry.top - 1},COLUMN()-{entry.left - 1})="x"'
     entry.page.highlight(entry.grid, stray, style.PALE_RED, style.RED)
 
@@ -139,9 +136,9 @@ def _write_checks(page: Page, entry: Entry) -> None:
     around, grid = typed(top, entry.left, bottom, _FAR_COLUMN), typed(top, entry.left, bottom, right)
     misreadings = MISREADINGS | (BOOKLET_MISREADINGS if entry.sets else {})
     checks = misreadings | SHORTFALLS
-    said = f"LOWER(TRIM(INDEX(Typed,{SWITCH_ROW},2)))"
+    typed_switch = f"LOWER(TRIM(INDEX(Typed,{SWITCH_ROW},2)))"
     by_default = f'IF(SUM(--(Keys<>""))>0,"{SKIPPED}","{NOT_SAID}")'
-    switch = f'IF(OR({said}="{SKIPPED}",{said}="{NOT_GIVEN}"),{said},{by_default})'
+    switch = f'IF(OR({typed_switch}="{SKIPPED}",{typed_switch}="{NOT_GIVEN}"),{typed_switch},{by_default})'
     places = {
         "switch": f'"{NOT_GIVEN}"' if entry.sets else switch,
         "blanks": NOT_GIVEN if entry.sets else NOT_SAID,
@@ -156,7 +153,7 @@ def _write_checks(page: Page, entry: Entry) -> None:
         "misreadings": area(page.row + 1, _LEFT, len(misreadings)),
     }
 
-    def write(label: str, formula: str, empty: Stored) -> str:
+    def write(label: str, formula: str, empty: Value) -> str:
         row, look = page.row, style.BODY.but(size=10, align="left")
         page.row += 1
         page.put(row, 1, label, style.LABEL, span=3)
@@ -188,12 +185,10 @@ def _write_correlations(page: Page, scores: list[str]) -> list[str]:
     cells = area(top, 3, k, k)
     page.name("Correlations", cells)
     page.highlight(cells, f"NOT(ISNUMBER({relative(at(top, 3))}))", style.GREY)
-    stops, colors = [FormatObject("num", r) for r in (-1, 0, 1)], ("FFF0A868", "FFFFFFFF", "FF7FB0E0")
-    scale = ColorScale(stops, [Color(color) for color in colors])
-    page.sheet.conditional_formatting.add(relative(cells), Rule("colorScale", colorScale=scale))
+    page.canvas.shaded.append(Area.parse(relative(cells)))
     page.freeze(top, 3)
     page.print_only(f"{top - 1}+LastUsed", f"2+MAX(LastUsed,{_NARROWEST})")
-    page.protect()
+    page.canvas.is_protected = True
     return [page.ref(area(top + i, 3, columns=k)) for i in range(k)]
 
 

@@ -1,13 +1,11 @@
 """A lesson on both papers, in formulas that need no add-in."""
 
-from openpyxl.worksheet.hyperlink import Hyperlink
-
 from alphasheet.core.booklets import plan_booklets
 from alphasheet.workbook import style
 from alphasheet.workbook.templates.demo.lopez import add_one_blank, add_simulation, add_twenty_runs
 from alphasheet.workbook.templates.demo.marinoiu import add_marinoiu
 from alphasheet.workbook.templates.demo.self_check import add_self_check
-from alphasheet.workbook.templates.page import Folio, Page
+from alphasheet.workbook.templates.page import Page, TemplateBook
 from alphasheet.workbook.templates.plan import plan_widths, write_plan, write_rules
 
 _CONTENTS = {
@@ -23,8 +21,8 @@ _CONTENTS = {
 }
 
 
-def build() -> Folio:
-    book = Folio("Reliability when scores have gaps")
+def build() -> TemplateBook:
+    book = TemplateBook("Reliability when scores have gaps")
     _add_start(book)
     add_one_blank(book)
     add_simulation(book)
@@ -35,7 +33,7 @@ def build() -> Folio:
     return book
 
 
-def _add_start(book: Folio) -> None:
+def _add_start(book: TemplateBook) -> None:
     page = Page(book, "Start here", [18, 40, 36], pages_tall=1)
     page.title("Reliability when scores have gaps")
     page.prose(
@@ -47,8 +45,7 @@ def _add_start(book: Folio) -> None:
     page.heading("The sheets")
     for name, content in _CONTENTS.items():
         page.entry(name, content)
-        cell = page.sheet.cell(page.row - 1, 1)
-        cell.hyperlink = Hyperlink(cell.coordinate, location=f"'{name}'!A1")
+        page.canvas.links[page.row - 2, 0] = f"'{name}'!A1"
     page.heading("Words used here")
     page.entry("Item", "One question or task. Scores have a row per student and a column per item.")
     page.entry("Sparse", "Having gaps, because some students were not given some items. A gap is not a zero.")
@@ -75,7 +72,7 @@ def _add_start(book: Folio) -> None:
     )
 
 
-def _add_ring(book: Folio) -> None:
+def _add_ring(book: TemplateBook) -> None:
     plan = plan_booklets(100, 5)
     page = Page(book, "4 Booklets", plan_widths(plan)[:-1], pages_tall=1)
     page.title("Gaps on purpose: a ring of booklets")

@@ -6,8 +6,9 @@ import numpy as np
 
 from alphasheet import sparse_alpha
 from alphasheet.arrays import Floats
+from alphasheet.reading.areas import Area
+from alphasheet.report.parts import Axis, Chart, Series
 from alphasheet.workbook import style
-from alphasheet.workbook.templates.demo.charts import add_runs_chart
 from alphasheet.workbook.templates.demo.four_items import (
     FULL,
     GAP,
@@ -19,7 +20,15 @@ from alphasheet.workbook.templates.demo.four_items import (
     textbook_alpha,
     write_both_ways,
 )
-from alphasheet.workbook.templates.page import LEFT_HEADER, Folio, Page, area, at, relative, spearman_brown
+from alphasheet.workbook.templates.page import (
+    LEFT_HEADER,
+    Page,
+    TemplateBook,
+    area,
+    at,
+    relative,
+    spearman_brown,
+)
 
 CASES, RUNS, WEIGHT, ORIGIN = 30, 20, 2 / 3, 0.5
 TRUE_R = WEIGHT**2 / (WEIGHT**2 + (1 - WEIGHT) ** 2)
@@ -43,7 +52,7 @@ PUBLISHED_SUMMARY = {
 }
 
 
-def add_one_blank(book: Folio) -> None:
+def add_one_blank(book: TemplateBook) -> None:
     page = Page(book, "1 One blank", WIDTHS, pages_tall=1)
     page.title("One blank breaks the textbook formula")
     page.prose(
@@ -98,7 +107,7 @@ def draw(seed: int) -> Floats:
     return np.random.default_rng(seed).random((CASES, 1 + K))
 
 
-def add_simulation(book: Folio) -> None:
+def add_simulation(book: TemplateBook) -> None:
     page = Page(book, "2 Simulation", WIDTHS, pages_tall=1)
     page.title("A class whose true alpha we know")
     page.prose(
@@ -132,7 +141,7 @@ def add_simulation(book: Folio) -> None:
             page.put(*tables[1].cell(i, j), None, GAP)
     tables[0].write_frame("Full", look)
     tables[1].write_frame("Sparse", look)
-    page.sheet.print_area = area(1, 1, top + CASES - 1, len(WIDTHS))
+    page.canvas.printed = Area(0, 0, top + CASES - 2, len(WIDTHS) - 1)
     page.row = verdict
     _write_verdict(page, textbook[1], proposed[1], sparse)
 
@@ -148,8 +157,10 @@ def _write_settings(page: Page) -> tuple[str, str]:
     look = style.INPUT.but(number_format="0.000")
     weight = page.put(row, FULL + K + 1, WEIGHT, look)
     origin = page.put(row + 1, FULL + K + 1, ORIGIN, look)
-    page.allow(area(row, FULL + K + 1), "The weight is a number from 0 to 1.", "decimal", 0, 1)
-    page.allow(area(row + 1, FULL + K + 1), "The origin is a number from −100 to 100.", "decimal", -100, 100)
+    page.validate(area(row, FULL + K + 1), "The weight is a number from 0 to 1.", "decimal", 0, 1)
+    page.validate(
+        area(row + 1, FULL + K + 1), "The origin is a number from −100 to 100.", "decimal", -100, 100
+    )
     r = page.formula(row, SPARSE + K + 1, f"{weight}^2/({weight}^2+(1-{weight})^2)", TRUE_R, style.FIGURE)
     page.formula(row + 1, SPARSE + K + 1, spearman_brown(r, K), TRUE_ALPHA, style.KEY_FIGURE)
     page.row += 2
@@ -166,7 +177,7 @@ def run_alphas(seed: int) -> list[float]:
     return [way(scores) for scores in simulate(draw(seed)) for way in (textbook_alpha, sparse_alpha)]
 
 
-def add_twenty_runs(book: Folio) -> None:
+def add_twenty_runs(book: TemplateBook) -> None:
     page = Page(book, "3 Twenty runs", [30, *[9.5] * 4, 2, *[9.5] * 4], pages_tall=1)
     page.title("Twenty classes, here and in the paper")
     page.prose(
@@ -194,10 +205,12 @@ def add_twenty_runs(book: Folio) -> None:
         page.put(top + i, 1, i + 1, style.LABEL)
         page.put_row(top + i, 2, alphas, style.FIGURE)
         page.put_row(top + i, 7, published, style.FIGURE.but(number_format="0.00"))
-    columns = {way: area(top, 2 + j, RUNS) for j, way in enumerate(WAYS)}
-    _write_summary(page, summary, list(columns.values()), ours)
+    _write_summary(page, summary, [area(top, 2 + j, RUNS) for j in range(len(WAYS))], ours)
     page.row = chart_row
-    add_runs_chart(page, area(top, 1, RUNS), columns, width=10)
+    lines = (
+        Series(way, "line", range(1, RUNS + 1), alphas) for way, alphas in zip(WAYS, ours.T, strict=True)
+    )
+    page.chart(Chart("runs", "Alpha in each run", "", Axis("Run", high=RUNS), Axis("Alpha"), tuple(lines)))
 
 
 def _write_ways_header(page: Page, corner: str) -> int:
@@ -206,8 +219,8 @@ def _write_ways_header(page: Page, corner: str) -> int:
         page.put(page.row, column, source, style.COUNT.but(bold=True, fill=style.PALE_BLUE), span=4)
         page.put_row(page.row + 1, column, WAYS, style.HEADER)
     page.put(page.row + 1, 1, corner, LEFT_HEADER)
-    page.sheet.row_dimensions[page.row + 1].height = 32
-    page.row += 2
+    page.row += 1
+    page.end_row(32)
     return page.row
 
 

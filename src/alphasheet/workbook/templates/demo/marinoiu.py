@@ -10,9 +10,9 @@ from alphasheet import eigen_ratio_ci
 from alphasheet.arrays import Floats
 from alphasheet.core.bootstrap import Resampling, canonical_order, row_counts
 from alphasheet.core.sample import Sample
+from alphasheet.report.parts import Axis, Chart, Series
 from alphasheet.workbook import style
-from alphasheet.workbook.templates.demo.charts import add_histogram
-from alphasheet.workbook.templates.page import LEFT_HEADER, Folio, Page, area, at, relative
+from alphasheet.workbook.templates.page import LEFT_HEADER, Page, TemplateBook, area, at, relative
 
 MARKS_SHEET = "5 Exam marks"
 RESAMPLES, TAIL, BIN = 200, 0.05, 4
@@ -28,9 +28,9 @@ def exam_marks() -> tuple[list[str], Floats]:
     return header[1:], np.array(rows, dtype=float)[:, 1:]
 
 
-def add_marinoiu(book: Folio) -> None:
+def add_marinoiu(book: TemplateBook) -> None:
     subjects, marks = exam_marks()
-    source = Page(book, MARKS_SHEET, [14] * 4, scores=True)
+    source = Page(book, MARKS_SHEET, [14] * 4, mark=None)
     source.header(["Student", *subjects])
     for i, row in enumerate(marks):
         source.put(i + 2, 1, f"Student {i + 1}", style.LABEL)
@@ -38,7 +38,7 @@ def add_marinoiu(book: Folio) -> None:
     ratio = _add_eigen_ratio(book, source, subjects, marks)
     summary = Page(book, "7 Bootstrap", [40, 18, 18, 18], pages_tall=1)
     _write_bootstrap(summary, ratio, marks, *_add_resamples(book, source, subjects, marks))
-    source.protect()
+    source.canvas.is_protected = True
 
 
 def _write_cubic(
@@ -60,7 +60,7 @@ def _write_cubic(
     return q, p, page.formula(*places[2], f"ACOS(MEDIAN(-1,1,({determinant})/(2*{p}^3)))/3", angle, FOUR)
 
 
-def _add_eigen_ratio(book: Folio, source: Page, subjects: list[str], marks: Floats) -> str:
+def _add_eigen_ratio(book: TemplateBook, source: Page, subjects: list[str], marks: Floats) -> str:
     """Returns the reference of the ratio."""
     page = Page(book, "6 Eigen ratio", [15, 12, 12, 12, 3, 15, 12, 12, 12], pages_tall=1)
     page.title("Does one ability explain the marks?")
@@ -123,7 +123,9 @@ def _add_eigen_ratio(book: Folio, source: Page, subjects: list[str], marks: Floa
     return page.ref(at(row, 3))
 
 
-def _add_resamples(book: Folio, source: Page, subjects: list[str], marks: Floats) -> tuple[str, Floats]:
+def _add_resamples(
+    book: TemplateBook, source: Page, subjects: list[str], marks: Floats
+) -> tuple[str, Floats]:
     """Returns the reference of the resamples' ratios, and their values."""
     n = len(marks)
     page = Page(book, "8 Resamples", [13, *[3.5] * n, *[8] * 13], landscape=True)
@@ -154,13 +156,13 @@ def _add_resamples(book: Folio, source: Page, subjects: list[str], marks: Floats
     order, _ = canonical_order(sample, sample.z_scores())
     draws[:, order] = next(row_counts(n, Resampling(RESAMPLES), RESAMPLES)).T
     for b, counts in enumerate(draws):
-        row, drawn = page.row + b, np.repeat(marks, counts, axis=0)
+        row, resample = page.row + b, np.repeat(marks, counts, axis=0)
         page.put(row, 1, f"Resample {b + 1}", style.LABEL)
         page.put_row(row, 2, counts, style.COUNT)
-        weights, covariance = relative(area(row, 2, columns=n)), np.cov(drawn.T, ddof=0)
+        weights, covariance = relative(area(row, 2, columns=n)), np.cov(resample.T, ddof=0)
         means = [
             page.formula(row, n + 2 + j, f"SUMPRODUCT({weights},{exams[j]})/{n}", mean, FOUR)
-            for j, mean in enumerate(drawn.mean(axis=0))
+            for j, mean in enumerate(resample.mean(axis=0))
         ]
         cells = [
             page.formula(
@@ -208,15 +210,13 @@ def _write_bootstrap(page: Page, ratio: str, marks: Floats, cells: str, ratios: 
         style.NOTE,
     )
     page.heading("The 200 ratios")
-    chart_row = page.row
-    page.row += 17
+    lows = np.arange(int(100 * ratios.min()) // BIN * BIN, int(100 * ratios.max()) + 1, BIN)
+    counts = [int(((ratios >= low / 100) & (ratios < (low + BIN) / 100)).sum()) for low in lows]
+    bars = Series("Resamples", "bars", (lows + BIN / 2).tolist(), counts)
+    axes = Axis("Eigen ratio of the resample, in %"), Axis("Resamples")
+    page.chart(Chart("ratios", "The 200 ratios", "", *axes, (bars,)))
     page.header(["Ratio in %", "Resamples"])
-    top = page.row
-    lows = range(int(100 * ratios.min()) // BIN * BIN, int(100 * ratios.max()) + 1, BIN)
-    for row, low in enumerate(lows, top):
-        start, end = low / 100, (low + BIN) / 100
+    for row, (low, count) in enumerate(zip(lows, counts, strict=True), page.row):
         page.put(row, 1, f"{low}–{low + BIN}", style.LABEL)
-        count = int(((ratios >= start) & (ratios < end)).sum())
-        page.formula(row, 2, f"SUMPRODUCT(({cells}>={start})*({cells}<{end}))", count, style.COUNT)
-    page.row = chart_row
-    add_histogram(page, area(top, 1, len(lows)), area(top, 2, len(lows)), width=4)
+        between = f"SUMPRODUCT(({cells}>={low / 100})*({cells}<{(low + BIN) / 100}))"
+        page.formula(row, 2, between, count, style.COUNT)

@@ -8,7 +8,7 @@ from alphasheet.formulas.function import CellError, Function
 from alphasheet.formulas.table import FUNCTIONS, evaluate
 from alphasheet.workbook import style
 from alphasheet.workbook.templates.demo.marinoiu import MARKS_SHEET, exam_marks
-from alphasheet.workbook.templates.page import Folio, Page, area, relative
+from alphasheet.workbook.templates.page import Page, TemplateBook, area, relative
 
 NO_ANSWER = "no answer"
 ABSENT = (
@@ -17,7 +17,7 @@ ABSENT = (
 )
 
 
-def add_self_check(book: Folio) -> None:
+def add_self_check(book: TemplateBook) -> None:
     page = Page(book, "Self-check", [21, 58, 12, 12, 10], pages_tall=1)
     page.title("Is the add-in working?")
     page.prose(
