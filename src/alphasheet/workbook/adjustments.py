@@ -3,14 +3,17 @@
 A hidden name records how the sheet was written. Whatever differs from that is the user's.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import groupby
+from xml.etree.ElementTree import fromstring
 
+from alphasheet.reading.formats.archive import refusing_damage
 from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.contents import Contents, Tab
-from alphasheet.workbook.markup import Element, append, section
+from alphasheet.workbook.markup import Element, append, parse_to_edit, section, serialize
 from alphasheet.workbook.names import named_text, text_names
 
 _WRITTEN = "_alphasheet_written"
@@ -18,6 +21,9 @@ _PRINT_AREA = "_xlnm.Print_Area"
 _VIEW = "{*}sheetViews/{*}sheetView"
 _ROUNDING = 0.75  # digits by which a program's saving may change a column's width
 _PRINTING = ("printOptions", "pageMargins", "pageSetup", "headerFooter")  # in the schema's order
+_CELLS = re.compile(rb"<((?:\w+:)?sheetData)>.*</\1>", re.DOTALL)
+
+Rows = Sequence[Sequence[object]]
 
 
 @dataclass(frozen=True)
@@ -52,26 +58,36 @@ def written_names(canvas: Canvas, digit: float) -> dict[str, str]:
 
 
 class Adjustments:
-    """Those of a sheet that is about to be replaced. `rows` are its cells."""
+    """Those of a sheet that is about to be replaced."""
 
-    def __init__(self, book: Contents, tab: Tab, rows: Sequence[Sequence[object]]) -> None:
-        self._book, self._rows = book, rows
-        self._old, self._names = book.package.xml(tab.part), book.names(tab.position)
+    def __init__(self, book: Contents, tab: Tab) -> None:
+        with refusing_damage():
+            self._old = fromstring(_CELLS.sub(b"", book.package.read(tab.part)))
+        self._names = book.names(tab.position)
+        self._written = _Written.read(self._names)
 
-    def carry_over(self, canvas: Canvas, tab: Tab) -> None:
-        """To the sheet that was made from the canvas."""
-        if not (written := _Written.read(self._names)):
-            return
-        new = self._book.package.edit(tab.part)
-        self._printing(new, written)
-        self._columns(new, written, canvas)
-        for view, zoomed in zip(
-            new.iterfind(_VIEW), self._old.iterfind(f"{_VIEW}[@zoomScale]"), strict=False
-        ):
-            view.set("zoomScale", zoomed.get("zoomScale", ""))
+    def applied(self, xml: str, canvas: Canvas, old_rows: Rows) -> str:
+        """The canvas's XML with them. The cells, which are nearly all of it, are not parsed."""
+        start, end = xml.index("<sheetData>"), xml.rindex("</sheetData>")
+        new = parse_to_edit(f"{xml[:start]}<sheetData>{xml[end:]}".encode())
+        for old in self._old.iterfind("{*}sheetPr[@codeName]"):  # which ties a sheet to its macros
+            section(new, "sheetPr", ()).set("codeName", old.get("codeName", ""))
+        if self._written:
+            self._printing(new, self._written)
+            self._columns(new, self._written, canvas, old_rows)
+            for view, old in zip(
+                new.iterfind(_VIEW), self._old.iterfind(f"{_VIEW}[@zoomScale]"), strict=False
+            ):
+                view.set("zoomScale", old.get("zoomScale", ""))
+        return serialize(new).decode().replace("<sheetData/>", f"{xml[start:end]}</sheetData>", 1)
+
+    def print_area(self) -> dict[str, str]:
+        """Its defined name, if the user changed it."""
         area = self._names.get(_PRINT_AREA, "")
-        if area and area.rpartition("!")[2].replace("$", "") != written.printed:
-            self._book.set_names({_PRINT_AREA: area}, tab.position)
+        is_theirs = (
+            self._written and area and area.rpartition("!")[2].replace("$", "") != self._written.printed
+        )
+        return {_PRINT_AREA: area} if is_theirs else {}
 
     def _printing(self, new: Element, written: _Written) -> None:
         ours = {tag: new.find(f"{{*}}{tag}") for tag in _PRINTING}
@@ -87,10 +103,10 @@ class Adjustments:
         if (fitted := self._old.find("{*}sheetPr/{*}pageSetUpPr")) is not None:
             section(new, "sheetPr", ()).append(deepcopy(fitted))
 
-    def _columns(self, new: Element, written: _Written, canvas: Canvas) -> None:
+    def _columns(self, new: Element, written: _Written, canvas: Canvas, old_rows: Rows) -> None:
         changes = dict(self._changed_columns(written))
-        if changes and canvas.filtered and canvas.filtered.top < len(self._rows):  # a list's columns may move
-            before, now = (dict(_headings(rows[canvas.filtered.top])) for rows in (self._rows, canvas.rows))
+        if changes and canvas.filtered and canvas.filtered.top < len(old_rows):  # a list's columns may move
+            before, now = (dict(_headings(rows[canvas.filtered.top])) for rows in (old_rows, canvas.rows))
             changes = {now[key]: changes[j] for key, j in before.items() if j in changes and key in now}
         if not changes:
             return

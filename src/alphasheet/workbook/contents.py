@@ -1,7 +1,8 @@
 """A workbook's table of contents: its sheets and defined names, as workbook.xml lists them."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from alphasheet.errors import AlphasheetError
@@ -43,6 +44,7 @@ class Contents:
         self.part, self._root, self._sheets = part, self.package.edit(part), sheets
         self.strict = namespace_of(self._root) in _STRICT.values()
         self._link_id = f"{{{self.in_dialect(RELATIONSHIPS)}}}id"
+        self._index_names()
 
     @classmethod
     def new(cls, active: int = 0) -> "Contents":
@@ -52,7 +54,7 @@ class Contents:
         # Excel calculates on opening if a workbook's calcId is missing or older than its own.
         inside = f'{views}<sheets/><calcPr calcId="191029"/>'
         xml = f'<workbook xmlns="{MAIN}" xmlns:r="{RELATIONSHIPS}">{inside}</workbook>'
-        package.put(part, xml.encode(), f"{CONTENT_TYPE}spreadsheetml.sheet.main+xml")
+        package.add(part, xml.encode(), f"{CONTENT_TYPE}spreadsheetml.sheet.main+xml")
         package.link(ROOT, f"{RELATIONSHIPS}/officeDocument", part)
         return cls(package.to_bytes())
 
@@ -93,25 +95,33 @@ class Contents:
         id = self.package.link(self.part, self.in_dialect(f"{RELATIONSHIPS}/worksheet"), part)
         self._entries()[position].set(self._link_id, id)
 
-    def detach(self, position: int) -> None:
-        """Take out a sheet's cells and charts, and leave its place in the list."""
-        entry = self._entries()[position]
-        self.package.unlink(self.part, entry.get(self._link_id, ""))
-        self._forget_formulas(entry.get("sheetId"))
+    def detach(self, positions: Iterable[int]) -> None:
+        """Take out these sheets' cells, charts and names, and leave their places in the list.
 
-    def _forget_formulas(self, sheet_id: str | None) -> None:
-        """Excel calls a file damaged when its calculation chain lists a cell that has no formula.
-
-        The chain is only a cache, which Excel makes again when it is missing.
+        Excel calls a file damaged when its calculation chain lists a cell that has no formula. The chain is
+        only a cache, so it goes too if it lists any of theirs.
         """
-        for link in self.package.links(self.part):
+        scopes = set(map(str, positions))
+        entries = [entry for at, entry in enumerate(self._entries()) if str(at) in scopes]
+        ids, numbers = (
+            {entry.get(self._link_id, "") for entry in entries},
+            {e.get("sheetId") for e in entries},
+        )
+        for link in self.package.links(self.part) if entries else ():
             is_chain = link.kind == "calcChain" and link.part in self.package
-            if is_chain and any(cell.get("i") == sheet_id for cell in self.package.xml(link.part)):
-                self.package.unlink(self.part, link.id)
+            if is_chain and any(cell.get("i") in numbers for cell in self.package.xml(link.part)):
+                ids.add(link.id)
+        self.package.unlink(self.part, ids)
+        for scope in scopes:
+            self.drop_names(self.names(int(scope)), int(scope))
 
-    def remove_sheet(self, position: int) -> None:
-        self.detach(position)
-        self.drop_names(self.names(position), position)
+    def remove_sheets(self, positions: Collection[int]) -> None:
+        self.detach(positions)
+        for position in sorted(positions, reverse=True):  # so that none moves that is still to go
+            self._close_up(position)
+        self._index_names()
+
+    def _close_up(self, position: int) -> None:
         self._sheets.remove(self._entries()[position])
         for path, attribute in (
             ("{*}definedNames/{*}definedName", "localSheetId"),
@@ -134,14 +144,15 @@ class Contents:
         states = [sheet.get("state", "visible") for sheet in self._entries()]
         return states.index("visible") if "visible" in states else 0
 
-    def _names(self, position: int | None) -> list[Element]:
-        scope = None if position is None else str(position)
-        names = self._root.iterfind("{*}definedNames/{*}definedName")
-        return [name for name in names if name.get("localSheetId") == scope]
+    def _index_names(self) -> None:
+        self._names: defaultdict[int | None, list[Element]] = defaultdict(list)  # by their sheet's position
+        for entry in self._root.iterfind("{*}definedNames/{*}definedName"):
+            scope = entry.get("localSheetId", "")
+            self._names[int(scope) if scope.isdecimal() else None].append(entry)
 
     def names(self, position: int | None = None) -> dict[str, str]:
         """The defined names of a sheet or of the workbook, with what they stand for."""
-        return {name.get("name", ""): name.text or "" for name in self._names(position)}
+        return {name.get("name", ""): name.text or "" for name in self._names[position]}
 
     def set_names(self, formulas: Mapping[str, str], position: int | None = None) -> None:
         self.drop_names(formulas, position)
@@ -149,13 +160,15 @@ class Contents:
             names = section(self._root, "definedNames", ("sheets", "functionGroups", "externalReferences"))
             entry = append(names, "definedName", name=name)
             entry.text = formula
+            self._names[position].append(entry)
             if position is not None:
                 entry.set("localSheetId", str(position))
             if name.startswith(("_alphasheet", "_xlnm._")):  # our marks, and Excel's own for a filter
                 entry.set("hidden", "1")
 
     def drop_names(self, names: Collection[str], position: int | None = None) -> None:
-        dropped = {entry for entry in self._names(position) if entry.get("name") in names}
+        dropped = {entry for entry in self._names[position] if entry.get("name") in names}
+        self._names[position] = [entry for entry in self._names[position] if entry not in dropped]
         for listed in self._root.findall("{*}definedNames") if dropped else ():
             listed[:] = [entry for entry in listed if entry not in dropped]
             if not len(listed):

@@ -1,4 +1,4 @@
-"""How a sheet is formatted, described alike whether it is being drawn or has been saved by any program.
+"""How a sheet is formatted, described alike whether we are writing it or it has been saved by any program.
 
 It leaves out what programs round or add by themselves: sizes of rows and columns, borders, and page setup.
 """
@@ -6,20 +6,24 @@ It leaves out what programs round or add by themselves: sizes of rows and column
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
+from xml.etree.ElementTree import iterparse
 
 from alphasheet.reading.areas import column_number
 from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.contents import Contents, Tab
-from alphasheet.workbook.markup import Element, descendants
+from alphasheet.workbook.markup import Element
 from alphasheet.workbook.style_table import BUILT_IN_FORMATS
 
 # Fill, number format, colour, size, bold, italic, and underlined or struck out.
 Style = tuple[str, str, str, float, bool, bool, bool]
 _NONE: Style = ("", "", "", 0, False, False, False)
+_RULES = ("}cfRule", "}dataValidation", "}sheetProtection", "}sparkline")
+_column_number = cache(column_number)
 
 
-def as_drawn(canvas: Canvas) -> str:
+def as_written(canvas: Canvas) -> str:
     looks = {id(look): look for row in canvas.looks for look in row if look}
     styles: dict[object, Style] = {
         key: (
@@ -46,18 +50,21 @@ def as_drawn(canvas: Canvas) -> str:
 
 def as_saved(book: Contents, tab: Tab, computed: Mapping[int, set[int]]) -> str:
     """`computed` has the columns of each row whose values come from formulas."""
-    sheet = book.package.xml(tab.part)
-    filled, used = Counter[tuple[int, object]](), set[object]()
-    for cell in descendants(sheet, "c"):
-        address, style = cell.get("r", "A1"), cell.get("s", "0")
-        used.add(style)
-        if len(cell) and "".join(map(str, cell.itertext())):
-            letters = address.rstrip("0123456789")
-            if (column := column_number(letters)) not in computed.get(int(address[len(letters) :]) - 1, ()):
-                filled[column, style] += 1
-    rules = [*descendants(sheet, "cfRule", "dataValidation", "sheetProtection", "sparkline")]
+    filled, used, n_rules = Counter[tuple[int, object]](), set[object](), 0
+    with book.package.stream(tab.part) as part:
+        for _, element in iterparse(part):  # row by row, since a tree of all the cells is vast
+            if element.tag.endswith("}row"):
+                for cell in element:
+                    address, style = cell.get("r", "A1"), cell.get("s", "0")
+                    used.add(style)
+                    if len(cell) and any(cell.itertext()):
+                        letters = address.rstrip("0123456789")
+                        column, row = _column_number(letters), int(address[len(letters) :]) - 1
+                        filled[column, style] += column not in computed.get(row, ())
+                element.clear()
+            n_rules += element.tag.endswith(_RULES)
     names = [name for name in book.names(tab.position) if not name.startswith("_")]
-    return _described(filled, _styles(book), used - {"0"}, len(rules) + len(names))
+    return _described(+filled, _styles(book), used - {"0"}, n_rules + len(names))
 
 
 def _described(

@@ -4,12 +4,12 @@ Saving a user's file through a library would lose its cached values, sparklines,
 Here only four of its parts change: the content types, the list of sheets, its relationships and the styles.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.own_sheets import REPORT_MARK
-from alphasheet.workbook.adjustments import written_names
+from alphasheet.workbook.adjustments import Adjustments, Rows, written_names
 from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.chart_xml import drawing_xml, with_charts
 from alphasheet.workbook.contents import CONTENT_TYPE, MAIN, RELATIONSHIPS, Contents
@@ -31,39 +31,48 @@ _PARTS = {
 
 
 def graft(
-    book: Contents, canvases: Sequence[Canvas], titles: Sequence[str], *, stamped: bool = False
+    book: Contents,
+    canvases: Sequence[Canvas],
+    titles: Sequence[str],
+    *,
+    stamped: bool = False,
+    old_rows: Mapping[str | None, Rows] | None = None,
 ) -> None:
-    """Add each canvas under its title. One whose title the book has takes that sheet's place."""
+    """Add each canvas under its title.
+
+    One whose title the book has takes that sheet's place, and what the user adjusted there. `old_rows` has
+    the cells of such sheets.
+    """
     if book.package.linked(ROOT, "origin"):
         raise AlphasheetError(
             "The workbook is digitally signed, and a new sheet would break the signature. "
             "Fill a copy that is not signed."
         )
     mend_names(book)
-    present = {tab.title: tab for tab in book.tabs()}
     title_of = {canvas.title: title for canvas, title in zip(canvases, titles, strict=True)}
-    drawn = [
-        with_charts(_titled(canvas, title, title_of)) for canvas, title in zip(canvases, titles, strict=True)
-    ]
-    styles, digit = _add_styles(book, [canvas for canvas, _ in drawn])
-    for wished, (canvas, charts) in zip(canvases, drawn, strict=True):
-        title, code_name = canvas.title, None  # a code name ties a sheet to its macros
-        if old := present.get(title):
-            position, properties = old.position, book.package.xml(old.part).find("{*}sheetPr")
-            code_name = None if properties is None else properties.get("codeName")
-            book.detach(position)
-            book.drop_names(book.names(position), position)
-        else:
-            position = book.add_sheet(title)
+    replaced = {tab.title: tab for tab in book.tabs() if tab.title in titles}
+    adjustments = {title: Adjustments(book, tab) for title, tab in replaced.items()}
+    book.detach(tab.position for tab in replaced.values())
+    sheets = [with_charts(_titled(*each, title_of)) for each in zip(canvases, titles, strict=True)]
+    styles, digit = _add_styles(book, [canvas for canvas, _ in sheets])
+    for wished, (canvas, charts) in zip(canvases, sheets, strict=True):
+        old = replaced.get(canvas.title)
+        position = old.position if old else book.add_sheet(canvas.title)
         if canvas.state != "visible":
             book.set_state(position, canvas.state)
-        part = _put(book, "worksheet", sheet_xml(canvas, styles, digit, code_name))
+        xml = sheet_xml(canvas, styles, digit)
+        names = sheet_names(canvas) | (written_names(canvas, digit) if stamped else {})
+        if old:
+            xml = adjustments[old.title].applied(
+                book.in_dialect(xml, lead='="'), canvas, (old_rows or {}).get(old.title, ())
+            )
+            names |= adjustments[old.title].print_area()
+        part = _add(book, "worksheet", xml)
         book.attach(position, part)
         if charts:
-            drawing = _put(book, "drawing", drawing_xml(canvas.charts), part, DRAWING_ID)
+            drawing = _add(book, "drawing", drawing_xml(canvas.charts), part, DRAWING_ID)
             for chart in charts:  # linked as rId1, rId2 and so on, which is what the drawing calls them
-                _put(book, "chart", chart, drawing)
-        names = sheet_names(canvas) | (written_names(canvas, digit) if stamped else {})
+                _add(book, "chart", chart, drawing)
         if stamped and canvas.mark == REPORT_MARK:
             names |= stamp_names(canvas, wished.title, chart_titles(book, part))
         book.set_names(names, position)
@@ -77,11 +86,12 @@ def _titled(canvas: Canvas, title: str, title_of: dict[str, str]) -> Canvas:
     return replace(canvas, title=title, formulas=formulas)
 
 
-def _put(book: Contents, kind: str, xml: str, owner: str | None = None, id: str | None = None) -> str:
+def _add(book: Contents, kind: str, xml: str, owner: str | None = None, id: str | None = None) -> str:
     """Store a part under a name that is free, and link to it from its owner."""
     like, content_type = _PARTS[kind]
-    name = book.package.unused_name(like)
-    book.package.put(name, book.in_dialect(xml, lead='="').encode(), f"{CONTENT_TYPE}{content_type}+xml")
+    name = book.package.add(
+        like, book.in_dialect(xml, lead='="').encode(), f"{CONTENT_TYPE}{content_type}+xml"
+    )
     if owner:
         book.package.link(owner, book.in_dialect(f"{RELATIONSHIPS}/{kind}"), name, id)
     return name
@@ -92,7 +102,7 @@ def _add_styles(book: Contents, canvases: Sequence[Canvas]) -> tuple[dict[int, i
     looks = {id(look): look for canvas in canvases for row in canvas.looks for look in row if look}
     empty = f'<styleSheet xmlns="{MAIN}"/>'
     table = book.package.edit(
-        book.package.linked(book.part, "styles") or _put(book, "styles", empty, book.part)
+        book.package.linked(book.part, "styles") or _add(book, "styles", empty, book.part)
     )
     positions = add_looks(table, list(looks.values()), book.strict)
     return dict(zip(looks, positions, strict=True)), digit_scale(table)

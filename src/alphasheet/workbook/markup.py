@@ -6,27 +6,20 @@ as attributes named xmlns and xmlns:prefix.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from io import BytesIO
 from itertools import count
-from xml.etree.ElementTree import Element, SubElement, iterparse
-
-__all__ = [
-    "Element",
-    "append",
-    "descendants",
-    "local_name",
-    "namespace_of",
-    "parse_to_edit",
-    "section",
-    "serialize",
-]
+from xml.etree.ElementTree import Element as Element
+from xml.etree.ElementTree import SubElement, iterparse
 
 # Seals in saved workbooks are digests of what is written here, down to the quotation marks and the escapes.
 _DECLARATION = "<?xml version='1.0' encoding='UTF-8' standalone='yes'?>\n"
 _IN_TEXT = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
 _IN_ATTRIBUTE = _IN_TEXT | str.maketrans({'"': "&quot;", "\t": "&#9;", "\n": "&#10;"})
-_BUILT_IN = {"xml": "http://www.w3.org/XML/1998/namespace", "": ""}
+_BUILT_IN = (("xml", "http://www.w3.org/XML/1998/namespace"),)
 _DEEPEST = 256  # libxml2's limit, which is far below Python's on recursion
+
+Prefixes = tuple[tuple[str, str], ...]  # each with its namespace
 
 
 def parse_to_edit(xml: bytes) -> Element:
@@ -48,47 +41,48 @@ def parse_to_edit(xml: bytes) -> Element:
 
 
 def serialize(root: Element, prolog: str = _DECLARATION) -> bytes:
-    return (prolog + "".join(_pieces(root, _BUILT_IN))).encode()
+    pieces = [prolog]
+    _write(root, _BUILT_IN, pieces)
+    return "".join(pieces).encode()
 
 
-def _pieces(element: Element, inherited: dict[str, str]) -> Iterator[str]:
-    """`inherited` has the namespace of each prefix that the element's ancestors declare."""
-    declared = {key[6:]: value for key, value in element.items() if _is_declaration(key)}
+def _write(element: Element, inherited: Prefixes, pieces: list[str]) -> None:
+    items = element.items()
+    declared = tuple((key[6:], value) for key, value in items if key.startswith("xmlns"))
+    prefixes = tuple((dict(inherited) | dict(declared)).items()) if declared else inherited
+    for name, is_attribute in ((element.tag, False), *((key, True) for key, _ in items if key[0] == "{")):
+        if _prefixed(name, prefixes, is_attribute) is None:
+            free = next(prefix for number in count() if (prefix := f"ns{number}") not in dict(prefixes))
+            added = (free, name[1:].partition("}")[0])
+            declared, prefixes = (*declared, added), (*prefixes, added)
 
-    def prefixed(name: str, *, is_attribute: bool) -> str:
-        if not name.startswith("{"):
-            return name
-        namespace, _, local = name[1:].partition("}")
-        known = inherited | declared
-        # An attribute with no prefix has no namespace.
-        fitting = (each for each in known if known[each] == namespace and (each or not is_attribute))
-        prefix = next(fitting, None)
-        if prefix is None:
-            prefix = next(free for number in count() if (free := f"ns{number}") not in known)
-            declared[prefix] = namespace
-        return f"{prefix}:{local}" if prefix else local
-
-    tag = prefixed(element.tag, is_attribute=False)
-    attributes = {
-        prefixed(key, is_attribute=True): value for key, value in element.items() if not _is_declaration(key)
-    }
-    declarations = {f"xmlns:{prefix}" if prefix else "xmlns": value for prefix, value in declared.items()}
-    yield f"<{tag}"
-    for key, value in (declarations | attributes).items():
-        yield f' {key}="{value.translate(_IN_ATTRIBUTE)}"'
-    if not element.text and not len(element):
-        yield "/>"
-        return
-    yield ">" + (element.text or "").translate(_IN_TEXT)
-    for child in element:
-        yield from _pieces(child, inherited | declared)
-        if child.tail:
-            yield child.tail.translate(_IN_TEXT)
-    yield f"</{tag}>"
+    tag = _prefixed(element.tag, prefixes, False)
+    pieces.append(f"<{tag}")
+    for prefix, namespace in declared:
+        pieces.append(f' xmlns{prefix and ":"}{prefix}="{namespace.translate(_IN_ATTRIBUTE)}"')
+    for key, value in items:
+        if not key.startswith("xmlns"):
+            written = _prefixed(key, prefixes, True) if key[0] == "{" else key
+            pieces.append(f' {written}="{value if value.isalnum() else value.translate(_IN_ATTRIBUTE)}"')
+    if element.text or len(element):
+        pieces.append(">" + (element.text or "").translate(_IN_TEXT))
+        for child in element:
+            _write(child, prefixes, pieces)
+            if child.tail:
+                pieces.append(child.tail.translate(_IN_TEXT))
+        pieces.append(f"</{tag}>")
+    else:
+        pieces.append("/>")
 
 
-def _is_declaration(key: str) -> bool:
-    return key == "xmlns" or key.startswith("xmlns:")
+@lru_cache(maxsize=1 << 10)
+def _prefixed(name: str, prefixes: Prefixes, is_attribute: bool) -> str | None:
+    """None if no prefix stands for its namespace. An attribute is never in the default namespace."""
+    namespace, _, local = name.removeprefix("{").rpartition("}")
+    for prefix, known in prefixes if namespace else ():
+        if known == namespace and (prefix or not is_attribute):
+            return f"{prefix}:{local}" if prefix else local
+    return None if namespace else local
 
 
 def namespace_of(element: Element) -> str:

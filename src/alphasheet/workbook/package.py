@@ -1,13 +1,13 @@
 """Changing the zip behind an .xlsx: parts, their content types and the relationships between them.
 
-A part that is not asked for with `edit`, `put` or `remove` is written back byte for byte.
+A part that is not asked for with `edit`, `put` or `unlink` is written back byte for byte.
 """
 
 import io
 import posixpath
 import shutil
 import zlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, count
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -29,6 +29,7 @@ class Package(Archive):
     def __init__(self, content: bytes) -> None:
         super().__init__(content)
         self._changed: dict[str, bytes | Element] = {}
+        self._free_names: dict[str, Iterator[str]] = {}  # where the search for each kind has got to
 
     @classmethod
     def new(cls) -> "Package":
@@ -56,38 +57,28 @@ class Package(Archive):
                 root = self._changed[part_key(name)] = parse_to_edit(self.read(name))
         return root
 
-    def put(self, name: str, content: bytes, content_type: str | None = None) -> None:
+    def put(self, name: str, content: bytes) -> None:
         self._names.setdefault(part_key(name), name)
         self._changed[part_key(name)] = content
-        if content_type:
-            self._forget_type(name)
-            append(self.edit(TYPES), "Override", PartName=f"/{name}", ContentType=content_type)
 
-    def remove(self, name: str) -> None:
-        """Take out a part with its own relationships. Those that lead to it are the caller's."""
-        for part in (name, links_part(name)):
-            self._names.pop(part_key(part), None)
-            self._changed.pop(part_key(part), None)
-            self._forget_type(part)
-
-    def _forget_type(self, name: str) -> None:
-        types, key = self.edit(TYPES), part_key(name)
-        for override in types.findall("{*}Override"):
-            if part_key(override.get("PartName", "")) == key:
-                types.remove(override)
+    def add(self, like: str, content: bytes, content_type: str) -> str:
+        """A new part, and its name: xl/charts/chart3.xml for xl/charts/chart1.xml, if two are there."""
+        stem, suffix = posixpath.splitext(like)
+        numbered = (f"{stem.rstrip('0123456789')}{number}{suffix}" for number in count(1))
+        names = self._free_names.setdefault(like, chain([like], numbered))
+        name = next(name for name in names if name not in self and links_part(name) not in self)
+        self.put(name, content)
+        types = self.edit(TYPES)
+        # A type may be stated for a part that the file does not have.
+        for stale in types.findall(f"{{*}}Override[@PartName='/{name}']"):
+            types.remove(stale)
+        append(types, "Override", PartName=f"/{name}", ContentType=content_type)
+        return name
 
     def content_type(self, name: str) -> str | None:
         """The type that is stated for this very part."""
         overrides, key = self.edit(TYPES).iterfind("{*}Override"), part_key(name)
         return next((o.get("ContentType") for o in overrides if part_key(o.get("PartName", "")) == key), None)
-
-    def unused_name(self, like: str) -> str:
-        """xl/charts/chart3.xml for xl/charts/chart1.xml, if the first two are taken."""
-        stem, suffix = posixpath.splitext(like)
-        names = (f"{stem.rstrip('0123456789')}{number}{suffix}" for number in count(1))
-        return next(
-            name for name in chain([like], names) if name not in self and links_part(name) not in self
-        )
 
     def link(self, owner: str, type: str, part: str, id: str | None = None) -> str:
         """Add a relationship, and give its id."""
@@ -100,13 +91,19 @@ class Package(Archive):
         append(links, "Relationship", Id=id, Type=type, Target=target)
         return id
 
-    def unlink(self, owner: str, id: str) -> None:
-        """Take out a relationship, and the parts that could be reached only through it."""
+    def unlink(self, owner: str, ids: Collection[str]) -> None:
+        """Take out relationships, and the parts that could be reached only through them."""
+        if not ids:
+            return
         before = self.reachable([ROOT])
         links = self.edit(links_part(owner))
-        links[:] = [each for each in links if each.get("Id") != id]
-        for part in before - self.reachable([ROOT]):
-            self.remove(part)
+        links[:] = [each for each in links if each.get("Id") not in ids]
+        orphans = {key for part in before - self.reachable([ROOT]) for key in (part, links_part(part))}
+        for key in orphans:
+            self._names.pop(key, None)
+            self._changed.pop(key, None)
+        types = self.edit(TYPES)
+        types[:] = [each for each in types if part_key(each.get("PartName", "")) not in orphans]
 
     def reachable(self, owners: Iterable[str]) -> set[str]:
         """These parts and all that they lead to."""

@@ -5,13 +5,11 @@ formulas and charts read from it would move. Any other is theirs.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import dataclass, replace
 
 from alphasheet.reading.own_sheets import REPORT_MARK, SETUP_MARK
 from alphasheet.reading.sheets import Sheet
 from alphasheet.workbook import first_reports
-from alphasheet.workbook.adjustments import Adjustments
 from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.contents import Contents, Tab
 from alphasheet.workbook.graft import graft
@@ -20,7 +18,7 @@ from alphasheet.workbook.stamp import attachments, digest, read_stamp
 from alphasheet.workbook.table_names import clear_of, table_names
 from alphasheet.workbook.titles import free_title, quoted
 
-_CHANGED = 'The sheet "{}" was changed or renamed after it was written, and is kept beside the new report.'
+CHANGED = 'The sheet "{}" was changed or renamed after it was written, and is kept beside the new report.'
 RETIRED = 'From now on, make your choices in "{}" and not in "{}".'
 _READ = (
     'Your formulas or charts read cells of the sheet "{}" that would move, so it is kept as it was, beside '
@@ -28,11 +26,11 @@ _READ = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Earlier:
     tab: Tab
     sheet: Sheet
-    successor: Canvas | None
+    successor: Canvas | None  # None if it is only removed
 
 
 def put_sheets(
@@ -50,56 +48,51 @@ def put_sheets(
     """
     tables = table_names(book)
     canvases = [clear_of(tables, canvas) for canvas in canvases]
-    earlier, changed = _earlier(book, canvases, sheets, complete)
-    read = _take_out_those_read(book, earlier)
-    staying = [tab.title for tab in (*changed, *read) if tab.title in current]
+    untouched, changed = _earlier(book, canvases, sheets, complete)
+    going, read = _apart_from_those_read(book, untouched)
+    kept = dict.fromkeys(changed, CHANGED) | dict.fromkeys(read, _READ)
+    staying = {tab.title for tab in kept if tab.title in current}
     canvases = [canvas for canvas in canvases if canvas.replaces not in staying]
-    changed, read = ([tab for tab in tabs if tab.title not in staying] for tabs in (changed, read))
-    retired = [tab.title for tab in (*changed, *read) if any(each.replaces == tab.title for each in canvases)]
-    for canvas, tab in product(canvases, (*changed, *read)):
-        if canvas.replaces == tab.title and canvas.mark:  # only the new one is to count
-            book.drop_names([canvas.mark], tab.position)
-            book.set_names({REPORT_MARK: f"{quoted(tab.title)}!$A$1"}, tab.position)
-    adjusted = {each.successor: Adjustments(book, each.tab, each.sheet.rows) for each in earlier}
-    for each in reversed(earlier):  # from the end, so that removing one moves none that is to come
-        if not each.successor:
-            book.remove_sheet(each.tab.position)
-    places = {each.successor: each.tab.title for each in earlier}
-    taken, titles = [tab.title for tab in book.tabs()], list[str]()
+    notes = [note.format(tab.title) for tab, note in kept.items() if tab.title not in staying]
+
+    removed = [each.tab for each in going if not each.successor]
+    places = {each.successor: each.tab.title for each in going}
+    taken, titles = [tab.title for tab in book.tabs() if tab not in removed], list[str]()
     for canvas in canvases:
         titles.append(places.get(canvas) or free_title(canvas.title, taken + titles))
-    graft(book, canvases, titles, stamped=True)
-    tabs = {tab.title: tab for tab in book.tabs()}
-    for canvas, title in zip(canvases, titles, strict=True):
-        if canvas in adjusted:
-            adjusted[canvas].carry_over(canvas, tabs[title])
+    successors = {canvas.replaces: title for canvas, title in zip(canvases, titles, strict=True)}
+    for tab in kept:
+        if tab.title in successors:  # a Setup sheet, of which only the new one is to count
+            book.drop_names([SETUP_MARK], tab.position)
+            book.set_names({REPORT_MARK: f"{quoted(tab.title)}!$A$1"}, tab.position)
+            notes.append(RETIRED.format(successors[tab.title], tab.title))
+
+    book.remove_sheets([tab.position for tab in removed])
+    graft(book, canvases, titles, stamped=True, old_rows={sheet.name: sheet.rows for sheet in sheets})
     if all(tab.state != "visible" for tab in book.tabs()):  # Excel opens no such workbook
         graft(book, [Canvas("Sheet", has_grid=True)], [free_title("Sheet", taken + titles)])
-    notes = [*(_CHANGED.format(tab.title) for tab in changed), *(_READ.format(tab.title) for tab in read)]
-    successors = {canvas.replaces: title for canvas, title in zip(canvases, titles, strict=True)}
-    return notes + [RETIRED.format(successors[title], title) for title in retired]
+    return notes
 
 
 def _earlier(
     book: Contents, canvases: Sequence[Canvas], sheets: Sequence[Sheet], complete: bool
 ) -> tuple[list[_Earlier], list[Tab]]:
     """Our sheets that are out of date: those that are as they were written, and those that are not."""
-    cells, waiting = (
-        {sheet.name: sheet for sheet in sheets},
-        {digest([each.title]): each for each in canvases},
-    )
+    cells = {sheet.name: sheet for sheet in sheets}
+    by_wish = {digest([canvas.title]): canvas for canvas in canvases}
+    by_replaced = {canvas.replaces: canvas for canvas in canvases}
     subjects = {canvas.subject for canvas in canvases}
     untouched, changed = [], []
     for tab in book.tabs():
         names, sheet = book.names(tab.position), cells.get(tab.title)
         if not sheet or tab.part not in book.package:
             continue
-        if heir := next((canvas for canvas in canvases if canvas.replaces == tab.title), None):
+        if successor := by_replaced.get(tab.title):
             is_untouched = not sheet.formulas and not attachments(book, tab)
         elif stamp := read_stamp(names):
             if not complete and stamp.subject not in (digest([subject]) for subject in subjects):
                 continue
-            is_untouched, heir = stamp.fits(book, tab, sheet), waiting.get(stamp.wish)
+            is_untouched, successor = stamp.fits(book, tab, sheet), by_wish.get(stamp.wish)
         elif first_reports.is_first_report(names):
             if not complete and not subjects & first_reports.subjects(sheet):
                 continue
@@ -107,7 +100,7 @@ def _earlier(
         else:
             continue
         if is_untouched:
-            untouched.append(_Earlier(tab, sheet, heir))
+            untouched.append(_Earlier(tab, sheet, successor))
         else:
             changed.append(tab)
     return untouched, changed
@@ -120,28 +113,30 @@ def _tables(book: Contents, earlier: _Earlier) -> Mapping[str, str]:
     return book.names(earlier.tab.position)
 
 
-def _take_out_those_read(book: Contents, earlier: list[_Earlier]) -> list[Tab]:
-    """Leaves the sheets that can go, and at most one for each canvas to replace. Gives the others."""
+def _apart_from_those_read(book: Contents, going: list[_Earlier]) -> tuple[list[_Earlier], list[Tab]]:
+    """The sheets that can go, at most one for each canvas to replace, and those that must stay.
+
+    What a sheet that stays reads counts as the user's too, so this goes round until nothing changes.
+    """
     kept: list[Tab] = []
-    while earlier:
-        ours = [each.tab for each in earlier]
+    while going:
+        ours = {each.tab for each in going}
         texts = texts_of(book, [tab for tab in book.tabs() if tab not in ours])
-        read = {each.tab: found for each in earlier if (found := references(each.tab.title, texts))}
+        read = {each: found for each in going if (found := references(each.tab.title, texts))}
         moving = [
             each
-            for each in earlier
-            if each.tab in read
-            if not each.successor
-            or not stay_put(read[each.tab], each.sheet.rows, _tables(book, each), each.successor)
+            for each, found in read.items()
+            if not (each.successor and stay_put(found, each.sheet.rows, _tables(book, each), each.successor))
         ]
-        if not moving:
-            # Of two for one canvas, the one that is read has the first claim, and then the left one.
-            ranked = sorted(earlier, key=lambda each: each.tab not in read)
-            heirs = {each.successor: each for each in reversed(ranked)}
-            twins = [each for each in earlier if each.successor and heirs[each.successor] is not each]
-            if not twins:
-                break
-            earlier[:] = [_Earlier(each.tab, each.sheet, None) if each in twins else each for each in earlier]
-        kept += [each.tab for each in moving]  # and what they read counts from now on
-        earlier[:] = [each for each in earlier if each not in moving]
-    return kept
+        if moving:
+            kept += [each.tab for each in moving]
+            going = [each for each in going if each not in moving]
+            continue
+        # Of two for one canvas, the one that is read has the first claim, and then the left one.
+        ranked = [*read, *(each for each in going if each not in read)]
+        first = {each.successor: each for each in reversed(ranked)}
+        twins = [each for each in going if each.successor and first[each.successor] is not each]
+        if not twins:
+            break
+        going = [replace(each, successor=None) if each in twins else each for each in going]
+    return going, kept

@@ -25,9 +25,8 @@ _AS_IF_ESCAPED = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 _letters = cache(column_letters)
 
 
-def sheet_xml(canvas: Canvas, styles: Mapping[int, int], digit: float, code_name: str | None) -> str:
+def sheet_xml(canvas: Canvas, styles: Mapping[int, int], digit: float) -> str:
     """`styles` has the workbook's number for each look, by `id`. `digit` scales the widths to its font."""
-    code = f' codeName="{escape(code_name)}"' if code_name else ""
     tab = f'<tabColor rgb="FF{canvas.tab_color}"/>' if canvas.tab_color else ""
     used = Area(0, 0, max(len(canvas.rows), 1) - 1, max([1, *map(len, canvas.rows)]) - 1)
     links = (
@@ -35,7 +34,7 @@ def sheet_xml(canvas: Canvas, styles: Mapping[int, int], digit: float, code_name
         for cell, target in canvas.links.items()
     )
     parts = (
-        f'<worksheet xmlns="{MAIN}" xmlns:r="{RELATIONSHIPS}"><sheetPr{code}>{tab}</sheetPr>',
+        f'<worksheet xmlns="{MAIN}" xmlns:r="{RELATIONSHIPS}"><sheetPr>{tab}</sheetPr>',
         f'<dimension ref="{used}"/><sheetViews>',
         f'<sheetView showGridLines="{canvas.has_grid:d}" workbookViewId="0">',
         _pane(*canvas.frozen),

@@ -16,7 +16,7 @@ from alphasheet.reading.formats.archive import links_part, refusing_damage
 from alphasheet.reading.sheets import Sheet
 from alphasheet.workbook.canvas import Canvas, stored
 from alphasheet.workbook.contents import Contents, Tab
-from alphasheet.workbook.formatting import as_drawn, as_saved
+from alphasheet.workbook.formatting import as_saved, as_written
 from alphasheet.workbook.markup import descendants
 from alphasheet.workbook.names import named_text, numbered, numbered_names, text_names
 
@@ -66,7 +66,7 @@ def stamp_names(canvas: Canvas, wish: str, titles: Sequence[str]) -> dict[str, s
         _FORMAT,
         *(digest([text]) for text in (wish, canvas.subject, canvas.title)),
         _cells(canvas.rows, formulas, arrays, canvas.follows, len(canvas.charts)),
-        digest([as_drawn(canvas), *titles]),
+        digest([as_written(canvas), *titles]),
         *map(str, arrays),
     )
     return text_names(STAMP, " ".join(words)) | numbered_names(_FOLLOWS, canvas.follows)
