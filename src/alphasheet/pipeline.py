@@ -24,7 +24,7 @@ from alphasheet.report.model import Report
 if TYPE_CHECKING:
     from alphasheet.workbook.canvas import Canvas
     from alphasheet.workbook.contents import Contents
-    from alphasheet.workbook.data_copy import Homes
+    from alphasheet.workbook.data_copy import OutputSheets
 
 TAKES_A_SHEET = ("xlsx", "xlsm")
 _HIDDEN = "The report on a hidden sheet is hidden too. To see it, unhide that sheet and fill again."
@@ -75,7 +75,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Drawn:
+class NewSheets:
     """The sheets that a workbook gets: its report and its Setup sheets; or these alone, with a question."""
 
     canvases: "list[Canvas]"
@@ -142,25 +142,25 @@ def settings(result: Result) -> str:
     return settings_text(given, edits)
 
 
-def draw(result: Result, homes: "Homes | None" = None, *, live: bool = False) -> Drawn:
-    """`homes` are the sheets as a copy has them."""
+def draw(result: Result, copies: "OutputSheets | None" = None, *, live: bool = False) -> NewSheets:
+    """`copies` are the input's sheets as the output has them, if it is not the same workbook."""
     from alphasheet.reading.forms import forms
     from alphasheet.workbook.canvas import state_of
-    from alphasheet.workbook.live import Follower
+    from alphasheet.workbook.live import LiveReports
     from alphasheet.workbook.report_book import report_sheets
     from alphasheet.workbook.setup_sheet import draw_setup
 
     sheets, options = result.source.book.sheets, result.tables[0].options
-    homes = homes or {sheet.name: sheet for sheet in sheets}
-    follow = Follower(result.scored, homes, options) if live and result.scored else None
-    canvases = report_sheets(result.reports, sheets, follow) if result.scored else []
-    states = {home.name: state_of(home) for home in homes.values()}
-    setups = forms(sheets, result.tables, result.options, homes)
+    copies = copies or {sheet.name: sheet for sheet in sheets}
+    make_live = LiveReports(result.scored, copies, options) if live and result.scored else None
+    canvases = report_sheets(result.reports, sheets, make_live) if result.scored else []
+    states = {each.name: state_of(each) for each in copies.values()}
+    setups = forms(sheets, result.tables, result.options, copies)
     for form in sorted(setups, key=lambda form: not form.asks):
         canvases.append(canvas := draw_setup(form))
         canvas.state = states[form.subject]
     current = frozenset(form.replaces for form in setups if form.replaces and not form.has_news)
-    return Drawn(canvases, not (options.sheet or options.range), current)
+    return NewSheets(canvases, not (options.sheet or options.range), current)
 
 
 def filled(result: Result, *, live: bool = False) -> "tuple[Contents, list[str]]":
@@ -171,11 +171,11 @@ def filled(result: Result, *, live: bool = False) -> "tuple[Contents, list[str]]
 
     source = result.source
     if source.content and source.book.kind in TAKES_A_SHEET:
-        book, homes = Contents(source.content), {sheet.name: sheet for sheet in source.book.sheets}
+        book, copies = Contents(source.content), {sheet.name: sheet for sheet in source.book.sheets}
     else:
-        book, homes = data_copy(source.book, result.options)
-    new = draw(result, homes, live=live)
-    notes = put_sheets(book, new.canvases, list(homes.values()), complete=new.complete, current=new.current)
+        book, copies = data_copy(source.book, result.options)
+    new = draw(result, copies, live=live)
+    notes = put_sheets(book, new.canvases, list(copies.values()), complete=new.complete, current=new.current)
     if any(canvas.state != "visible" for canvas in new.canvases):
         notes.append(_HIDDEN)
     return book, notes

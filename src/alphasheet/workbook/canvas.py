@@ -33,7 +33,7 @@ class _Text(str):
     formula: str
 
 
-def followed(value: Value, formula: str) -> Any:
+def with_formula(value: Value, formula: str) -> Any:
     """The value, which brings this formula along into whatever cell it is put. See `Canvas.take_formulas`."""
     cell = _Text(value) if isinstance(value, str) else _Number(value)
     cell.formula = formula
@@ -119,7 +119,7 @@ class Canvas:
         _lay(self.looks, row, column, list(looks))
 
     def take_formulas(self) -> None:
-        """From the values that `followed` gave."""
+        """From the values that `with_formula` gave."""
         for i, row in enumerate(self.rows):
             for j, cell in enumerate(row):
                 if isinstance(cell, _Number | _Text):

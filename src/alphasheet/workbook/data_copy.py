@@ -26,13 +26,13 @@ _TEXT = _PLAIN.but(number_format="@")  # so that it is still text after someone 
 _NUMBER = re.compile(r"(?:0|-?[1-9]\d{0,10}|-0(?=[.,]))(?:([.,])\d+)?", re.ASCII)
 
 Rows = Sequence[Sequence[object]]
-Homes = dict[str | None, Sheet]  # each sheet that was read, by name, as the output has it
+OutputSheets = dict[str | None, Sheet]  # each sheet as the output has it, by its name in the input
 
 
-def data_copy(read: Book, options: Options) -> tuple[Contents, Homes]:
+def data_copy(read: Book, options: Options) -> tuple[Contents, OutputSheets]:
     """Earlier reports stay behind in the input. The workbook opens on the sheet that is added next."""
     canvases: list[Canvas] = []
-    homes: Homes = {}
+    copies: OutputSheets = {}
     copied = [sheet for sheet in read.sheets if sheet.mark != REPORT_MARK]
     if read.kind in ("spss", "stata"):
         copied.append(codebook(copied[0]))
@@ -40,10 +40,10 @@ def data_copy(read: Book, options: Options) -> tuple[Contents, Homes]:
         title = free_title(sheet.name or "Data", (canvas.title for canvas in canvases))
         rows = with_numbers(sheet.rows, options.decimal) if read.kind in ("text", "html") else sheet.rows
         canvases.append(_copy(title, rows, sheet))
-        homes[sheet.name] = replace(sheet, name=title, rows=rows, formulas={})
+        copies[sheet.name] = replace(sheet, name=title, rows=rows, formulas={})
     book = Contents.new(active=len(canvases))
     graft(book, canvases, [canvas.title for canvas in canvases])
-    return book, homes
+    return book, copies
 
 
 def _copy(title: str, rows: Rows, sheet: Sheet) -> Canvas:

@@ -1,136 +1,153 @@
 """A report that follows the scores as they change.
 
-It is the usual report, in which a cell reads the Formulas sheet wherever a function there gives the very
-same figure. All else is marked as being from the time of filling.
+It is the usual report, in which a cell reads the Formulas sheet where a function there gives its figure. A
+column is tied to a function's column by their keys. It stays as it was filled, and says so, if no function
+has that key, or if the function gives another figure, as it does for lack of the maxima or the answer key.
 """
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from alphasheet.api import analysis_of
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Finding, Severity
 from alphasheet.formulas.spills import rows_above_figures
-from alphasheet.formulas.table import evaluate
-from alphasheet.reading.cells import label
 from alphasheet.reading.options import Options
-from alphasheet.reading.ranges import Range, as_scores, places_in_range
+from alphasheet.reading.ranges import as_scores, places_in_range
 from alphasheet.reading.scores import Scores, as_answered
-from alphasheet.reading.sheets import Sheet
 from alphasheet.report import build
+from alphasheet.report.figures.items import items
+from alphasheet.report.figures.students import students
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Column, Document, Section, Table, Value
-from alphasheet.workbook.canvas import Canvas, followed
-from alphasheet.workbook.data_copy import Homes
+from alphasheet.report.sections.items import whole_table
+from alphasheet.report.sections.students import students_table
+from alphasheet.workbook.canvas import Canvas, with_formula
+from alphasheet.workbook.data_copy import OutputSheets
 from alphasheet.workbook.live_formulas import Array, FormulaSheet
-from alphasheet.workbook.live_source import cells_of
 
 AS_FILLED = "*"
-_NONE_FOLLOW = (
-    f"No formula can follow scores from several places; what has a {AS_FILLED} is as it was filled."
-)
+_POOLED = f"No formula can follow scores from several places; what has a {AS_FILLED} is as it was filled."
 _MOST_IN_A_MATRIX = 60  # items
 _SPARE_LINES = 3  # for sentences that a change of the scores may add
 _MOST_LINES = 40  # more would make too long a formula
 _LONGEST_MATCH = 255
+_WILDCARDS = set('*?~"')  # which a lookup would not take for themselves
 
-# For a table's row and column, the formula of the cell and what it gives.
-Finder = Callable[[Table, int, Column], tuple[str, Value] | None]
+LiveCell = tuple[str, Value]  # a formula, and what it gives
+# For a table of the report, a row and a column's key, the live cell if there is one.
+Source = Callable[[Table, int, str], LiveCell | None]
 
 
-class Follower:
-    def __init__(self, results: Sequence[tuple[Scores, Report]], homes: Homes, options: Options) -> None:
-        self._scores, self._homes = {report: scores for scores, report in results}, homes
-        self._plan = Resampling(options.n_resamples, options.confidence, options.seed)
+class LiveReports:
+    def __init__(
+        self, scored: Sequence[tuple[Scores, Report]], sheets: OutputSheets, options: Options
+    ) -> None:
+        self._scores, self._sheets = {report: scores for scores, report in scored}, sheets
+        self._resampling = Resampling(options.n_resamples, options.confidence, options.seed)
 
     def __call__(self, report: Report, document: Document, canvas: Canvas) -> Document:
+        """Writes the report's formulas on the canvas, and gives its document with cells that read them."""
         if report.pooled_from:
-            return _as_filled(replace(document, size=f"{document.size}. {_NONE_FOLLOW}"))
+            return _tied(replace(document, size=f"{document.size}. {_POOLED}"), {})
         scores = self._scores[report]
-        home = self._homes.get(scores.sheet)
-        sheet = FormulaSheet(canvas, document.name, as_answered(scores).as_marked(), home, scores.area)
-        turned = ",".join(str(at) for at, item in enumerate(report.items, 1) if item.reversed)
-        reverse = [turned] if turned else []
-        if not turned:  # these functions take the scores as they stand
-            plan = self._plan
-            for function in ("SPARSE_ALPHA", "EIGEN_RATIO"):
-                sheet.call(function)
-                if plan != Resampling():  # RELIABILITY keeps the defaults
-                    sheet.call(
-                        f"{function}_CI", [plan.n_resamples, round((1 - plan.confidence) / 2, 12), plan.seed]
-                    )
-        summary, items = sheet.call("RELIABILITY", reverse), sheet.call("ITEM_ANALYSIS", reverse)
-        students = _by_student(sheet, sheet.call("STUDENT_SCORES", reverse), report, home)
-        said, codes = _sentences(sheet, summary, document, turned)
-        matrix = None if turned or len(report.items) > _MOST_IN_A_MATRIX else sheet.call("SPARSE_CORREL")
-
-        def find(table: Table, row: int, column: Column) -> tuple[str, Value] | None:
-            if table.joins == "students":
-                return students(table, row, column)
-            if table.joins == "items":
-                return _by_position(items, row + 1, column.heading)
-            if table.heat and matrix:
-                at = (
-                    row + len(matrix.grid) - len(table),
-                    [each.key for each in table.columns].index(column.key),
-                )
-                return _cell(matrix, *at) if max(at) < len(matrix.grid) else None
-            return _by_label(summary, table.columns[0].values[row], column.heading)
-
-        sections = [Section(findings=said), *(_section(each, find, codes) for each in document.sections)]
+        marks = as_answered(scores).as_marked()
+        sheet = FormulaSheet(canvas, document.name, marks, self._sheets.get(scores.sheet), scores.area)
+        reverse = ",".join(str(at) for at, item in enumerate(report.items, 1) if item.reversed)
+        sources: dict[str, Source] = {}
+        if not reverse:  # these functions take the scores as they stand
+            self._call_the_papers(sheet)
+        arguments = [reverse] if reverse else []
+        summary = sheet.call("RELIABILITY", arguments)
         size = f"{document.size}. Formulas follow {sheet.source}; what has a {AS_FILLED} is as it was filled."
-        return replace(
-            document, size=size, sections=tuple(sections), parts=tuple(map(_as_filled, document.parts))
+        try:
+            analysis = analysis_of(as_scores(sheet.scores), reverse)
+            of_formulas = build.report(analysis)
+        except AlphasheetError:
+            return _tied(replace(document, size=size), {})
+
+        if array := sheet.call("ITEM_ANALYSIS", arguments):
+            sources["items"] = _by_position(array, _keys(whole_table(items(analysis))))
+        if array := sheet.call("STUDENT_SCORES", arguments):
+            keys = _keys(students_table(students(analysis)))[1:]  # it gives no names
+            sources["students"] = _by_student(array, keys, sheet, report)
+        verdict, covered = None, set[str]()
+        if summary:
+            for key, table in of_formulas.document.tables.items():
+                sources.setdefault(key, _by_label(summary, _keys(table)))
+            verdict, covered = _verdict(summary, sheet, of_formulas, document)
+        matrix = of_formulas.document.tables.get("correlations")
+        is_small = not reverse and len(report.items) <= _MOST_IN_A_MATRIX
+        if matrix and is_small and (array := sheet.call("SPARSE_CORREL")):
+            sources[matrix.key] = _by_position(array, _keys(matrix))
+        tied = _tied(replace(document, size=size), sources, covered)
+        return replace(tied, sections=(Section(findings=(verdict,) if verdict else ()), *tied.sections))
+
+    def _call_the_papers(self, sheet: FormulaSheet) -> None:
+        """RELIABILITY keeps the default intervals, so other ones get formulas of their own."""
+        plan = self._resampling
+        for function in ("SPARSE_ALPHA", "EIGEN_RATIO"):
+            sheet.call(function)
+            if plan != Resampling():
+                sheet.call(
+                    f"{function}_CI", [plan.n_resamples, round((1 - plan.confidence) / 2, 12), plan.seed]
+                )
+
+
+def _keys(table: Table) -> list[str]:
+    return [column.key for column in table.columns]
+
+
+def _tied(document: Document, sources: Mapping[str, Source], covered: Collection[str] = ()) -> Document:
+    """`sources` are by the key of a table. The findings with the `covered` codes have a formula already."""
+
+    def section(old: Section) -> Section:
+        findings = (
+            replace(each, text=f"{AS_FILLED} {each.text}") if each.severity < Severity.NOTE else each
+            for each in old.findings
+            if each.code not in covered or each.severity >= Severity.NOTE
         )
+        tables = (_table(each, sources.get(each.joins or each.excerpt_of or each.key)) for each in old.tables)
+        charts = (replace(chart, title=f"{chart.title} {AS_FILLED}") for chart in old.charts)
+        return Section(findings=tuple(findings), tables=tuple(tables), charts=tuple(charts))
+
+    parts = tuple(_tied(part, {}) for part in document.parts)
+    return replace(document, sections=tuple(map(section, document.sections)), parts=parts)
 
 
-def _as_filled(document: Document) -> Document:
-    sections = tuple(_section(each, lambda *_: None, set()) for each in document.sections)
-    return replace(document, sections=sections, parts=tuple(map(_as_filled, document.parts)))
-
-
-def _section(section: Section, find: Finder, codes: set[str]) -> Section:
-    findings = (
-        replace(each, text=f"{AS_FILLED} {each.text}") if each.severity < Severity.NOTE else each
-        for each in section.findings
-        if each.code not in codes or each.severity >= Severity.NOTE
-    )
-    charts = (replace(chart, title=f"{chart.title} {AS_FILLED}") for chart in section.charts)
-    return Section({}, tuple(findings), tuple(_table(each, find) for each in section.tables), tuple(charts))
-
-
-def _table(table: Table, find: Finder) -> Table:
+def _table(table: Table, source: Source | None) -> Table:
     first, *others = table.columns
-    live = [_column(table, column, find) for column in others]
+    live = [_column(table, column, source) if source else None for column in others]
     if not any(live) and not table.joins:
         return replace(table, title=f"{table.title} {AS_FILLED}")
-    columns = [
-        found
-        or (column if column.decimals is None else replace(column, heading=f"{column.heading} {AS_FILLED}"))
-        for column, found in zip(others, live, strict=True)
-    ]
-    legend = f" {AS_FILLED} As it was filled." * any(each.heading.endswith(AS_FILLED) for each in columns)
-    return replace(table, caption=table.caption + legend, columns=(first, *columns))
+    columns, caption = [first], table.caption
+    for column, tied in zip(others, live, strict=True):
+        if tied or column.decimals is None:
+            columns.append(tied or column)
+        else:
+            columns.append(replace(column, heading=f"{column.heading} {AS_FILLED}"))
+            caption = f"{table.caption} {AS_FILLED} As it was filled."
+    return replace(table, caption=caption, columns=tuple(columns))
 
 
-def _column(table: Table, column: Column, find: Finder) -> Column | None:
+def _column(table: Table, column: Column, source: Source) -> Column | None:
     """None unless the formulas give every value of the column."""
-    cells = []
+    cells, is_live = [], False
     for row, value in enumerate(column.cells()):
-        found = find(table, row, column)
-        if found and _agree(found[1], value):
+        formula, given = source(table, row, column.key) or ("", "")
+        if formula and _agree(given, value):
             # LibreOffice computes a cell that is stored as empty, even without the add-in.
-            is_bare = found[1] == "" and not found[0].startswith("IFERROR")
-            cells.append(followed(value, f'IFERROR({found[0]},"")' if is_bare else found[0]))
+            is_bare = given == "" and not formula.startswith("IFERROR")
+            cells.append(with_formula(value, f'IFERROR({formula},"")' if is_bare else formula))
+            is_live = True
         elif _agree("", value):
             cells.append(value)
         else:
             return None
-    return replace(column, values=cells) if any(hasattr(cell, "formula") for cell in cells) else None
+    return replace(column, values=cells) if is_live else None
 
 
 def _agree(given: Value, value: Value) -> bool:
@@ -141,101 +158,72 @@ def _agree(given: Value, value: Value) -> bool:
     return not isinstance(given, str) and math.isclose(given, value, rel_tol=1e-6, abs_tol=1e-9)
 
 
-def _cell(array: Array, row: int, column: int) -> tuple[str, Value]:
-    return array.reference(row, column), array.grid[row][column]
+def _by_position(array: Array, keys: Sequence[str]) -> Source:
+    """Below its headings, the array has a row for each of the table's."""
 
-
-def _by_position(array: Array | None, row: int, heading: str) -> tuple[str, Value] | None:
-    if not array or heading not in array.grid[0] or row >= len(array.grid):
-        return None
-    return _cell(array, row, array.grid[0].index(heading))
-
-
-def _by_label(array: Array | None, name: Any, heading: str) -> tuple[str, Value] | None:
-    """By looking the row up, since the rows move when a sentence comes or goes."""
-    rows = array.grid if array and isinstance(name, str) and not set(name) & set('"*?~') else []
-    header = next((row for row in rows if heading in row[1:]), None)
-    values = next((row for row in rows if row[0] == name), None)
-    if not (array and header and values):
-        return None
-    at = header.index(heading, 1)
-    return f'IFERROR(VLOOKUP("{name}",{array.reference()},{at + 1},0),"")', values[at]
-
-
-def _by_student(sheet: FormulaSheet, array: Array | None, report: Report, home: Sheet | None) -> Finder:
-    """Each student is looked up by name, so that sorting the gradebook mixes nobody up."""
-    if not array:
-        return lambda *_: None
-    scores, read = sheet.scores, as_scores(sheet.scores)
-    header, rows = places_in_range(read, report.students.rows)
-    places = [str(row + 1) for row in rows]
-    bottom = scores.top + len(scores.rows) - 1
-    beside = (
-        [cells_of(home, scores.top, at, bottom, at) for at in range(scores.left)]
-        if home and not sheet.is_copy
-        else []
-    )
-    beside = [each for each in beside if len({label(cell) for (cell,) in each.rows}) > len(rows) / 2][:3]
-    if beside := [
-        each for each in beside if all(isinstance(cell, str | int | float | None) for (cell,) in each.rows)
-    ]:
-        names = sheet.labels(beside)
-        keys = [str(names.grid[row][0]) for row in rows]
-        times = Counter(str(name).casefold() for (name,) in names.grid)
-        top = len(sheet.canvas.rows) + 2
-        lookups = [
-            f"MATCH($A${at + 1},{names.reference().partition('!')[2]},0)"
-            if key and times[key.casefold()] == 1 and len(key) < _LONGEST_MATCH and not set(key) & set("*?~")
-            else place
-            for at, (key, place) in enumerate(zip(keys, places, strict=True), top)
-        ]
-        found = sheet.cells("Rows", lookups, [row + 1.0 for row in rows], keys)
-        places = [found.reference(at) for at in range(len(rows))]
-    spilled = array.grid[header] if header is not None else _headings(scores)
-
-    def find(table: Table, row: int, column: Column) -> tuple[str, Value] | None:
-        if column.heading not in spilled or len(table) != len(rows):
+    def source(table: Table, row: int, key: str) -> LiveCell | None:
+        if key not in keys or len(table) + 1 != len(array.grid):
             return None
-        at = spilled.index(column.heading)
+        return array.reference(row + 1, keys.index(key)), array.grid[row + 1][keys.index(key)]
+
+    return source
+
+
+def _by_label(array: Array, keys: Sequence[str]) -> Source:
+    """The formula looks its row up, since the rows move when a sentence comes or goes."""
+
+    def source(table: Table, row: int, key: str) -> LiveCell | None:
+        label = str(table.columns[0].values[row])
+        values = next((values for values in array.grid if values[0] == label), [])
+        if key not in keys[: len(values)] or _WILDCARDS & set(label):
+            return None
+        at = keys.index(key)
+        return f'IFERROR(VLOOKUP("{label}",{array.reference()},{at + 1},0),"")', values[at]
+
+    return source
+
+
+def _by_student(array: Array, keys: Sequence[str], sheet: FormulaSheet, report: Report) -> Source:
+    """Each student is looked up by name, so that sorting the gradebook mixes nobody up."""
+    _, rows = places_in_range(as_scores(sheet.scores), report.students.rows)
+    places = [str(row + 1) for row in rows]
+    if listed := sheet.names(len(rows)):
+        names = [str(listed.grid[row][0]) for row in rows]
+        times = Counter(str(name).casefold() for (name,) in listed.grid)
+        lookups = []
+        for at, (name, place) in enumerate(zip(names, places, strict=True), sheet.next_row + 2):
+            is_findable = times[name.casefold()] == 1 and 0 < len(name) < _LONGEST_MATCH
+            is_findable &= not _WILDCARDS & set(name)
+            lookups.append(f"MATCH($A${at},{listed.cells()},0)" if is_findable else place)
+        found = sheet.cells("Rows", lookups, [row + 1.0 for row in rows], names)
+        places = [found.reference(at) for at in range(len(rows))]
+
+    def source(table: Table, row: int, key: str) -> LiveCell | None:
+        if key not in keys or len(table) != len(rows):
+            return None
+        at = keys.index(key)
         return f"INDEX({array.reference(column=at)},{places[row]})", array.grid[rows[row]][at]
 
-    return find
+    return source
 
 
-def _headings(scores: Range) -> list[float | str]:
-    """STUDENT_SCORES gives its own only where the range has a header."""
-    header = [f"Item {at}" for at in range(len(scores.rows[0]))]
-    answer = evaluate("STUDENT_SCORES", [[header, *scores.rows]])
-    return answer[0] if isinstance(answer, list) else []
-
-
-def _sentences(
-    sheet: FormulaSheet, array: Array | None, document: Document, reverse: str
-) -> tuple[tuple[Finding, ...], set[str]]:
-    """The formula's first sentences as one finding, and the codes of those that it stands for."""
-    try:
-        report = build.report(analysis_of(as_scores(sheet.scores), reverse))
-    except AlphasheetError:
-        return (), set()
-    theirs = report.document.summary[: rows_above_figures(report)]
-    rows = array.grid if array else []
+def _verdict(
+    array: Array, sheet: FormulaSheet, of_formulas: Report, document: Document
+) -> tuple[Finding | None, set[str]]:
+    """RELIABILITY's first sentences as one finding, and the codes of the findings that it stands for."""
+    sentences, rows = of_formulas.document.summary[: rows_above_figures(of_formulas)], array.grid
     n_lines = next((at for at, row in enumerate(rows) if any(isinstance(cell, float) for cell in row)), 0)
-    if (
-        not array
-        or not 0 < n_lines <= _MOST_LINES
-        or _first_verdict(theirs) != _first_verdict(document.summary)
-    ):
-        return (), set()
-    lookup = f'IFERROR(MATCH("{rows[n_lines][0]}",{array.reference(column=0).partition("!")[2]},0),2)'
+    if not 0 < n_lines <= _MOST_LINES or _first_verdict(sentences) != _first_verdict(document.summary):
+        return None, set()
+    lookup = f'IFERROR(MATCH("{rows[n_lines][0]}",{array.cells(column=0)},0),2)'
     end = sheet.cells("End of the sentences", [lookup], [n_lines + 1.0]).reference()
     lines = (array.reference(at, 0) for at in range(min(n_lines + _SPARE_LINES, len(rows))))
     formula = "&".join(
         f'IF({end}>{at},{line}&IF(RIGHT({line},1)=".",CHAR(10)," "),"")' for at, line in enumerate(lines, 1)
     )
-    text = "".join(
-        line + ("\n" if line.endswith(".") else " ") for line in (str(row[0]) for row in rows[:n_lines])
-    )
-    return (Finding("live", followed(text, formula), Severity.VERDICT),), {each.code for each in theirs}
+    texts = (str(row[0]) for row in rows[:n_lines])
+    text = "".join(line + ("\n" if line.endswith(".") else " ") for line in texts)
+    return Finding("live", with_formula(text, formula), Severity.VERDICT), {each.code for each in sentences}
 
 
 def _first_verdict(findings: Sequence[Finding]) -> str:

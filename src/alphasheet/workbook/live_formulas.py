@@ -14,7 +14,7 @@ from alphasheet.reading.sheets import Sheet
 from alphasheet.wording import shortened
 from alphasheet.workbook import looks, style
 from alphasheet.workbook.canvas import Canvas, CellFormula
-from alphasheet.workbook.live_source import area_of, copy_of, their_scores
+from alphasheet.workbook.live_source import area_of, cells_of, copy_of, their_scores
 from alphasheet.workbook.names import free_name
 from alphasheet.workbook.titles import absolute
 
@@ -22,6 +22,7 @@ _TEXT = looks.PROSE.but(wrap=False, valign="center")  # a sentence runs on into 
 _FIGURE = _TEXT.but(align="right", number_format="0.000")
 _COUNT = _FIGURE.but(number_format="General")
 _SCORE = style.INPUT.but(size=10)
+_MOST_NAME_COLUMNS = 3
 _WIDTHS = (30, *[12] * 9)
 
 
@@ -34,33 +35,37 @@ class Array:
     sheet: str  # as `CellFormula` names it
 
     def reference(self, row: int | None = None, column: int | None = None) -> str:
-        """To the whole, or to a column, or to a cell."""
+        """From another sheet."""
+        return f"{self.sheet}!{self.cells(row, column)}"
+
+    def cells(self, row: int | None = None, column: int | None = None) -> str:
+        """The address of the whole, or of a column, or of a cell."""
         area = self.area
         if column is not None:
             area = replace(area, left=area.left + column, right=area.left + column)
         if row is not None:
             area = replace(area, top=area.top + row, bottom=area.top + row)
-        return f"{self.sheet}!{absolute(area)}"
+        return absolute(area)
 
 
 class FormulaSheet:
     """One table's part of it. It has a copy of the scores if formulas cannot read the user's own."""
 
     def __init__(
-        self, canvas: Canvas, name: str, scores: Scores, home: Sheet | None, area: Area | None
+        self, canvas: Canvas, name: str, scores: Scores, gradebook: Sheet | None, area: Area | None
     ) -> None:
         self.canvas, canvas.widths, canvas.landscape = canvas, list(_WIDTHS), True
-        canvas.put(self._next_row(), 0, shortened(name or "Formulas", 80), looks.TITLE.but(wrap=False))
+        canvas.put(self.next_row, 0, shortened(name or "Formulas", 80), looks.TITLE.but(wrap=False))
         canvas.heights[len(canvas.rows) - 1] = 24
-        self._say("The other sheets read these formulas, which need the alphasheet add-in.")
-        theirs = their_scores(scores, home, area) if home and area else None
-        self.is_copy = theirs is None
+        self._note("The other sheets read these formulas, which need the alphasheet add-in.")
+        theirs = their_scores(scores, gradebook, area) if gradebook and area else None
+        self._gradebook = gradebook if theirs else None
         if theirs is None:
-            self._say(
+            self._note(
                 "They read this copy of the scores, since the gradebook's own are not one block of numbers."
             )
-            self._say("If those change, change the copy too, or fill again.")
-            rows, self.scores = copy_of(scores, top := self._next_row())
+            self._note("If those change, change the copy too, or fill again.")
+            rows, self.scores = copy_of(scores, top := self.next_row)
             for i, row in enumerate(rows):
                 canvas.line(top + i, 0, row, [_TEXT, *[_SCORE if i else _TEXT] * (len(row) - 1)])
         else:
@@ -69,7 +74,7 @@ class FormulaSheet:
 
     @property
     def source(self) -> str:
-        return "the copy in the Formulas sheet" if self.is_copy else self._scores.replace("$", "")
+        return self._scores.replace("$", "") if self._gradebook else "the copy in the Formulas sheet"
 
     def call(self, function: str, arguments: Sequence[float | str] = ()) -> Array | None:
         """None if it has no answer for these scores."""
@@ -80,8 +85,20 @@ class FormulaSheet:
             return self.cells(function, [text], [answer])
         return self._array(function, text, fitted(answer, 1, 1)) if isinstance(answer, list) else None
 
-    def labels(self, columns: Sequence[Range]) -> Array:
-        """These columns of the user's as one text a row."""
+    def names(self, n_students: int) -> Array | None:
+        """The columns left of the scores that tell most students apart, as one text a row."""
+        if not self._gradebook:
+            return None
+        area = area_of(self.scores)
+        beside = (cells_of(self._gradebook, area.top, at, area.bottom, at) for at in range(area.left))
+        telling = [each for each in beside if len({label(cell) for (cell,) in each.rows}) > n_students / 2]
+        columns = [
+            each
+            for each in telling[:_MOST_NAME_COLUMNS]
+            if all(isinstance(cell, str | int | float | None) for (cell,) in each.rows)
+        ]
+        if not columns:
+            return None
         text = '&"|"&'.join(map(self._reference, columns)) + '&""'
         texts = (
             [cell if isinstance(cell, str) else label(cell) for (cell,) in each.rows] for each in columns
@@ -92,7 +109,7 @@ class FormulaSheet:
         self, title: str, formulas: Sequence[str], values: Sequence[float], left: Sequence[str] = ()
     ) -> Array:
         """A column of single formulas, with these texts at their left."""
-        top = self._heading(title) if left else self._next_row()
+        top = self._heading(title) if left else self.next_row
         for row, (text, value, name) in enumerate(zip(formulas, values, left or [title], strict=True), top):
             self.canvas.line(row, 0, [name, value], [_TEXT, _look(value)])
             self.canvas.formulas[row, 1] = CellFormula(text)
@@ -115,17 +132,20 @@ class FormulaSheet:
 
     def _reference(self, cells: Range) -> str:
         text = absolute(area_of(cells), cells.sheet)
-        self.canvas.follows += [text] * bool(cells.sheet)
+        if cells.sheet:
+            self.canvas.follows.append(text)
         return text
 
-    def _next_row(self) -> int:
-        return len(self.canvas.rows) + bool(self.canvas.rows)
+    @property
+    def next_row(self) -> int:
+        """After an empty one."""
+        return len(self.canvas.rows) + 1 if self.canvas.rows else 0
 
     def _heading(self, title: str) -> int:
-        self.canvas.put(self._next_row(), 0, title, looks.HEADING.but(wrap=False))
+        self.canvas.put(self.next_row, 0, title, looks.HEADING.but(wrap=False))
         return len(self.canvas.rows)
 
-    def _say(self, text: str) -> None:
+    def _note(self, text: str) -> None:
         self.canvas.put(len(self.canvas.rows), 0, text, looks.CAPTION.but(wrap=False))
 
 

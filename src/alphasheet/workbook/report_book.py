@@ -23,12 +23,11 @@ from alphasheet.workbook.refill import put_sheets
 _STATES: tuple[State, ...] = ("visible", "hidden", "veryHidden")
 _ENDINGS = {"visible": "", "hidden": " (hidden)", "veryHidden": " (very hidden)"}
 
-# Writes a report's formulas on the canvas, and gives its document with the cells that follow them.
-Follow = Callable[[Report, Document, Canvas], Document]
+MakeLive = Callable[[Report, Document, Canvas], Document]  # see `LiveReports`
 
 
 def report_sheets(
-    reports: Sequence[Report], sheets: Sequence[Sheet] = (), follow: Follow | None = None
+    reports: Sequence[Report], sheets: Sequence[Sheet] = (), make_live: MakeLive | None = None
 ) -> list[Canvas]:
     """`sheets` are those that were read. A report is as well hidden as its scores are."""
     states = {sheet.name: state_of(sheet) for sheet in sheets}
@@ -41,7 +40,7 @@ def report_sheets(
     return [
         canvas
         for (state, is_further), members in sets.items()
-        for canvas in _set(members, state, is_further, follow, anonymous)
+        for canvas in _set(members, state, is_further, make_live, anonymous)
     ]
 
 
@@ -62,7 +61,11 @@ def report_bytes(reports: Sequence[Report]) -> bytes:
 
 
 def _set(
-    reports: Sequence[Report], state: State, is_further: bool, follow: Follow | None, anonymous: Anonymous
+    reports: Sequence[Report],
+    state: State,
+    is_further: bool,
+    make_live: MakeLive | None,
+    anonymous: Anonymous,
 ) -> list[Canvas]:
     ending = " by sheet" * is_further + _ENDINGS[state]
     subject = "/".join(sorted({report.sheet or "" for report in reports}))
@@ -72,8 +75,8 @@ def _set(
         Canvas(title + ending, REPORT_MARK, subject, state=state, tab_color=colour) for title in titles
     ]
     documents = _documents(reports)
-    if follow:
-        documents = [follow(*each, formulas) for each in zip(reports, documents, strict=True)]
+    if make_live:
+        documents = [make_live(*each, formulas) for each in zip(reports, documents, strict=True)]
     shared = list(map(anonymous.document, documents))
     documents = [
         each if each.name.startswith(other.name) else replace(each, name=f"{other.name} · {each.name}")
@@ -82,7 +85,7 @@ def _set(
     draw_details(details, documents, draw_summary(summary, shared))
     draw_items(items, documents)
     draw_students(students, documents)
-    for canvas in canvases if follow else ():
+    for canvas in canvases if make_live else ():
         canvas.take_formulas()
     return [canvas for canvas in canvases if canvas.rows]
 

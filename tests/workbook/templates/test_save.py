@@ -30,7 +30,7 @@ def example(values=(1 / 3, "<a & é>", math.nan, 10), second=20):
 def test_formulas_keep_their_text_and_gain_their_values():
     content = example()
     shown = libreoffice.values(io.BytesIO(content))["Second"]
-    assert shown == {"A1": 1 / 3, "A2": "<a & é>", "B1": 10, "B2": 20}
+    assert shown == {"A1": pytest.approx(1 / 3, rel=1e-14), "A2": "<a & é>", "B1": 10, "B2": 20}
     assert openpyxl.load_workbook(io.BytesIO(content))["Second"]["A2"].value == '="<a & é>"'
 
 

@@ -110,14 +110,14 @@ def _packages(interpreter: Path) -> Iterator[Check]:
     try:
         command = [str(interpreter), *SERVER_ARGUMENTS]
         run = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=120)
-        said = (run.stderr if run.returncode else run.stdout).strip().rpartition("\n")[2]
+        output = (run.stderr if run.returncode else run.stdout).strip().rpartition("\n")[2]
     except (OSError, subprocess.TimeoutExpired) as error:
-        said = str(error)
+        output = str(error)
     try:
-        facts = json.loads(said)
+        facts = json.loads(output)
     except ValueError:
         yield Check(
-            "Packages", False, f"that Python cannot load alphasheet: {said}", _pip("PATH_TO_ALPHASHEET")
+            "Packages", False, f"that Python cannot load alphasheet: {output}", _pip("PATH_TO_ALPHASHEET")
         )
         return
     same = all(facts[name] == version(name) for name in ("alphasheet", "xlwings"))

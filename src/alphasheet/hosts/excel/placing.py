@@ -14,12 +14,11 @@ from alphasheet.wording import listed
 from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.graft import graft
 from alphasheet.workbook.references import references
-from alphasheet.workbook.refill import RETIRED
+from alphasheet.workbook.refill import CHANGED, RETIRED
 from alphasheet.workbook.stamp import digest
 from alphasheet.workbook.table_names import clear_of
 from alphasheet.workbook.titles import free_title
 
-_CHANGED = 'The sheet "{}" was changed or renamed, and is kept.'
 _READ = 'Your formulas or charts read the sheet "{}", so it is kept as it was.'
 _QUESTION = (
     "Replace the earlier report ({})?\n\nNothing was typed in it, but any formatting that you gave it "
@@ -38,7 +37,7 @@ class Placement:
 
 
 def on_its_own(result: pipeline.Result) -> Placement:
-    """With a copy of the cells, so that its Setup sheet can be changed and obeyed there."""
+    """With a copy of the cells, so that its Setup sheet can be changed and used there."""
     contents, _ = pipeline.filled(result)
     return Placement(contents.package.to_bytes())
 
@@ -57,7 +56,7 @@ def beside(book: OpenBook, result: pipeline.Result, *, keeps: bool) -> Placement
         if sheet.cells and not sheet.cells.hidden
     ]
     going = [sheet for sheet in earlier if _is_untouched(sheet)]
-    notes = [_CHANGED.format(sheet.title) for sheet in earlier if sheet not in going]
+    notes = [CHANGED.format(sheet.title) for sheet in earlier if sheet not in going]
     while read := _read_by_others(book, going):
         going = [sheet for sheet in going if sheet not in read]
         notes += [_READ.format(sheet.title) for sheet in read]

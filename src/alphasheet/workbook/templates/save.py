@@ -52,6 +52,7 @@ def to_bytes(title: str, canvases: Sequence[Canvas], names: Mapping[str, str], a
     for canvas in canvases:
         _add_sheet(workbook.create_sheet(canvas.title), *with_charts(canvas), styles)
     workbook.active = active
+    workbook.active.sheet_view.tabSelected = True
     workbook.defined_names.update({name: DefinedName(name, attr_text=text) for name, text in names.items()})
     workbook.properties.title, workbook.properties.creator = title, "alphasheet"
     workbook.properties.created = workbook.properties.modified = datetime(2000, 1, 1)
