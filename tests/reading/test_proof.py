@@ -305,3 +305,56 @@ def test_a_long_table_under_unknown_headings_is_read_once_its_columns_are_named(
     with refused("--role"):
         asked(rows)
     holds(asked(rows, role={"subjID": "id", "word": "question", "t2": "score"}), RIGHT)
+
+
+def test_selected_subtotals_are_items_when_their_parts_are_not_selected():
+    sums = TENS.reshape(N, 3, 2).sum(axis=2)
+    rows = sheet(np.c_[TENS, sums], [*ITEMS, "Total A", "Total B", "Total C"])
+    holds(asked(rows, range="H2:J31"), sums)
+    holds(asked(rows, range="B2:J31"), TENS)
+
+
+def test_a_mark_with_its_own_points_possible_does_not_give_way_to_its_parts_in_silence():
+    values = np.c_[TENS[:, :5], TENS[:, 3:5].sum(axis=1)]
+    header, *body = sheet(values, ["Quiz", "Lab", "Essay", "Post", "Reply", "Forum"])
+    with refused("whether Post and Reply are items"):
+        asked([header, ["Points Possible", 10, 10, 10, None, None, 20], *body])
+
+
+def test_a_total_that_was_added_before_its_parts_were_rounded_agrees_with_them():
+    values = TENS * 5 / 6
+    holds(asked(beside("Total", values.sum(axis=1).round(2), sheet(values.round(2)))), values.round(2))
+
+
+def test_a_word_that_all_the_ids_share_names_no_figure():
+    holds(asked([["Code", *ITEMS], *([f"MAX_{i:03}", *row] for i, row in enumerate(cells(RIGHT)))]), RIGHT)
+
+
+def test_headings_such_as_p1_over_many_rows_are_items():
+    holds(asked([[f"P{j}" for j in range(1, 7)], *cells(TENS)]), TENS)
+
+
+def test_a_respondent_with_two_rows_keeps_both_unless_told():
+    ratings = TENS // 2.5 + 1
+    rows = [["Email", *ITEMS], *([f"r{i % 28}@example.org", *row] for i, row in enumerate(cells(ratings)))]
+    holds(confirmed(rows, "same respondent. It is proposed that every row counts"), ratings)
+    holds(asked(rows, attempts="first"), ratings[:28])
+    holds(asked(rows, range="B2:G31"), ratings)
+
+
+def test_answers_of_which_only_some_words_are_known_are_not_dropped_as_text():
+    known = np.array(["Poor", "Fair", "Good", "Excellent", "Excellent"])[(TENS[:, :4] // 2.5).astype(int)]
+    rows = [["Age", 1.1, 1.2, 1.3, 1.4], *([20 + i % 9, *row] for i, row in enumerate(known.tolist()))]
+    rows = beside(1.5, ["Meh", "So-so", "Good"] * 10, rows)
+    with refused("whether 1.5 is an item"):
+        asked(rows)
+    with refused("Meh"):
+        asked(rows, range="B2:F31")
+
+
+def test_the_labelled_end_of_a_numbered_scale_is_its_number():
+    ratings = TENS // 2 + 1
+    rows = [
+        [{1: "(Not at all) 1", 6: "Very much 6"}.get(each, each) for each in row] for row in cells(ratings)
+    ]
+    holds(asked([ITEMS, *rows]), ratings)

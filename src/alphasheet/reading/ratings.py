@@ -157,6 +157,7 @@ _NO_ANSWER = (
     "weiß nicht, weiß ich nicht, ne sait pas, je ne sais pas, no sé, no sabe, ns/nc, no aplica, não sei, "
     "non so, weet niet"
 )
+_LABELLED_END = re.compile(r"(\D{2,}) (\d{1,2})")  # "(Very much) 6"
 _NUMBERED = re.compile(r"\(?(\d{1,2})(?:\)| ?[-–=:.]| ) ?(\D{2,})|(\D{2,}?) ?[(\[](\d{1,2})[)\]]")
 
 
@@ -222,8 +223,11 @@ def graded(answers: Sequence[str]) -> tuple[str, list[Rating]] | None:
 
 def numbered(text: str) -> tuple[float, bool] | None:
     """The number in "4 - Agree" or "Agree (4)", and whether the words are known as an answer."""
-    match = _NUMBERED.fullmatch(tidy(text)) if len(text) <= _LONGEST_ANSWER else None
-    if not match:
+    if len(text) > _LONGEST_ANSWER:
+        return None
+    if (end := _LABELLED_END.fullmatch(tidy(text))) and rating(end[1]):
+        return float(end[2]), True
+    if not (match := _NUMBERED.fullmatch(tidy(text))):
         return None
     known = rating(match[2] or match[3]) is not None
     return (float(match[1] or match[4]), known) if known or not re.match(r"\d+[ .]+\w", match[0]) else None

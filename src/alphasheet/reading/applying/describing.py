@@ -11,6 +11,7 @@ import numpy as np
 from alphasheet.arrays import Floats
 from alphasheet.findings import Finding
 from alphasheet.reading.applying.cells import Cells
+from alphasheet.reading.areas import areas
 from alphasheet.reading.cells import label
 from alphasheet.reading.grid import MARK, line_name
 from alphasheet.wording import counted, labels, listed
@@ -36,13 +37,14 @@ def in_one_line(cells: Cells, values: Floats | None = None) -> str:
     who = counted(int(n_students), "row" if has_repeats else layout.worded("student"))
     text = f"{who} and {_what_is_scored(cells)}"
     if not grid.locate:
-        text += f" from {scores_area(cells)}"
+        text += f" from {layout.area if ',' in (layout.area or '') else scores_area(cells)}"
     if shape := _SHAPES.get(layout.orientation or ""):
         text += f", with {layout.worded(shape)}"
+    within = grid.covered(*areas(layout.area))[1] if layout.area else np.ones(grid.width, bool)
     left_out = [
         each.name if _is_short(each.name) or not each.place else grid.column_name(j)
         for j, each in enumerate(cells.columns)
-        if each.role == "ignored" and (grid.numeric[j] or each.original)
+        if each.role == "ignored" and within[j] and (grid.numeric[j] or each.original)
     ]
     left_out = labels(left_out, _LONGEST_NAME // 2)
     left_out += [_row_name(cells, row.number) for row in layout.rows if row.role == "class figure"]

@@ -267,12 +267,17 @@ def attempts(draft: Draft) -> Claims:
     where = f"{opening(grid.row_name(pair[0]))} and {grid.row_name(pair[1])}"
     where += f" of {grid.sheet.name}" if grid.sheet.name else ""
     first = Remedy("If the first attempt counts", "attempts", ("first",))
-    if not (ids or expected or np.mean(repeats > 1) > 0.5) or (draft.context.is_range and not long):
-        yield Finding(
-            "namesakes", f"{where} have the same name, and count as two students.", remedies=(first,)
-        )
+    is_selected = draft.context.is_range if expected else draft.selection is not None
+    if not (ids or expected or np.mean(repeats > 1) > 0.5) or (is_selected and not long):
+        text = f"{where} have the same {'id' if ids else 'name'}, and count as two students."
+        yield Finding("namesakes", text, remedies=(first,))
         return
     others = [Remedy(f"If the {each} counts", "attempts", (each,)) for each in ("last", "best", "mean")]
+    if draft.table["kind"] == "questionnaire" and not expected:
+        text = f"{where} are the same respondent. It is proposed that every row counts."
+        yield table("a respondent has several rows", attempts="all")
+        yield Doubt("attempts", text, Layout(attempts="all"), (first, others[0]))
+        return
     others += [] if long else [Remedy("To keep every row", "attempts", ("all",))]
     text = f"{where} are the same student. It is proposed that the first attempt counts."
     yield table("a student has several rows", attempts="first")

@@ -44,10 +44,14 @@ def items(draft: Draft) -> Claims:
         yield table("the points possible are stated", kind="test")
     yield table("ratings", kind="questionnaire" if _is_a_questionnaire(draft, columns, blocks) else None)
     yield table("marks", kind="test")
-    added = draft.added()
+    added, unmarked_parts = draft.added(), _parts_of_a_mark(draft, columns)
     for each in every:
         if draft.is_selected(each.at):
             yield column(each.at, "selected", role="item")
+        elif each.at in unmarked_parts:
+            yield column(
+                each.at, "a part of a mark that has its own points possible", role="item", doubtful=True
+            )
         elif each.at in added:
             yield column(each.at, "added up in a total", role="item")
         elif draft.columns[each.at].get("marked"):
@@ -60,6 +64,15 @@ def items(draft: Draft) -> Claims:
     for each in _not_far_up(every, columns) if draft.excluded else ():
         if each.at in draft.excluded and each.series in runs:
             yield column(each.at, "one of a run", role="item")
+
+
+def _parts_of_a_mark(draft: Draft, columns: list[Candidate]) -> set[int]:
+    """Two proofs can disagree: a column has points possible as the items have, and adds up some with none."""
+    marked = {j for j, known in enumerate(draft.columns) if known.get("marked")}
+    if marked.isdisjoint(each.at for each in columns):
+        return set()
+    sums = (draft.columns[j].get("adds", ()) for j in marked)
+    return {part for parts in sums if marked.isdisjoint(parts) for part in parts}
 
 
 def _in_doubt(each: Candidate, counts: bool) -> Claim:

@@ -109,14 +109,13 @@ def _against_the_total(draft: Draft, items: list[int], values: Floats) -> Claims
     total = values[:, t]
 
     def differs_from(parts: list[int]) -> np.ndarray:
-        step = rounding_step(total[: len(draft.values)])
-        slack = _HUNDREDTH * len(parts) / 2 + (
-            ROUNDING * step if step > rounding_step(draft.values[:, parts]) else 0
-        )
+        step, parts_step = rounding_step(total[: len(draft.values)]), rounding_step(draft.values[:, parts])
+        # A total may be rounded more than its parts, or be added up before they were rounded.
+        slack = ROUNDING * step if step > parts_step else _HUNDREDTH / 2
+        if parts_step <= _HUNDREDTH:
+            slack += _HUNDREDTH / 2 * len(parts)
         is_marked = ~np.isnan(values[:, parts]).all(axis=1)
-        return np.asarray(
-            (abs(np.nansum(values[:, parts], axis=1) - total) > min(slack, ROUNDING * step)) & is_marked
-        )
+        return np.asarray((abs(np.nansum(values[:, parts], axis=1) - total) > slack) & is_marked)
 
     # A total that differs for most students is on another scale.
     wrong = min(differs_from(every), differs_from(totals[t]), key=np.count_nonzero)

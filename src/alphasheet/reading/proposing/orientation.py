@@ -78,7 +78,8 @@ def _heads_students(region: Region, header: int) -> Literal["yes", "perhaps", "n
         are_topics = any(words.has(text, words.WORK | words.SCORE | words.FACT) for text in across)
         if people and very_wide:
             return "yes"
-        return "perhaps" if people and not (are_topics or wordy) else "no"
+        may_be_items = are_topics or (not wide and all(series_of(across)))  # as P1 and P2 are
+        return "perhaps" if people and not (may_be_items or wordy) else "no"
     if (rows == "items" and (people or wide)) or (wide and people and rows != "full names"):
         return "yes" if rows in ("items", "series") or not words.has(corner, words.PERSON) else "perhaps"
     return "perhaps" if very_wide and columns in ("words", "full names") and rows != "full names" else "no"

@@ -128,6 +128,8 @@ class _Headings:
         self.enough = int(np.clip(grid.scored.sum(), 1, 2))
         kinds = grid.kinds[:, grid.scored]
         misfit = (kinds == TEXT) | ((kinds >= RATING) & grid.numeric[grid.scored])
+        has_one_number = (grid.counts[NUMBER] == 1) & (grid.counts[RATING] > _UNDER_A_HEADER)
+        misfit |= (kinds == NUMBER) & has_one_number[grid.scored]  # as a heading 3.1 over answer words
         self.misfits = np.count_nonzero(misfit, axis=1)
         self.fits = np.count_nonzero((kinds >= MARK) & ~misfit, axis=1)
         self.after_gap = np.diff(grid.rows, prepend=grid.rows[0] - 2) > 1

@@ -92,15 +92,20 @@ def _formulas(body: Body) -> Claims:
 
 
 def _labelled(body: Body) -> Claims:
-    grid, dummies = body.grid, []
+    grid, dummies, rows = body.grid, [], body.students()
+    middle = rows[len(rows) // 2 :][:2].tolist()
+    usual = {words.words_of(body.label(i)) for i in middle}
+    shared = usual.pop() if len(usual) < len(middle) else None  # as in ids such as "Sum 014"
     for i in _worth_reading(body):
         text = " ".join(labels := body.labels(i))
         if any(is_known_as("dummy", each) for each in {*labels, " ".join(labels[:2])}):
             dummies.append(i)
-        elif words.has(text, _TELLING if body.has_scores[i] else words.KEY):
+        elif words.words_of(text) != shared and words.has(
+            text, _TELLING if body.has_scores[i] else words.KEY
+        ):
             yield from _by_its_label(body, i, text)
     # In any language, Canvas puts its test student last, with a login unlike anyone else's.
-    last = int(body.students().max(initial=1))
+    last = int(rows.max(initial=1))
     if body.incomplete[last]:
         logins = [[is_known_as("dummy login", text) for text in grid.row_texts(i)] for i in (last - 1, last)]
         if (np.greater(logins[1], logins[0]) & (grid.kinds[last] == TEXT)).any():
@@ -190,7 +195,8 @@ def _unlabelled(body: Body) -> Claims:
         if body.are_letters and _is_the_only_key(body, i) and (is_odd or body.follows_the_class(i)):
             yield from _proposed(body, i, "key")
         elif body.tops(i) and not body.draft.rows_having("maximum"):
-            is_called_so = any(words.only(text, _MAXIMUM, words.SCORE) for text in body.grid.row_texts(i))
+            remarks = set(body.grid.row_texts(i)) - set(body.labels(i))
+            is_called_so = any(words.only(text, _MAXIMUM, words.SCORE) for text in remarks)
             if is_odd or is_called_so or body.lacks_a_total(i):
                 yield from _proposed(body, i, "maximum")
 

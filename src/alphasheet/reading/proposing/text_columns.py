@@ -8,6 +8,7 @@ from alphasheet.reading import words
 from alphasheet.reading.grid import EMPTY, LETTER, MARK, NUMBER, SPOILT
 from alphasheet.reading.proposing.blocks import FEWEST, GENERIC
 from alphasheet.reading.proposing.draft import Claims, Draft, column
+from alphasheet.reading.ratings import YES_NO
 from alphasheet.wording import listed, shortened
 
 ONLY_TEXT = "text"
@@ -40,6 +41,10 @@ def text_and_empty(draft: Draft) -> Claims:
             yield from _jottings(draft, j)
         elif (is_among_items or draft.highest(j) > 0) and _was_meant_as_scores(draft, j):
             yield column(j, "named like the items", role="item")
+        elif _may_be_ratings(draft, j) and draft.is_selected(j):
+            yield column(j, _UNKNOWN_POINTS, role="item")
+        elif _may_be_ratings(draft, j) and not draft.table.get("export"):
+            yield column(j, _UNKNOWN_POINTS, role="ignored", doubtful=draft.selection is None)
         else:
             yield column(j, ONLY_TEXT, role="ignored")
     left_out = [j for j in unread if draft.role(j) != "item" and not draft.columns[j].get("doubtful")]
@@ -66,6 +71,14 @@ def _was_meant_as_scores(draft: Draft, j: int) -> bool:
     has_numbers = grid.counts[NUMBER, j] + grid.counts[SPOILT, j] > _SOME_NUMBERS * grid.entries[j]
     is_a_question = bool(series and words.only(series.stem, GENERIC)) and j in lettered(draft)
     return bool(has_numbers) or is_a_question or draft.is_selected(j)
+
+
+def _may_be_ratings(draft: Draft, j: int) -> bool:
+    """A few answers, of which some are known as steps of a scale. In a file, the user can be asked."""
+    sample, ratings = draft.sample, draft.grid.lexicon.ratings
+    if draft.context.is_range or sample.distinct[j] > min(_MOST_ANSWERS, sample.entries[j] / 2):
+        return False
+    return any(code in ratings and ratings[code].scale != YES_NO for code in set(sample.codes[:, j].tolist()))
 
 
 def _jottings(draft: Draft, j: int) -> Claims:

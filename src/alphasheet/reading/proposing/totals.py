@@ -57,6 +57,8 @@ def formulas(draft: Draft) -> Claims:
         text = grid.sheet.formulas[grid.place(i, j)].text
         in_its_row = (across for down, across in grid.formula_reads(i, j) if down[i])
         read = sorted({at for across in in_its_row for at in open_ if across[at]} - {j})
+        if draft.is_selected(j) and not any(map(draft.is_selected, read)):
+            continue  # without its parts, a selected total is an item
         if len(read) == 1 and _MARKS_AN_ANSWER.match(text) and draft.series[j] and not draft.role(read[0]):
             yield column(read[0], BESIDE, role="ignored")
         elif len(read) == 1 and _REVERSES.fullmatch(text):
@@ -129,7 +131,11 @@ class _Search:
         ]
 
     def left(self, but: int = -1) -> list[int]:
-        return [j for j in self.draft.having(None, "item") if j != but and self.n_scores[j]]
+        """The others, that `but` may be made from. Without its parts, a selected total is an item."""
+        draft = self.draft
+        found = [j for j in draft.having(None, "item") if j != but and self.n_scores[j]]
+        is_open_selection = but >= 0 and draft.is_selected(but) and not draft.role(but)
+        return list(filter(draft.is_selected, found)) if is_open_selection else found
 
     def suspects(self) -> list[int]:
         """The smallest first, so that a subtotal is gone before its total is looked at."""
@@ -156,6 +162,11 @@ class _Search:
         values = self.draft.values
         return rounding_step(values[:, t]) >= min(_HALF_MARK, rounding_step(values[:, others]))
 
+    def weighted_total(self) -> int | None:
+        counted = [j for j in self.left() if self.draft.selection is None or self.draft.is_selected(j)]
+        suspects = [j for j in self.suspects() if j in counted]
+        return self.sums.weighted_total(counted, suspects) if suspects else None
+
     def recipe(self, t: int) -> Recipe | None:
         others, members = self.left(but=t), defaultdict(list)
         for j in others:
@@ -172,9 +183,7 @@ def arithmetic(draft: Draft) -> Claims:
         counts_them = len(answered) >= _FEWEST_TO_JUDGE and np.array_equal(sums.values[:, t], answered)
         if counts_them or (draft.sample.distinct[t] > 2 and search.recipe(t)):
             yield _derived(t)
-    while (suspects := search.suspects()) and (
-        found := sums.weighted_total(search.left(), suspects)
-    ) is not None:
+    while (found := search.weighted_total()) is not None:
         yield _derived(found)
     yield from _ranks(search, by_name=True)
     yield from _named(search)
