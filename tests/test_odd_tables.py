@@ -11,7 +11,7 @@ import alphasheet as al
 from alphasheet.formulas.function import CellError
 from alphasheet.formulas.table import FUNCTIONS, evaluate
 from alphasheet.report.render import html
-from alphasheet.workbook.report_book import report_bytes
+from alphasheet.workbook.report_book import report_book
 from benchmarks.simulate import KINDS, Bank, drawn, in_ring, two_terms, with_blanks
 from tests.reading.invented import names
 
@@ -49,7 +49,7 @@ def test_a_report_is_whole_and_its_summary_names_nobody():
         figures = json.loads(json.dumps(report.to_dict(), allow_nan=False))
         assert not any(name in text for name in names(30) for text in figures["summary"])
         assert not re.search(r"\b(nan|inf)\b", report.to_text(students=True) + html.slips([report.document]))
-    assert all(report.to_html() and report_bytes([report]) for report in reports[::4])
+    assert all(report.to_html() and report_book([report]).package.to_bytes() for report in reports[::4])
 
 
 @pytest.mark.parametrize(

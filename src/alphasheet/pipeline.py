@@ -23,8 +23,8 @@ from alphasheet.report.model import Report
 
 if TYPE_CHECKING:
     from alphasheet.workbook.canvas import Canvas
-    from alphasheet.workbook.contents import Contents
     from alphasheet.workbook.data_copy import OutputSheets
+    from alphasheet.workbook.workbook_file import WorkbookFile
 
 TAKES_A_SHEET = ("xlsx", "xlsm")
 _HIDDEN = "The report on a hidden sheet is hidden too. To see it, unhide that sheet and fill again."
@@ -163,15 +163,15 @@ def draw(result: Result, copies: "OutputSheets | None" = None, *, live: bool = F
     return NewSheets(canvases, not (options.sheet or options.range), current)
 
 
-def filled(result: Result, *, live: bool = False) -> "tuple[Contents, list[str]]":
+def filled(result: Result, *, live: bool = False) -> "tuple[WorkbookFile, list[str]]":
     """The workbook with its report, or a copy of any other file's cells with it; and notes on that."""
-    from alphasheet.workbook.contents import Contents
     from alphasheet.workbook.data_copy import data_copy
     from alphasheet.workbook.refill import put_sheets
+    from alphasheet.workbook.workbook_file import WorkbookFile
 
     source = result.source
     if source.content and source.book.kind in TAKES_A_SHEET:
-        book, copies = Contents(source.content), {sheet.name: sheet for sheet in source.book.sheets}
+        book, copies = WorkbookFile(source.content), {sheet.name: sheet for sheet in source.book.sheets}
     else:
         book, copies = data_copy(source.book, result.options)
     new = draw(result, copies, live=live)

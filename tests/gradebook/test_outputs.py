@@ -4,7 +4,7 @@ import pytest
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.gradebook.outputs import plan_outputs
-from alphasheet.workbook.contents import Contents
+from alphasheet.workbook.workbook_file import WorkbookFile
 from tests.workbook.books import patched, resaved, theirs
 
 
@@ -19,7 +19,7 @@ def planned(root, *names, out="out"):
 
 def written(root, name):
     (output,), _ = plan(root, name)
-    output.write(Contents(theirs()))
+    output.write(WorkbookFile(theirs()))
     return output.path
 
 
@@ -72,7 +72,7 @@ def test_an_output_that_was_changed_stays(tmp_path, change):
     (early,), _ = plan(tmp_path, "quiz.csv")
     path.write_bytes(changed := change(path.read_bytes()))
     with pytest.raises(AlphasheetError, match="changed just now"):
-        early.write(Contents(theirs()))
+        early.write(WorkbookFile(theirs()))
     (output,), _ = plan(tmp_path, "quiz.csv")
     assert "was changed" in output.note
     assert written(tmp_path, "quiz.csv").name == written(tmp_path, "quiz.csv").name == "quiz (2).xlsx"

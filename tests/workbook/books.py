@@ -11,10 +11,10 @@ from alphasheet.reading.areas import Area
 from alphasheet.reading.formats.files import read_book
 from alphasheet.reading.own_sheets import MARKS, REPORT_MARK
 from alphasheet.report import parts as parts_of_reports
-from alphasheet.workbook.canvas import Canvas, Placed
-from alphasheet.workbook.contents import Contents
+from alphasheet.workbook.canvas import Canvas, PlacedChart
 from alphasheet.workbook.refill import put_sheets
 from alphasheet.workbook.style import BODY, KEY_FIGURE, TITLE
+from alphasheet.workbook.workbook_file import WorkbookFile
 from tests.workbook.package_check import parts, zipped
 
 
@@ -56,13 +56,13 @@ def ours(title, figure, subject="Marks", items=("Q1", "Q2")):
     canvas.names["items"] = Area(0, 1, 2, 2)
     series = parts_of_reports.Series("", "points", [1, 2], [3, 4])
     chart = parts_of_reports.Chart("", "A chart", "", *[parts_of_reports.Axis("")] * 2, (series,))
-    canvas.charts.append(Placed(chart, Area(4, 0, 15, 5), (260, 160)))
+    canvas.charts.append(PlacedChart(chart, Area(4, 0, 15, 5), (260, 160)))
     return canvas
 
 
 def with_sheets(content, canvases, **options):
     """The workbook with these sheets, and the titles of the earlier ones that were kept."""
-    book = Contents(content)
+    book = WorkbookFile(content)
     has_ours = any(book.names(tab.position).keys() & set(MARKS) for tab in book.tabs())
     notes = put_sheets(book, canvases, read_book(content).sheets if has_ours else (), **options)
     return book.package.to_bytes(), [note.split('"')[1] for note in notes]

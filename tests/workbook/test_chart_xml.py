@@ -5,7 +5,7 @@ from openpyxl.chart import BarChart, LineChart
 
 from alphasheet.reading.areas import Area
 from alphasheet.report.parts import Axis, Chart, Series
-from alphasheet.workbook.canvas import Canvas, Placed
+from alphasheet.workbook.canvas import Canvas, PlacedChart
 from tests.workbook.books import opened, theirs, with_sheets
 from tests.workbook.package_check import faults
 
@@ -24,7 +24,7 @@ def workbook(*names):
     for at, name in enumerate(names):
         x, y, *series = CHARTS[name]
         area = Area(15 * at, 0, 15 * at + 13, 5)
-        canvas.charts.append(Placed(Chart("", name, "", x, y, tuple(series)), area, (290, 210)))
+        canvas.charts.append(PlacedChart(Chart("", name, "", x, y, tuple(series)), area, (290, 210)))
     return with_sheets(theirs(), [canvas])[0]
 
 

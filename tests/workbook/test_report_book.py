@@ -11,7 +11,7 @@ from alphasheet.findings import Finding, Severity
 from alphasheet.reading.sheets import Sheet
 from alphasheet.report.parts import Axis, Chart, Column, Section, Series, Table
 from alphasheet.workbook.blocks import COLUMNS, PAGE_ROWS, ROW_HEIGHT
-from alphasheet.workbook.report_book import report_bytes, report_sheets
+from alphasheet.workbook.report_book import report_book, report_sheets
 from benchmarks.simulate import in_ring
 from tests.workbook.books import opened
 from tests.workbook.package_check import faults
@@ -28,7 +28,7 @@ SHAPES = {
 
 
 def book_of(*reports):
-    saved = report_bytes(reports)
+    saved = report_book(reports).package.to_bytes()
     assert faults(saved) == []
     return opened(saved)
 

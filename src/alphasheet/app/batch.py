@@ -18,9 +18,7 @@ from alphasheet.reading.options import Options
 from alphasheet.reading.sheets import Sheet
 from alphasheet.report.model import Report
 from alphasheet.workbook.batch_summary import SummaryRow, summary_book
-from alphasheet.workbook.contents import Contents
-from alphasheet.workbook.refill import put_sheets
-from alphasheet.workbook.report_book import report_sheets
+from alphasheet.workbook.report_book import report_book
 
 _SUMMARY, _POOLS = "summary.xlsx", "All files.xlsx"
 _NOT_IN_A_NAME = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
@@ -63,7 +61,5 @@ def zipped(
             filled.append(file.id)
         archive.writestr(_SUMMARY, summary_book(rows, Options().confidence).package.to_bytes())
         if pools:
-            compared = Contents.new()
-            put_sheets(compared, report_sheets(pools))
-            archive.writestr(_POOLS, compared.package.to_bytes())
+            archive.writestr(_POOLS, report_book(pools).package.to_bytes())
     return {"name": "alphasheet reports.zip", "content": stream.getvalue(), "saved": filled}

@@ -10,7 +10,7 @@ from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Interface
 from alphasheet.gradebook.batch_inputs import SUFFIXES, find_inputs
 from alphasheet.gradebook.batch_workers import run_all, usable_cores
-from alphasheet.gradebook.by_file import pooled_jobs, write_pools
+from alphasheet.gradebook.by_file import pooled_jobs
 from alphasheet.gradebook.fill import Job, Outcome, failure, fill_file
 from alphasheet.gradebook.outputs import plan_outputs, short_paths
 from alphasheet.pipeline import TAKES_A_SHEET
@@ -19,6 +19,7 @@ from alphasheet.reading.options import Options
 from alphasheet.report.model import Report
 from alphasheet.wording import counted
 from alphasheet.workbook.batch_summary import summary_book
+from alphasheet.workbook.report_book import report_book
 
 # Less than this is done before new processes would have started.
 _FEW_FILES, _FEW_BYTES = 8, 200_000
@@ -96,7 +97,8 @@ def fill(
     notes = [f"In {count:,} of {counted(total, 'file')}: {note}" for note, count in not_applied.items()]
     notes += filter(None, [summary.note])
     if pools:
-        notes.append(write_pools(pools, pool_output()))
+        (compared := pool_output()).write(report_book(pools))
+        notes += filter(None, (f"The files are compared in {compared.path}", compared.note))
     if in_place and any(outcomes[file].output for file in copied):
         notes.append(
             f"Only .xlsx and .xlsm files can take a report in place. Copies of the others are in {out}."

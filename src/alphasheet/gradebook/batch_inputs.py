@@ -47,8 +47,9 @@ def find_inputs(paths: Iterable[Path | str], out: Path) -> Inputs:
         if seal and seal.owner.startswith(SUMMARY_OWNER):
             continue
         # A shell's *.xlsx names the outputs too. One that was changed and moved is now the user's gradebook.
-        signs = seal.intact + (str(Path(real).parent) == folder) - (real in named) if seal else 0
-        (inputs.skipped if signs > 0 else inputs.files).append(file)
+        is_in_out = str(Path(real).parent) == folder
+        is_output = seal and ((seal.intact and is_in_out) if real in named else (seal.intact or is_in_out))
+        (inputs.skipped if is_output else inputs.files).append(file)
     if not inputs.files:
         inputs.files, inputs.skipped = inputs.skipped, []
     return inputs

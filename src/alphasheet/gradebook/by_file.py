@@ -6,11 +6,7 @@ from dataclasses import replace
 
 from alphasheet import pipeline
 from alphasheet.gradebook.fill import Job, source_of
-from alphasheet.gradebook.outputs import Output
 from alphasheet.report.model import Report
-from alphasheet.workbook.contents import Contents
-from alphasheet.workbook.refill import put_sheets
-from alphasheet.workbook.report_book import report_sheets
 
 
 def pooled_jobs(jobs: Sequence[Job]) -> tuple[list[Job], list[Report]]:
@@ -28,11 +24,3 @@ def pooled_jobs(jobs: Sequence[Job]) -> tuple[list[Job], list[Report]]:
             result_of = dict(zip(read, results, strict=True))
             return [replace(job, result=result_of.get(at)) for at, job in enumerate(jobs)], pools
     return list(jobs), []
-
-
-def write_pools(reports: Sequence[Report], output: Output) -> str:
-    """Gives the note that says where they are."""
-    book = Contents.new()
-    put_sheets(book, report_sheets(reports))
-    output.write(book)
-    return " ".join(filter(None, (f"The files are compared in {output.path}", output.note)))

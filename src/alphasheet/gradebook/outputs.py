@@ -15,9 +15,9 @@ from pathlib import Path
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.files import write_atomically
-from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.seal import Seal, read_seal, seal
 from alphasheet.workbook.stamp import digest
+from alphasheet.workbook.workbook_file import WorkbookFile
 
 SUMMARY_OWNER = "summary"
 _LONGEST_STEM = 230  # bytes, of the 255 that a file name may have
@@ -26,7 +26,7 @@ _LONGEST_STEM = 230  # bytes, of the 255 that a file name may have
 @dataclass(frozen=True)
 class Output:
     path: Path
-    owner: str  # for its seal: a word for each source, with commas between
+    owner: str  # for its seal: a digest for each source, with commas between
     sources: tuple[Path, ...]
     note: str | None = None  # why it does not have the name that one would expect
 
@@ -36,7 +36,7 @@ class Output:
             return False
         return set(found.owner.split(",")) <= set(self.owner.split(","))
 
-    def write(self, book: Contents) -> None:
+    def write(self, book: WorkbookFile) -> None:
         seal(book, self.owner)
         content = book.package.to_bytes()
         if os.path.lexists(self.path) and not self.may_replace(read_seal(self.path)):
@@ -113,7 +113,9 @@ class _Folder:
 
         def output(name: str) -> Output:
             """Its owner outlasts moving inputs and outputs together, but not renaming it to keep it."""
-            owners = [SUMMARY_OWNER] * is_summary + [digest([name, place]) for place in places]
+            owners = [digest([name, place]) for place in places]
+            if is_summary:
+                owners.insert(0, SUMMARY_OWNER)
             return Output(self._out / name, ",".join(owners), tuple(sources))
 
         stem = os.fsencode(stem)[:_LONGEST_STEM].decode(errors="ignore")

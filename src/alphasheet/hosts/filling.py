@@ -15,8 +15,10 @@ _ASKS = "There is a question at the top of the Setup sheet. Answer it, then pres
 def fill_beside(paths: Sequence[Path]) -> tuple[Path, str]:
     """Fills into a folder `reports` where the gradebooks are. Gives the workbook to open, and a message."""
     first, finished = paths[0], count(1)
-    home = first if len(paths) == 1 and first.is_dir() else first.parent
-    out = home if home.name == _REPORTS else home / _REPORTS  # a report, sent again with its Setup changed
+    folder = first if len(paths) == 1 and first.is_dir() else first.parent
+    out = (
+        folder if folder.name == _REPORTS else folder / _REPORTS
+    )  # a report, sent again with its Setup changed
     with progress("Writing the reports") as advance:
         batch = fill(paths, out, interface="sheet", progress=lambda _, total: advance(next(finished), total))
     if len(paths) == 1 and first.is_file():

@@ -12,9 +12,9 @@ from xml.etree.ElementTree import fromstring
 
 from alphasheet.reading.formats.archive import refusing_damage
 from alphasheet.workbook.canvas import Canvas
-from alphasheet.workbook.contents import Contents, Tab
 from alphasheet.workbook.markup import Element, append, parse_to_edit, section, serialize
 from alphasheet.workbook.names import named_text, text_names
+from alphasheet.workbook.workbook_file import Tab, WorkbookFile
 
 _WRITTEN = "_alphasheet_written"
 _PRINT_AREA = "_xlnm.Print_Area"
@@ -60,7 +60,7 @@ def written_names(canvas: Canvas, digit: float) -> dict[str, str]:
 class Adjustments:
     """Those of a sheet that is about to be replaced."""
 
-    def __init__(self, book: Contents, tab: Tab) -> None:
+    def __init__(self, book: WorkbookFile, tab: Tab) -> None:
         with refusing_damage():
             self._old = fromstring(_CELLS.sub(b"", book.package.read(tab.part)))
         self._names = book.names(tab.position)

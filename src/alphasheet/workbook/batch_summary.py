@@ -10,10 +10,10 @@ from alphasheet.wording import percent
 from alphasheet.workbook import looks, style
 from alphasheet.workbook.blocks import COLUMNS, PAGE_ROWS, chart_block
 from alphasheet.workbook.canvas import Canvas
-from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.graft import graft
-from alphasheet.workbook.list_sheets import Strip, draw_list
-from alphasheet.workbook.pages import Pages
+from alphasheet.workbook.list_sheets import ListColumn, draw_list
+from alphasheet.workbook.pages import PageLayout
+from alphasheet.workbook.workbook_file import WorkbookFile
 
 _MOST_NAMED = 40  # tables in the chart; more go by their numbers
 
@@ -35,7 +35,7 @@ class SummaryRow:
     verdict: str = ""
 
 
-def summary_book(rows: Sequence[SummaryRow], confidence: float) -> Contents:
+def summary_book(rows: Sequence[SummaryRow], confidence: float) -> WorkbookFile:
     def column(key: str, heading: str, decimals: int | None = None) -> Column:
         return Column(key, heading, [getattr(row, key) for row in rows], decimals)
 
@@ -60,14 +60,16 @@ def summary_book(rows: Sequence[SummaryRow], confidence: float) -> Contents:
     for each in columns:
         look = looks.look_of(each, each is columns[0]).but(bold=each.key == "reliability")
         strips.append(
-            Strip("", each, look, [look.but(fill=style.PALE_RED) if row.problem else look for row in rows])
+            ListColumn(
+                "", each, look, [look.but(fill=style.PALE_RED) if row.problem else look for row in rows]
+            )
         )
     canvases = [Canvas("Summary", REPORT_MARK)]
     draw_list(canvases[0], strips, 0, "tables")
     if not all(math.isnan(row.reliability) for row in rows):
         canvases.append(Canvas("Chart", REPORT_MARK))
-        Pages(canvases[1]).add(chart_block(_chart(rows, level), COLUMNS, PAGE_ROWS // 2))
-    book = Contents.new()
+        PageLayout(canvases[1]).add(chart_block(_chart(rows, level), COLUMNS, PAGE_ROWS // 2))
+    book = WorkbookFile.new()
     graft(book, canvases, [canvas.title for canvas in canvases])
     return book
 

@@ -14,7 +14,7 @@ from alphasheet.report.render.measure import DIGIT, LINE, count_lines
 from alphasheet.report.render.plot import CATEGORY_HEIGHT, categories, is_sideways
 from alphasheet.wording import one_line
 from alphasheet.workbook import looks
-from alphasheet.workbook.canvas import TALLEST_ROW, Placed
+from alphasheet.workbook.canvas import TALLEST_ROW, PlacedChart
 from alphasheet.workbook.style import Look
 
 # At our scale, these fit the width of A4 and the height of Letter.
@@ -35,7 +35,7 @@ class Block:
     height: int = 0
     lines: list[tuple[int, list[object], list[Look | None]]] = field(default_factory=list)
     merged: list[Area] = field(default_factory=list)
-    chart: Placed | None = None
+    chart: PlacedChart | None = None
     key: str = ""  # of its table
     table: Area | None = None  # with its headings
     is_shaded: bool = False
@@ -45,20 +45,20 @@ class Block:
         """One row of the block, which takes as many of the sheet's as its texts need."""
         n_rows = n_rows or _rows_for(cells)
         values: list[object] = []
-        dressed: list[Look | None] = []
+        cell_looks: list[Look | None] = []
         for value, span, look in cells:
             if span > 1 or n_rows > 1:
                 self.merged.append(
                     Area(self.height, len(values), self.height + n_rows - 1, len(values) + span - 1)
                 )
             values += [value, *[None] * (span - 1)]
-            dressed += [look] * span
-        self.lines.append((self.height, values, dressed))
+            cell_looks += [look] * span
+        self.lines.append((self.height, values, cell_looks))
         if n_rows > 1 and cells[0][2].border:  # a merged cell has the borders of the cells at its edge
-            self.lines.append((self.height + n_rows - 1, [None] * len(values), dressed))
+            self.lines.append((self.height + n_rows - 1, [None] * len(values), cell_looks))
         self.height += n_rows
 
-    def say(self, text: str, look: Look) -> None:
+    def add_text(self, text: str, look: Look) -> None:
         if text:
             self.add([(text, self.width, look)])
 
@@ -87,16 +87,16 @@ def chart_block(chart: Chart, width: int, rows: int) -> Block:
         legend = len(chart.series) > 1
         rows = min(_AXIS_ROWS + legend + math.ceil(len(names) * CATEGORY_HEIGHT / ROW_HEIGHT), PAGE_ROWS - 8)
     block = Block(width)
-    block.say(one_line(chart.title), looks.HEADING)
+    block.add_text(one_line(chart.title), looks.HEADING)
     area = Area(block.height, 0, block.height + rows - 1, width - 1)
-    block.chart = Placed(chart, area, (width * _CELL, rows * ROW_HEIGHT))
+    block.chart = PlacedChart(chart, area, (width * _CELL, rows * ROW_HEIGHT))
     block.height += rows
-    block.say(one_line(chart.caption), looks.CAPTION)
+    block.add_text(one_line(chart.caption), looks.CAPTION)
     return block
 
 
 @dataclass
-class _Strip:
+class _TableColumn:
     """A column of a table, with the columns of the sheet that it takes and that it would like."""
 
     heading: str
@@ -104,7 +104,7 @@ class _Strip:
     look: Look
     looks: list[Look]
     span: int
-    wish: int
+    wanted_span: int
 
 
 def table_blocks(table: Table) -> Iterator[Block]:
@@ -116,8 +116,8 @@ def table_blocks(table: Table) -> Iterator[Block]:
         _widen(band)
         block = _headed(table, band, title, caption)
         for at in range(min(len(table), _MOST_ROWS)):
-            cells = [(strip.cells[at], strip.span, strip.looks[at]) for strip in band]
-            if table.heat and not any(_is_filled(strip.cells[at]) for strip in band[1:]):
+            cells = [(each.cells[at], each.span, each.looks[at]) for each in band]
+            if table.heat and not any(_is_filled(each.cells[at]) for each in band[1:]):
                 continue
             n_rows = _rows_for(cells)
             if block.height + n_rows > PAGE_ROWS:
@@ -134,14 +134,15 @@ def narrowed(table: Table) -> Table:
     return replace(table, columns=table.columns[: len(first)]) if others else table
 
 
-def _bands(table: Table) -> list[list[_Strip]]:
-    first, *others = (_strip(table, column) for column in table.columns)
-    others = [strip for strip in others if not table.heat or any(map(_is_filled, strip.cells))]
-    bands: list[list[_Strip]] = [[replace(first)]]
-    for strip in others:
-        if sum(each.span for each in bands[-1]) + strip.span > COLUMNS:
+def _bands(table: Table) -> list[list[_TableColumn]]:
+    """Runs of columns that fit across a page. Each starts with the table's first column."""
+    first, *others = (_table_column(table, column) for column in table.columns)
+    others = [each for each in others if not table.heat or any(map(_is_filled, each.cells))]
+    bands: list[list[_TableColumn]] = [[replace(first)]]
+    for column in others:
+        if sum(each.span for each in bands[-1]) + column.span > COLUMNS:
             bands.append([replace(first)])
-        bands[-1].append(strip)
+        bands[-1].append(column)
     return bands
 
 
@@ -149,31 +150,39 @@ def _is_filled(value: Value) -> bool:
     return bool(value) if isinstance(value, str) else not math.isnan(value)
 
 
-def _strip(table: Table, column: Column) -> _Strip:
+def _table_column(table: Table, column: Column) -> _TableColumn:
     is_first = column is table.columns[0]
     look = looks.look_of(column, is_first)
     heading, widest = (max(1, math.ceil(room / _CELL)) for room in looks.room_for(column, look))
-    wish = max(heading, widest)
-    span = wish if column.decimals is not None else min(wish, _WIDEST_NAME if is_first else _NARROWEST_TEXT)
-    dressed = looks.column_looks(table, column, look)
-    return _Strip(one_line(column.heading), looks.cells_of(column), look, dressed, min(span, HALF), wish)
+    wanted_span = max(heading, widest)
+    most = HALF if column.decimals is not None else _WIDEST_NAME if is_first else _NARROWEST_TEXT
+    cell_looks = looks.column_looks(table, column, look)
+    return _TableColumn(
+        one_line(column.heading),
+        looks.cells_of(column),
+        look,
+        cell_looks,
+        min(wanted_span, most),
+        wanted_span,
+    )
 
 
-def _widen(band: list[_Strip]) -> None:
-    while (width := sum(strip.span for strip in band)) < COLUMNS:
-        neediest = max(band, key=lambda strip: strip.wish / strip.span)
-        if neediest.wish <= neediest.span and width >= _NARROWEST:
+def _widen(band: list[_TableColumn]) -> None:
+    """The sheet's spare columns go to the texts that would wrap the most."""
+    while (width := sum(each.span for each in band)) < COLUMNS:
+        neediest = max(band, key=lambda each: each.wanted_span / each.span)
+        if neediest.wanted_span <= neediest.span and width >= _NARROWEST:
             break
         neediest.span += 1
 
 
-def _headed(table: Table, band: Sequence[_Strip], title: str, caption: str) -> Block:
-    width = sum(strip.span for strip in band)
+def _headed(table: Table, band: Sequence[_TableColumn], title: str, caption: str) -> Block:
+    width = sum(each.span for each in band)
     block = Block(width if width <= HALF and not table.heat else COLUMNS, key=table.key, is_shaded=table.heat)
-    block.say(title, looks.HEADING)
-    block.say(caption, looks.CAPTION)
+    block.add_text(title, looks.HEADING)
+    block.add_text(caption, looks.CAPTION)
     block.table = Area(block.height, 0, block.height, width - 1)
-    block.add([(strip.heading, strip.span, looks.header_look(strip.look)) for strip in band])
+    block.add([(each.heading, each.span, looks.header_look(each.look)) for each in band])
     return block
 
 

@@ -19,7 +19,7 @@ _LONGEST_TEXT = 32_767
 
 
 class CellFormula(NamedTuple):
-    """Without its "=". In the text, `{Formulas}` stands for the sheet of ours that wished for that title."""
+    """Without its "=". In the text, `{Formulas}` stands for the canvas with that title."""
 
     text: str
     array: Area | None = None
@@ -40,7 +40,7 @@ def with_formula(value: Value, formula: str) -> Any:
     return cell
 
 
-class Placed(NamedTuple):
+class PlacedChart(NamedTuple):
     chart: Chart
     area: Area
     size: tuple[float, float]  # the area's width and height, in points
@@ -68,7 +68,7 @@ class Validation(NamedTuple):
 
 @dataclass(eq=False)
 class Canvas:
-    title: str  # a wish: the sheet is numbered if the title is taken
+    title: str  # the preferred one: it is numbered if another sheet has it
     mark: str | None = None  # from `own_sheets`
     subject: str = ""  # the same each time that the same tables are reported
     replaces: str | None = None  # the title of a sheet whose every value this one carries over
@@ -93,7 +93,7 @@ class Canvas:
     choices: list[tuple[Area, tuple[str, ...]]] = field(default_factory=list)  # drop-down lists
     links: dict[tuple[int, int], str] = field(default_factory=dict)  # to A9 of this sheet, or to 'Other'!A9
     names: dict[str, Area] = field(default_factory=dict)  # of tables, with their headings and row labels
-    charts: list[Placed] = field(default_factory=list)
+    charts: list[PlacedChart] = field(default_factory=list)
 
     landscape: bool = False
     printed: Area | None = None

@@ -8,12 +8,12 @@ from html import escape
 from alphasheet.reading.areas import Area
 from alphasheet.report.render.measure import text_width, within
 from alphasheet.report.render.plot import LABEL_GAP, TYPE_SIZE, Plot, Scale, Trace
-from alphasheet.workbook.canvas import Canvas, Placed, stored_number, stored_text
-from alphasheet.workbook.contents import RELATIONSHIPS
+from alphasheet.workbook.canvas import Canvas, PlacedChart, stored_number, stored_text
 from alphasheet.workbook.histogram import by_category
 from alphasheet.workbook.sheet_xml import xml_text
 from alphasheet.workbook.style import BODY, FONT, GREY, INK, MUTED
 from alphasheet.workbook.titles import absolute
+from alphasheet.workbook.workbook_file import RELATIONSHIPS
 
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006"
 _PREFIXES = f'xmlns:a="{_DRAWING}/main" xmlns:c="{_DRAWING}/chart" xmlns:r="{RELATIONSHIPS}"'
@@ -47,7 +47,7 @@ def with_charts(canvas: Canvas) -> tuple[Canvas, list[str]]:
     return canvas, charts
 
 
-def drawing_xml(charts: Sequence[Placed]) -> str:
+def drawing_xml(charts: Sequence[PlacedChart]) -> str:
     """Each chart is tied to its cells, whatever their size turns out to be."""
 
     def corner(tag: str, row: int, column: int) -> str:

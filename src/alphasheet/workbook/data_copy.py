@@ -13,10 +13,10 @@ from alphasheet.reading.options import Options
 from alphasheet.reading.own_sheets import REPORT_MARK
 from alphasheet.reading.sheets import Book, Sheet
 from alphasheet.workbook.canvas import Canvas, state_of
-from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.graft import graft
 from alphasheet.workbook.style import Look
 from alphasheet.workbook.titles import free_title
+from alphasheet.workbook.workbook_file import WorkbookFile
 
 _PLAIN = Look(color="000000", valign="bottom")
 _FORMATS = {datetime: "yyyy-mm-dd h:mm:ss", date: "yyyy-mm-dd", time: "h:mm:ss", timedelta: "[h]:mm:ss"}
@@ -29,7 +29,7 @@ Rows = Sequence[Sequence[object]]
 OutputSheets = dict[str | None, Sheet]  # each sheet as the output has it, by its name in the input
 
 
-def data_copy(read: Book, options: Options) -> tuple[Contents, OutputSheets]:
+def data_copy(read: Book, options: Options) -> tuple[WorkbookFile, OutputSheets]:
     """Earlier reports stay behind in the input. The workbook opens on the sheet that is added next."""
     canvases: list[Canvas] = []
     copies: OutputSheets = {}
@@ -41,7 +41,7 @@ def data_copy(read: Book, options: Options) -> tuple[Contents, OutputSheets]:
         rows = with_numbers(sheet.rows, options.decimal) if read.kind in ("text", "html") else sheet.rows
         canvases.append(_copy(title, rows, sheet))
         copies[sheet.name] = replace(sheet, name=title, rows=rows, formulas={})
-    book = Contents.new(active=len(canvases))
+    book = WorkbookFile.new(active=len(canvases))
     graft(book, canvases, [canvas.title for canvas in canvases])
     return book, copies
 

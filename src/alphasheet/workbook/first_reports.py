@@ -11,10 +11,10 @@ from functools import cache
 from alphasheet.reading.areas import Area
 from alphasheet.reading.cells import address
 from alphasheet.reading.sheets import Sheet
-from alphasheet.workbook.contents import Contents, Tab
 from alphasheet.workbook.markup import Element, descendants
 from alphasheet.workbook.stamp import STAMP, attachments, digest, plain_formula
 from alphasheet.workbook.titles import free_title
+from alphasheet.workbook.workbook_file import Tab, WorkbookFile
 
 _TITLE = re.compile(r"Reliability(?: (.+?))??(?: \(\d+\))?")
 _SIZE = re.compile(r": [\d,]+ students?, [\d,]+ items?$")
@@ -33,7 +33,7 @@ def subjects(sheet: Sheet) -> set[str]:
     return set(_SIZE.sub("", heading).split(" · "))
 
 
-def is_untouched(book: Contents, tab: Tab, sheet: Sheet) -> bool:
+def is_untouched(book: WorkbookFile, tab: Tab, sheet: Sheet) -> bool:
     title = _TITLE.fullmatch(tab.title)
     if not title or not any(free_title(about).startswith(title[1] or "") for about in subjects(sheet)):
         return False
@@ -43,7 +43,7 @@ def is_untouched(book: Contents, tab: Tab, sheet: Sheet) -> bool:
     return book.names(tab.position)[STAMP].strip('"').split()[1] == _fingerprint(book, tab)
 
 
-def _fingerprint(book: Contents, tab: Tab) -> str:
+def _fingerprint(book: WorkbookFile, tab: Tab) -> str:
     package, sheet = book.package, book.package.xml(tab.part)
 
     @cache

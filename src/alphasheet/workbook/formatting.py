@@ -12,9 +12,9 @@ from xml.etree.ElementTree import iterparse
 
 from alphasheet.reading.areas import column_number
 from alphasheet.workbook.canvas import Canvas
-from alphasheet.workbook.contents import Contents, Tab
 from alphasheet.workbook.markup import Element
 from alphasheet.workbook.style_table import BUILT_IN_FORMATS
+from alphasheet.workbook.workbook_file import Tab, WorkbookFile
 
 # Fill, number format, colour, size, bold, italic, and underlined or struck out.
 Style = tuple[str, str, str, float, bool, bool, bool]
@@ -48,7 +48,7 @@ def as_written(canvas: Canvas) -> str:
     return _described(filled, styles, styles, len(canvas.shaded) + len(canvas.choices) + len(canvas.names))
 
 
-def as_saved(book: Contents, tab: Tab, computed: Mapping[int, set[int]]) -> str:
+def as_saved(book: WorkbookFile, tab: Tab, computed: Mapping[int, set[int]]) -> str:
     """`computed` has the columns of each row whose values come from formulas."""
     filled, used, n_rules = Counter[tuple[int, object]](), set[object](), 0
     with book.package.stream(tab.part) as part:
@@ -81,7 +81,7 @@ def _described(
     return repr((sorted(counts.items()), sorted(fills), n_rules))
 
 
-def _styles(book: Contents) -> dict[object, Style]:
+def _styles(book: WorkbookFile) -> dict[object, Style]:
     """Each of the workbook's cell styles, by its number."""
     table = book.package.xml(book.package.linked(book.part, "styles") or book.part)
     formats = {

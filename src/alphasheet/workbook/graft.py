@@ -12,7 +12,6 @@ from alphasheet.reading.own_sheets import REPORT_MARK
 from alphasheet.workbook.adjustments import Adjustments, Rows, written_names
 from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.chart_xml import drawing_xml, with_charts
-from alphasheet.workbook.contents import CONTENT_TYPE, MAIN, RELATIONSHIPS, Contents
 from alphasheet.workbook.names import sheet_names
 from alphasheet.workbook.package import ROOT
 from alphasheet.workbook.sheet_xml import DRAWING_ID, sheet_xml
@@ -20,6 +19,7 @@ from alphasheet.workbook.stamp import chart_titles, stamp_names
 from alphasheet.workbook.style_table import add_looks, digit_scale
 from alphasheet.workbook.table_names import mend_names
 from alphasheet.workbook.titles import quoted
+from alphasheet.workbook.workbook_file import CONTENT_TYPE, MAIN, RELATIONSHIPS, WorkbookFile
 
 # For each kind of part: the name that Excel would give it, and the middle of its content type.
 _PARTS = {
@@ -31,7 +31,7 @@ _PARTS = {
 
 
 def graft(
-    book: Contents,
+    book: WorkbookFile,
     canvases: Sequence[Canvas],
     titles: Sequence[str],
     *,
@@ -55,7 +55,7 @@ def graft(
     book.detach(tab.position for tab in replaced.values())
     sheets = [with_charts(_titled(*each, title_of)) for each in zip(canvases, titles, strict=True)]
     styles, digit = _add_styles(book, [canvas for canvas, _ in sheets])
-    for wished, (canvas, charts) in zip(canvases, sheets, strict=True):
+    for given, (canvas, charts) in zip(canvases, sheets, strict=True):
         old = replaced.get(canvas.title)
         position = old.position if old else book.add_sheet(canvas.title)
         if canvas.state != "visible":
@@ -74,19 +74,21 @@ def graft(
             for chart in charts:  # linked as rId1, rId2 and so on, which is what the drawing calls them
                 _add(book, "chart", chart, drawing)
         if stamped and canvas.mark == REPORT_MARK:
-            names |= stamp_names(canvas, wished.title, chart_titles(book, part))
+            names |= stamp_names(canvas, given.title, chart_titles(book, part))
         book.set_names(names, position)
 
 
 def _titled(canvas: Canvas, title: str, title_of: dict[str, str]) -> Canvas:
     formulas = dict(canvas.formulas)
-    for wish, given in title_of.items():
+    for preferred, given in title_of.items():
         for at, formula in formulas.items():
-            formulas[at] = formula._replace(text=formula.text.replace(f"{{{wish}}}!", f"{quoted(given)}!"))
+            formulas[at] = formula._replace(
+                text=formula.text.replace(f"{{{preferred}}}!", f"{quoted(given)}!")
+            )
     return replace(canvas, title=title, formulas=formulas)
 
 
-def _add(book: Contents, kind: str, xml: str, owner: str | None = None, id: str | None = None) -> str:
+def _add(book: WorkbookFile, kind: str, xml: str, owner: str | None = None, id: str | None = None) -> str:
     """Store a part under a name that is free, and link to it from its owner."""
     like, content_type = _PARTS[kind]
     name = book.package.add(
@@ -97,7 +99,7 @@ def _add(book: Contents, kind: str, xml: str, owner: str | None = None, id: str 
     return name
 
 
-def _add_styles(book: Contents, canvases: Sequence[Canvas]) -> tuple[dict[int, int], float]:
+def _add_styles(book: WorkbookFile, canvases: Sequence[Canvas]) -> tuple[dict[int, int], float]:
     """Looks go by `id`, since hashing one for every cell would take longer than writing the cell."""
     looks = {id(look): look for canvas in canvases for row in canvas.looks for look in row if look}
     empty = f'<styleSheet xmlns="{MAIN}"/>'

@@ -20,14 +20,14 @@ _PORTRAIT, _LANDSCAPE = COLUMNS * COLUMN_WIDTH * DIGIT, 750
 _NARROWEST, _WIDEST_NAME, _WIDEST_TEXT, _NARROWEST_TEXT = 30, 330, 190, 80
 _AIR = 9  # that a column gets where the page has room
 _ROW, _FILTER_BUTTON = 14.25, 14
-_BAND = looks.HEADING.but(fill=style.PALE_BLUE, wrap=False, size=10, border="box")
+_TABLE_TITLE = looks.HEADING.but(fill=style.PALE_BLUE, wrap=False, size=10, border="box")
 
 
 @dataclass
-class Strip:
+class ListColumn:
     """A column of the list, with its cells from all the documents."""
 
-    band: str  # the title of its table
+    table_title: str
     column: Column
     look: Look
     looks: list[Look]
@@ -46,20 +46,25 @@ def draw_items(canvas: Canvas, documents: Sequence[Document]) -> None:
     title = looks.TITLE.but(wrap=False)
     canvas.put(0, 0, within(f"Items: {name}" if name else "Items", room / 1.1, title.size), title)
     canvas.heights[0] = 24
-    for (band, _), run in groupby(
-        enumerate(strips), lambda each: (each[1].band, sum(each[0] >= p for p in pages))
+    for (table_title, _), run in groupby(
+        enumerate(strips), lambda each: (each[1].table_title, sum(each[0] >= p for p in pages))
     ):
         at = [column for column, _ in run]
-        text = within(band, DIGIT * sum(canvas.widths[at[0] : at[-1] + 1]) - PADDING)
-        canvas.line(1, at[0], [text, *[None] * (len(at) - 1)], [_BAND] * len(at))
-        canvas.merged += [Area(1, at[0], 1, at[-1])] * (len(at) > 1)
+        text = within(table_title, DIGIT * sum(canvas.widths[at[0] : at[-1] + 1]) - PADDING)
+        canvas.line(1, at[0], [text, *[None] * (len(at) - 1)], [_TABLE_TITLE] * len(at))
+        if len(at) > 1:
+            canvas.merged.append(Area(1, at[0], 1, at[-1]))
     canvas.repeated_rows = (1, 2)
     tables = (table for document in documents for _, joined in _joined(document, "items") for table in joined)
     captions = {table.title: table.caption for table in tables if table.caption}
-    for row, (band, caption) in enumerate(captions.items(), len(canvas.rows) + 1):
-        text, left = one_line(f"{band}: {caption}"), int(len(pages) > 1)  # clear of the repeated column
+    for row, (table_title, caption) in enumerate(captions.items(), len(canvas.rows) + 1):
+        text, left = (
+            one_line(f"{table_title}: {caption}"),
+            int(len(pages) > 1),
+        )  # clear of the repeated column
         canvas.put(row, left, text, looks.CAPTION)
-        canvas.merged += [Area(row, left, row, last)] * (last > left)
+        if last > left:
+            canvas.merged.append(Area(row, left, row, last))
         canvas.heights[row] = _height(count_lines(text, DIGIT * sum(canvas.widths[left : last + 1])))
 
 
@@ -78,35 +83,39 @@ def _joined(document: Document, joins: str) -> Iterator[tuple[str, list[Table]]]
             yield from _joined(replace(part, name=name), joins)
 
 
-def _strips(documents: Sequence[Document], joins: str) -> list[Strip]:
+def _strips(documents: Sequence[Document], joins: str) -> list[ListColumn]:
     """The tables side by side, and the documents one below the other, named in a column of their own."""
     lists = [each for document in documents for each in _joined(document, joins)]
     size = sum(len(tables[0]) for _, tables in lists)
-    strips: dict[tuple[str, ...], Strip] = {}
+    strips: dict[tuple[str, ...], ListColumn] = {}
     values: dict[tuple[str, ...], list[Value]] = {}
     top = 0
     for name, tables in lists:
         first, n = tables[0], len(tables[0])
         rows = {at: mark for table in tables for at, mark in table.marks.items() if at[1] is None}
-        columns = [(table, column) for table in tables for column in table.columns[table is not first :]]
+        columns = [
+            (table, column) for table in tables for column in table.columns[0 if table is first else 1 :]
+        ]
         if len(lists) > 1:
             columns.insert(1, (first, Column("", "Table", [shortened(name, 60)] * n)))
         for at, (table, column) in enumerate(columns):
             key = (table.key, column.key, column.heading) if at else ()
             if key not in strips:
                 values[key], look = [math.nan] * size, looks.look_of(column, not at)
-                strips[key] = Strip(table.title, replace(column, values=values[key]), look, [look] * size)
+                strips[key] = ListColumn(
+                    table.title, replace(column, values=values[key]), look, [look] * size
+                )
             strip = strips[key]
             values[key][top : top + n] = looks.cells_of(column)
             strip.looks[top : top + n] = looks.column_looks(
                 replace(table, marks={**table.marks, **rows}), column, strip.look
             )
         top += n
-    bands = list(dict.fromkeys(strip.band for strip in strips.values()))
-    return sorted(strips.values(), key=lambda strip: bands.index(strip.band))
+    table_titles = list(dict.fromkeys(strip.table_title for strip in strips.values()))
+    return sorted(strips.values(), key=lambda strip: table_titles.index(strip.table_title))
 
 
-def draw_list(canvas: Canvas, strips: Sequence[Strip], top: int, name: str) -> list[int]:
+def draw_list(canvas: Canvas, strips: Sequence[ListColumn], top: int, name: str) -> list[int]:
     """With the headings in row `top`. Gives the column before which each printed page ends."""
     _fit(strips)
     headings = [one_line(strip.column.heading) for strip in strips]
@@ -136,7 +145,7 @@ def draw_list(canvas: Canvas, strips: Sequence[Strip], top: int, name: str) -> l
     return [*canvas.column_starts, len(strips)]
 
 
-def _fit(strips: Sequence[Strip]) -> None:
+def _fit(strips: Sequence[ListColumn]) -> None:
     """Texts wrap more, if the list then takes one page across."""
     for strip in strips:
         heading, widest = looks.room_for(strip.column, strip.look)
@@ -161,17 +170,17 @@ def _fit(strips: Sequence[Strip]) -> None:
             strip.width += min(slack / len(strips), _AIR)
 
 
-def _length(strip: Strip) -> int:
+def _length(strip: ListColumn) -> int:
     return sum(len(cell) for cell in strip.column.cells() if isinstance(cell, str))
 
 
-def _page_starts(strips: Sequence[Strip]) -> list[int]:
+def _page_starts(strips: Sequence[ListColumn]) -> list[int]:
     """A table stays on one page if it can."""
     starts, used = [], 0.0
     for at, strip in enumerate(strips):
         needed = strip.width
-        if at > 1 and strip.band != strips[at - 1].band:
-            whole = sum(each.width for each in strips if each.band == strip.band)
+        if at > 1 and strip.table_title != strips[at - 1].table_title:
+            whole = sum(each.width for each in strips if each.table_title == strip.table_title)
             needed = whole if strips[0].width + whole <= _LANDSCAPE else needed
         if used + needed > _LANDSCAPE:
             starts.append(at)

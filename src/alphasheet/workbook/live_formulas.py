@@ -14,7 +14,7 @@ from alphasheet.reading.sheets import Sheet
 from alphasheet.wording import shortened
 from alphasheet.workbook import looks, style
 from alphasheet.workbook.canvas import Canvas, CellFormula
-from alphasheet.workbook.live_source import area_of, cells_of, copy_of, their_scores
+from alphasheet.workbook.live_source import area_of, cells_of, copy_of, original_scores
 from alphasheet.workbook.names import free_name
 from alphasheet.workbook.titles import absolute
 
@@ -58,9 +58,9 @@ class FormulaSheet:
         canvas.put(self.next_row, 0, shortened(name or "Formulas", 80), looks.TITLE.but(wrap=False))
         canvas.heights[len(canvas.rows) - 1] = 24
         self._note("The other sheets read these formulas, which need the alphasheet add-in.")
-        theirs = their_scores(scores, gradebook, area) if gradebook and area else None
-        self._gradebook = gradebook if theirs else None
-        if theirs is None:
+        original = original_scores(scores, gradebook, area) if gradebook and area else None
+        self._gradebook = gradebook if original else None
+        if original is None:
             self._note(
                 "They read this copy of the scores, since the gradebook's own are not one block of numbers."
             )
@@ -69,7 +69,7 @@ class FormulaSheet:
             for i, row in enumerate(rows):
                 canvas.line(top + i, 0, row, [_TEXT, *[_SCORE if i else _TEXT] * (len(row) - 1)])
         else:
-            self.scores = theirs
+            self.scores = original
         self._scores = self._reference(self.scores)
 
     @property

@@ -27,7 +27,7 @@ def area_of(cells: Range) -> Area:
     return Area(cells.top, cells.left, cells.top + len(cells.rows) - 1, cells.left + len(cells.rows[0]) - 1)
 
 
-def their_scores(scores: Scores, sheet: Sheet, area: Area) -> Range | None:
+def original_scores(scores: Scores, sheet: Sheet, area: Area) -> Range | None:
     """The range that a formula reads as the same scores, with the items' names if those are just above it."""
     top, *others = astuple(area)
     candidates = (cells_of(sheet, start, *others) for start in (max(top - 1, 0), top))

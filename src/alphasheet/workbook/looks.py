@@ -29,7 +29,7 @@ def look_of(column: Column, is_first: bool = False) -> Look:
         return TEXT if is_first else TEXT.but(indent=1)  # or it would run into the figure before it
     digits = "0.0E+0" if _largest(column) >= _LARGEST_IN_FULL else f"0.{'0' * column.decimals}".rstrip(".")
     align = "left" if is_first else "right"
-    return TEXT.but(number_format=digits + "%" * column.as_percent, align=align, wrap=False)
+    return TEXT.but(number_format=f"{digits}%" if column.as_percent else digits, align=align, wrap=False)
 
 
 def header_look(look: Look) -> Look:

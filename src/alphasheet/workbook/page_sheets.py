@@ -8,7 +8,7 @@ from alphasheet.wording import one_line, shortened
 from alphasheet.workbook import looks, style
 from alphasheet.workbook.blocks import COLUMNS, PAGE_ROWS, narrowed, prose_block, table_blocks
 from alphasheet.workbook.canvas import Canvas
-from alphasheet.workbook.pages import Pages, Part, shelve
+from alphasheet.workbook.pages import PageLayout, Part, shelve
 
 _LONGEST_TITLE = 120
 _CHART_ROWS = (17, 15, 13, 11)  # lower if the page is full
@@ -23,7 +23,7 @@ _TINTS = {
 
 def draw_summary(canvas: Canvas, documents: Sequence[Document]) -> list[list[Part]]:
     """A page for each document, or two. Gives, for each, what its page had no room for."""
-    pages, left_over = Pages(canvas), []
+    pages, left_over = PageLayout(canvas), []
     for document in _each_on_a_new_page(pages, documents):
         _heading(pages, document.name or "Summary", document.size)
         if document.read:
@@ -31,10 +31,11 @@ def draw_summary(canvas: Canvas, documents: Sequence[Document]) -> list[list[Par
         _findings(pages, document.summary)
         whole = list(_parts(document, on_summary=True))
         shown = [narrowed(part) if isinstance(part, Table) else part for part in whole]
-        rest = _fill_the_page(pages, shown)
-        if rest and any(isinstance(part, Table) and part.is_asked_for for part in shown):
+        may_turn = any(isinstance(part, Table) and part.is_asked_for for part in shown)
+        rest = _fill_the_page(pages, shown, _CHART_ROWS[:2] if may_turn else _CHART_ROWS)
+        if rest and may_turn:
             pages.start_report()
-            rest = _fill_the_page(pages, rest)
+            rest = _fill_the_page(pages, rest, _CHART_ROWS)
         complete = set(map(id, shown)) - set(map(id, rest))
         rest = [part for part in whole if id(part) not in complete and not _is_excerpt(part)]
         if rest:
@@ -47,9 +48,9 @@ def draw_summary(canvas: Canvas, documents: Sequence[Document]) -> list[list[Par
     return left_over
 
 
-def _fill_the_page(pages: Pages, parts: Sequence[Part]) -> list[Part]:
-    """Gives those that it has no room for."""
-    for chart_rows in _CHART_ROWS:
+def _fill_the_page(pages: PageLayout, parts: Sequence[Part], chart_heights: Sequence[int]) -> list[Part]:
+    """Gives those that it has no room for, even with the lowest charts."""
+    for chart_rows in chart_heights:
         shelves, rest = shelve(parts, chart_rows, pages.room - 2)
         if not rest:
             break
@@ -58,7 +59,7 @@ def _fill_the_page(pages: Pages, parts: Sequence[Part]) -> list[Part]:
 
 
 def draw_details(canvas: Canvas, documents: Sequence[Document], left_over: Sequence[Sequence[Part]]) -> None:
-    pages = Pages(canvas)
+    pages = PageLayout(canvas)
     for document, rest in zip(_each_on_a_new_page(pages, documents), left_over, strict=True):
         _heading(pages, f"Details: {document.name}" if document.name else "Details", document.size)
         _details(pages, document, rest)
@@ -78,7 +79,7 @@ def draw_details(canvas: Canvas, documents: Sequence[Document], left_over: Seque
     _list(pages, f"How to read the {documents[0].person.capitalize()}s sheet", explained)
 
 
-def _each_on_a_new_page(pages: Pages, documents: Sequence[Document]) -> Iterator[Document]:
+def _each_on_a_new_page(pages: PageLayout, documents: Sequence[Document]) -> Iterator[Document]:
     """Several start with a list of them all, from which a click leads to each."""
     cells = _contents(pages, documents) if len(documents) > 1 else []
     for at, document in enumerate(documents):
@@ -88,7 +89,7 @@ def _each_on_a_new_page(pages: Pages, documents: Sequence[Document]) -> Iterator
         yield document
 
 
-def _contents(pages: Pages, documents: Sequence[Document]) -> list[tuple[int, int]]:
+def _contents(pages: PageLayout, documents: Sequence[Document]) -> list[tuple[int, int]]:
     columns = (
         Column("name", "Table", [shortened(each.name, 60) for each in documents]),
         Column("size", "Size", [each.size for each in documents]),
@@ -110,11 +111,11 @@ def _verdict(document: Document) -> str:
     return next((finding.text.partition("\n")[0] for finding in verdicts or document.summary), "")
 
 
-def _heading(pages: Pages, title: str, below: str) -> None:
+def _heading(pages: PageLayout, title: str, below: str) -> None:
     pages.add(prose_block(shortened(title, _LONGEST_TITLE), looks.TITLE), prose_block(below, looks.CAPTION))
 
 
-def _findings(pages: Pages, findings: Sequence[Finding]) -> None:
+def _findings(pages: PageLayout, findings: Sequence[Finding]) -> None:
     verdict = next((finding for finding in findings if finding.severity == Severity.VERDICT), None)
     for at, finding in enumerate(findings):
         text = finding.worded("sheet") if finding.remedies else finding.text
@@ -134,7 +135,7 @@ def _parts(document: Document, *, on_summary: bool) -> Iterator[Part]:
         yield from (part for part in parts if (part.place == "summary") == on_summary)
 
 
-def _details(pages: Pages, document: Document, from_summary: Sequence[Part]) -> None:
+def _details(pages: PageLayout, document: Document, from_summary: Sequence[Part]) -> None:
     """Long tables come last, so that they keep nothing else out of sight."""
     parts = [*from_summary, *_parts(document, on_summary=False)]
     pages.add_shelves(shelve((part for part in parts if not _is_long(part)), _CHART_ROWS[1])[0])
@@ -150,7 +151,7 @@ def _is_long(part: Part) -> bool:
     return isinstance(part, Table) and len(part) > (COLUMNS if part.heat else PAGE_ROWS // 3)
 
 
-def _list(pages: Pages, title: str, texts: Iterable[str]) -> None:
+def _list(pages: PageLayout, title: str, texts: Iterable[str]) -> None:
     blocks = [prose_block(f"• {one_line(text)}", looks.PROSE) for text in texts]
     if blocks:
         pages.add(prose_block(title, looks.HEADING), blocks[0], gap=True)

@@ -99,10 +99,11 @@ def _spread(shelf: Shelf, chart_rows: int) -> list[Shelf]:
     rest = Shelf(tuple(left), tuple(right))
     if not last.chart or shelf.height - rest.height < last.height - _SMALL // 2:
         return []
-    return [rest] * bool(rest.height) + [Shelf((chart_block(last.chart.chart, COLUMNS, chart_rows),))]
+    wide = Shelf((chart_block(last.chart.chart, COLUMNS, chart_rows),))
+    return [rest, wide] if rest.height else [wide]
 
 
-class Pages:
+class PageLayout:
     def __init__(self, canvas: Canvas) -> None:
         self.canvas, self.row, self._page_top = canvas, 0, 0.0
         canvas.widths, canvas.row_height = [COLUMN_WIDTH] * COLUMNS, ROW_HEIGHT
@@ -145,7 +146,8 @@ class Pages:
             self.row += shelf.height - 1
 
     def _leave_a_gap(self) -> None:
-        self.row += self.row > 0 and self.room >= 1
+        if self.row > 0 and self.room >= 1:
+            self.row += 1
 
     def _paste(self, block: Block, top: int, left: int) -> None:
         canvas = self.canvas

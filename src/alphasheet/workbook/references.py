@@ -9,8 +9,8 @@ from dataclasses import replace
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.areas import Area
 from alphasheet.workbook.canvas import Canvas, stored_text
-from alphasheet.workbook.contents import Contents, Tab
 from alphasheet.workbook.titles import quoted
+from alphasheet.workbook.workbook_file import Tab, WorkbookFile
 
 _TARGET = r"([\w$.]+(?::[\w$]+)?)"
 _FORMULA_START = re.compile(r'<(?:\w+:)?f [^>]*t="shared"[^>]*\bref="([^"]+)"[^>]*>[^<]*$')
@@ -18,7 +18,7 @@ _PIVOT_SOURCE = re.compile(r"<(?:\w+:)?worksheetSource\b[^>]*>")
 _LONGEST_FORMULA = 8192
 
 
-def texts_of(book: Contents, tabs: Sequence[Tab]) -> list[str]:
+def texts_of(book: WorkbookFile, tabs: Sequence[Tab]) -> list[str]:
     """All that could hold a reference: these sheets with their charts and pivot tables, and the names."""
     scopes = [None, *(tab.position for tab in tabs)]
     texts = [text for scope in scopes for text in book.names(scope).values()]

@@ -11,12 +11,12 @@ from alphasheet.reading.own_sheets import REPORT_MARK, SETUP_MARK
 from alphasheet.reading.sheets import Sheet
 from alphasheet.workbook import first_reports
 from alphasheet.workbook.canvas import Canvas
-from alphasheet.workbook.contents import Contents, Tab
 from alphasheet.workbook.graft import graft
 from alphasheet.workbook.references import references, stay_put, texts_of
 from alphasheet.workbook.stamp import attachments, digest, read_stamp
 from alphasheet.workbook.table_names import clear_of, table_names
 from alphasheet.workbook.titles import free_title, quoted
+from alphasheet.workbook.workbook_file import Tab, WorkbookFile
 
 CHANGED = 'The sheet "{}" was changed or renamed after it was written, and is kept beside the new report.'
 RETIRED = 'From now on, make your choices in "{}" and not in "{}".'
@@ -34,7 +34,7 @@ class _Earlier:
 
 
 def put_sheets(
-    book: Contents,
+    book: WorkbookFile,
     canvases: Sequence[Canvas],
     sheets: Sequence[Sheet] = (),
     *,
@@ -75,11 +75,11 @@ def put_sheets(
 
 
 def _earlier(
-    book: Contents, canvases: Sequence[Canvas], sheets: Sequence[Sheet], complete: bool
+    book: WorkbookFile, canvases: Sequence[Canvas], sheets: Sequence[Sheet], complete: bool
 ) -> tuple[list[_Earlier], list[Tab]]:
     """Our sheets that are out of date: those that are as they were written, and those that are not."""
     cells = {sheet.name: sheet for sheet in sheets}
-    by_wish = {digest([canvas.title]): canvas for canvas in canvases}
+    by_preferred_title = {digest([canvas.title]): canvas for canvas in canvases}
     by_replaced = {canvas.replaces: canvas for canvas in canvases}
     subjects = {canvas.subject for canvas in canvases}
     untouched, changed = [], []
@@ -92,7 +92,7 @@ def _earlier(
         elif stamp := read_stamp(names):
             if not complete and stamp.subject not in (digest([subject]) for subject in subjects):
                 continue
-            is_untouched, successor = stamp.fits(book, tab, sheet), by_wish.get(stamp.wish)
+            is_untouched, successor = stamp.fits(book, tab, sheet), by_preferred_title.get(stamp.preferred)
         elif first_reports.is_first_report(names):
             if not complete and not subjects & first_reports.subjects(sheet):
                 continue
@@ -106,14 +106,14 @@ def _earlier(
     return untouched, changed
 
 
-def _tables(book: Contents, earlier: _Earlier) -> Mapping[str, str]:
+def _tables(book: WorkbookFile, earlier: _Earlier) -> Mapping[str, str]:
     """A Setup sheet has no named tables. Any of its cells goes by the label of its row."""
     if earlier.sheet.mark == SETUP_MARK:
         return {"setup": f"A1:K{len(earlier.sheet.rows)}"}
     return book.names(earlier.tab.position)
 
 
-def _apart_from_those_read(book: Contents, going: list[_Earlier]) -> tuple[list[_Earlier], list[Tab]]:
+def _apart_from_those_read(book: WorkbookFile, going: list[_Earlier]) -> tuple[list[_Earlier], list[Tab]]:
     """The sheets that can go, at most one for each canvas to replace, and those that must stay.
 
     What a sheet that stays reads counts as the user's too, so this goes round until nothing changes.

@@ -15,10 +15,10 @@ from alphasheet.report.model import Report
 from alphasheet.report.parts import Document
 from alphasheet.workbook import style
 from alphasheet.workbook.canvas import Canvas, State, state_of
-from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.list_sheets import draw_items, draw_students
 from alphasheet.workbook.page_sheets import draw_details, draw_summary
 from alphasheet.workbook.refill import put_sheets
+from alphasheet.workbook.workbook_file import WorkbookFile
 
 _STATES: tuple[State, ...] = ("visible", "hidden", "veryHidden")
 _ENDINGS = {"visible": "", "hidden": " (hidden)", "veryHidden": " (very hidden)"}
@@ -39,8 +39,8 @@ def report_sheets(
     anonymous = Anonymous([report.document for report in reports])
     return [
         canvas
-        for (state, is_further), members in sets.items()
-        for canvas in _set(members, state, is_further, make_live, anonymous)
+        for (state, is_beside_pool), members in sets.items()
+        for canvas in _set(members, state, is_beside_pool, make_live, anonymous)
     ]
 
 
@@ -53,23 +53,23 @@ def _sources(report: Report, reports: Sequence[Report]) -> set[str | None]:
     return {name for name in names if any(label.startswith(f"{name} · ") for label in labels)} or names
 
 
-def report_bytes(reports: Sequence[Report]) -> bytes:
+def report_book(reports: Sequence[Report]) -> WorkbookFile:
     """A workbook of nothing but the report."""
-    book = Contents.new()
+    book = WorkbookFile.new()
     put_sheets(book, report_sheets(reports))
-    return book.package.to_bytes()
+    return book
 
 
 def _set(
     reports: Sequence[Report],
     state: State,
-    is_further: bool,
+    is_beside_pool: bool,
     make_live: MakeLive | None,
     anonymous: Anonymous,
 ) -> list[Canvas]:
-    ending = " by sheet" * is_further + _ENDINGS[state]
+    ending = (" by sheet" if is_beside_pool else "") + _ENDINGS[state]
     subject = "/".join(sorted({report.sheet or "" for report in reports}))
-    colour = style.MUTED if is_further else style.NAVY
+    colour = style.MUTED if is_beside_pool else style.NAVY
     titles = ("Summary", "Items", reports[0].person.capitalize() + "s", "Details", "Formulas")
     summary, items, students, details, formulas = canvases = [
         Canvas(title + ending, REPORT_MARK, subject, state=state, tab_color=colour) for title in titles

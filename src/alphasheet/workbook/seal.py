@@ -8,25 +8,25 @@ from pathlib import Path
 from typing import NamedTuple
 
 from alphasheet.errors import AlphasheetError
-from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.names import named_text, numbered, text_names
 from alphasheet.workbook.stamp import digest
+from alphasheet.workbook.workbook_file import WorkbookFile
 
 SEAL = "_alphasheet_seal"
 
 
 class Seal(NamedTuple):
-    owner: str  # one word
+    owner: str  # with no space in it
     intact: bool
 
 
-def seal(book: Contents, owner: str) -> None:
+def seal(book: WorkbookFile, owner: str) -> None:
     """Do this after every other change."""
     unseal(book)
     book.set_names(text_names(SEAL, f"{owner} {_digest(book)}"))
 
 
-def unseal(book: Contents) -> None:
+def unseal(book: WorkbookFile) -> None:
     book.drop_names(numbered(book.names(), SEAL))
 
 
@@ -37,7 +37,7 @@ def read_seal(path: Path) -> Seal | None:
     try:
         if not path.is_file():  # reading a pipe would never end
             return None
-        book = Contents(path.read_bytes())
+        book = WorkbookFile(path.read_bytes())
     except (AlphasheetError, OSError):
         return None
     owner, _, expected = named_text(book.names(), SEAL).partition(" ")
@@ -45,5 +45,5 @@ def read_seal(path: Path) -> Seal | None:
     return Seal(owner, expected == _digest(book)) if owner else None
 
 
-def _digest(book: Contents) -> str:
+def _digest(book: WorkbookFile) -> str:
     return digest(f"{name} {checksum}" for name, checksum in book.package.checksums().items())

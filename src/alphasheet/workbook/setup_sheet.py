@@ -55,7 +55,7 @@ class _Drawing:
         self.short_names = Counter(shortened(line.name, _LONGEST_NAME) for line in columns)
         self.row = 0
         self.facts: dict[int, dict[str, object]] = {}
-        self.theirs: set[tuple[int, int]] = set()  # the cells that hold the user's notes
+        self.note_cells: set[tuple[int, int]] = set()  # the cells that hold the user's notes
         self.lists: list[tuple[int, int, tuple[str, ...]]] = []  # column, row and the drop-down there
         self.first_with: dict[str, str] = {}  # the place of the first column with these answer words
 
@@ -93,7 +93,7 @@ class _Drawing:
         if form.notes:
             self.heading("Your notes")
         for note in form.notes:
-            self.theirs.add((self.row, 0))
+            self.note_cells.add((self.row, 0))
             self.across(note, _PROSE)
         self.finish()
 
@@ -150,7 +150,7 @@ class _Drawing:
             self.facts[self.row]["edits"] = line.edits
         else:
             cells[_NOTES] = (_NOTES, _NOTES, line.note, _TEXT)
-            self.theirs.add((self.row, _NOTES))
+            self.note_cells.add((self.row, _NOTES))
         self.cells(list(cells.values()))
 
     def cells(self, cells: list[tuple[int, int, str, Look]]) -> None:
@@ -173,7 +173,7 @@ class _Drawing:
     def finish(self) -> None:
         canvas = self.canvas
         for i, row in enumerate(canvas.rows):
-            ours = [label(cell) for j, cell in enumerate(row) if (i, j) not in self.theirs]
+            ours = [label(cell) for j, cell in enumerate(row) if (i, j) not in self.note_cells]
             canvas.line(i, _RECORD, pieces := record(ours, **self.facts.get(i, {})), [None] * len(pieces))
         canvas.hidden_columns = range(_RECORD, max(map(len, canvas.rows)))
         self.lists.sort()

@@ -13,9 +13,9 @@ from alphasheet.limits import SHEET_COLUMNS, SHEET_ROWS
 from alphasheet.reading.areas import Area, column_letters
 from alphasheet.reading.cells import address
 from alphasheet.workbook.canvas import PRINT_SCALE, Canvas, CellFormula, stored_number, stored_text
-from alphasheet.workbook.contents import MAIN, RELATIONSHIPS
 from alphasheet.workbook.style import HEAT, Look
 from alphasheet.workbook.titles import quoted
+from alphasheet.workbook.workbook_file import MAIN, RELATIONSHIPS
 
 DRAWING_ID = "rId1"  # the sheet's only relationship
 _LONGEST_LIST = 255  # characters of a drop-down list
@@ -94,7 +94,7 @@ def _breaks(tag: str, starts: list[int], last: int) -> str:
 def _pane(rows: int, columns: int) -> str:
     if not rows + columns:
         return ""
-    splits = f' xSplit="{columns}"' * bool(columns) + f' ySplit="{rows}"' * bool(rows)
+    splits = (f' xSplit="{columns}"' if columns else "") + (f' ySplit="{rows}"' if rows else "")
     active = ("bottom" if rows else "top") + ("Right" if columns else "Left")
     return f'<pane{splits} topLeftCell="{address(rows, columns)}" activePane="{active}" state="frozen"/>'
 
@@ -122,7 +122,7 @@ def _lists(canvas: Canvas) -> Iterator[str]:
 
 def _rows(canvas: Canvas, styles: Mapping[int, int]) -> Iterator[str]:
     starts = [f'<c r="{_letters(at)}' for at in range(max(map(len, canvas.rows), default=0))]
-    dressed = {look: f'" s="{style}"' for look, style in styles.items()} | {id(None): '"'}
+    style_of = {look: f'" s="{style}"' for look, style in styles.items()} | {id(None): '"'}
     formulas = canvas.formulas
     nothing: list[Any] = []
     looks: list[Look | None]
@@ -140,7 +140,7 @@ def _rows(canvas: Canvas, styles: Mapping[int, int]) -> Iterator[str]:
                 content = "/>"
             else:
                 content = _content(value)
-            cells.append(f"{starts[j]}{number}{dressed[id(look)]}{content}")
+            cells.append(f"{starts[j]}{number}{style_of[id(look)]}{content}")
         yield "".join(cells) + "</row>"
 
 

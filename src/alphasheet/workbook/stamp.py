@@ -15,10 +15,10 @@ from alphasheet.reading.areas import Area
 from alphasheet.reading.formats.archive import links_part, refusing_damage
 from alphasheet.reading.sheets import Sheet
 from alphasheet.workbook.canvas import Canvas, stored
-from alphasheet.workbook.contents import Contents, Tab
 from alphasheet.workbook.formatting import as_saved, as_written
 from alphasheet.workbook.markup import descendants
 from alphasheet.workbook.names import named_text, numbered, numbered_names, text_names
+from alphasheet.workbook.workbook_file import Tab, WorkbookFile
 
 STAMP = "_alphasheet_stamp"
 _FOLLOWS = "_alphasheet_follows"  # ranges, which a spreadsheet adjusts just as it does those in the formulas
@@ -36,7 +36,7 @@ def digest(texts: Iterable[str]) -> str:
 class Stamp:
     """The texts are digests."""
 
-    wish: str  # the title that the sheet would have had if it were free
+    preferred: str  # the title that the sheet would have had if it were free
     subject: str
     title: str
     cells: str
@@ -50,7 +50,7 @@ class Stamp:
         found = _cells(sheet.rows, formulas, self.arrays, self.follows, shapes)
         return (digest([sheet.name or ""]), found) == (self.title, self.cells)
 
-    def fits(self, book: Contents, tab: Tab, sheet: Sheet) -> bool:
+    def fits(self, book: WorkbookFile, tab: Tab, sheet: Sheet) -> bool:
         if not self.is_untouched(sheet, len(attachments(book, tab))):
             return False
         with refusing_damage():
@@ -58,13 +58,13 @@ class Stamp:
         return self.formatting == digest([saved, *chart_titles(book, tab.part)])
 
 
-def stamp_names(canvas: Canvas, wish: str, titles: Sequence[str]) -> dict[str, str]:
+def stamp_names(canvas: Canvas, preferred: str, titles: Sequence[str]) -> dict[str, str]:
     """`titles` are those of its charts."""
     formulas = {at: formula.text for at, formula in canvas.formulas.items() if formula.text}
     arrays = [formula.array for formula in canvas.formulas.values() if formula.array]
     words = (
         _FORMAT,
-        *(digest([text]) for text in (wish, canvas.subject, canvas.title)),
+        *(digest([text]) for text in (preferred, canvas.subject, canvas.title)),
         _cells(canvas.rows, formulas, arrays, canvas.follows, len(canvas.charts)),
         digest([as_written(canvas), *titles]),
         *map(str, arrays),
@@ -75,18 +75,18 @@ def stamp_names(canvas: Canvas, wish: str, titles: Sequence[str]) -> dict[str, s
 def read_stamp(names: Mapping[str, str]) -> Stamp | None:
     """From a sheet's own defined names, each with what it stands for."""
     try:
-        form, wish, subject, title, cells, formatting, *arrays = named_text(names, STAMP).split()
+        form, preferred, subject, title, cells, formatting, *arrays = named_text(names, STAMP).split()
         areas = tuple(map(Area.parse, arrays))
     except (ValueError, AlphasheetError):
         return None
     return (
-        Stamp(wish, subject, title, cells, formatting, areas, tuple(numbered(names, _FOLLOWS).values()))
+        Stamp(preferred, subject, title, cells, formatting, areas, tuple(numbered(names, _FOLLOWS).values()))
         if form == _FORMAT
         else None
     )
 
 
-def attachments(book: Contents, tab: Tab) -> list[str]:
+def attachments(book: WorkbookFile, tab: Tab) -> list[str]:
     """The kind of each thing on the sheet: a shape, or comments, a table, a pivot table, a link."""
     found = (
         ["link" for _ in book.package.xml(links).iterfind(_OUTWARD)]
@@ -101,7 +101,7 @@ def attachments(book: Contents, tab: Tab) -> list[str]:
     return found
 
 
-def chart_titles(book: Contents, part: str) -> list[str]:
+def chart_titles(book: WorkbookFile, part: str) -> list[str]:
     """Those of the charts on a sheet, and of their axes."""
     drawing = book.package.linked(part, "drawing")
     charts = (link.part for link in (book.package.links(drawing) if drawing else ()) if link.kind == "chart")

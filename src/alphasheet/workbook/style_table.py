@@ -63,7 +63,7 @@ def digit_scale(table: Element) -> float:
 
 
 def _font(look: Look) -> str:
-    emphasis = '<b val="1"/>' * look.bold + '<i val="1"/>' * look.italic
+    emphasis = ('<b val="1"/>' if look.bold else "") + ('<i val="1"/>' if look.italic else "")
     return (
         f'<font>{emphasis}<sz val="{look.size:g}"/><color rgb="FF{look.color}"/><name val="{FONT}"/></font>'
     )

@@ -9,11 +9,11 @@ from dataclasses import replace
 
 from alphasheet.reading.own_sheets import MARKS
 from alphasheet.workbook.canvas import Canvas
-from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.names import free_name
+from alphasheet.workbook.workbook_file import WorkbookFile
 
 
-def table_names(book: Contents) -> list[str]:
+def table_names(book: WorkbookFile) -> list[str]:
     links = (link for tab in book.tabs() for link in book.package.links(tab.part))
     tables = (
         book.package.xml(link.part) for link in links if link.kind == "table" and link.part in book.package
@@ -29,7 +29,7 @@ def clear_of(tables: Collection[str], canvas: Canvas) -> Canvas:
     return replace(canvas, names={renamed.get(name, name): area for name, area in canvas.names.items()})
 
 
-def mend_names(book: Contents) -> None:
+def mend_names(book: WorkbookFile) -> None:
     """Rename likewise on the sheets of ours that the book has already."""
     tables = table_names(book)
     for tab in book.tabs() if tables else ():

@@ -11,13 +11,13 @@ from alphasheet.errors import AlphasheetError
 from alphasheet.hosts.excel.open_book import OpenBook, OpenSheet
 from alphasheet.reading.own_sheets import REPORT_MARK, SETUP_MARK
 from alphasheet.wording import listed
-from alphasheet.workbook.contents import Contents
 from alphasheet.workbook.graft import graft
 from alphasheet.workbook.references import references
 from alphasheet.workbook.refill import CHANGED, RETIRED
 from alphasheet.workbook.stamp import digest
 from alphasheet.workbook.table_names import clear_of
 from alphasheet.workbook.titles import free_title
+from alphasheet.workbook.workbook_file import WorkbookFile
 
 _READ = 'Your formulas or charts read the sheet "{}", so it is kept as it was.'
 _QUESTION = (
@@ -73,7 +73,7 @@ def beside(book: OpenBook, result: pipeline.Result, *, keeps: bool) -> Placement
     successors = {canvas.replaces: title for canvas, title in zip(canvases, titles, strict=True)}
     retired = [title for title in taken if title in successors]
     notes += [RETIRED.format(successors[title], title) for title in retired]
-    contents = Contents.new()
+    contents = WorkbookFile.new()
     graft(contents, canvases, titles, stamped=True)
 
     reports = [sheet.title for sheet in going if sheet.mark == REPORT_MARK]

@@ -36,10 +36,10 @@ def slips(result: pipeline.Result) -> str:
 def _options(book: OpenBook) -> Options:
     """Which scores the user means: those selected, or else those of the active sheet's report."""
     active = book.active
-    theirs = [sheet.title for sheet in book.sheets if not sheet.mark]
+    users_own = [sheet.title for sheet in book.sheets if not sheet.mark]
     if book.selection and active.mark in (None, NOTES_MARK):
         return Options(sheet=active.title, range=book.selection)
-    if active.mark == NOTES_MARK or (active.mark == REPORT_MARK and not (active.stamp and theirs)):
+    if active.mark == NOTES_MARK or (active.mark == REPORT_MARK and not (active.stamp and users_own)):
         raise AlphasheetError(
             f"{active.title} was written by alphasheet. Go to the sheet with the scores first."
         )
@@ -51,10 +51,10 @@ def _options(book: OpenBook) -> Options:
     reported = {sheet.stamp.subject for sheet in book.sheets if sheet.stamp}
     title = subjects.get(active.title, active.title)
     if active.stamp:
-        title = next((each for each in theirs if digest([each]) == active.stamp.subject), "")
+        title = next((each for each in users_own if digest([each]) == active.stamp.subject), "")
     together = sorted(set(subjects.values()))
     is_one_of_several = title in together and len(together) > 1 and digest(["/".join(together)]) in reported
-    whole = title not in theirs or is_one_of_several
+    whole = title not in users_own or is_one_of_several
     for sheet in book.sheets:
         if not sheet.cells and (sheet.title == title or (whole and sheet.title in together)):
             raise AlphasheetError(f"{sheet.title} is very large. Go to it, select its scores, and try again.")

@@ -14,7 +14,7 @@ from alphasheet.reading.own_sheets import NOTES_MARK
 from alphasheet.report.parts import Chart, Value
 from alphasheet.report.render.measure import DIGIT, count_lines
 from alphasheet.workbook import style
-from alphasheet.workbook.canvas import Canvas, CellFormula, Highlight, Placed, Validation
+from alphasheet.workbook.canvas import Canvas, CellFormula, Highlight, PlacedChart, Validation
 from alphasheet.workbook.style import Look
 from alphasheet.workbook.templates.save import to_bytes
 from alphasheet.workbook.titles import quoted
@@ -128,7 +128,7 @@ class Page:
 
     def chart(self, chart: Chart, rows: int = 16) -> None:
         cells = Area(self.row - 1, 0, self.row + rows - 2, len(self._widths) - 1)
-        self.canvas.charts.append(Placed(chart, cells, (DIGIT * sum(self._widths), _LINE * rows)))
+        self.canvas.charts.append(PlacedChart(chart, cells, (DIGIT * sum(self._widths), _LINE * rows)))
         self.row += rows
 
     def highlight(self, cells: str, when: str, fill: str, color: str | None = None) -> None:

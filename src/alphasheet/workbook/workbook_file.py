@@ -32,7 +32,7 @@ class Tab(NamedTuple):
     state: str
 
 
-class Contents:
+class WorkbookFile:
     """An .xlsx or .xlsm file, opened so that sheets can be added and nothing else changes."""
 
     def __init__(self, content: bytes) -> None:
@@ -47,7 +47,7 @@ class Contents:
         self._index_names()
 
     @classmethod
-    def new(cls, active: int = 0) -> "Contents":
+    def new(cls, active: int = 0) -> "WorkbookFile":
         """A workbook with no sheet yet, which will open on the one at this position."""
         package, part = Package.new(), "xl/workbook.xml"
         views = f'<bookViews><workbookView tabRatio="800" activeTab="{active}"/></bookViews>'
