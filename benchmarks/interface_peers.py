@@ -76,8 +76,31 @@ def fill():
     ratios = {row[header.index("File")]: row[header.index("Eigen ratio")] for row in rows}
     for i, scores in enumerate(tables):
         agree("fill", ratios[f"{i}.xlsx"], al.eigen_ratio(scores), 1e-10)
-    yield at_most("`fill`, 200 class gradebooks", "openpyxl load and save", ours, theirs, 3)
-    yield at_most("The same with `--jobs 1`", "the same", alone, theirs, 3)
+    yield at_most("`fill`, 200 class gradebooks", "openpyxl load and save", ours, theirs, 2.5)
+    yield at_most("The same with `--jobs 1`", "the same", alone, theirs, 2.5)
+
+
+def refill():
+    """One workbook of 300 classes, each with a test of its own."""
+    workbook = openpyxl.Workbook(write_only=True)
+    for i in range(300):
+        header, *rows = gradebook_rows(ratings(25 + i % 11, 15 + i % 13, 1 - 0.04 * (i % 2)))
+        sheet = workbook.create_sheet(f"Class {i}")
+        for row in ([header[0], *(f"T{i} {item}" for item in header[1:])], *rows):
+            sheet.append(row)
+    measured = (
+        "import resource, sys, time; from alphasheet.cli import main; assert not main(sys.argv[1:]); "
+        "print(time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)"
+    )
+    with tempfile.TemporaryDirectory() as name:
+        workbook.save(path := Path(name, "year.xlsx"))
+        runs = [
+            python("-c", measured, "fill", path, "--in-place", "--out", Path(name, "out")) for _ in range(2)
+        ]
+    (first, first_mb), (again, again_mb) = (map(float, run.split()[-2:]) for run in runs)
+    ratio = f"{again / first:.2f}x its time; {again_mb:.0f} MB, {again_mb / first_mb:.2f}x its memory"
+    met = max(again / first, again_mb / first_mb) <= 1.5
+    yield Row("Filling 300 sheets again", "the first fill", again, first, "at most 1.5x", met, ratio)
 
 
 def _reported(scores, suffix):

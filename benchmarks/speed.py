@@ -24,6 +24,7 @@ PARTS = {
     "agreement": (PEERS, agreement.speed),
     "groups": (PEERS, comparing.speed),
     "fill": (PEERS, interface_peers.fill),
+    "refill": (PEERS, interface_peers.refill),
     "formulas": (PEERS, interface_peers.formulas),
     "report": (PEERS, interface_peers.report),
     "classes": (

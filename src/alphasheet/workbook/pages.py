@@ -86,19 +86,20 @@ def shelve(parts: Iterable[Part], chart_rows: int, room: float = math.inf) -> tu
             shelves = tried
         else:
             left_over.append(part)
-    if shelves and (spread := _spread(shelves[-1], chart_rows)):
-        wider = [*shelves[:-1], *spread]
-        shelves = wider if sum(shelf.height for shelf in wider) <= room < math.inf else shelves
+    for at in reversed(range(len(shelves))) if room < math.inf else ():
+        wider = [*shelves[:at], *_spread(shelves[at], chart_rows), *shelves[at + 1 :]]
+        if sum(shelf.height for shelf in wider) <= room:
+            shelves = wider
     return shelves, left_over
 
 
 def _spread(shelf: Shelf, chart_rows: int) -> list[Shelf]:
-    """A last chart with next to nothing beside it takes the page's width."""
+    """A shelf's last chart with next to nothing beside it takes the page's width."""
     left, right = list(shelf.left), list(shelf.right)
     last = max(left, right, key=_height).pop()
     rest = Shelf(tuple(left), tuple(right))
     if not last.chart or shelf.height - rest.height < last.height - _SMALL // 2:
-        return []
+        return [shelf]
     wide = Shelf((chart_block(last.chart.chart, COLUMNS, chart_rows),))
     return [rest, wide] if rest.height else [wide]
 
