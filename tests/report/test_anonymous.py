@@ -5,6 +5,8 @@ import pytest
 
 from alphasheet.findings import Finding, Remedy, Severity
 from alphasheet.reading.scores import Change
+from alphasheet.report import together
+from alphasheet.report.analysis import Analysis
 from alphasheet.report.render import html
 from alphasheet.workbook.report_book import report_sheets
 from benchmarks.simulate import Bank
@@ -59,3 +61,22 @@ def test_other_labels_and_our_own_words_stay():
     page = html.page([report_of(scores).document], "command")
     for text in ("<h1>Forces and motion: end of unit test", "forces.csv", "answers may hold", ">Low</th>"):
         assert text in page
+
+
+def test_a_table_of_under_five_has_no_figures_on_what_is_shared():
+    report = report_of(scores_of(VALUES[:4]), pass_mark="6", grades="U=0,C=6")
+    assert f"{VALUES[:4].sum(axis=1).mean():.1f}" in report.to_html(students=True)
+    page, summary = report.to_html(), report_sheets([report])[0]
+    assert ("<table" in page, "<svg" in page, bool(summary.charts)) == (False, False, False)
+    assert not any(word in repr(summary.rows) + page for word in ("Median", "middle grade", ") pass"))
+    assert "would give their scores away" in page
+    assert "Mean mark" in html.board([report.document])
+
+
+@pytest.mark.parametrize(("sizes", "pooled"), [((20, 16, 4), 36), ((16, 16, 4, 4), 40)])
+def test_a_pool_less_its_large_sheets_gives_no_few_students_away(sizes, pooled):
+    parts = np.split(np.arange(40), np.cumsum(sizes)[:-1])
+    tables = (scores_of(VALUES[rows], cases=[SCORES.cases[i] for i in rows]) for rows in parts)
+    members = [together.Member(Analysis(table), f"9{at}") for at, table in enumerate(tables)]
+    (pool,) = together.pools(members, "sheet", asked=True, by_name=True)
+    assert len(pool.analysis.rows) == pooled

@@ -8,22 +8,43 @@ from itertools import chain, combinations
 from typing import Any, TypeVar
 
 from alphasheet.findings import Finding, Remedy, Severity
-from alphasheet.report.parts import Axis, Chart, Column, Document, Section, Series, Slip, Table
+from alphasheet.report.parts import Axis, Chart, Column, Document, Private, Section, Series, Slip, Table
 from alphasheet.report.plain_labels import People, heading_of, is_plain, may_be_a_remark
 from alphasheet.wording import shortened
 
 T = TypeVar("T")
-# How a row is called that is an occasion, and so no person.
+# The name of a row that is an occasion and no person, as in one student's own record.
 _OCCASION = re.compile(
     r"(week|wk|day|lesson|session|term|month|unit|test|quiz|homework|hw|attempt|round|trial) ?\d+"
     r"|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}\b.*",
     re.IGNORECASE,
 )
-_NUMBERED = re.compile(r"(student|pupil|row|column) ?\w{1,4}", re.IGNORECASE)  # as in any class
+_NUMBERED = re.compile(r"(student|pupil|row|column) ?\w{1,4}", re.IGNORECASE)  # a name that any class has
 _IN_SENTENCES = ("Item", "Changed item", "Reason")  # labels in which "may" is a word, and only "May" a name
-_NOT_SHOWN = ("key", "code", "place", "joins", "kind", "mark", "setting", "excerpt_of", "marks")
-_NAMES_NOBODY = ("reversed", "pooled")  # of the notes on how a file was read
+_NOT_SHOWN = ("key", "code", "place", "joins", "kind", "mark", "setting", "excerpt_of", "marks")  # fields
+_NAMES_NOBODY = ("reversed", "pooled")  # the codes of the notes on reading that quote no cell
+_TELLS_NO_MARK = ("no-verdict", "precision", "few-people")  # the codes of what a small table may still say
 _WITHHELD = "(withheld, since it names someone)"
+
+
+def _names(document: Document) -> set[str]:
+    names = document.private.people[0] if document.private.people else ()
+    return {name for name in names if not _NUMBERED.fullmatch(name)}
+
+
+def _are_one_persons_each(documents: Sequence[Document]) -> bool:
+    """Classes differ in their rows, and scales in their items. Tables that share both differ in whose they
+    are, unless they were pooled, as two terms are."""
+    tables = [(set(each.private.labels.get("Item", ())), _names(each)) for each in documents]
+    return not any(each.is_pool for each in documents) and any(
+        items == other_items and not rows.isdisjoint(other_rows)
+        for (items, rows), (other_items, other_rows) in combinations(tables, 2)
+    )
+
+
+def _is_of_occasions(document: Document) -> bool:
+    names = _names(document)
+    return 2 * sum(bool(_OCCASION.fullmatch(name)) for name in names) > len(names)
 
 
 class Anonymous:
@@ -40,31 +61,22 @@ class Anonymous:
         self._pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
 
     def _of_tables(self, documents: Sequence[Document]) -> Iterator[tuple[str, str]]:
-        """A table may also be one person's, who is then in none of its rows."""
-        own = [each for each in documents if not each.is_pool]
-        rows = [set(each.private.people[0] if each.private.people else ()) for each in own]
-        rows = [{name for name in names if not _NUMBERED.fullmatch(name)} for names in rows]
-        items = [set(each.private.labels.get("Item", ())) for each in own]
-        # Classes have other rows, and scales other items. Tables that share both differ in whose they are,
-        # unless they were pooled, as two terms are.
-        are_twins = len(own) == len(documents) and any(
-            items[i] == items[j] and not rows[i].isdisjoint(rows[j])
-            for i, j in combinations(range(len(own)), 2)
-        )
+        """The titles and sheets' names to replace, each with its alias.
+
+        A table may be one person's own. Their name is then in none of its rows, so any unusual label goes.
+        """
+        own, all_personal = [each for each in documents if not each.is_pool], _are_one_persons_each(documents)
         sheets = list(dict.fromkeys(each.private.sheet for each in own))
-        for at, (document, names) in enumerate(zip(own, rows, strict=True), 1):
-            is_personal = are_twins or 2 * sum(bool(_OCCASION.fullmatch(name)) for name in names) > len(names)
-            sheet, whole, title = (
-                document.private.sheet,
-                document.private.title,
-                heading_of(document.private.title),
-            )
+        for at, document in enumerate(own, 1):
+            is_personal, private = all_personal or _is_of_occasions(document), document.private
+            title = heading_of(private.title)
             is_subscale = any(finding.code == "subscale" for finding in document.findings)  # the user's name
             is_remark = may_be_a_remark(title) and not is_subscale
             if self._people.in_label(title) or is_remark or (is_personal and not is_plain(title)):
-                yield title, f"Table {at}" if len(own) > 1 and title == whole else ""
-            if self._people.in_label(sheet) or (is_personal and not is_plain(sheet)):
-                yield sheet, f"Sheet {sheets.index(sheet) + 1}" if whole else f"Table {at}"
+                yield title, f"Table {at}" if len(own) > 1 and title == private.title else ""
+            if self._people.in_label(private.sheet) or (is_personal and not is_plain(private.sheet)):
+                number = sheets.index(private.sheet) + 1
+                yield private.sheet, f"Sheet {number}" if private.title else f"Table {at}"
 
     def _of_labels(self, documents: Sequence[Document]) -> Iterator[tuple[str, str]]:
         """Each is called by its place among its kind, with a number that no other has taken."""
@@ -84,15 +96,15 @@ class Anonymous:
     def _hidden(self, part: Any) -> Any:
         if isinstance(part, str):
             text = self._pattern.sub(lambda found: self._aliases[found[0]], part)
-            text = self._people.without_names(text) if "…" in text else text  # cut in some other way
-            return part if text == part else text  # a text that a formula gives stays one
+            text = self._people.without_names(text) if "…" in text else text  # a label that was cut otherwise
+            return part if text == part else text  # an unchanged text keeps its formula, if it has one
         if isinstance(part, Finding | Remedy | Table | Column | Chart | Series | Axis | Slip):
             shown = (each.name for each in fields(part) if each.name not in _NOT_SHOWN)
             return replace(part, **{name: self._hidden(getattr(part, name)) for name in shown})
         return tuple(map(self._hidden, part)) if isinstance(part, list | tuple) else part
 
     def document(self, document: Document) -> Document:
-        sections = tuple(self._section(section, document) for section in document.sections)
+        sections = tuple(self._section(section, document.private) for section in document.sections)
         return replace(
             document,
             name=self.hidden(document.name).replace("· , ", "· ").strip(" ·,"),
@@ -103,21 +115,25 @@ class Anonymous:
             parts=tuple(map(self.document, document.parts)),
         )
 
-    def _section(self, section: Section, document: Document) -> Section:
-        findings = (
-            self._without_names(finding) if finding in document.private.quoting else finding
-            for finding in section.findings
-            if finding not in document.private.quoting
-            or finding.severity < Severity.NOTE
-            or finding.code in _NAMES_NOBODY
-        )
+    def _section(self, section: Section, private: Private) -> Section:
+        findings = self.hidden(tuple(self._findings(section, private)))
+        if private.is_small:
+            return Section(findings=findings)
         return Section(
-            findings=self.hidden(tuple(findings)),
+            findings=findings,
             tables=tuple(self._of_nobody(lambda: section.tables)),
             charts=tuple(self._of_nobody(lambda: section.charts)),
             page_charts=partial(self._of_nobody, section.page_charts),
             board=partial(self._of_nobody, section.board),
         )
+
+    def _findings(self, section: Section, private: Private) -> Iterator[Finding]:
+        for finding in section.findings:
+            if finding in private.quoting:
+                if finding.severity < Severity.NOTE or finding.code in _NAMES_NOBODY:
+                    yield self._without_names(finding)
+            elif not private.is_small or finding.severity <= Severity.FAULT or finding.code in _TELLS_NO_MARK:
+                yield finding
 
     def _of_nobody(self, parts: Callable[[], Iterable[Any]]) -> Iterator[Any]:
         return (self.hidden(part) for part in parts() if part.place != "students")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from alphasheet.progress import step
 from alphasheet.reading.scores import Scores
 from alphasheet.report.analysis import Analysis, Request
-from alphasheet.report.figures.grouping import groupings
+from alphasheet.report.figures.grouping import groupings, is_small
 from alphasheet.report.kinds import CODES, MARKERS, QUESTIONNAIRE, TEST, TableKind
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Private, Section
@@ -105,4 +105,6 @@ def _private(analysis: Analysis) -> Private:
         "Reason": [change.reason for change in scores.changes],
     }
     people = (scores.cases, *(column.labels for column in scores.background if column.role == "id"))
-    return Private(people, scores.sheet or "", scores.title or "", labels, scores.findings)
+    return Private(
+        people, scores.sheet or "", scores.title or "", labels, scores.findings, is_small(analysis)
+    )

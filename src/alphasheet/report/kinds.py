@@ -25,6 +25,9 @@ class TableKind:
     stated_scale: str = "Topic"  # items that the user put together
     found_scale: str = "Part"  # items that the answers put together
     scale_score: str = "points"
+    points_heading: str = "Points"
+    score_heading: str = "Score"
+    without_maxima: str = "Out of {out_of:g}, if the best score on each item is the maximum."
 
 
 TEST = TableKind()
@@ -43,7 +46,13 @@ QUESTIONNAIRE = TableKind(
     scale_score="mean answer",
 )
 MARKERS = TableKind(
-    column="marker", again="marking", luck="who marked", your_luck="how strict your markers were"
+    column="marker",
+    again="marking",
+    luck="who marked",
+    your_luck="how strict your markers were",
+    points_heading="Mean mark",
+    score_heading="Adjusted mark",
+    without_maxima="Each is the mean of a student's marks.",
 )
 CODES = TableKind(person="unit", column="marker")  # markers' categories, which have no order and no total
 

@@ -143,6 +143,7 @@ class Private:
     title: str = ""
     labels: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by what they label, such as "Group"
     quoting: tuple[Finding, ...] = ()  # the findings that may quote any cell
+    is_small: bool = False  # so few people that any figure is about them
 
 
 @dataclass(frozen=True)

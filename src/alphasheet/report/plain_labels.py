@@ -12,20 +12,7 @@ _WORDS = frozenset(
     set sheet spring survey table task term test topic unit version wave week year""".split()  # noqa: SIM905
 )
 _CODE = re.compile(r"[a-z]?\d{1,3}[a-z]?\d?|20\d\d|[a-z]")  # 9a, q12b, 2026; a longer number may be an id
-_TESTS = frozenset(
-    (
-        "assessment",
-        "exam",
-        "examination",
-        "midterm",
-        "mock",
-        "paper",
-        "questionnaire",
-        "quiz",
-        "survey",
-        "test",
-    )
-)
+_TESTS = frozenset("assessment exam examination midterm mock paper questionnaire quiz survey test".split())  # noqa: SIM905
 _PART = re.compile(r"[^\W\d_]+|\d+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _DIGITS_OF_A_YEAR = 4

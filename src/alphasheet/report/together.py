@@ -8,6 +8,7 @@ from typing import TypeVar
 from alphasheet.findings import Finding, Remedy
 from alphasheet.report import build, pooling
 from alphasheet.report.analysis import NO_GROUPS, Analysis
+from alphasheet.report.figures.grouping import is_small
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Section
 from alphasheet.report.sections import groups, pass_mark, terms
@@ -70,11 +71,17 @@ def pools(members: Sequence[Member], source: str, asked: bool, by_name: bool = F
         tables = [each.analysis.scores for each in alike]
         found = pooling.sharing_items(tables, by_name) if asked else pooling.classes_of_one_test(tables)
         for pool in found:
-            chosen = [alike[i] for i in pool]
-            title = (
-                f"All {source}s" if len(chosen) == len(alike) else listed((each.label for each in chosen), 3)
-            )
-            yield _pool(chosen, source, title, asked)
+            if len(chosen := _without_the_few([alike[i] for i in pool])) > 1:
+                labels = listed((each.label for each in chosen), 3)
+                yield _pool(chosen, source, f"All {source}s" if len(chosen) == len(alike) else labels, asked)
+
+
+def _without_the_few(members: Sequence[Member]) -> Sequence[Member]:
+    """The pool less its large tables would give the marks of the small ones, unless those are many."""
+    small = [each for each in members if is_small(each.analysis)]
+    if len(small) < len(members) and is_small(*(each.analysis for each in small)):
+        return [each for each in members if each not in small]
+    return members
 
 
 def _over_versions(versions: Sequence[Member]) -> Section:
@@ -144,7 +151,8 @@ def reports(members: Sequence[Member], asked: bool = False) -> list[Report]:
             added[later].append(section)
             compared |= {earlier, later}
         for each in set(tables) - compared:
-            added[each].append(_not_pooled())
+            if not is_small(each.analysis):
+                added[each].append(_not_pooled())
     labels = [each.label for each in members]
     return [_placed(build.report(analyses[each], added[each]), each, labels) for each in members]
 

@@ -92,7 +92,7 @@ def test_the_page_has_the_verdict_and_the_pictures(browser, folder, scores):
     assert f"{al.cronbach_alpha(scores):.2f}" in " ".join(page.locator(".verdict").all_inner_texts())
     totals = scores.sum(axis=1)
     figures = totals.mean(), np.median(totals), totals.std(ddof=1), totals.min(), totals.max()
-    assert page.locator(".summary .pictures td").all_inner_texts()[:5] == [
+    assert page.locator("[aria-label='Marks'] td").all_inner_texts() == [
         f"{figure:.1f}" for figure in figures
     ]
     assert page.locator(".summary figure > svg").count() == 2

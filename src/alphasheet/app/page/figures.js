@@ -10,7 +10,7 @@ const SEARCH = "Find a name or class";
 const IN_THE_PANE = `
   .alphasheet { max-width: none; padding: 0; font: inherit }
   .alphasheet figure { max-width: 27em }
-  .alphasheet .pictures.small { grid-template-columns: repeat(auto-fill, minmax(min(16em, 100%), 1fr)) }`;
+  .alphasheet .gallery { grid-template-columns: repeat(auto-fill, minmax(min(16em, 100%), 1fr)) }`;
 
 /** The one place where markup is taken from Python, which has escaped all text in it. @param {string} html */
 export function figuresBox(html) {

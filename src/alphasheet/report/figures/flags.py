@@ -12,7 +12,7 @@ from alphasheet.core.items import wild_scores
 from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures.keys import right_answers
-from alphasheet.report.figures.partition import multidimensional, scales
+from alphasheet.report.figures.partition import has_no_total, multidimensional, scales
 from alphasheet.report.figures.standing import fair_means
 from alphasheet.report.figures.topics import untaught, weak_cells
 from alphasheet.report.kinds import QUESTIONNAIRE, TEST
@@ -72,7 +72,7 @@ def summed_sets(analysis: Analysis) -> Sequence[ItemSet]:
     """The items that are added up together: a questionnaire's scales, but all of a test's topics."""
     if analysis.unlinked:
         return [ItemSet.of(columns, part) for columns, part in analysis.linked_sets]
-    if analysis.kind is QUESTIONNAIRE and multidimensional(analysis):
+    if has_no_total(analysis):
         return judged_sets(analysis)
     return [ItemSet.of(np.arange(len(analysis.scores.items)), analysis)]
 

@@ -125,6 +125,11 @@ def has_result(analysis: Analysis) -> Bools:
     return np.asarray(analysis.given.any(axis=1)) & ~analysis.absent
 
 
+def is_small(*analyses: Analysis) -> bool:
+    """Whether so few have a result in these tables together that a mean would give their marks away."""
+    return sum(int(has_result(each).sum()) for each in analyses) < FEWEST_JUDGED
+
+
 def without_small_groups(analysis: Analysis, by: Grouping, rows: Ints) -> Grouping:
     """What may be shown at a meeting, beside figures on all the `rows`: no group with under five results.
 

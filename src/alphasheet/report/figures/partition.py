@@ -240,3 +240,8 @@ def multidimensional(analysis: Analysis) -> bool:
     if not has_distinct_scales(analysis):
         return False
     return not omega_hierarchical(analysis) >= LEAST_GENERAL or bool(opposed(analysis))
+
+
+def has_no_total(analysis: Analysis) -> bool:
+    """A questionnaire's several scales are not added up, though a test's parts still are."""
+    return analysis.kind is QUESTIONNAIRE and multidimensional(analysis)

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import groupby, islice, takewhile
+from itertools import groupby, islice
 from pathlib import PurePath
-from typing import Any
+from typing import Any, get_args
 
 import jinja2
 
@@ -22,7 +22,6 @@ from alphasheet.wording import one_line
 # A browser takes seconds to lay out more than these, and nobody reads that far.
 _MOST_ROWS, _MOST_CHARTS = 5_000, 150
 _MOST_OPEN_ITEMS, _MOST_OPEN_ROWS, _MOST_OPEN_CHARTS = 40, 14, 6  # a printed page, or a third of one
-_HALF_PAGE = 48  # characters
 _MOST_OPEN_STUDENTS = 300
 _PAGE, _LONGEST_WORD = 94, 32  # characters across a printed page, and beyond which a word is broken
 _FOR_THE_BOARD = ("grades", "changes", "before_after")
@@ -54,19 +53,12 @@ def _pools_first(documents: Iterable[Document]) -> list[Document]:
     return sorted(documents, key=lambda document: not document.is_pool)
 
 
-def _without_students(documents: Sequence[Document]) -> list[Document]:
-    return list(map(Anonymous(documents).document, documents))
-
-
 @step("drawing the page")
 def page(documents: Sequence[Document], interface: Interface, students: bool = False) -> str:
     """It holds no student unless they are asked for, and then says so."""
-    shown = _pools_first(documents if students else _without_students(documents))
-    return (
-        _templates()
-        .get_template("page.html")
-        .render(documents=shown, interface=interface, names_people=students)
-    )
+    shown = _pools_first(documents if students else map(Anonymous(documents).document, documents))
+    template = _templates().get_template("page.html")
+    return template.render(documents=shown, interface=interface, names_people=students)
 
 
 def fragment(document: Document) -> str:
@@ -88,10 +80,11 @@ def faults(document: Document) -> list[Finding]:
 @step("drawing the board's page")
 def board(documents: Sequence[Document]) -> str:
     """A page to sign for each test, which names no student. A pool's comes first."""
-    pages = []
-    for document in _pools_first(_without_students(documents)):
-        tables = [table for section in document.sections for table in section.board()]
-        if tables:
+    anonymous, pages = Anonymous(documents), []
+    for document in _pools_first(documents):
+        # A board decides the results, so it sees their figures however few the candidates are.
+        document = anonymous.document(replace(document, private=replace(document.private, is_small=False)))
+        if tables := [table for section in document.sections for table in section.board()]:
             tables += [document.tables[key] for key in _FOR_THE_BOARD if key in document.tables]
             pages.append((document, tables, faults(document)))
     if not pages:
@@ -176,57 +169,42 @@ def _open_and_folded(tables: Sequence[Table], place: Place) -> tuple[list[Table]
         main, *others = tables
         if len(main) <= _MOST_OPEN_ITEMS:
             return [main], others
-        return list(filter(len, [main.flagged()])), [
-            replace(main, title=f"All {main.title.lower()}"),
-            *others,
-        ]
+        whole = replace(main, title=f"All {main.title.lower()}")
+        return list(filter(len, [main.flagged()])), [whole, *others]
     most = {"summary": math.inf, "students": _MOST_OPEN_STUDENTS}.get(place, _MOST_OPEN_ROWS)
     return [each for each in tables if len(each) <= most], [each for each in tables if len(each) > most]
 
 
+def _page_charts(document: Document) -> Iterator[Chart]:
+    """A section's charts are worked out one by one, and no further than shows a gallery to be too long."""
+    for section in document.sections:
+        for _, gallery in groupby(section.page_charts(), key=lambda chart: chart.gallery):
+            yield from (charts := list(islice(gallery, _MOST_CHARTS + 1)))
+            if len(charts) > _MOST_CHARTS:
+                break
+
+
 def _places(document: Document, only: Place | None = None) -> Iterator[dict[str, Any]]:
     """The tables and pictures for each reader who has any."""
-    charts = list(document.charts.values())
-    for section in () if only in ("summary", "students") else document.sections:
-        # No gallery is worked out beyond the chart that shows it to be too long.
-        for _, run in groupby(section.page_charts(), key=lambda chart: chart.gallery):
-            charts += (some := list(islice(run, _MOST_CHARTS + 1)))
-            if len(some) > _MOST_CHARTS:
-                break
+    charts = [*document.charts.values(), *(() if only in ("summary", "students") else _page_charts(document))]
     named = {item for finding in document.summary for item in finding.items}
-    titles: dict[Place, str] = {
-        "summary": "",
-        "items": "Items",
-        "students": f"{document.person.capitalize()}s",
-        "details": "Details",
-    }
-    for place, title in titles.items():
-        if only not in (None, place):
-            continue
+    for place in [only] if only else get_args(Place):
         tables = [table.without_repeats() for table in document.tables.values() if table.place == place]
-        tables.sort(key=lambda table: table.key != table.place)  # the main one first
+        tables.sort(key=lambda table: table.key != place)  # the main one first
         sets: dict[str, list[Chart]] = defaultdict(list)
         for chart in charts:
             if chart.place == place:
                 sets[chart.gallery].append(chart)
         if tables or sets or (place == "summary" and not only):
             shown, folded = _open_and_folded(tables, place)
-            pick: Any = filter if place == "summary" else takewhile  # which come before the pictures
+            titles = {"summary": "", "students": f"{document.person.capitalize()}s"}
             yield {
                 "key": place,
-                "title": tables[0].title if place == "items" and tables else title,
-                "first": (first := list(pick(lambda table: not _is_narrow(table), shown))),
-                "wide": [table for table in shown if not _is_narrow(table)][len(first) :],
-                "narrow": list(filter(_is_narrow, shown)),
+                "title": tables[0].title if place == "items" and tables else titles.get(place, place.title()),
+                "tables": shown,
                 "folded": folded,
                 "pictures": _pictures(sets.pop("", ())),
                 "galleries": [
                     _gallery(name, some, () if i else named) for i, (name, some) in enumerate(sets.items())
                 ],
             }
-
-
-def _is_narrow(table: Table) -> bool:
-    """Whether it can stand beside a picture."""
-    widths = (max(map(len, [each.heading, *map(each.shown, each.cells())])) + 2 for each in table.columns)
-    return table.place != "items" and sum(widths) <= _HALF_PAGE

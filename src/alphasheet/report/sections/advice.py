@@ -20,7 +20,7 @@ from alphasheet.report.figures.flags import (
     wild,
 )
 from alphasheet.report.figures.items import Drop, alpha_if_reversed, drops
-from alphasheet.report.figures.keys import gains_if_rekeyed, right_answers
+from alphasheet.report.figures.keys import gains_if_rekeyed, options, right_answers
 from alphasheet.report.figures.partition import multidimensional
 from alphasheet.report.figures.students import students
 from alphasheet.report.kinds import TEST
@@ -96,8 +96,17 @@ def _wrong_keys(analysis: Analysis) -> Iterator[Finding]:
         f"{_in_the_pool(analysis)} Correcting the {keys} would change {counted(int(up + down), 'score')} "
         f"({up:,} up, {down:,} down).{_effect_on_results(analysis, gains)}"
     )
-    remedy = Remedy(f"If {that} right", "key", tuple(map(analysis.scores.key_entry, names, right)))
-    yield Finding("wrong-key", text, Severity.FAULT, names, (remedy,))
+    remedies = [Remedy(f"If {that} right", "key", tuple(map(analysis.scores.key_entry, names, right)))]
+    keyed = [
+        each.option
+        for own in options(analysis).values()
+        for each in own
+        if each.is_key and each.item in names
+    ]
+    if len(names) == 1 and keyed and all(len(each) == 1 for each in (*keyed, *right)):  # letters
+        both = analysis.scores.key_entry(names[0], "/".join([*keyed, *right]))
+        remedies.append(Remedy("To accept both answers", "key", (both,)))
+    yield Finding("wrong-key", text, Severity.FAULT, names, tuple(remedies))
 
 
 def _effect_on_results(analysis: Analysis, gains: Floats) -> str:

@@ -9,9 +9,8 @@ from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.cuts import pass_points
 from alphasheet.report.figures.marks import scaled_marks, spread
 from alphasheet.report.figures.measured import knows_the_maxima
-from alphasheet.report.figures.partition import multidimensional
+from alphasheet.report.figures.partition import has_no_total
 from alphasheet.report.figures.students import students
-from alphasheet.report.kinds import MARKERS, QUESTIONNAIRE
 from alphasheet.report.parts import Axis, Chart, Column, Section, Series, Table
 from alphasheet.report.render.plot import round_step
 
@@ -20,15 +19,12 @@ _FEWEST_BARS, _MOST_BARS = 8, 25  # within these, about 2·∛n (the Rice rule)
 
 def section(analysis: Analysis) -> Section:
     marks, n_scaled = scaled_marks(analysis)
-    # The total of a questionnaire's several scales means nothing, and each has its own figures.
-    if len(marks) < 2 or (analysis.kind is QUESTIONNAIRE and multidimensional(analysis)):
+    if len(marks) < 2 or has_no_total(analysis):
         return Section()
     found = spread(marks, students(analysis).usual)
     caption = f"Out of {found.out_of:g}." if found.out_of > 0 else ""
     if caption and not knows_the_maxima(analysis):
-        caption = f"Out of {found.out_of:g}, if the best score on each item is the maximum."
-        if analysis.kind is MARKERS:
-            caption = "Each is the mean of a student's marks."
+        caption = analysis.kind.without_maxima.format(out_of=found.out_of)
     if n_scaled:
         caption += f" Scaled to that for the {n_scaled:,} who had fewer or more to answer."
     headings = {"mean": "Mean", "median": "Median", "sd": "SD", "lowest": "Lowest", "highest": "Highest"}

@@ -12,12 +12,12 @@ from alphasheet.report.figures.cuts import step
 from alphasheet.report.figures.decisions import grading, passing
 from alphasheet.report.figures.grouping import grouping
 from alphasheet.report.figures.measured import knows_the_maxima
-from alphasheet.report.figures.partition import multidimensional
+from alphasheet.report.figures.partition import has_no_total
 from alphasheet.report.figures.scales import scale_figures
 from alphasheet.report.figures.students import students
 from alphasheet.report.figures.targets import MOST_TARGETS, Target, shortfalls, targets
 from alphasheet.report.figures.topics import topic_columns
-from alphasheet.report.kinds import QUESTIONNAIRE, TEST
+from alphasheet.report.kinds import TEST
 from alphasheet.report.parts import Column, Section, Slip, Table
 from alphasheet.report.phrases import question_names, run_together
 from alphasheet.wording import listed
@@ -32,7 +32,7 @@ def section(analysis: Analysis) -> Section:
 def _slips(analysis: Analysis) -> Iterator[Slip]:
     """Class by class, and within one as the table has them."""
     scores, classes = analysis.scores, {}
-    by_scale = analysis.kind is QUESTIONNAIRE and not analysis.unlinked and multidimensional(analysis)
+    by_scale = has_no_total(analysis)
     fill = partial(_by_scale, analysis) if by_scale else _Marks(analysis).slip
     absent = analysis.absent
     rows, order = np.union1d(analysis.rows, np.flatnonzero(absent)), np.zeros(len(absent), np.intp)

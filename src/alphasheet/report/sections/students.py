@@ -11,13 +11,13 @@ from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures import measured
 from alphasheet.report.figures.cuts import NO_RESULT
 from alphasheet.report.figures.decisions import Placing, grading, passing
-from alphasheet.report.figures.partition import multidimensional
+from alphasheet.report.figures.partition import has_no_total
 from alphasheet.report.figures.scales import scale_figures
 from alphasheet.report.figures.standing import share
 from alphasheet.report.figures.students import Students, students
 from alphasheet.report.figures.targets import targets
 from alphasheet.report.figures.topics import topic_columns
-from alphasheet.report.kinds import MARKERS, QUESTIONNAIRE
+from alphasheet.report.kinds import MARKERS, QUESTIONNAIRE, TEST, TableKind
 from alphasheet.report.parts import Column, Section, Table, marks_column
 from alphasheet.report.phrases import question_names, undefined
 from alphasheet.wording import counted, named, percent
@@ -74,15 +74,15 @@ def _table(analysis: Analysis, key: str, title: str, caption: str, columns: Iter
     return Table(key, title, caption, (names, *columns), "students", joins="students")
 
 
-def _columns(found: Students) -> dict[str, Column]:
+def _columns(found: Students, kind: TableKind) -> dict[str, Column]:
     """In the order of STUDENT_SCORES."""
     columns = (
         Column("answered", "Answered", found.answered, 0),
-        Column("score", "Score", found.score, 1),
+        Column("score", kind.score_heading, found.score, 1),
         Column("low", "Low", found.low, 1),
         Column("high", "High", found.high, 1),
         Column("capability", "Capability", found.capability, 2),
-        marks_column("points", "Points", found.points),
+        marks_column("points", kind.points_heading, found.points),
         marks_column("possible", "Out of", found.possible),
         Column("fair", "Fair mark", found.fair, 1),
     )
@@ -91,7 +91,7 @@ def _columns(found: Students) -> dict[str, Column]:
 
 def students_table(found: Students) -> Table:
     """As STUDENT_SCORES gives it, whose columns keep their places."""
-    columns = (Column("name", "Student", found.names), *_columns(found).values())
+    columns = (Column("name", "Student", found.names), *_columns(found, TEST).values())
     return Table("students", "Students", "", columns, "students", joins="students")
 
 
@@ -104,7 +104,7 @@ def _worth_showing(analysis: Analysis) -> tuple[str, str]:
     if analysis.kind is MARKERS:
         caption = "The adjusted mark allows for how strict each student's markers were."
         return "points score low high", f"{caption} {band}"
-    if analysis.kind is QUESTIONNAIRE and multidimensional(analysis):
+    if has_no_total(analysis):
         return "answered", "Each has a score on every scale, and none on the whole."
     if analysis.kind is QUESTIONNAIRE:
         caption = "The score is the total, in which a blank counts as what the other answers suggest."
@@ -121,12 +121,9 @@ def _worth_showing(analysis: Analysis) -> tuple[str, str]:
 
 def main_table(analysis: Analysis) -> Table:
     found, (keys, caption) = students(analysis), _worth_showing(analysis)
-    known = _columns(found) | {"draw": Column("draw", "Draw", found.draws)}
+    known = _columns(found, analysis.kind) | {"draw": Column("draw", "Draw", found.draws)}
     for key in ("fair", "score", "low", "high", "capability"):
         known[key] = replace(known[key], values=np.where(found.absent, np.nan, known[key].values))
-    if analysis.kind is MARKERS:
-        known["points"] = replace(known["points"], heading="Mean mark")
-        known["score"] = replace(known["score"], heading="Adjusted mark")
     columns = [
         Column(f"{each.role}_{i}", each.name, [each.labels[row] for row in found.rows.tolist()])
         for i, each in enumerate(analysis.scores.background)
