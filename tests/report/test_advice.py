@@ -60,7 +60,10 @@ def test_a_wrong_key_comes_first_with_the_right_one_and_the_scores_that_change()
     found = report(marked(chosen, wrong_key=True))
     first, up, down = found.document.summary[0], np.sum(chosen[:, 0] == 0), np.sum(chosen[:, 0] == 1)
     assert (first.code, first.severity, first.items) == ("wrong-key", Severity.FAULT, ("Q1",))
-    assert first.remedies == (Remedy("If that is right", "key", ("Q1=A",)),)
+    assert first.remedies == (
+        Remedy("If that is right", "key", ("Q1=A",)),
+        Remedy("To accept both answers", "key", ("Q1=B/A",)),
+    )
     assert f"{up + down} scores ({up} up, {down} down)" in first.text
     assert found.items[0].flag == "Check the key: stronger students chose A"
     assert found.document.tables["rekeyed"].columns[1].cells() == (chosen == 0).sum(axis=1).tolist()

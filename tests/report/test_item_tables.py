@@ -104,3 +104,23 @@ def test_the_correlations_are_a_table_and_in_blocks_when_many():
 def test_shares_of_variance_are_never_negative_and_add_up_to_one():
     shares = np.array(report(ratings(60, 30, 0.2)).scree)
     assert (shares.min(), shares.sum()) == (0, pytest.approx(1))
+
+
+def test_versions_that_shuffle_the_options_each_get_their_shares(tmp_path):
+    rng, keys = np.random.default_rng(0), {"A": "ABCDAB", "B": "CDABCC"}
+    knows = rng.random((60, 6)) < rng.uniform(0.3, 0.9, (60, 1))
+    versions = ["A", "B"] * 30
+    answers = [
+        np.where(row, list(keys[v]), rng.choice(list("ABCD"), 6))
+        for row, v in zip(knows, versions, strict=True)
+    ]
+    lines = ["Name,Version,Q1,Q2,Q3,Q4,Q5,Q6", *(f"Key {v},,{','.join(key)}" for v, key in keys.items())]
+    lines.append("Order B,,6,5,4,3,2,1")
+    lines += (f"Pupil {i},{v},{','.join(answers[i])}" for i, v in enumerate(versions))
+    (tmp_path / "quiz.csv").write_text("\n".join(lines), encoding="utf-8")
+    table = al.analyze(al.read(tmp_path / "quiz.csv", yes=True)).document.tables["options"]
+    shares = {name: row for name, *row in table.rows()}
+    for name, first, column in (("Q1, version A", 0, 0), ("Q1, version B", 1, 5)):
+        chosen = np.array(answers)[first::2, column]
+        assert shares[name] == pytest.approx([np.mean(chosen == letter) for letter in "ABCD"])
+    assert (table.marks[0, "option_1"], table.marks[1, "option_3"]) == ("key", "key")

@@ -44,7 +44,7 @@ class Responses:
 
     options: tuple[str, ...]
     chosen: Ints  # cases × items, −1 for no answer (and for an item that has no options)
-    key: Ints  # per item, −1 for an item that has no options
+    key: Ints  # per item, −1 for an item that has no options, or other ones in each version
 
 
 @dataclass(frozen=True, eq=False)

@@ -125,6 +125,11 @@ class Analysis:
         return ~np.isnan(self.scores.values)
 
     @cached_property
+    def sat(self) -> Bools:
+        """The cells that have a score, and the blanks that earn nothing though the item was given."""
+        return self.given if self.scores.unexplained is None else self.given | self.scores.unexplained
+
+    @cached_property
     def rows(self) -> Ints:
         """Those of the students who have a score."""
         return np.flatnonzero(self.given.any(axis=1))

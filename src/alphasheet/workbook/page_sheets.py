@@ -62,6 +62,9 @@ def draw_details(canvas: Canvas, documents: Sequence[Document], left_over: Seque
     pages = PageLayout(canvas)
     for document, rest in zip(_each_on_a_new_page(pages, documents), left_over, strict=True):
         _heading(pages, f"Details: {document.name}" if document.name else "Details", document.size)
+        if document.private.is_small:  # the Summary sheet withholds its figures
+            _findings(pages, document.summary)
+            rest = list(_parts(document, on_summary=True))
         _details(pages, document, rest)
         for part in document.parts[:_MOST_PARTS]:
             pages.start_report()

@@ -106,7 +106,7 @@ def item_places(cells: Cells) -> Ints | None:
 
 
 def moved(responses: Responses, moves: Ints, values: Floats) -> Responses:
-    """Where a version shuffles the options too, its letters mean other answers, and none are kept."""
+    """Where a version shuffles the options too, its letters mean other answers, so no item has one key."""
     chosen = np.take_along_axis(responses.chosen, moves, 1)
-    shuffled = ((chosen == responses.key) & (values == 0)).any(axis=0)
-    return Responses(responses.options, np.where(shuffled, -1, chosen), np.where(shuffled, -1, responses.key))
+    shuffled = ((chosen == responses.key) & (values == 0)).any()
+    return Responses(responses.options, chosen, np.where(shuffled, -1, responses.key))

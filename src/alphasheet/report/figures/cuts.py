@@ -11,6 +11,7 @@ from alphasheet.errors import AlphasheetError
 from alphasheet.reading.pass_mark import STANDARDS, read_grades, read_pass_mark
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures.measured import knows_the_maxima
+from alphasheet.report.figures.standing import row_sums
 from alphasheet.report.figures.students import earned
 from alphasheet.wording import named
 
@@ -72,8 +73,7 @@ def _cut_of_standards(analysis: Analysis) -> Cuts:
     scores, found = analysis.scores, earned(analysis)
     if scores.standards is None:
         raise AlphasheetError("The items have no standards to add up. Give the pass mark in marks.")
-    sat = analysis.given if scores.unexplained is None else analysis.given | scores.unexplained
-    in_use = sat.any(axis=0) & (analysis.maxima != 0)
+    in_use = analysis.sat.any(axis=0) & (analysis.maxima != 0)
     if lacking := analysis.names(np.flatnonzero(in_use & np.isnan(scores.standards))):
         raise AlphasheetError(
             f"The pass mark is the sum of the items' standards, and there is none for {named(lacking)}."
@@ -82,7 +82,7 @@ def _cut_of_standards(analysis: Analysis) -> Cuts:
     overall = np.array([standards.sum()])
     shares = found.possible / found.out_of
     # A fair mark already allows for which items were sat.
-    needed = shares * overall if found.by_fair else np.where(sat[found.rows], standards, 0).sum(axis=1)
+    needed = shares * overall if found.by_fair else row_sums(analysis.sat, standards)[found.rows]
     usual = overall * found.usual / found.out_of
     return Cuts(("Fail", "Pass"), usual, found.usual, needed[:, None], overall)
 

@@ -41,8 +41,7 @@ def _booklets(analysis: Analysis) -> list[Booklet]:
     Booklets are dealt in similar numbers, to most of the class, and each to more students than would have
     those very blanks if every item's fell at random.
     """
-    unexplained = analysis.scores.unexplained
-    given = (analysis.given if unexplained is None else analysis.given | unexplained)[analysis.rows]
+    given = analysis.sat[analysis.rows]
     sets = sorted(same_columns(given.T)[0], key=len, reverse=True)
     if len(sets) > 1:
         shares, least = given.mean(axis=0), max(2, _SHARE_OF_THE_MOST_USED * len(sets[0]))

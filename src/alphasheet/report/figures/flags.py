@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from typing import Any
 
 import numpy as np
 
@@ -106,11 +107,11 @@ def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
         weak[group.columns] = group.scored.judgement.weak
     excused = _excused(analysis, against | weak)
     difficulty, is_test = difficulties(analysis), analysis.kind is TEST
-    applies = {
+    applies: dict[Flag, Any] = {
         Flag.NO_MARKS: _worth_nothing(analysis),
         Flag.NO_SCORES: counts == 0,
         Flag.ONE_SCORE: counts == 1,
-        Flag.WRONG_KEY: [name in right_answers(analysis) for name in names],
+        Flag.WRONG_KEY: np.isin(names, list(right_answers(analysis))),
         Flag.CONSTANT: analysis.pairs.sds == 0,
         Flag.ALONE: ~used,
         Flag.BARELY_ANSWERED: counts < min(_FEWEST_ANSWERS, _SHARE_OF_THE_MOST * counts.max()),
@@ -119,10 +120,11 @@ def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
         Flag.WEAK: weak & ~excused,
         Flag.VERY_HARD: is_test & (difficulty <= VERY_HARD),
     }
-    return tuple(
-        None if name in analysis.scores.credited else next((flag for flag in Flag if applies[flag][j]), None)
-        for j, name in enumerate(names)
-    )
+    found = np.full(len(names), None)
+    for flag in reversed(Flag):  # so that the first that applies is the one that stays
+        found[applies[flag]] = flag
+    found[[name in analysis.scores.credited for name in names]] = None
+    return tuple(found)
 
 
 def _excused(analysis: Analysis, faulty: Bools) -> Bools:

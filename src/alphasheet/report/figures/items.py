@@ -156,9 +156,9 @@ def _upper_and_lower(analysis: Analysis) -> Floats:
         return np.full((3, values.shape[1]), np.nan)
 
     def difficulty_among(rows: Bools) -> Floats:
-        given = analysis.given[rows]
-        possible = given.sum(axis=0) * (analysis.maxima - lowest)
-        return share((values[rows] - lowest).sum(axis=0, where=given), possible)
+        given = analysis.given & rows[:, None]
+        n = given.sum(axis=0)
+        return share(values.sum(axis=0, where=given) - n * lowest, n * (analysis.maxima - lowest))
 
     upper, lower = difficulty_among(shares >= ordered[-size]), difficulty_among(shares <= ordered[size - 1])
     return np.array([upper, lower, upper - lower])

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.advice import critical_z
 from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.figures.grouping import grouping
 from alphasheet.report.figures.standing import standing
 
 _TESTS = 4  # two tests share half the usual risk of a false alarm, since a wrong key is the gravest finding
@@ -125,3 +127,23 @@ def options(analysis: Analysis) -> dict[int, tuple[Option, ...]]:
             yield Option(name, option, is_key, n, n / len(item.rows), strength, option == right)
 
     return {j: tuple(of(analysis.scores.items[j], item)) for j, item in choices(analysis).items()}
+
+
+def options_by_version(analysis: Analysis) -> dict[tuple[int, str], tuple[Option, ...]]:
+    """By column and version, where the versions shuffle the options, so that a letter has no one meaning."""
+    scores, answers, found = analysis.scores, analysis.scores.responses, {}
+    column = next((each for each in scores.background if each.role == "version"), None)
+    if answers is None or column is None or (answers.key >= 0).any():
+        return {}
+    by = grouping(column, analysis.rows)
+    for j, (version, name) in product(range(len(scores.items)), enumerate(by.names)):
+        rows = by.members(version).compress(answers.chosen[by.members(version), j] >= 0)
+        own = []
+        for option in np.unique(answers.chosen[rows, j]).tolist():
+            choosers = rows[answers.chosen[rows, j] == option]
+            is_key, n = bool((scores.values[choosers, j] > 0).all()), len(choosers)
+            own.append(
+                Option(scores.items[j], answers.options[option], is_key, n, n / len(rows), math.nan, False)
+            )
+        found[j, name] = tuple(own)
+    return found

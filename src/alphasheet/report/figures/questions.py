@@ -60,4 +60,5 @@ def questions(parts: Iterable[Sequence[str]], names: Sequence[str]) -> list[Ints
     first = np.arange(len(names))
     for group in _positions(parts, names):
         first[group] = group.min()
-    return [np.flatnonzero(first == j) for j in np.unique(first)]
+    order = first.argsort(kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(first[order])) + 1)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from alphasheet.arrays import Floats, Ints
+from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.report.analysis import Analysis, once
 
 
@@ -29,6 +29,11 @@ class Standing:
         return share(self.above[rows] - (points - mean), self.possible[rows] - most) + usual
 
 
+def row_sums(cells: Bools, by_item: Floats) -> Floats:
+    """`cells @ by_item`, without a copy of the cells as numbers."""
+    return np.asarray(np.einsum("ij,j->i", cells, by_item))
+
+
 def share(points: Floats, possible: Floats) -> Floats:
     """NaN where nothing is possible."""
     return points / np.where(possible > 0, possible, np.nan)
@@ -47,7 +52,5 @@ def fair_means(analysis: Analysis) -> Floats:
 def standing(analysis: Analysis) -> Standing:
     means = np.nan_to_num(fair_means(analysis))
     maxima = np.where(analysis.maxima > 0, analysis.maxima, 1) * (analysis.pairs.counts.diagonal() > 0)
-    expected, possible = (analysis.given @ np.column_stack([means, maxima])).T
-    return Standing(
-        analysis.scores.values.sum(axis=1, where=analysis.given) - expected, possible, means, maxima
-    )
+    above = analysis.scores.values.sum(axis=1, where=analysis.given) - row_sums(analysis.given, means)
+    return Standing(above, row_sums(analysis.given, maxima), means, maxima)

@@ -10,6 +10,7 @@ from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures import measured
+from alphasheet.report.figures.standing import row_sums
 from alphasheet.report.figures.topics import topic_columns
 from alphasheet.report.kinds import MARKERS
 from alphasheet.report.render.json import Records
@@ -100,22 +101,20 @@ class Students(Records):
 @once
 def earned(analysis: Analysis) -> Students:
     """The facts, with every estimate blank."""
-    scores, rows, given = analysis.scores, analysis.rows, analysis.given[analysis.rows]
-    values = scores.values if len(rows) == len(scores.values) else scores.values[rows]
-    sat = given if scores.unexplained is None else given | scores.unexplained[rows]
+    scores, rows, given, sat = analysis.scores, analysis.rows, analysis.given, analysis.sat
     # A question that everyone left blank still has its marks.
     marks = np.where(sat.any(axis=0), np.nan_to_num(measured.maxima(analysis)), 0)
 
     def totals(at: slice | Ints) -> tuple[Floats, Floats]:
-        had = sat[:, at]
-        possible = np.where(had[:, marks[at] != 0].all(axis=1), marks[at].sum(), had @ marks[at])
-        return values[:, at].sum(axis=1, where=given[:, at]), possible
+        had_all = sat[:, at].all(axis=1, where=marks[at] != 0)  # they get one sum, which rounding cannot part
+        possible = np.where(had_all, marks[at].sum(), row_sums(sat[:, at], marks[at]))
+        return scores.values[:, at].sum(axis=1, where=given[:, at])[rows], possible[rows]
 
-    answered, out_of, (points, possible) = given.sum(axis=1), float(marks.sum()), totals(slice(None))
+    answered, out_of, (points, possible) = given.sum(axis=1)[rows], float(marks.sum()), totals(slice(None))
     if analysis.kind is MARKERS:
         points, out_of, possible = points / answered, marks.max(), np.full(len(rows), marks.max())
     if scores.skipped is not None:
-        answered -= scores.skipped[rows].sum(axis=1)
+        answered -= scores.skipped.sum(axis=1)[rows]
     topics = {topic: totals(at) for topic, at in topic_columns(analysis).items()}
     names = scores.cases if len(rows) == len(scores.cases) else [scores.cases[i] for i in rows.tolist()]
     blanks = np.full((len(_ESTIMATED), len(rows)), np.nan)
@@ -130,7 +129,7 @@ def scored(analysis: Analysis) -> Students:
     among, unexplained = facts.rows.searchsorted(rows), analysis.scores.unexplained
     weights = np.zeros(len(analysis.scores.items))
     weights[analysis.used] = analysis.best.component
-    capability = np.nan_to_num(paper.values) @ weights[at] + found.expected(~paper.given, weights[at])
+    capability = found.weighted_totals(weights[at])
     totals = found.totals / measured.unit(analysis)
     if analysis.kind is MARKERS:
         score = totals

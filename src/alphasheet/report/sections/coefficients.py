@@ -19,7 +19,6 @@ from alphasheet.report.phrases import Figure, figures_table, undefined
 from alphasheet.wording import counted, listed, shown
 
 _OF_THE_PAPERS = ("sparse_alpha", "eigen_ratio")
-# The figures that are shown only if they differ from the headline, by more than its last digit.
 _OTHER_RELIABILITIES = ("cronbach_alpha", "ml_alpha", "omega", "reliability_as_taken")
 _LAST_DIGIT = 0.01
 
@@ -62,15 +61,21 @@ def _figures(analysis: Analysis) -> dict[str, Figure]:
     }
 
 
+def _repeats(figures: Mapping[str, Figure]) -> Iterator[int]:
+    """The rows of the reliabilities that are the same as the headline, or as another one above them."""
+    said = [figures["reliability"].result.estimate]
+    for row, (name, figure) in enumerate(figures.items()):
+        if name in _OTHER_RELIABILITIES:
+            if any(abs(figure.result.estimate - each) <= _LAST_DIGIT for each in said):
+                yield row
+            else:
+                said.append(figure.result.estimate)
+
+
 def section(analysis: Analysis) -> Section:
     (values, reasons), figures = coefficients(analysis), _figures(analysis)
     fields = values | {"mean_correlation": analysis.best.mean_correlation}
-    headline = reliability(analysis).estimate
-    repeats = frozenset(
-        row
-        for row, (name, figure) in enumerate(figures.items())
-        if name in _OTHER_RELIABILITIES and abs(figure.result.estimate - headline) <= _LAST_DIGIT
-    )
+    repeats = frozenset(_repeats(figures))
     whole = figures_table("figures", "Figures", analysis.confidence, list(figures.values()))
     whole = replace(whole, repeats=repeats, marks={(0, None): "key"} if verdict(analysis) else {})
     if analysis.scores.markers:  # the coefficients take each criterion for a marker, so they get no attention

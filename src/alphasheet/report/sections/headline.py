@@ -113,9 +113,10 @@ def _how_found(analysis: Analysis) -> str:
         how = f"{name}, with each marker as an item" if found.classical else model
         return f"It is that of the adjusted mark: {how}."
     k, by_question = len(found.paper.counts), found is not measured.measurement(analysis)
-    if found.paper.complete and by_question:
+    had_all = f"{found.paper.length:.3g}" == f"{k:.3g}" and found.classical
+    if had_all and by_question:
         return f"It is {name} of the totals of the {k:,} questions, not of their parts."
-    if found.paper.complete:
+    if had_all:
         return f"It is {how}."
     what = "whole questions" if by_question else "items"
     length = f"for the {found.paper.length:.3g} {what} of {k:,} that each answered on average"

@@ -9,6 +9,7 @@ import numpy as np
 from alphasheet.core.advice import USEFUL_ITEM_REST
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.items import OUTER_GROUP, Item, items
+from alphasheet.report.figures.partition import has_no_total
 from alphasheet.report.kinds import TEST
 from alphasheet.report.parts import Axis, Chart, Column, Mark, Section, Series, Table, flagged_rows
 from alphasheet.wording import told_apart
@@ -21,9 +22,9 @@ _OF_A_TEST = (
     f"the item agrees with the others: {USEFUL_ITEM_REST} or more is useful, but less can be chance. "
     "Reliability if dropped is the headline figure without the item."
 )
-_OF_SCALES = (
+_OF_A_SCALE = (
     f"Item-rest is how well it agrees with its scale: {USEFUL_ITEM_REST} or more is useful. "
-    "Reliability if dropped is that of the rest of its scale, with any that run against it reversed."
+    "Reliability if dropped is that of the rest of its scale"
 )
 _OF_ANSWERS = (
     f"Upper and lower are the difficulty among the strongest and the weakest {OUTER_GROUP:.0%} of "
@@ -92,7 +93,8 @@ def section(analysis: Analysis) -> Section:
         )
 
     keys = ("n", "mean", "sd", "difficulty", "item_rest", "reliability_if_dropped", "flag")
-    main = table("items", "Items", _OF_A_TEST if is_test else _OF_SCALES, keys)
+    ending = ", with any that run against it reversed." if has_no_total(analysis) else "."
+    main = table("items", "Items", _OF_A_TEST if is_test else _OF_A_SCALE + ending, keys)
     main = replace(main, marks=flagged_rows(item.suspect for item in found))
     tables = [main if is_test else main.without_column("difficulty")]
     if shares := [key for key in _SHARES if np.nan_to_num(np.array(columns[key].values)).any()]:

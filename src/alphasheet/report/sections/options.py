@@ -1,12 +1,20 @@
 """Multiple choice: how often each option was chosen, and by how strong a student."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.figures.keys import Option, choices, gains_if_rekeyed, options, right_answers
+from alphasheet.report.figures.keys import (
+    Option,
+    choices,
+    gains_if_rekeyed,
+    options,
+    options_by_version,
+    right_answers,
+)
 from alphasheet.report.figures.standing import share
 from alphasheet.report.parts import Axis, Chart, Column, Mark, Section, Series, Table, marks_column
 from alphasheet.wording import shortened
@@ -17,17 +25,23 @@ _THIRDS = ("Weakest third", "Middle", "Strongest third")
 
 
 def section(analysis: Analysis) -> Section:
-    found = options(analysis)
-    if not found:
-        return Section()
-    labels = sorted({o.option for item in found.values() for o in item})
-    are_shared = len(labels) <= _MOST_ACROSS and max(map(len, labels)) <= _LONGEST_HEADING
     names = analysis.scores.items
-    tables = [_across(names, found, labels) if are_shared else _key_and_rival(names, found)]
+    if by_version := options_by_version(analysis):
+        rows = [f"{names[j]}, version {version}" for j, version in by_version]
+        return Section(tables=(replace(_shares(rows, dict(enumerate(by_version.values()))), joins=None),))
+    if not (found := options(analysis)):
+        return Section()
+    tables = [_shares(names, found)]
     if gains_if_rekeyed(analysis).any():
         tables.append(_rekeyed(analysis))
     every = tuple(option for item in found.values() for option in item)
     return Section({"options": every}, tables=tuple(tables), page_charts=partial(_charts, analysis))
+
+
+def _shares(names: Sequence[str], found: Mapping[int, tuple[Option, ...]]) -> Table:
+    labels = sorted({option.option for item in found.values() for option in item})
+    are_shared = len(labels) <= _MOST_ACROSS and all(len(label) <= _LONGEST_HEADING for label in labels)
+    return _across(names, found, labels) if are_shared else _key_and_rival(names, found)
 
 
 def _mark(option: Option) -> Mark | None:
@@ -41,7 +55,7 @@ def _table(columns: list[Column], marks: Mapping[tuple[int, str | None], Mark]) 
     return Table("options", "Answers chosen", caption, tuple(columns), "items", marks, joins="items")
 
 
-def _across(names: tuple[str, ...], found: Mapping[int, tuple[Option, ...]], labels: list[str]) -> Table:
+def _across(names: Sequence[str], found: Mapping[int, tuple[Option, ...]], labels: list[str]) -> Table:
     """A column for each letter."""
     keys = {label: f"option_{i}" for i, label in enumerate(labels, 1)}
     shares = {label: np.where(np.isin(range(len(names)), list(found)), 0, np.nan) for label in labels}
@@ -55,7 +69,7 @@ def _across(names: tuple[str, ...], found: Mapping[int, tuple[Option, ...]], lab
     return _table([Column("name", "Item", names), *columns], marks)
 
 
-def _key_and_rival(names: tuple[str, ...], found: Mapping[int, tuple[Option, ...]]) -> Table:
+def _key_and_rival(names: Sequence[str], found: Mapping[int, tuple[Option, ...]]) -> Table:
     """Where each item has answers of its own: the key, and the other answer that was chosen most."""
     columns = [Column("name", "Item", names)]
     marks: dict[tuple[int, str | None], Mark] = {}

@@ -116,7 +116,7 @@ def _apart(
     against = tuple(item for scale in parts for item in scale.against)
     opposite = None if against else _opposite_parts(analysis, parts)
     general = omega_hierarchical(analysis)
-    if opposite and general >= LEAST_GENERAL:
+    if opposite and len(parts) == 2 and general >= LEAST_GENERAL:
         text = (
             f"These items fall into two opposite parts, which cancel in a total: {_parts(analysis, parts)}."
         )
@@ -138,21 +138,26 @@ def _apart(
 
 
 def _opposite_parts(analysis: Analysis, parts: Sequence[ScaleFigures]) -> Finding | None:
-    """Two parts that pull against each other may be one scale, half of it worded negatively."""
+    """Parts that pull against the rest may be the same scale, worded negatively."""
     scores = analysis.scores
-    if analysis.kind is not QUESTIONNAIRE or len(parts) != 2 or stated_columns(analysis) or scores.reversed:
+    if analysis.kind is not QUESTIONNAIRE or stated_columns(analysis) or scores.reversed:
         return None
-    if not (r := scale_correlations(parts)[0, 1]) < 0:
+    against = [scale for scale in parts if scale.name in opposed(analysis)]
+    if len(parts) == 2:  # too few to show a general factor, so their correlation decides
+        smaller = min(reversed(parts), key=lambda scale: len(scale.items))
+        against = [smaller] if scale_correlations(parts)[0, 1] < 0 else []
+    if not against:
         return None
-    larger, smaller = sorted(parts, key=lambda scale: -len(scale.items))
-    total = reliability(analysis.as_scale(turned_over(scores, smaller.items))).estimate
+    items = tuple(item for scale in against for item in scale.items)
+    total = reliability(analysis.as_scale(turned_over(scores, items))).estimate
+    runs, it = ("runs", "it") if len(against) == 1 else ("run", "them")
     text = (
-        f"{smaller.name} runs opposite to {larger.name} (they correlate at {shown(r)}), as a wording factor "
-        f"does. With it reversed, the total would have a reliability of {shown(total)} and a hierarchical "
+        f"{_short([scale.name for scale in against], 4)} {runs} opposite to the rest, as a wording factor "
+        f"does. With {it} reversed, the total would have a reliability of {shown(total)} and a hierarchical "
         f"omega of {shown(omega_hierarchical(analysis))}."
     )
-    remedy = Remedy("If they are one scale, worded both ways", "reverse", smaller.items)
-    return Finding("opposite-parts", text, Severity.ADVICE, smaller.items, (remedy,))
+    remedy = Remedy("If they are one scale, worded both ways", "reverse", items)
+    return Finding("opposite-parts", text, Severity.ADVICE, items, (remedy,))
 
 
 def _wording(analysis: Analysis) -> Iterator[Finding]:
