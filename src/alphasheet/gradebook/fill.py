@@ -77,10 +77,8 @@ def _worded(finding: Finding, job: Job) -> str:
 
 
 def _fill(job: Job, result: pipeline.Result) -> Outcome:
-    target, is_a_workbook = (
-        job.output.path if job.output else job.source,
-        result.source.book.kind in pipeline.TAKES_A_SHEET,
-    )
+    target = job.output.path if job.output else job.source
+    is_a_workbook = result.source.book.kind in pipeline.TAKES_A_SHEET
     if not (is_a_workbook or (job.output and target.suffix == ".xlsx")):
         raise AlphasheetError(
             f"It is not the {job.source.suffix} workbook that its name says. Open it and save it as one."
@@ -106,10 +104,16 @@ def _fill(job: Job, result: pipeline.Result) -> Outcome:
             for table in result.tables
         )
         return Outcome(job.source, rows, target, asked, tuple(notes), topic=topic)
-    found = result.reports[0].document.notes
-    passed_over = [note.worded(job.interface) for note in found if note.code == "not-analysed"]
-    not_applied = tuple(note.text for note in found if note.code in _NOT_APPLIED)
-    return Outcome(job.source, rows, target, notes=(*passed_over, *notes), not_applied=not_applied)
+    not_applied = tuple(note.text for note in result.reports[0].document.notes if note.code in _NOT_APPLIED)
+    notes = [*_passed_over(result, job.interface), *notes]
+    return Outcome(job.source, rows, target, notes=tuple(notes), not_applied=not_applied)
+
+
+def _passed_over(result: pipeline.Result, interface: Interface) -> list[str]:
+    """Why some of the file's tables have no report."""
+    return [
+        note.worded(interface) for note in result.reports[0].document.notes if note.code == "not-analysed"
+    ]
 
 
 def rows_on(
@@ -121,7 +125,5 @@ def rows_on(
         doubts = " ".join(each.text for each in result.question.findings)
         return (SummaryRow(name, output=output, problem=_ASKS + without_names(doubts, sheets)),)
     rows = summary_rows(name, output, [each for each in result.reports if not each.pooled_from], sheets)
-    notes = (
-        note.worded(interface) for note in result.reports[0].document.notes if note.code == "not-analysed"
-    )
+    notes = _passed_over(result, interface)
     return (*rows, *(SummaryRow(name, problem=without_names(note, sheets)) for note in notes))

@@ -1,4 +1,4 @@
-"""Laying blocks out on a sheet, side by side where they fit, and page by page."""
+"""Laying blocks out on a sheet, page by page. It is shelf packing: a shelf is a band across the page."""
 
 import math
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ from alphasheet.workbook.names import free_name
 
 Part = Table | Chart
 _LOOK_BACK = 2  # shelves, for a gap to fill; more would muddle the order
-_SMALL = 7  # rows
+_SMALL = 7  # rows of a table that keeps its chart below it
 
 
 @dataclass(frozen=True)
@@ -70,15 +70,12 @@ def shelve(parts: Iterable[Part], chart_rows: int, room: float = math.inf) -> tu
         for piece, block in enumerate(blocks):
             # A chart stays with the small table that it follows.
             below = last if block.chart and last and last.table and last.height <= _SMALL else None
-            choices = [
-                (grown.height - shelf.height, -at, grown)
-                for at, shelf in list(enumerate(tried))[-(1 if piece else _LOOK_BACK) :]
-                if shelf.has_room_for(block)
-                if (grown := shelf.taking(block, below)).height <= max(tallest, shelf.height)
-            ]
-            if choices:
-                _, at, grown = min(choices)
-                tried[-at] = grown
+            recent = range(len(tried))[-1 if piece else -_LOOK_BACK :]
+            grown = {at: tried[at].taking(block, below) for at in recent if tried[at].has_room_for(block)}
+            fitting = [at for at in reversed(grown) if grown[at].height <= max(tallest, tried[at].height)]
+            if fitting:  # the one that grows the least, and of two such the later
+                at = min(fitting, key=lambda at: grown[at].height - tried[at].height)
+                tried[at] = grown[at]
             else:
                 tried.append(Shelf((block,)))
             last = block
