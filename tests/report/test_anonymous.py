@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from alphasheet.findings import Finding, Remedy, Severity
-from alphasheet.reading.scores import Change
+from alphasheet.reading.scores import Change, Responses
 from alphasheet.report import together
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.render import html
@@ -22,6 +22,8 @@ FIELDS = {
     "group": {"background": in_classes(20, 20, names=("9A", "With Dante"))},
     "long group": {"background": in_classes(20, 20, names=("9A", LONG))},
     "item": {"items": (LONG, *SCORES.items[1:])},
+    "item of a paper": {"items": tuple(f"Dante (resit) {j}a" for j in range(12))},
+    "answer": {"responses": Responses(("Dante", "Nobody"), 1 - VALUES.astype(int), np.zeros(12, int))},
     "topic": {"scales": {"Dante's": SCORES.items[:6], "Shape": SCORES.items[6:]}},
     "reason": {"changes": (Change("Q13", "voided", reason="Dante appealed"),)},
     "note": {"findings": (Finding("left-out", "Left out: Dante's cousin Zed."),)},

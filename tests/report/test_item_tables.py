@@ -44,7 +44,7 @@ def test_options_go_across_the_row_with_the_key_and_the_suspect_marked():
     chosen = letters(120, 10, np.random.default_rng(0), "key")
     found = report(marked(chosen, wrong_key=True))
     assert columns(found, "options")["C"] == pytest.approx((chosen == 2).mean(axis=0))
-    marks = found.document.tables["options"].marks
+    marks = found.document.tables["options"].highlights
     assert (marks[0, "option_1"], marks[0, "option_2"], marks[1, "option_1"]) == ("flagged", "key", "key")
     option = found.options[4]
     others = np.delete(marked(chosen, wrong_key=True).values, 1, axis=1)
@@ -69,7 +69,7 @@ def test_the_key_is_chosen_more_as_ability_rises():
     document = report(marked(letters(600, 10, np.random.default_rng(0)))).document
     charts = {chart.key: chart for section in document.sections for chart in section.page_charts()}
     key, *others = charts["options-3"].series
-    assert key.mark == "key"
+    assert key.highlight == "key"
     assert np.all(np.diff(key.y) > 0)
     assert sum(each.y for each in (key, *others)) == pytest.approx([1, 1, 1])
 
@@ -123,4 +123,4 @@ def test_versions_that_shuffle_the_options_each_get_their_shares(tmp_path):
     for name, first, column in (("Q1, version A", 0, 0), ("Q1, version B", 1, 5)):
         chosen = np.array(answers)[first::2, column]
         assert shares[name] == pytest.approx([np.mean(chosen == letter) for letter in "ABCD"])
-    assert (table.marks[0, "option_1"], table.marks[1, "option_3"]) == ("key", "key")
+    assert (table.highlights[0, "option_1"], table.highlights[1, "option_3"]) == ("key", "key")

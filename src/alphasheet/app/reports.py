@@ -126,7 +126,7 @@ def _joined(tables: Sequence[Table]) -> dict[str, tuple[Table, Column]]:
 
 
 def _cell(table: Table, column: Column, row: int) -> tuple[str, str]:
-    looks = ("text" if column.decimals is None else None, table.marks.get((row, column.key)))
+    looks = ("text" if column.decimals is None else None, table.highlights.get((row, column.key)))
     return column.shown(column.values[row]), " ".join(filter(None, looks))
 
 

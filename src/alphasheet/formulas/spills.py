@@ -158,7 +158,7 @@ def model_table(cells: Range, name: str, show: str, estimation: str) -> Spill:
         return _beside_the_range(cells, analysis, item_response.students_table(analysis, results))
     if show == "items":
         return _grid(_table(item_response.items_table(analysis, results)))
-    return _grid(_table(item_response.figures_table(results)))
+    return _grid(_table(item_response.fit_table(results)))
 
 
 def pass_chance(cells: Range, mark: str, reverse: str) -> Spill:

@@ -20,8 +20,9 @@ _OCCASION = re.compile(
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"(student|pupil|row|column) ?\w{1,4}", re.IGNORECASE)  # a name that any class has
-_IN_SENTENCES = ("Item", "Changed item", "Reason")  # labels in which "may" is a word, and only "May" a name
-_NOT_SHOWN = ("key", "code", "place", "joins", "kind", "mark", "setting", "excerpt_of", "marks")  # fields
+# The labels in which "may" is a word, and only "May" a name.
+_IN_SENTENCES = ("Item", "Question", "Answer", "Changed item", "Reason")
+_NOT_SHOWN = ("key", "code", "place", "joins", "kind", "highlight", "highlights", "setting", "excerpt_of")
 _NAMES_NOBODY = ("reversed", "pooled")  # the codes of the notes on reading that quote no cell
 _TELLS_NO_MARK = ("no-verdict", "precision", "few-people")  # the codes of what a small table may still say
 _WITHHELD = "(withheld, since it names someone)"

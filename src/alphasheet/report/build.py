@@ -13,6 +13,7 @@ from alphasheet.report.figures.grouping import groupings, is_small
 from alphasheet.report.kinds import CODES, MARKERS, QUESTIONNAIRE, TEST, TableKind
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Private, Section
+from alphasheet.report.phrases import question_names
 
 _SCORES = (TEST, QUESTIONNAIRE, MARKERS)
 _ITEMS = (TEST, QUESTIONNAIRE)
@@ -92,7 +93,7 @@ def report(analysis: Analysis, added: Sequence[Section] = ()) -> Report:
 
 
 def _private(analysis: Analysis) -> Private:
-    scores = analysis.scores
+    scores, items = analysis.scores, set(analysis.scores.items)
     groups = [column.labels for column in scores.background if column.role in ("group", "version")]
     groups += (each.names for each in groupings(analysis))
     labels = {
@@ -100,8 +101,10 @@ def _private(analysis: Analysis) -> Private:
         "Group": [name for names in groups for name in dict.fromkeys(names)],
         "Column": [column.name for column in scores.background],
         analysis.kind.column.capitalize(): [*scores.items, *scores.markers],
+        "Question": [name for name in question_names(analysis) if name not in items],  # as slips have them
+        "Answer": scores.responses.options if scores.responses else (),
         "Topic": [*scores.scales, *scores.questions],
-        "Changed item": [change.item for change in scores.changes if change.item not in scores.items],
+        "Changed item": [change.item for change in scores.changes if change.item not in items],
         "Reason": [change.reason for change in scores.changes],
     }
     people = (scores.cases, *(column.labels for column in scores.background if column.role == "id"))

@@ -23,7 +23,7 @@ Reported = list[tuple[Scores, Report]]
 
 
 @dataclass(frozen=True)
-class Analysed:
+class AnalysedFile:
     """A file's tables, before any is pooled or reported on."""
 
     scores: list[Scores]
@@ -58,7 +58,7 @@ def _labels(tables: Sequence[Table], file: str) -> Iterator[str]:
         yield " · ".join(filter(None, (file, table.sheet if len(on_sheet) > 1 else None, title)))
 
 
-def analysed(tables: Sequence[Table], file: str = "", label: str = "") -> Analysed:
+def analysed(tables: Sequence[Table], file: str = "", label: str = "") -> AnalysedFile:
     """At least one table, or AlphasheetError. One of which nothing can be said is named in the notes."""
     options = tables[0].options.but(pass_mark=None, grades=None)  # the Scores have their own
     read = [(table, replace(scores, file=file)) for table in tables for scores in table.scores]
@@ -87,10 +87,10 @@ def analysed(tables: Sequence[Table], file: str = "", label: str = "") -> Analys
     if not members:
         raise AlphasheetError(problems[0])
     notes += (Finding("not-analysed", f"Not analysed: {problem}") for problem in problems)
-    return Analysed(kept, members, notes, options)
+    return AnalysedFile(kept, members, notes, options)
 
 
-def reported(files: Sequence[Analysed], source: str) -> tuple[list[Reported], Reported]:
+def reported(files: Sequence[AnalysedFile], source: str) -> tuple[list[Reported], Reported]:
     """Each file's Scores with their reports, and those of the pools that each "sheet" or "file" joins."""
     members, options = [member for file in files for member in file.members], files[0].options
     is_a_column = any(_has_column(scores, source) for file in files for scores in file.scores)

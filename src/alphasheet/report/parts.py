@@ -15,7 +15,7 @@ Value = str | float  # an unrounded number, NaN where undefined
 Values = Sequence[Value] | Floats | Ints
 # Who reads a table or chart. The summary names no student.
 Place = Literal["summary", "items", "students", "details"]
-Mark = Literal["key", "flagged"]
+Highlight = Literal["key", "flagged"]
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,9 @@ class Table:
     caption: str  # how to read it
     columns: tuple[Column, ...]
     place: Place = "details"
-    marks: Mapping[tuple[int, str | None], Mark] = field(default_factory=dict)  # by row, and column or None
+    highlights: Mapping[tuple[int, str | None], Highlight] = field(
+        default_factory=dict
+    )  # by row, and column or None
     joins: Literal["items", "students"] | None = None
     heat: bool = False  # a matrix: its figures run from −1 to 1, and are coloured by size
     is_asked_for: bool = False  # so the Summary sheet takes a second page rather than leave it out
@@ -66,9 +68,13 @@ class Table:
         return zip(*(column.cells() for column in self.columns), strict=True)
 
     def flagged(self) -> "Table":
-        """Only the rows that are marked as a whole."""
-        rows = sorted(i for (i, column), mark in self.marks.items() if mark == "flagged" and column is None)
-        return replace(self.take(rows), title=f"{self.title} to look at", marks={})
+        """Only the rows that are highlighted as a whole."""
+        rows = sorted(
+            i
+            for (i, column), highlight in self.highlights.items()
+            if highlight == "flagged" and column is None
+        )
+        return replace(self.take(rows), title=f"{self.title} to look at", highlights={})
 
     def without_repeats(self) -> "Table":
         return self.take([i for i in range(len(self)) if i not in self.repeats]) if self.repeats else self
@@ -79,8 +85,10 @@ class Table:
     def take(self, rows: Sequence[int]) -> "Table":
         places = {row: at for at, row in enumerate(rows)}
         columns = tuple(replace(column, values=[column.values[i] for i in rows]) for column in self.columns)
-        marks = {(places[i], key): mark for (i, key), mark in self.marks.items() if i in places}
-        return replace(self, columns=columns, marks=marks, repeats=frozenset())
+        highlights = {
+            (places[i], key): highlight for (i, key), highlight in self.highlights.items() if i in places
+        }
+        return replace(self, columns=columns, highlights=highlights, repeats=frozenset())
 
 
 @dataclass(frozen=True)
@@ -94,7 +102,7 @@ class Series:
     low: Values = ()
     high: Values = ()
     labels: Sequence[str] = ()  # one for each point, "" where it has none
-    mark: Mark | None = None
+    highlight: Highlight | None = None
 
 
 @dataclass(frozen=True)
@@ -181,10 +189,10 @@ class Document:
     def findings(self) -> list[Finding]:
         """The gravest first, and each once."""
         found = (finding for section in self.sections for finding in section.findings)
-        said: dict[str, Finding] = {}
+        by_text: dict[str, Finding] = {}
         for finding in sorted(found, key=lambda finding: finding.severity):
-            said.setdefault(finding.text, finding)
-        return list(said.values())
+            by_text.setdefault(finding.text, finding)
+        return list(by_text.values())
 
     @property
     def summary(self) -> list[Finding]:
@@ -217,6 +225,6 @@ def marks_column(key: str, heading: str, marks: Sequence[float] | Floats) -> Col
     return Column(key, heading, marks, next(exact, 2))
 
 
-def flagged_rows(flags: Iterable[object]) -> dict[tuple[int, str | None], Mark]:
-    """The `marks` of a table, from whether each row is flagged."""
+def flagged_rows(flags: Iterable[object]) -> dict[tuple[int, str | None], Highlight]:
+    """The `highlights` of a table, from whether each row is flagged."""
     return {(i, None): "flagged" for i, flag in enumerate(flags) if flag}

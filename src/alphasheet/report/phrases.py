@@ -1,13 +1,16 @@
 """The pieces of sentences and tables that several sections use."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from operator import ne
 from typing import NamedTuple
 
 from alphasheet.core.interval import Interval
-from alphasheet.findings import Finding, Remedy
+from alphasheet.findings import Finding, Remedy, Severity
+from alphasheet.reading.scores import Background
 from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.figures.flags import wild
 from alphasheet.report.parts import Column, Table
 from alphasheet.wording import labels, listed, named, percent, short_names
 
@@ -42,7 +45,27 @@ def passes_turned(up: int, down: int, verb: str) -> str:
     >>> passes_turned(4, 0, "went")
     '4 went from fail to pass, and none from pass to fail'
     """
+    if not up + down:
+        return f"nobody {verb} from fail to pass, or from pass to fail"
     return f"{up or 'none'} {verb} from fail to pass, and {down or 'none'} from pass to fail"
+
+
+def facts(analysis: Analysis) -> list[Background]:
+    """The columns to show beside a student's name. A column of ids may be the names already."""
+    columns = (each for each in analysis.scores.background if each.role != "other")
+    return [each for each in columns if any(map(ne, each.labels, analysis.scores.cases))]
+
+
+def wild_score(analysis: Analysis) -> Iterator[Finding]:
+    if wild(analysis):
+        score = wild(analysis)[0][1]
+        names = tuple(analysis.scores.items[j] for j, other in wild(analysis) if other == score)
+        text = (
+            f"Check the score {score:g} in {named_items(analysis, names)}, which is far from all the others. "
+            "If it is a slip, correct it."
+        )
+        remedy = Remedy("If it is a code for no answer", "missing", (f"{score:g}",))
+        yield Finding("wild-score", text, Severity.FAULT, names, (remedy,))
 
 
 def named_items(analysis: Analysis, names: Sequence[str]) -> str:

@@ -86,24 +86,23 @@ def _without_the_few(members: Sequence[Member]) -> Sequence[Member]:
 
 def _over_versions(versions: Sequence[Member]) -> Section:
     """Their items cannot be matched, so classes and versions are compared on the points earned."""
-    analyses, request = [each.analysis for each in versions], versions[0].analysis.request
-    parts = [each.part for each in versions]
-    tables = [
-        replace(each.scores, items=tuple(f"{name} ({part})" for name in each.scores.items), responses=None)
-        for part, each in zip(parts, analyses, strict=True)
-    ]
-    whole = Analysis(pooling.pooled(tables, parts), request)
-    found = groups.section(whole)
-    findings = list(found.findings)
-    if request.pass_mark:
-        findings.append(pass_mark.section(whole).findings[0])
-    said = (
-        replace(each, text=f"Over all versions: {each.text}") if each.code != "version-gap" else each
-        for each in findings
+    tables = []
+    for each in versions:
+        scores = each.analysis.scores
+        items = tuple(f"{name} ({each.part})" for name in scores.items)
+        tables.append(replace(scores, items=items, responses=None))
+    whole = Analysis(pooling.pooled(tables, [each.part for each in versions]), versions[0].analysis.request)
+    compared = groups.section(whole)
+    findings = tuple(
+        each if each.code == "version-gap" else replace(each, text=f"Over all versions: {each.text}")
+        for each in (*compared.findings, *pass_mark.section(whole).findings[:1])
     )
-    tables_over = tuple(replace(each, title=f"{each.title}, all versions") for each in found.tables)
-    charts = tuple(replace(each, title=f"{each.title}, all versions") for each in found.charts)
-    return Section(found.fields, tuple(said), tables_over, charts)
+    return Section(
+        compared.fields,
+        findings,
+        tuple(replace(each, title=f"{each.title}, all versions") for each in compared.tables),
+        tuple(replace(each, title=f"{each.title}, all versions") for each in compared.charts),
+    )
 
 
 def _terms(members: Sequence[Member], pools: Sequence[Member]) -> Iterator[tuple[Member, Member, Section]]:

@@ -92,7 +92,7 @@ def _strips(documents: Sequence[Document], joins: str) -> list[ListColumn]:
     top = 0
     for name, tables in lists:
         first, n = tables[0], len(tables[0])
-        rows = {at: mark for table in tables for at, mark in table.marks.items() if at[1] is None}
+        rows = {at: mark for table in tables for at, mark in table.highlights.items() if at[1] is None}
         columns = [
             (table, column) for table in tables for column in table.columns[0 if table is first else 1 :]
         ]
@@ -108,7 +108,7 @@ def _strips(documents: Sequence[Document], joins: str) -> list[ListColumn]:
             strip = strips[key]
             values[key][top : top + n] = looks.cells_of(column)
             strip.looks[top : top + n] = looks.column_looks(
-                replace(table, marks={**table.marks, **rows}), column, strip.look
+                replace(table, highlights={**table.highlights, **rows}), column, strip.look
             )
         top += n
     table_titles = list(dict.fromkeys(strip.table_title for strip in strips.values()))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from alphasheet.report.parts import Column, Mark, Table, Value
+from alphasheet.report.parts import Column, Highlight, Table, Value
 from alphasheet.report.render.measure import PADDING, text_width
 from alphasheet.wording import shortened
 from alphasheet.workbook import style
@@ -17,8 +17,8 @@ TEXT = Look(size=10, align="left", border="under", wrap=True)
 HEADER = style.HEADER.but(size=10)
 LINK = TEXT.but(color=style.BLUE)
 
-_MARKED: dict[Mark | None, str] = {"key": style.PALE_GREEN, "flagged": style.PALE_RED}
-_MARKED_ROW: dict[Mark | None, str] = {"key": style.PALE_BLUE, "flagged": style.PALE_YELLOW}
+_MARKED: dict[Highlight | None, str] = {"key": style.PALE_GREEN, "flagged": style.PALE_RED}
+_MARKED_ROW: dict[Highlight | None, str] = {"key": style.PALE_BLUE, "flagged": style.PALE_YELLOW}
 _SHADES = ("F4F9FD", "E0EEF9", "C9E0F4", "B0D2EF", "96C3E9")  # for each fifth of a share
 _LONGEST_TEXT = 400
 _LARGEST_IN_FULL = 1e9
@@ -36,7 +36,7 @@ def header_look(look: Look) -> Look:
     return HEADER.but(align=look.align, indent=look.indent)
 
 
-def marked(look: Look, row: Mark | None, cell: Mark | None) -> Look:
+def marked(look: Look, row: Highlight | None, cell: Highlight | None) -> Look:
     """A marked cell is bold too, and a flagged one slanted, so that they can be told apart in grey."""
     if cell:
         return look.but(fill=_MARKED[cell], bold=True, italic=cell == "flagged")
@@ -45,7 +45,7 @@ def marked(look: Look, row: Mark | None, cell: Mark | None) -> Look:
 
 def column_looks(table: Table, column: Column, look: Look) -> list[Look]:
     """One for each row."""
-    looks, marks = [look] * len(table), table.marks
+    looks, marks = [look] * len(table), table.highlights
     for row, share in enumerate(column.cells() if column.shaded else ()):
         if isinstance(share, float) and 0 <= share <= 1:
             looks[row] = look.but(fill=_SHADES[min(int(share * len(_SHADES)), len(_SHADES) - 1)])

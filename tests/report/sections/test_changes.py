@@ -37,6 +37,12 @@ def test_grades_that_moved_are_counted_and_boundaries_in_marks_are_queried():
     assert "out of 19" in said(report, "boundaries-kept")
 
 
+@pytest.mark.parametrize(("mark", "warned"), [("10", True), ("50%", False), ("standards", False)])
+def test_only_a_pass_mark_in_marks_is_doubted_when_the_total_changes(mark, warned):
+    codes = [finding.code for finding in report_of(AFTER, pass_mark=mark).findings]
+    assert ("boundaries-kept" in codes) == warned
+
+
 def test_an_earlier_pass_mark_is_used_for_before():
     scores = replace(AFTER, before=replace(BEFORE, pass_mark="11"))
     assert report_of(scores, pass_mark="10").changes.before.passed == (OLD >= 11).sum()

@@ -91,11 +91,11 @@ def compare(analysis: Analysis, by: Grouping) -> Comparison:
         return replace(_of_means(analysis, by), items=_item_gaps(analysis, by, (), share))
     parts, items = [], {name: ItemGap(name, math.nan, "", "", "") for name in analysis.scores.items}
     for scale in (*scales(analysis), *total_scales(analysis)):
-        own = by.among(np.isin(by.rows, scale.keyed.rows))
+        own = by.among(np.isin(by.rows, scale.aligned.rows))
         if len(own.names) > 1:
-            parts.append(replace(_of_means(scale.keyed, own), scale=scale.name))
+            parts.append(replace(_of_means(scale.aligned, own), scale=scale.name))
         if len(own.names) > 1 and scale in scales(analysis):
-            for item in _item_gaps(scale.keyed, own, scale.against, share / len(scales(analysis))):
+            for item in _item_gaps(scale.aligned, own, scale.against, share / len(scales(analysis))):
                 items[item.name] = item
     return replace(_of_means(analysis, by), items=tuple(items.values()), scales=tuple(parts))
 

@@ -24,21 +24,6 @@ VERY_HARD, VERY_EASY = 0.1, 0.95
 _FEWEST_ANSWERS, _SHARE_OF_THE_MOST = 5, 1 / 4
 
 
-def running_against(analysis: Analysis, reversible: bool) -> Ints:
-    """A rating can be worded the other way round. An answer that is right, wrong or skipped cannot."""
-    columns = flagged(analysis, Flag.AGAINST)
-    values = analysis.scores.values[:, columns]
-    are_ratings = ((values > 0) & (values < analysis.maxima[columns])).any(axis=0)
-    return columns.compress((are_ratings | (analysis.kind is QUESTIONNAIRE)) == reversible)
-
-
-def nobody_right(analysis: Analysis) -> Ints:
-    """Among so many students that an item of middle difficulty would not do that by chance (a sign test)."""
-    columns = flagged(analysis, Flag.CONSTANT)
-    enough = analysis.pairs.counts.diagonal()[columns] > critical_z(len(analysis.scores.items)) ** 2
-    return columns[enough & (analysis.pairs.means[columns] <= 0)]
-
-
 class Flag(Enum):
     """In the order in which they apply. Each value is the flag in words."""
 
@@ -62,11 +47,11 @@ SUSPECT = (Flag.WRONG_KEY, Flag.AGAINST, Flag.WEAK)  # the flags that rest on ev
 class ItemSet:
     columns: Ints  # those in use, among all the items
     scored: Analysis
-    keyed: Analysis  # with the items that run against a scale turned over
+    aligned: Analysis  # with the items that run against a scale turned over
 
     @classmethod
-    def of(cls, columns: Ints, scored: Analysis, keyed: Analysis | None = None) -> "ItemSet":
-        return cls(columns[scored.used], scored, keyed or scored)
+    def of(cls, columns: Ints, scored: Analysis, aligned: Analysis | None = None) -> "ItemSet":
+        return cls(columns[scored.used], scored, aligned or scored)
 
 
 def summed_sets(analysis: Analysis) -> Sequence[ItemSet]:
@@ -81,7 +66,7 @@ def summed_sets(analysis: Analysis) -> Sequence[ItemSet]:
 def judged_sets(analysis: Analysis) -> Sequence[ItemSet]:
     """The items that measure one thing, and are judged against each other."""
     if multidimensional(analysis):
-        return [ItemSet.of(scale.columns, scale.analysis, scale.keyed) for scale in scales(analysis)]
+        return [ItemSet.of(scale.columns, scale.analysis, scale.aligned) for scale in scales(analysis)]
     return summed_sets(analysis)
 
 
@@ -149,6 +134,21 @@ def _worth_nothing(analysis: Analysis) -> Bools:
 def flagged(analysis: Analysis, *wanted: Flag) -> Ints:
     """The columns of the items that have one of these flags."""
     return np.flatnonzero([flag in wanted for flag in flags(analysis)])
+
+
+def running_against(analysis: Analysis, reversible: bool) -> Ints:
+    """A rating can be worded the other way round. An answer that is right, wrong or skipped cannot."""
+    columns = flagged(analysis, Flag.AGAINST)
+    values = analysis.scores.values[:, columns]
+    are_ratings = ((values > 0) & (values < analysis.maxima[columns])).any(axis=0)
+    return columns.compress((are_ratings | (analysis.kind is QUESTIONNAIRE)) == reversible)
+
+
+def nobody_right(analysis: Analysis) -> Ints:
+    """Among so many students that an item of middle difficulty would not do that by chance (a sign test)."""
+    columns = flagged(analysis, Flag.CONSTANT)
+    enough = analysis.pairs.counts.diagonal()[columns] > critical_z(len(analysis.scores.items)) ** 2
+    return columns[enough & (analysis.pairs.means[columns] <= 0)]
 
 
 @once

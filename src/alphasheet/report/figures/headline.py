@@ -12,8 +12,8 @@ from alphasheet.report.figures.inflation import careless, passages, speeded
 from alphasheet.report.figures.partition import multidimensional
 from alphasheet.report.figures.waves import waves
 
-# The least reliability for each grade, and what scores of that grade are fit for.
-_GRADES = (
+# The least reliability for each verdict, and what such scores are fit for.
+_VERDICTS = (
     (0.9, "excellent", "The scores are precise enough for important decisions about single students."),
     (0.8, "good", "The scores rank students dependably."),
     (
@@ -38,9 +38,9 @@ METHOD_NAMES: dict[Method, str] = {
 TARGETS = (0.7, 0.8, 0.9)  # the reliabilities for which the length needed is given
 
 
-def grade(reliability: float) -> tuple[str, str]:
+def verdict_words(reliability: float) -> tuple[str, str]:
     """A word for this reliability as it is shown, to two decimals, and what such scores are fit for."""
-    return next((word, use) for least, word, use in _GRADES if round(reliability, 2) >= least)
+    return next((word, use) for least, word, use in _VERDICTS if round(reliability, 2) >= least)
 
 
 @once
@@ -73,10 +73,10 @@ def is_uncertain(analysis: Analysis) -> bool:
 
 
 def verdict(analysis: Analysis) -> str:
-    """The headline's grade; "" where it cannot be trusted, or the items measure several things."""
+    """The word for the headline; "" where it cannot be trusted, or the items measure several things."""
     if is_uncertain(analysis) or multidimensional(analysis):
         return ""
-    return grade(reliability(analysis).estimate)[0]
+    return verdict_words(reliability(analysis).estimate)[0]
 
 
 def awaits_correction(analysis: Analysis) -> bool:
@@ -89,5 +89,5 @@ def mean_and_error(analysis: Analysis) -> tuple[float, float]:
     """The mean score over all items, and its standard error of measurement."""
     if math.isnan(reliability(analysis).estimate):
         return math.nan, math.nan
-    mean = measured.measurement(analysis).totals.mean() / measured.unit(analysis)
+    mean = measured.measurement(analysis).totals.mean() / measured.divisor(analysis)
     return float(mean), measured.error(analysis)

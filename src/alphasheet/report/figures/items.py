@@ -76,7 +76,7 @@ def drops(analysis: Analysis) -> tuple[Drop, ...]:
     return tuple(
         Drop(analysis.scores.items[group.columns[j]], alpha)
         for group in summed_sets(analysis)
-        for j, alpha in drop_order(group.keyed.best.correlations, np.isin(group.columns, candidates))
+        for j, alpha in drop_order(group.aligned.best.correlations, np.isin(group.columns, candidates))
     )
 
 
@@ -92,11 +92,11 @@ def items(analysis: Analysis) -> tuple[Item, ...]:
     scores, pairs = analysis.scores, analysis.pairs
     item_rest, dropped, without = np.full((3, len(scores.items)), np.nan)
     for group in summed_sets(analysis):
-        best, is_turned = group.keyed.best, group.keyed.scores.reversed ^ group.scored.scores.reversed
+        best, is_turned = group.aligned.best, group.aligned.scores.reversed ^ group.scored.scores.reversed
         signs = [-1 if name in is_turned else 1 for name in analysis.names(group.columns)]
         item_rest[group.columns] = best.item_rest() * signs
         dropped[group.columns] = alpha_if_dropped(best.correlations)
-        without[group.columns] = _headline_without(group.keyed)
+        without[group.columns] = _headline_without(group.aligned)
     figures = {
         "n": pairs.counts.diagonal(),
         "mean": pairs.means,

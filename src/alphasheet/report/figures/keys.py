@@ -17,7 +17,7 @@ _TESTS = 4  # two tests share half the usual risk of a false alarm, since a wron
 
 
 @dataclass(frozen=True, eq=False)
-class Choices:
+class ItemAnswers:
     """What was chosen on one item."""
 
     rows: Ints  # the students who chose something
@@ -63,7 +63,7 @@ class Option:
 
 
 @once
-def choices(analysis: Analysis) -> dict[int, Choices]:
+def item_answers(analysis: Analysis) -> dict[int, ItemAnswers]:
     """By column, for the items that have options."""
     answers, found = analysis.scores.responses, {}
     if answers is None:
@@ -83,7 +83,7 @@ def choices(analysis: Analysis) -> dict[int, Choices]:
         counts, earned, total = (np.bincount(chosen, w, len(offered)) for w in (None, points > 0, others))
         credited = (offered == answers.key[j]) | ((earned == counts) & (counts > 0))
         names = tuple(answers.options[i] for i in offered)
-        found[j] = Choices(
+        found[j] = ItemAnswers(
             rows, chosen, others, names, credited, counts, total / np.where(counts, counts, np.nan)
         )
     return found
@@ -94,7 +94,7 @@ def right_answers(analysis: Analysis) -> Mapping[str, str]:
     """For each item whose key looks wrong, the option that looks right."""
     if analysis.pool:
         return right_answers(analysis.pool)
-    found = choices(analysis)
+    found = item_answers(analysis)
     rivals = {j: rival for j, item in found.items() if (rival := item.rival()) is not None}
     return {
         analysis.scores.items[j]: found[j].options[rival]
@@ -107,7 +107,7 @@ def right_answers(analysis: Analysis) -> Mapping[str, str]:
 def gains_if_rekeyed(analysis: Analysis) -> Floats:
     """The points that each row would gain, or lose, were the `right_answers` the keys."""
     scores, gains = analysis.scores, np.zeros(len(analysis.given))
-    for j, item in choices(analysis).items():
+    for j, item in item_answers(analysis).items():
         if (right := right_answers(analysis).get(scores.items[j])) is not None:
             points = scores.values[item.rows, j]
             is_right = np.array([option == right for option in item.options])[item.chosen]
@@ -120,13 +120,13 @@ def gains_if_rekeyed(analysis: Analysis) -> Floats:
 def options(analysis: Analysis) -> dict[int, tuple[Option, ...]]:
     """By column."""
 
-    def of(name: str, item: Choices) -> Iterator[Option]:
+    def of(name: str, item: ItemAnswers) -> Iterator[Option]:
         right = right_answers(analysis).get(name)
         figures = (each.tolist() for each in (item.credited, item.counts, item.strengths))
         for option, is_key, n, strength in zip(item.options, *figures, strict=True):
             yield Option(name, option, is_key, n, n / len(item.rows), strength, option == right)
 
-    return {j: tuple(of(analysis.scores.items[j], item)) for j, item in choices(analysis).items()}
+    return {j: tuple(of(analysis.scores.items[j], item)) for j, item in item_answers(analysis).items()}
 
 
 def options_by_version(analysis: Analysis) -> dict[tuple[int, str], tuple[Option, ...]]:

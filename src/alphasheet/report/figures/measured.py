@@ -159,13 +159,13 @@ def reached(analysis: Analysis) -> Ints:
 
 def error(analysis: Analysis) -> float:
     """The standard error of measurement of a student's score."""
-    return measurement(analysis).error / unit(analysis)
+    return measurement(analysis).error / divisor(analysis)
 
 
 def is_speeded(analysis: Analysis) -> bool:
     return bool((reached(analysis) < len(columns(analysis))).any())
 
 
-def unit(analysis: Analysis) -> float:
+def divisor(analysis: Analysis) -> float:
     """What a total is divided by to give a score. From markers, a score is their mean mark."""
     return len(columns(analysis)) if analysis.kind is MARKERS else 1

@@ -36,8 +36,8 @@ class Scale:
         return self.analysis.names(self.analysis.used[self.analysis.judgement.against])
 
     @cached_property
-    def keyed(self) -> Analysis:
-        """What reversing those would give."""
+    def aligned(self) -> Analysis:
+        """With those items reversed."""
         if not self.against:
             return self.analysis
         return self.analysis.as_scale(turned_over(self.analysis.scores, self.against))
@@ -176,7 +176,7 @@ def _scales_of(analysis: Analysis, columns: Mapping[str, Ints]) -> tuple[Scale, 
     return tuple(found)
 
 
-def keyed_groups(analysis: Analysis) -> tuple[list[Ints], Floats]:
+def aligned_groups(analysis: Analysis) -> tuple[list[Ints], Floats]:
     """Each scale's positions among the items in use, and −1 for each item that points against its own."""
     groups, signs = [], np.ones(len(analysis.used))
     for scale in scales(analysis):
@@ -200,7 +200,7 @@ def has_distinct_scales(analysis: Analysis) -> bool:
         return bool(scales(analysis))
     if analysis.kind is not QUESTIONNAIRE or len(scales(analysis)) < 2:
         return False
-    return not (Contrast(analysis.observed.sample).between(*keyed_groups(analysis)) >= SAME_THING).all()
+    return not (Contrast(analysis.observed.sample).between(*aligned_groups(analysis)) >= SAME_THING).all()
 
 
 @once
@@ -226,7 +226,7 @@ def opposed(analysis: Analysis) -> list[str]:
     """The scales that run against the general factor, so that they would cancel the others in a total."""
     if not (general := _general(analysis)):
         return []
-    groups, signs = keyed_groups(analysis)
+    groups, signs = aligned_groups(analysis)
     loadings = _of_items(analysis, general.loadings) * signs
     against = np.array([loadings[group].sum() < 0 for group in groups])
     if 2 * sum(len(group) for group, turned in zip(groups, against, strict=True) if turned) > len(signs):

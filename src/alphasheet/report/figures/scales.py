@@ -18,7 +18,7 @@ from alphasheet.reading.scores import turned_over
 from alphasheet.report.analysis import Analysis, noting, once
 from alphasheet.report.figures.flags import running_against
 from alphasheet.report.figures.headline import reliability
-from alphasheet.report.figures.partition import Scale, keyed_groups, multidimensional, scales, total_scales
+from alphasheet.report.figures.partition import Scale, aligned_groups, multidimensional, scales, total_scales
 from alphasheet.report.figures.students import students
 from alphasheet.report.kinds import QUESTIONNAIRE
 from alphasheet.wording import shortened
@@ -70,15 +70,15 @@ def scale_figures(analysis: Analysis) -> tuple[ScaleFigures, ...]:
         figures = figures_of(analysis, scale, scale.analysis)
         if reports_each_scale(analysis) and reversible.intersection(scale.against):
             figures = replace(
-                figures, against=scale.against, if_reversed=figures_of(analysis, scale, scale.keyed)
+                figures, against=scale.against, if_reversed=figures_of(analysis, scale, scale.aligned)
             )
         found.append(figures)
     against = [item for figures in found for item in figures.against]
     for total in total_scales(analysis):
         figures, scores = figures_of(analysis, total, total.analysis), total.analysis.scores
         if turned := tuple(item for item in against if item in scores.items):
-            keyed = figures_of(analysis, total, analysis.as_scale(turned_over(scores, turned)))
-            figures = replace(figures, against=turned, if_reversed=keyed)
+            aligned = figures_of(analysis, total, analysis.as_scale(turned_over(scores, turned)))
+            figures = replace(figures, against=turned, if_reversed=aligned)
         found.append(figures)
     return tuple(found)
 
@@ -131,4 +131,4 @@ def heterotrait_ratios(analysis: Analysis) -> Floats:
     """The HTMT of each two `scales`, from Pearson's correlations, with each item turned with its scale."""
     sample = analysis.observed.sample
     correlations = np.nan_to_num(sample.pairs.correlations)
-    return np.abs(htmt(correlations, pair_weights(sample), *keyed_groups(analysis)))
+    return np.abs(htmt(correlations, pair_weights(sample), *aligned_groups(analysis)))

@@ -130,7 +130,7 @@ def scored(analysis: Analysis) -> Students:
     weights = np.zeros(len(analysis.scores.items))
     weights[analysis.used] = analysis.best.component
     capability = found.weighted_totals(weights[at])
-    totals = found.totals / measured.unit(analysis)
+    totals = found.totals / measured.divisor(analysis)
     if analysis.kind is MARKERS:
         score = totals
     elif unexplained is None:
@@ -139,8 +139,8 @@ def scored(analysis: Analysis) -> Students:
         score = facts.points[among] + found.expected(~paper.given & ~unexplained[np.ix_(rows, at)])
     # A bonus moves the band with the score, and so does a blank that earns nothing.
     band = found.band(analysis.confidence)
-    low, high = (each / measured.unit(analysis) + score - totals for each in (band.low, band.high))
-    floor, error = min(paper.lowest.sum(), 0), band.error / measured.unit(analysis)
+    low, high = (each / measured.divisor(analysis) + score - totals for each in (band.low, band.high))
+    floor, error = min(paper.lowest.sum(), 0), band.error / measured.divisor(analysis)
     figures = np.full((len(_ESTIMATED), len(facts.rows)), np.nan)
     figures[:, among] = capability, score, low.clip(floor, score), high.clip(score), error
     estimates: dict[str, Any] = dict(zip(_ESTIMATED, figures, strict=True))

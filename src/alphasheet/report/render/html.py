@@ -17,7 +17,7 @@ from alphasheet.progress import step
 from alphasheet.report.anonymous import Anonymous
 from alphasheet.report.parts import Chart, Column, Document, Place, Slip, Table, Value
 from alphasheet.report.render.svg import Picture, draw
-from alphasheet.wording import one_line
+from alphasheet.wording import one_line, place_name
 
 # A browser takes seconds to lay out more than these, and nobody reads that far.
 _MOST_ROWS, _MOST_CHARTS = 5_000, 150
@@ -100,7 +100,9 @@ def slips(documents: Iterable[Document]) -> str:
     classes: list[tuple[str, list[Slip]]] = []
     doubts = []
     for document in documents:
-        title = anonymous.document(document).name or anonymous.hidden(PurePath(document.file).stem)
+        title, file = anonymous.document(document).name, anonymous.hidden(PurePath(document.file).stem)
+        if not (title and document.private.title):  # a sheet's name alone seldom says which test it is
+            title = place_name(file, title)
         own = (slip for section in document.sections for slip in section.slips())
         runs = [list(run) for _, run in groupby(own, key=lambda slip: slip.group)]
         classes += ((title, [replace(anonymous.hidden(s), name=s.name) for s in run]) for run in runs)

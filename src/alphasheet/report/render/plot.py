@@ -132,15 +132,18 @@ class Plot:
     def _add_series(self, series: Sequence[Series], names: Sequence[str]) -> None:
         colours, symbols, dashes = cycle(_COLOURS), cycle(_SYMBOLS), cycle(_DASHES)
         for each, name in zip(series, names, strict=True):
-            points, colour = defined_points(each), _MARKED_COLOURS[each.mark] if each.mark else next(colours)
+            points, colour = (
+                defined_points(each),
+                _MARKED_COLOURS[each.highlight] if each.highlight else next(colours),
+            )
             trace = Trace(
                 [self._point(x, y) for x, y, *_ in points], colour, name, bar_width=_bar_width(each)
             )
             if each.kind == "points":
-                trace.symbol = _MARKED_SYMBOLS[each.mark] if each.mark else next(symbols)
-                trace.size = 8 if each.mark else 3 if len(points) > _CROWD else 6
+                trace.symbol = _MARKED_SYMBOLS[each.highlight] if each.highlight else next(symbols)
+                trace.size = 8 if each.highlight else 3 if len(points) > _CROWD else 6
             elif each.kind == "line":
-                trace.stroke, trace.dashes = 2.25 if each.mark else 1.5, next(dashes)
+                trace.stroke, trace.dashes = 2.25 if each.highlight else 1.5, next(dashes)
             self.traces.append(trace)
             intervals = [
                 end

@@ -16,7 +16,7 @@ _SIGNS = {"key": "*", "flagged": "!"}  # before a marked figure
 def render(document: Document, interface: Interface, *, full: bool = False, students: bool = False) -> str:
     """The summary, the flagged items and the notes. The other tables appear only when asked for."""
     title = one_line(document.heading)
-    summary = "\n".join(_said(finding, interface) for finding in document.summary)
+    summary = "\n".join(_finding_text(finding, interface) for finding in document.summary)
     heading = [title, "=" * min(_width(title), _WIDTH), one_line(document.read)]
     blocks = ["\n".join(filter(None, heading)), summary]
     for table in document.tables.values():
@@ -27,7 +27,8 @@ def render(document: Document, interface: Interface, *, full: bool = False, stud
         elif table.place == "items" and len(flagged := _flagged(table)):
             blocks.append(table_text(flagged))
     if notes := [
-        _said(finding, interface, "- ") for finding in (document.notes if full else document.plain_notes)
+        _finding_text(finding, interface, "- ")
+        for finding in (document.notes if full else document.plain_notes)
     ]:
         blocks.append("\n".join(["Notes", "-----", *notes]))
     parts = (render(part, interface, full=full, students=students) for part in document.parts)
@@ -40,7 +41,7 @@ def _flagged(table: Table) -> Table:
     return replace(table, columns=(replace(names, values=_cells(names, table)), *others)).flagged()
 
 
-def _said(finding: Finding, interface: Interface, bullet: str = "") -> str:
+def _finding_text(finding: Finding, interface: Interface, bullet: str = "") -> str:
     """Each remedy has a line to itself, unbroken, so that it can be pasted."""
     remedies = (f"  {one_line(remedy.worded(interface))}" for remedy in finding.remedies)
     return "\n".join([_wrapped(finding.text, bullet), *remedies])
@@ -59,7 +60,7 @@ def _width(text: str) -> int:
 def _cells(column: Column, table: Table) -> list[str]:
     """Only the last column may run long."""
     texts = list(map(column.shown, column.cells()))
-    for (row, key), mark in table.marks.items():
+    for (row, key), mark in table.highlights.items():
         if key == column.key and column.decimals is not None:
             texts[row] = _SIGNS[mark] + texts[row]
     return list(map(one_line, texts)) if column is table.columns[-1] else labels(texts, _LONGEST_NAME)

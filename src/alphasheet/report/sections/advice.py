@@ -17,7 +17,6 @@ from alphasheet.report.figures.flags import (
     judged_sets,
     nobody_right,
     running_against,
-    wild,
 )
 from alphasheet.report.figures.items import Drop, alpha_if_reversed, drops
 from alphasheet.report.figures.keys import gains_if_rekeyed, options, right_answers
@@ -25,7 +24,7 @@ from alphasheet.report.figures.partition import multidimensional
 from alphasheet.report.figures.students import students
 from alphasheet.report.kinds import TEST
 from alphasheet.report.parts import Column, Section, Table
-from alphasheet.report.phrases import named_items, passes_turned, reversing
+from alphasheet.report.phrases import named_items, passes_turned, reversing, wild_score
 from alphasheet.wording import counted, listed, short_names, shortened
 
 _MOST_LISTED = 10  # items in a note; the table of items has them all
@@ -66,7 +65,7 @@ def section(analysis: Analysis) -> Section:
 
 def advice(analysis: Analysis) -> tuple[Finding, ...]:
     """The faults in the scores, a wrong key first, and then the items to review. Never empty."""
-    found = (*_wrong_keys(analysis), *_wild_scores(analysis), *_to_check(analysis))
+    found = (*_wrong_keys(analysis), *wild_score(analysis), *_to_check(analysis))
     return found or (_nothing_found(analysis),)
 
 
@@ -119,18 +118,6 @@ def _effect_on_results(analysis: Analysis, gains: Floats) -> str:
         changed = int(np.count_nonzero(moves(graded.levels, graded.cuts.levels(marks))))
         text += f" It would change {counted(changed, 'grade')}."
     return text
-
-
-def _wild_scores(analysis: Analysis) -> Iterator[Finding]:
-    if wild(analysis):
-        score = wild(analysis)[0][1]
-        names = tuple(analysis.scores.items[j] for j, other in wild(analysis) if other == score)
-        text = (
-            f"Check the score {score:g} in {named_items(analysis, names)}, which is far from all the others. "
-            "If it is a slip, correct it."
-        )
-        remedy = Remedy("If it is a code for no answer", "missing", (f"{score:g}",))
-        yield Finding("wild-score", text, Severity.FAULT, names, (remedy,))
 
 
 def _to_check(analysis: Analysis) -> Iterator[Finding]:

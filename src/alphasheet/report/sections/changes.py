@@ -7,10 +7,10 @@ import numpy as np
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Finding, Severity
-from alphasheet.reading.pass_mark import read_grades
 from alphasheet.reading.scores import Change
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.changes import Changes, Outcome, before_rescoring, changes, crossed
+from alphasheet.report.figures.cuts import grade_cuts, pass_cut
 from alphasheet.report.figures.decisions import grading, passing
 from alphasheet.report.figures.students import students
 from alphasheet.report.parts import Column, Section, Table, marks_column
@@ -31,7 +31,7 @@ def section(analysis: Analysis) -> Section:
     found = changes(before, analysis)
     findings, tables = [_verdict(analysis, found), *undefined(reasons)], [_made_table(found.made)]
     if before and found.before:
-        findings += _kept_boundaries(before, analysis)
+        findings += _kept_cuts(before, analysis)
         tables += [_figures_table(found.before, found.after), _crossed_table(before, analysis)]
     return Section({"changes": found}, tuple(findings), tuple(tables))
 
@@ -48,15 +48,14 @@ def _verdict(analysis: Analysis, found: Changes) -> Finding:
     return Finding("rescored", text, Severity.VERDICT, items)
 
 
-def _kept_boundaries(before: Analysis, after: Analysis) -> Iterator[Finding]:
-    grades, was, now = after.request.grades, students(before).usual, students(after).usual
-    in_marks = grades and not any(each.is_share for each in read_grades(grades))
-    if in_marks and was != now and grades == before.request.grades:
-        text = (
-            f"The test is now out of {now:g}, and the grade boundaries are still the marks that were given "
-            f"for {was:g}. Check that they are meant."
-        )
-        yield Finding("boundaries-kept", text, Severity.ADVICE)
+def _kept_cuts(before: Analysis, after: Analysis) -> Iterator[Finding]:
+    """A cut that is a share, or a sum of standards, follows the total. One in marks does not."""
+    was, now = students(before).usual, students(after).usual
+    for what, cuts in (("pass mark is", pass_cut), ("grade boundaries are", grade_cuts)):
+        old, new = cuts(before), cuts(after)
+        if was != now and old and new and np.array_equal(old.marks, new.marks):
+            text = f"The test is now out of {now:g}, and the {what} the same as for {was:g}."
+            yield Finding("boundaries-kept", f"{text} Check that this is meant.", Severity.ADVICE)
 
 
 def _made_table(made: Sequence[Change]) -> Table:

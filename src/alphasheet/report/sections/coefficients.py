@@ -63,13 +63,13 @@ def _figures(analysis: Analysis) -> dict[str, Figure]:
 
 def _repeats(figures: Mapping[str, Figure]) -> Iterator[int]:
     """The rows of the reliabilities that are the same as the headline, or as another one above them."""
-    said = [figures["reliability"].result.estimate]
+    above = [figures["reliability"].result.estimate]
     for row, (name, figure) in enumerate(figures.items()):
         if name in _OTHER_RELIABILITIES:
-            if any(abs(figure.result.estimate - each) <= _LAST_DIGIT for each in said):
+            if any(abs(figure.result.estimate - each) <= _LAST_DIGIT for each in above):
                 yield row
             else:
-                said.append(figure.result.estimate)
+                above.append(figure.result.estimate)
 
 
 def section(analysis: Analysis) -> Section:
@@ -77,7 +77,7 @@ def section(analysis: Analysis) -> Section:
     fields = values | {"mean_correlation": analysis.best.mean_correlation}
     repeats = frozenset(_repeats(figures))
     whole = figures_table("figures", "Figures", analysis.confidence, list(figures.values()))
-    whole = replace(whole, repeats=repeats, marks={(0, None): "key"} if verdict(analysis) else {})
+    whole = replace(whole, repeats=repeats, highlights={(0, None): "key"} if verdict(analysis) else {})
     if analysis.scores.markers:  # the coefficients take each criterion for a marker, so they get no attention
         return Section(fields, tables=(whole,))
     of_the_papers = [figures[name] for name in _OF_THE_PAPERS]

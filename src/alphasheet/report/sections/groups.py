@@ -18,7 +18,7 @@ from alphasheet.report.parts import Axis, Chart, Column, Place, Section, Series,
 from alphasheet.wording import counted, listed, percent, short_names, shortened
 
 _MOST_IN_SUMMARY = 12  # groups; more go with the details
-_MOST_SAID = 4  # groups or items in one sentence
+_MOST_NAMED = 4  # groups or items in one sentence
 _BASES = {
     "total": "Mean total",
     "common scale": "Mean on the common scale",
@@ -97,7 +97,7 @@ def means_table(analysis: Analysis, comparison: Comparison) -> Table:
         f"By {comparison.by}",
         f"{_BASES[parts[0].basis]}, with its {percent(analysis.confidence)} interval.",
         tuple(columns),
-        marks=flagged_rows(group.flag for group in groups),
+        highlights=flagged_rows(group.flag for group in groups),
     )
 
 
@@ -115,7 +115,7 @@ def items_table(comparison: Comparison) -> Table:
             Column.of(items, "ets_class", "ETS class"),
             Column.of(items, "flag", "Flag"),
         ),
-        marks=flagged_rows(item.flag for item in items),
+        highlights=flagged_rows(item.flag for item in items),
     )
 
 
@@ -167,11 +167,11 @@ class _Words:
                 f"By {self.title}, means run from {self.number(min(means))} to {self.number(max(means))}, "
                 f"which is within chance.{self.scale()}"
             )
-        sentences = [self.gap(gap) for gap in gaps[:_MOST_SAID]]
+        sentences = [self.gap(gap) for gap in gaps[:_MOST_NAMED]]
         if len(groups) == 2:
             sentences[0] += f", which is {'more than' if gaps[0].beyond_chance else 'within'} chance"
-        elif len(gaps) > _MOST_SAID:
-            sentences.append(f"The table marks {len(gaps) - _MOST_SAID} more")
+        elif len(gaps) > _MOST_NAMED:
+            sentences.append(f"The table marks {len(gaps) - _MOST_NAMED} more")
         elif len(gaps[-1].others) > 1:
             sentences.append(f"The other {len(gaps[-1].others)} are within chance of each other")
         elif not gaps[0].beyond_chance:
@@ -195,19 +195,20 @@ class _Words:
     def versions(self) -> str:
         """Without shared items, a gap is the versions' doing only if they were dealt at random."""
         linked = self.comparison.basis == "common scale"
-        gaps, said = self.comparison.easier if linked else self.comparison.gaps, []
-        for gap in gaps[:_MOST_SAID]:
+        gaps, clauses = self.comparison.easier if linked else self.comparison.gaps, []
+        for gap in gaps[:_MOST_NAMED]:
             (size, span), way = self.amount(gap), "easier" if gap.size >= 0 else "harder"
             if gap.beyond_chance:
-                said.append(f"{self.called(gap.group)} was {size} {way} than {self.others(gap)} {span}")
+                clauses.append(f"{self.called(gap.group)} was {size} {way} than {self.others(gap)} {span}")
             else:
                 way = "higher" if gap.size >= 0 else "lower"
-                said.append(f"{self.called(gap.group)} came out {size} {way} than {self.others(gap)} {span}")
+                clauses.append(
+                    f"{self.called(gap.group)} came out {size} {way} than {self.others(gap)} {span}"
+                )
         if gaps and gaps[0].beyond_chance:
-            return (
-                f"The version mattered{'' if linked else ', if they were dealt at random'}: {listed(said)}."
-            )
-        return f"The version made no clear difference{f': {said[0]}' if said else ''}."
+            proviso = "" if linked else ", if they were dealt at random"
+            return f"The version mattered{proviso}: {listed(clauses)}."
+        return f"The version made no clear difference{f': {clauses[0]}' if clauses else ''}."
 
     def others(self, gap: Gap) -> str:
         return self.called(gap.others[0]) if len(gap.others) == 1 else "the others"
@@ -221,9 +222,9 @@ class _Words:
                 where.setdefault(way, []).append(f"{shortened(part.scale or '')} (by {abs(gap.size):.2f})")
         if not where:
             return f"By {self.title}, no scale differs by more than chance."
-        said = "; ".join(f"{way} on {listed(names, _MOST_SAID)}" for way, names in where.items())
+        clauses = "; ".join(f"{way} on {listed(names, _MOST_NAMED)}" for way, names in where.items())
         every = sum(map(len, where.values())) == len(self.comparison.scales)
-        return f"Beyond chance, {said}.{'' if every else ' The other scales show no clear gap.'}"
+        return f"Beyond chance, {clauses}.{'' if every else ' The other scales show no clear gap.'}"
 
     def items(self) -> Iterator[Finding]:
         items = self.comparison.items
@@ -234,14 +235,14 @@ class _Words:
             for item in flagged:
                 by_flag.setdefault(item.flag, []).append(item.name)
             gaps = (
-                f"{listed(short_names(names, self.analysis.scores.items), _MOST_SAID)} "
+                f"{listed(short_names(names, self.analysis.scores.items), _MOST_NAMED)} "
                 f"{'is' if len(names) == 1 else 'are'} {flag[0].lower()}{flag[1:]}"
                 for flag, names in by_flag.items()
             )
             kind = self.analysis.kind
             cause = "the key and the print" if self.of_test_versions else kind.item_gap_cause
             text = (
-                f"Among {kind.person}s of the same {kind.trait}, {listed(gaps, _MOST_SAID)}. Check {cause}."
+                f"Among {kind.person}s of the same {kind.trait}, {listed(gaps, _MOST_NAMED)}. Check {cause}."
             )
             yield Finding("unfair-items", text, Severity.ADVICE, tuple(item.name for item in flagged))
         elif any(item.ets_class for item in items):

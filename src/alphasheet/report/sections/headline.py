@@ -13,11 +13,11 @@ from alphasheet.report.figures.headline import (
     ACCEPTABLE,
     METHOD_NAMES,
     awaits_correction,
-    grade,
     is_uncertain,
     mean_and_error,
     reliability,
     verdict,
+    verdict_words,
     why_undefined,
 )
 from alphasheet.report.figures.partition import multidimensional
@@ -84,7 +84,7 @@ def _why_uncertain(analysis: Analysis) -> str:
 def _how_reliable(analysis: Analysis) -> str:
     """It says what the scores are fit for only when nothing else in the summary speaks against that."""
     result = reliability(analysis)
-    word, use = grade(result.estimate)
+    word, use = verdict_words(result.estimate)
     if awaits_correction(analysis):
         return f"As the scores stand, reliability is {shown(result.estimate)}, which is {word}."
     if result.low < _MOSTLY_CHANCE and result.estimate >= ACCEPTABLE:

@@ -32,7 +32,7 @@ def _columns(figures: dict[str, Floats]) -> Iterator[Column]:
         yield Column(key, _HEADINGS.get(key, key.replace("step_", "Step ")), values, 0 if key == "n" else 2)
 
 
-def figures_table(results: Results) -> Table:
+def fit_table(results: Results) -> Table:
     rows = (
         ("Marginal reliability", results.fit.reliability),
         ("Person separation", results.warm.separation),
@@ -97,5 +97,5 @@ def section(analysis: Analysis) -> Section:
     figures = fit.log_likelihood, fit.reliability, results.warm.separation, results.spread**2
     return Section(
         {"model": ModelFigures(fit.model, *figures, _records(items), _records(students))},
-        tables=(figures_table(results), items, students),
+        tables=(fit_table(results), items, students),
     )

@@ -45,7 +45,7 @@ def _map(analysis: Analysis, results: Results) -> Chart:
         Axis("Share", 0, as_percent=True),
         (
             Series(people.capitalize(), "bars", middles, students),
-            Series("Items", "line", middles, marks, mark="key"),
+            Series("Items", "line", middles, marks, highlight="key"),
         ),
     )
 
@@ -92,7 +92,9 @@ def _curves(analysis: Analysis, results: Results) -> Iterator[Chart]:
             ),
             (
                 Series("Expected", "line", _ABILITIES * results.spread, expected[j]),
-                Series("Observed", "points", points[0], points[1], mark="flagged" if item.suspect else None),
+                Series(
+                    "Observed", "points", points[0], points[1], highlight="flagged" if item.suspect else None
+                ),
             ),
             "items",
             "Each item against the model",

@@ -11,7 +11,7 @@ from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.items import OUTER_GROUP, Item, items
 from alphasheet.report.figures.partition import has_no_total
 from alphasheet.report.kinds import TEST
-from alphasheet.report.parts import Axis, Chart, Column, Mark, Section, Series, Table, flagged_rows
+from alphasheet.report.parts import Axis, Chart, Column, Highlight, Section, Series, Table, flagged_rows
 from alphasheet.wording import told_apart
 
 _MOST_LABELS, _LONGEST_LABEL = 6, 16  # what a half-page chart has room for
@@ -61,11 +61,16 @@ def _chart(figures: Sequence[Item], is_test: bool) -> Chart:
 
     short = told_apart((item.name for item in figures), _LONGEST_LABEL)
 
-    def series(name: str, some: Sequence[Item], mark: Mark | None = None) -> Series:
+    def series(name: str, some: Sequence[Item], highlight: Highlight | None = None) -> Series:
         x = [item.difficulty if is_test else item.mean for item in some]
         labels = [short.get(item.name, "") if i < _MOST_LABELS else "" for i, item in enumerate(some)]
         return Series(
-            name, "points", x, [item.item_rest for item in some], labels=labels if mark else (), mark=mark
+            name,
+            "points",
+            x,
+            [item.item_rest for item in some],
+            labels=labels if highlight else (),
+            highlight=highlight,
         )
 
     both = (
@@ -95,7 +100,7 @@ def section(analysis: Analysis) -> Section:
     keys = ("n", "mean", "sd", "difficulty", "item_rest", "reliability_if_dropped", "flag")
     ending = ", with any that run against it reversed." if has_no_total(analysis) else "."
     main = table("items", "Items", _OF_A_TEST if is_test else _OF_A_SCALE + ending, keys)
-    main = replace(main, marks=flagged_rows(item.suspect for item in found))
+    main = replace(main, highlights=flagged_rows(item.suspect for item in found))
     tables = [main if is_test else main.without_column("difficulty")]
     if shares := [key for key in _SHARES if np.nan_to_num(np.array(columns[key].values)).any()]:
         tables.append(table("answers", "Right, wrong and blank", _OF_ANSWERS, shares))

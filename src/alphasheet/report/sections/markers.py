@@ -181,7 +181,7 @@ def markers_table(found: Marking) -> Table:
             ),
         ),
         "items",
-        marks=flagged_rows(marker.flag for marker in found.markers),
+        highlights=flagged_rows(marker.flag for marker in found.markers),
         joins="items",
     )
 

@@ -1,10 +1,11 @@
-"""What JSON has for items, with each marker as one. Markers are not flagged or dropped, so none is shown."""
+"""What JSON has for items, with each marker as one. Of the advice on items, only one piece fits markers."""
 
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.design import design, item_correlations
 from alphasheet.report.figures.flags import Flag, flagged
 from alphasheet.report.figures.items import alpha_if_reversed, drops, items
 from alphasheet.report.parts import Section
+from alphasheet.report.phrases import wild_score
 
 
 def section(analysis: Analysis) -> Section:
@@ -19,4 +20,4 @@ def section(analysis: Analysis) -> Section:
         fields["alpha_if_reversed"] = alpha_if_reversed(analysis)
         fields["drops"] = drops(analysis)
         fields["scree"] = tuple(analysis.best.scree.tolist())
-    return Section(fields)
+    return Section(fields, tuple(wild_score(analysis)))

@@ -9,14 +9,14 @@ import numpy as np
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.keys import (
     Option,
-    choices,
     gains_if_rekeyed,
+    item_answers,
     options,
     options_by_version,
     right_answers,
 )
 from alphasheet.report.figures.standing import share
-from alphasheet.report.parts import Axis, Chart, Column, Mark, Section, Series, Table, marks_column
+from alphasheet.report.parts import Axis, Chart, Column, Highlight, Section, Series, Table, marks_column
 from alphasheet.wording import shortened
 
 _MOST_ACROSS = 8  # options that fit across a printed row, or in a chart's legend
@@ -44,45 +44,45 @@ def _shares(names: Sequence[str], found: Mapping[int, tuple[Option, ...]]) -> Ta
     return _across(names, found, labels) if are_shared else _key_and_rival(names, found)
 
 
-def _mark(option: Option) -> Mark | None:
+def _highlight(option: Option) -> Highlight | None:
     return "key" if option.is_key else "flagged" if option.looks_right else None
 
 
-def _table(columns: list[Column], marks: Mapping[tuple[int, str | None], Mark]) -> Table:
+def _table(columns: list[Column], highlights: Mapping[tuple[int, str | None], Highlight]) -> Table:
     caption = (
         "The share who chose each option. The key is marked, and so is any option that looks right instead."
     )
-    return Table("options", "Answers chosen", caption, tuple(columns), "items", marks, joins="items")
+    return Table("options", "Answers chosen", caption, tuple(columns), "items", highlights, joins="items")
 
 
 def _across(names: Sequence[str], found: Mapping[int, tuple[Option, ...]], labels: list[str]) -> Table:
     """A column for each letter."""
     keys = {label: f"option_{i}" for i, label in enumerate(labels, 1)}
     shares = {label: np.where(np.isin(range(len(names)), list(found)), 0, np.nan) for label in labels}
-    marks: dict[tuple[int, str | None], Mark] = {}
+    highlights: dict[tuple[int, str | None], Highlight] = {}
     for j, item in found.items():
         for option in item:
             shares[option.option][j] = option.share
-            if mark := _mark(option):
-                marks[j, keys[option.option]] = mark
+            if highlight := _highlight(option):
+                highlights[j, keys[option.option]] = highlight
     columns = [Column(keys[label], label, shares[label], 0, as_percent=True) for label in labels]
-    return _table([Column("name", "Item", names), *columns], marks)
+    return _table([Column("name", "Item", names), *columns], highlights)
 
 
 def _key_and_rival(names: Sequence[str], found: Mapping[int, tuple[Option, ...]]) -> Table:
     """Where each item has answers of its own: the key, and the other answer that was chosen most."""
     columns = [Column("name", "Item", names)]
-    marks: dict[tuple[int, str | None], Mark] = {}
+    highlights: dict[tuple[int, str | None], Highlight] = {}
     for key, heading, is_key in (("key", "Key", True), ("other", "Other answer", False)):
         words, shares = [""] * len(names), np.full(len(names), np.nan)
         for j, item in found.items():
             if among := [option for option in item if option.is_key == is_key]:
                 option = max(among, key=lambda option: (option.looks_right, option.n))
                 words[j], shares[j] = shortened(option.option), option.share
-                if mark := _mark(option):
-                    marks[j, key] = mark
+                if highlight := _highlight(option):
+                    highlights[j, key] = highlight
         columns += [Column(key, heading, words), Column(f"chose_{key}", f"Chose {key}", shares, 0, True)]
-    return _table(columns, marks)
+    return _table(columns, highlights)
 
 
 def _rekeyed(analysis: Analysis) -> Table:
@@ -105,7 +105,7 @@ def _charts(analysis: Analysis) -> Iterator[Chart]:
     """Those whose key is in doubt come first."""
     found, names = options(analysis), analysis.scores.items
     for j in sorted(found, key=lambda j: names[j] not in right_answers(analysis)):
-        item = choices(analysis)[j]
+        item = item_answers(analysis)[j]
         others = item.standing.round(9)
         ordered = np.sort(others)
         middle_ranks = (ordered.searchsorted(others) + ordered.searchsorted(others, "right")) // 2
@@ -125,7 +125,7 @@ def _charts(analysis: Analysis) -> Iterator[Chart]:
                     "line",
                     _THIRDS,
                     shares[i],
-                    mark=_mark(found[j][i]),
+                    highlight=_highlight(found[j][i]),
                 )
                 for i in shown
             ),

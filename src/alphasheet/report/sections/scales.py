@@ -12,7 +12,7 @@ from alphasheet.findings import Finding, Remedy, Severity
 from alphasheet.reading.scores import turned_over
 from alphasheet.report import apa
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.figures.headline import grade, reliability
+from alphasheet.report.figures.headline import reliability, verdict_words
 from alphasheet.report.figures.partition import (
     LEAST_GENERAL,
     can_be_divided,
@@ -50,9 +50,9 @@ def section(analysis: Analysis) -> Section:
     if len(figures) > 1 and reports_each_scale(analysis):
         tables.append(_correlations_table(figures))
     if waiting:
-        tables.insert(1, _if_reversed(_scales_table(analysis, _keyed(figures))))
+        tables.insert(1, _if_reversed(_scales_table(analysis, _aligned(figures))))
         if len(figures) > 1:
-            tables.append(_if_reversed(_correlations_table(_keyed(figures))))
+            tables.append(_if_reversed(_correlations_table(_aligned(figures))))
     if len(scales(analysis)) > 1 and reports_each_scale(analysis):
         ratios = heterotrait_ratios(analysis)
         tables.append(_htmt_table([scale.name for scale in scales(analysis)], ratios))
@@ -74,7 +74,7 @@ def section(analysis: Analysis) -> Section:
     return Section(general | fields, tuple(findings), tuple(tables))
 
 
-def _keyed(figures: Sequence[ScaleFigures]) -> list[ScaleFigures]:
+def _aligned(figures: Sequence[ScaleFigures]) -> list[ScaleFigures]:
     return [scale.if_reversed or scale for scale in figures]
 
 
@@ -102,12 +102,12 @@ def _verdict(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Iterator[Fi
         text = (
             f"The items fall into {len(parts)} related parts: {_parts(analysis, parts)}. Their total stands, "
             f"since most of its variance is what they share (hierarchical omega is {shown(general)}). "
-            f"Taken alone, reliability is {_graded(parts)}."
+            f"Taken alone, reliability is {_verdicts(parts)}."
         )
         yield Finding("scales", text, Severity.VERDICT)
     elif analysis.kind is QUESTIONNAIRE and len(parts) > 1:
         text = "The scales agree so closely that they measure one thing. Taken alone, reliability is"
-        yield Finding("scales", f"{text} {_graded(parts)}.", Severity.VERDICT)
+        yield Finding("scales", f"{text} {_verdicts(parts)}.", Severity.VERDICT)
 
 
 def _apart(
@@ -130,7 +130,7 @@ def _apart(
         text = f"These items measure {things}: {_parts(analysis, parts)}. Score each apart, because {why}."
     yield Finding("dimensions", text, Severity.VERDICT)
     lead = "As scored, reliability is" if against else "Reliability is"
-    yield Finding("scales", f"{lead} {_graded(figures)}.", Severity.VERDICT)
+    yield Finding("scales", f"{lead} {_verdicts(figures)}.", Severity.VERDICT)
     if against:
         yield _reversal(analysis, figures, against)
     elif opposite:
@@ -169,20 +169,22 @@ def _wording(analysis: Analysis) -> Iterator[Finding]:
         yield Finding("wording-factor", text, Severity.VERDICT)
 
 
-def _graded(figures: Sequence[ScaleFigures]) -> str:
+def _verdicts(figures: Sequence[ScaleFigures]) -> str:
     """From the best down: "good for N (0.81); acceptable for E (0.76) and C (0.73)"."""
-    by_grade: dict[str, list[str]] = {}
+    by_word: dict[str, list[str]] = {}
     for scale in sorted(figures, key=lambda scale: -np.nan_to_num(scale.reliability.estimate, nan=-math.inf)):
         name, value = shortened(scale.name), scale.reliability.estimate
         word, entry = (
-            ("undefined", name) if math.isnan(value) else (grade(value)[0], f"{name} ({shown(value)})")
+            ("undefined", name)
+            if math.isnan(value)
+            else (verdict_words(value)[0], f"{name} ({shown(value)})")
         )
-        by_grade.setdefault(word, []).append(entry)
-    return "; ".join(f"{word} for {listed(entries, 5)}" for word, entries in by_grade.items())
+        by_word.setdefault(word, []).append(entry)
+    return "; ".join(f"{word} for {listed(entries, 5)}" for word, entries in by_word.items())
 
 
 def _reversal(analysis: Analysis, figures: Sequence[ScaleFigures], against: tuple[str, ...]) -> Finding:
-    changed = _graded([scale.if_reversed for scale in figures if scale.if_reversed])
+    changed = _verdicts([scale.if_reversed for scale in figures if scale.if_reversed])
     run, its, it = ("runs", "its", "it") if len(against) == 1 else ("run", "their", "them")
     step, remedies = reversing(analysis, against)
     text = (

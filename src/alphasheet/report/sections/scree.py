@@ -39,7 +39,7 @@ def section(analysis: Analysis) -> Section:
         Axis("Component"),
         Axis("Strength (eigenvalue)", low=0),
         (
-            Series("These answers", "points", numbers, eigenvalues, mark="key"),
+            Series("These answers", "points", numbers, eigenvalues, highlight="key"),
             Series("If they measured one thing", "line", numbers, chance),
         ),
     )

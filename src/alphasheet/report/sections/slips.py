@@ -19,7 +19,7 @@ from alphasheet.report.figures.targets import MOST_TARGETS, Target, shortfalls, 
 from alphasheet.report.figures.topics import topic_columns
 from alphasheet.report.kinds import TEST
 from alphasheet.report.parts import Column, Section, Slip, Table
-from alphasheet.report.phrases import question_names, run_together
+from alphasheet.report.phrases import facts, question_names, run_together
 from alphasheet.wording import listed
 
 
@@ -40,10 +40,10 @@ def _slips(analysis: Analysis) -> Iterator[Slip]:
         by = grouping(column, rows)
         order[by.rows] = by.groups + 1
         classes = {g + 1: f"{column.name} {name}" for g, name in enumerate(by.names)}
-    facts = [each for each in scores.background if each.role != "other" and each is not column]
+    others = [each for each in facts(analysis) if each is not column]
     places = analysis.rows.searchsorted(np.arange(len(absent))).tolist()
     for row in rows[order[rows].argsort(kind="stable")].tolist():
-        about = tuple(f"{each.name} {each.labels[row]}" for each in facts if each.labels[row])
+        about = tuple(f"{each.name} {each.labels[row]}" for each in others if each.labels[row])
         blank = partial(Slip, scores.cases[row], classes.get(order[row], ""), about)
         if absent[row]:
             yield blank(sentences=("You missed a paper, so you have no result for this test.",))

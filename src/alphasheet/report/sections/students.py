@@ -19,7 +19,7 @@ from alphasheet.report.figures.targets import targets
 from alphasheet.report.figures.topics import topic_columns
 from alphasheet.report.kinds import MARKERS, QUESTIONNAIRE, TEST, TableKind
 from alphasheet.report.parts import Column, Section, Table, marks_column
-from alphasheet.report.phrases import question_names, undefined
+from alphasheet.report.phrases import facts, question_names, undefined
 from alphasheet.wording import counted, named, percent
 
 _MARKS = ("points", "possible", "draw", "fair")  # the columns that come before the grade and the pass
@@ -126,8 +126,7 @@ def main_table(analysis: Analysis) -> Table:
         known[key] = replace(known[key], values=np.where(found.absent, np.nan, known[key].values))
     columns = [
         Column(f"{each.role}_{i}", each.name, [each.labels[row] for row in found.rows.tolist()])
-        for i, each in enumerate(analysis.scores.background)
-        if each.role != "other"
+        for i, each in enumerate(facts(analysis))
     ]
     columns += [known[key] for key in keys.split() if key in _MARKS]
     if graded := grading(analysis):
@@ -145,7 +144,7 @@ def main_table(analysis: Analysis) -> Table:
         borderline = np.flatnonzero(placed.borderline).tolist()
     columns += [known[key] for key in keys.split() if key not in _MARKS]
     table = _table(analysis, "students", f"{analysis.person.capitalize()}s", caption, columns)
-    return replace(table, marks={(i, "result"): "flagged" for i in borderline})
+    return replace(table, highlights={(i, "result"): "flagged" for i in borderline})
 
 
 def _grade_columns(graded: Placing, marks: Floats) -> list[Column]:

@@ -9,12 +9,12 @@ from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.grouping import Grouping, classes
 from alphasheet.report.figures.topic_scores import Topic, topics
 from alphasheet.report.figures.topics import expectation, topic_columns, weak_topics
-from alphasheet.report.parts import Column, Mark, Section, Table, marks_column
+from alphasheet.report.parts import Column, Highlight, Section, Table, marks_column
 from alphasheet.report.phrases import question_names, run_together
 from alphasheet.wording import listed, shortened
 
 _MOST_ACROSS = 8  # classes; with more, they get a table in which each is a row
-_MOST_SAID, _QUESTIONS_TO_START = 4, 3
+_MOST_NAMED, _QUESTIONS_TO_START = 4, 3
 _MARKED = "A marked cell is lower than the class's level and the topic's difficulty predict, beyond chance."
 
 
@@ -32,10 +32,10 @@ def section(analysis: Analysis) -> Section:
 
 def _findings(analysis: Analysis, found: Sequence[Topic], by: Grouping | None) -> Iterator[Finding]:
     if by and (weak := weak_topics(analysis)):
-        said = (f"{shortened(name)} to {by.called(group)}" for name, group in weak)
+        clauses = (f"{shortened(name)} to {by.called(group)}" for name, group in weak)
         each = "It is" if len(weak) == 1 else "Each is"
         text = (
-            f"Reteach {listed(said, _MOST_SAID)}. {each} lower than the class's level and the topic's "
+            f"Reteach {listed(clauses, _MOST_NAMED)}. {each} lower than the class's level and the topic's "
             "difficulty predict, by more than chance."
         )
         yield Finding("reteach", text, Severity.ADVICE)
@@ -64,26 +64,28 @@ def _grid(found: Sequence[Topic], by: Grouping | None) -> Table:
         marks_column("marks", "Marks", [topic.marks for topic in found]),
         _percent("share", "All", [topic.share for topic in found]),
     ]
-    marks: dict[tuple[int, str | None], Mark] = {}
+    highlights: dict[tuple[int, str | None], Highlight] = {}
     for g, name in enumerate(by.names if by else ()):
         columns.append(_percent(f"class_{g}", name, [topic.groups[g].share for topic in found]))
-        marks |= {(t, f"class_{g}"): "flagged" for t, topic in enumerate(found) if topic.groups[g].flag}
+        highlights |= {(t, f"class_{g}"): "flagged" for t, topic in enumerate(found) if topic.groups[g].flag}
     judges = [
         "Yes" if topic.adds_to_total else "Too few marks" if topic.too_few_marks else "As the total does"
         for topic in found
     ]
     columns.append(Column("adds_to_total", "Judges a student", judges))
     caption = f"The share of the marks earned. {_MARKED if by else ''}".strip()
-    return Table("topics", "Topics", caption, tuple(columns), "summary", marks, is_asked_for=True)
+    return Table("topics", "Topics", caption, tuple(columns), "summary", highlights, is_asked_for=True)
 
 
 def _by_class(found: Sequence[Topic], by: Grouping) -> Table:
     columns = [Column("name", by.column.name, by.names)]
-    marks: dict[tuple[int, str | None], Mark] = {}
+    highlights: dict[tuple[int, str | None], Highlight] = {}
     for t, topic in enumerate(found):
         columns.append(_percent(f"topic_{t}", topic.name, [group.share for group in topic.groups]))
-        marks |= {(g, f"topic_{t}"): "flagged" for g, group in enumerate(topic.groups) if group.flag}
-    return Table("class_topics", f"Topics by {by.column.name}", _MARKED, tuple(columns), marks=marks)
+        highlights |= {(g, f"topic_{t}"): "flagged" for g, group in enumerate(topic.groups) if group.flag}
+    return Table(
+        "class_topics", f"Topics by {by.column.name}", _MARKED, tuple(columns), highlights=highlights
+    )
 
 
 def _reteach_table(analysis: Analysis, found: Sequence[Topic], by: Grouping) -> Table:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from alphasheet.core.advice import USEFUL_ITEM_REST, critical_z
 from alphasheet.report.figures.flags import VERY_EASY, VERY_HARD, Flag
-from alphasheet.report.figures.headline import grade
+from alphasheet.report.figures.headline import verdict_words
 from alphasheet.workbook import style
 from alphasheet.workbook.templates.entry import Entry
 from alphasheet.workbook.templates.formulas import NO_SCORES
@@ -85,9 +85,10 @@ _SUMMARY = (
 
 
 def _verdict(entry: Entry) -> str:
-    least = {grade(hundredths / 100)[0]: hundredths / 100 for hundredths in range(100, -1, -1)}
+    least = {verdict_words(hundredths / 100)[0]: hundredths / 100 for hundredths in range(100, -1, -1)}
     word = _first(
-        [(f"ROUND(Reliability,2)>={r}", f'"{word}"') for word, r in least.items()], f'"{grade(-1)[0]}"'
+        [(f"ROUND(Reliability,2)>={r}", f'"{word}"') for word, r in least.items()],
+        f'"{verdict_words(-1)[0]}"',
     )
     left_out = "(SUMPRODUCT(--(Counts>0))-ItemsUsed)"
     figure = (
