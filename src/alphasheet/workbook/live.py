@@ -125,7 +125,7 @@ def _table(table: Table, source: Source | None) -> Table:
         return replace(table, title=f"{table.title} {AS_FILLED}")
     columns, caption = [first], table.caption
     for column, tied in zip(others, live, strict=True):
-        if tied or column.decimals is None:
+        if tied or column.decimals is None or all(_agree("", cell) for cell in column.cells()):
             columns.append(tied or column)
         else:
             columns.append(replace(column, heading=f"{column.heading} {AS_FILLED}"))

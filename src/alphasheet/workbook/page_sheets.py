@@ -49,11 +49,13 @@ def draw_summary(canvas: Canvas, documents: Sequence[Document]) -> list[list[Par
 
 
 def _fill_the_page(pages: PageLayout, parts: Sequence[Part], chart_heights: Sequence[int]) -> list[Part]:
-    """Gives those that it has no room for, even with the lowest charts."""
+    """With the tallest charts that leave the fewest parts out. Gives those."""
+    tries = []
     for chart_rows in chart_heights:
-        shelves, rest = shelve(parts, chart_rows, pages.room - 2)
-        if not rest:
+        tries.append(shelve(parts, chart_rows, pages.room - 2))
+        if not tries[-1][1]:
             break
+    shelves, rest = min(tries, key=lambda tried: len(tried[1]))
     pages.add_shelves(shelves)
     return rest
 

@@ -51,3 +51,10 @@ def test_categories_that_a_line_joins_run_along_the_bottom():
 def test_a_histogram_stands_on_zero_and_ends_with_its_bars():
     drawn = plot(Series("", "bars", [10, 11, 12], [5, 9, 7]))
     assert (drawn.across.low, drawn.across.high, drawn.up.low) == (9.5, 12.5, 0)
+
+
+def test_names_that_have_no_room_are_thinned_out_but_keep_both_ends():
+    drawn = plot(Series("", "points", [f"Marker {at}" for at in range(72)], range(72)))
+    names = drawn.traces[-1]
+    heights = [drawn.position(names.points[at])[1] for at in sorted(names.labels)]
+    assert {0, 71} <= names.labels.keys() and min(np.diff(heights)) >= 10

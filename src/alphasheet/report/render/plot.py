@@ -167,10 +167,14 @@ class Plot:
             self._wanted.insert(0, _WantedLabel(trace, [1, 2], label, "tb"))
 
     def _add_categories(self, names: Sequence[str]) -> None:
+        """Where there is no room for all the names, some are shown, with the first and the last."""
         side: Side = "l" if self._is_sideways else "b"
         edge = self.across.low if self._is_sideways else self.up.low
         points = [self._point(name, edge) for name in self._places]
-        self.traces.append(Trace(points, labels={at: (name, side) for at, name in enumerate(names)}))
+        room = (self.inner[3] - self.inner[1]) / TYPE_SIZE if self._is_sideways else len(names)
+        step = math.ceil(len(names) / max(room, 1))
+        shown = [*range(0, len(names) - step, step), len(names) - 1]
+        self.traces.append(Trace(points, labels={at: (names[at], side) for at in shown}))
 
     def _place_labels(self) -> None:
         """Each on the side that hides the fewest dots, and never on another. The tables have every name."""
