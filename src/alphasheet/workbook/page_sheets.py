@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from alphasheet.findings import Finding, Severity
 from alphasheet.report.parts import Column, Document, Table
+from alphasheet.report.render.measure import within
 from alphasheet.wording import one_line, shortened
 from alphasheet.workbook import looks, style
 from alphasheet.workbook.blocks import COLUMNS, PAGE_ROWS, narrowed, prose_block, table_blocks
@@ -11,6 +12,7 @@ from alphasheet.workbook.canvas import Canvas
 from alphasheet.workbook.pages import PageLayout, Part, shelve
 
 _LONGEST_TITLE = 120
+_TITLES_WIDTH = 380  # points, so that the note on what is in Details takes the one line that is kept for it
 _CHART_ROWS = (17, 15, 13, 11)  # lower if the page is full
 _MOST_PARTS = 12  # further ones get a line each
 _FINDING = looks.PROSE.but(size=11, valign="center", indent=1)
@@ -40,10 +42,8 @@ def draw_summary(canvas: Canvas, documents: Sequence[Document]) -> list[list[Par
         rest = [part for part in whole if id(part) not in complete and not _is_excerpt(part)]
         if rest:
             titles = "; ".join(dict.fromkeys(one_line(part.title) for part in rest))
-            pages.add(
-                prose_block(f"In full in the Details sheet: {shortened(titles, 100)}.", looks.CAPTION),
-                gap=True,
-            )
+            note = f"In full in the Details sheet: {within(titles, _TITLES_WIDTH)}."
+            pages.add(prose_block(note, looks.CAPTION), gap=True)
         left_over.append(rest)
     return left_over
 
