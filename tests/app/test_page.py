@@ -117,6 +117,10 @@ def started(request, browser, serving):
         yield App(browser, setting("ALPHASHEET_PAGE").as_uri(), offline=True)
 
 
+# For what is the page's alone, and so the same in both forms.
+in_one_form = pytest.mark.parametrize("started", ["served"], indirect=True)
+
+
 @pytest.fixture
 def app(started):
     """Python is started once for each form."""
@@ -157,6 +161,7 @@ def test_a_drag_says_which_cells_are_the_scores(app):
     app.shows(scores()[:12, 1:5])
 
 
+@in_one_form
 def test_many_columns_and_a_row_get_their_role_by_pointing(app):
     app.drop(quiz=quiz())
     app.drag((1, 2), (1, 3))
@@ -167,6 +172,7 @@ def test_many_columns_and_a_row_get_their_role_by_pointing(app):
     app.shows(scores()[1:, 2:])
 
 
+@in_one_form
 def test_holding_the_mouse_on_a_column_at_the_edge_selects_that_column_alone(app):
     app.press("Class test")
     box = app.page.locator("#grid").bounding_box()
@@ -175,6 +181,7 @@ def test_holding_the_mouse_on_a_column_at_the_edge_selects_that_column_alone(app
     assert app.page.evaluate("document.getElementById('grid').scrollLeft") == 0
 
 
+@in_one_form
 def test_the_same_is_done_and_undone_by_keyboard(app):
     app.drop(quiz=quiz())
     app.page.focus("#grid")
@@ -203,6 +210,7 @@ def test_each_unknown_word_is_points_wrong_or_absent(app):
     assert list(map(float, shown)) == np.nansum(values, axis=1).tolist()
 
 
+@in_one_form
 def test_yes_cannot_overrule_what_was_chosen_for_a_word(app):
     rows = quiz()
     rows[4][1:] = ["trip"] * 6
@@ -302,6 +310,7 @@ def test_a_later_paper_is_added_and_compared_with_an_earlier_one(app, tmp_path):
         assert archive.namelist() == ["autumn.xlsx", "spring.xlsx", "summary.xlsx"]
 
 
+@in_one_form
 def test_a_file_that_changes_on_disk_stays_as_it_was_opened(app, tmp_path):
     (path := tmp_path / "quiz.csv").write_text(text(quiz()))
     app.page.set_input_files("#picker", path)
@@ -313,6 +322,7 @@ def test_a_file_that_changes_on_disk_stays_as_it_was_opened(app, tmp_path):
     app.shows(scores())
 
 
+@in_one_form
 def test_what_is_typed_and_refused_stays_to_be_corrected(app):
     app.drop(quiz=quiz())
     app.control("Grades").fill("Low=0, Merit")
@@ -323,6 +333,7 @@ def test_what_is_typed_and_refused_stays_to_be_corrected(app):
     expect(app.report).to_contain_text("Merit at 12")
 
 
+@in_one_form
 def test_closing_with_unsaved_choices_asks_first(app):
     def holds_the_page():
         return app.page.evaluate("!dispatchEvent(new Event('beforeunload', {cancelable: true}))")
@@ -373,6 +384,7 @@ def test_users_text_stays_text(app):
             expect(app.report).to_contain_text("<img src=x")
 
 
+@in_one_form
 def test_a_long_and_wide_sheet_has_only_the_cells_in_view(app):
     rows = [[f"r{i}", "x"] for i in range(100_000)]
     rows[-1] += [*[""] * 400, "the end"]
@@ -382,6 +394,15 @@ def test_a_long_and_wide_sheet_has_only_the_cells_in_view(app):
     expect(app.cell(100_000, 403)).to_have_text("the end")
     expect(app.cell(100_000, 403)).to_be_in_viewport()
     assert app.page.locator("[role=gridcell]").count() < 500
+
+
+@in_one_form
+def test_scrolled_cells_stand_under_their_headings_and_beside_their_names(app):
+    app.press("Class test")
+    app.page.evaluate("document.getElementById('grid').scrollTo(400, 600)")
+    expect(app.cell(0, 10)).to_contain_text("Q8")
+    expect(app.cell(28, 0)).to_contain_text("Milo Elm")
+    assert app.centre(28, 10) == (app.centre(0, 10)[0], app.centre(28, 0)[1])
 
 
 def test_the_policy_lets_nothing_out_of_the_page_or_its_worker(app):
@@ -429,6 +450,7 @@ def test_a_given_file_opens_and_a_finger_selects_on_a_tablet(browser, serving, t
         expect(app.page.locator("#dock-title")).to_have_text("Cells B3:E10")
 
 
+@in_one_form
 def test_axe_finds_nothing_in_any_state(app):
     def check(state):
         app.settle()
@@ -452,3 +474,7 @@ def test_axe_finds_nothing_in_any_state(app):
     check("files")
     app.press("words.csv")
     check("question")
+    app.drop(autumn=quiz(), spring=later_paper())
+    for name in ("Remove words.csv", "Accept all", "Compare them"):
+        app.press(name)
+    check("comparison")

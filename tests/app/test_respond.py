@@ -71,6 +71,11 @@ class Opened:
     def summary(self):
         return " ".join(finding["text"] for finding in self.view["reports"][0]["summary"])
 
+    def listed(self, heading):
+        students = self.ask("students", report=0, count=1000)
+        at = [each["heading"] for each in students["columns"]].index(heading)
+        return [row[at][0] for row in students["rows"]]
+
     def column(self, name):
         return next(each for each in self.view["tables"][0]["columns"] if each["name"] == name)
 
@@ -170,10 +175,42 @@ def test_grades_topics_and_a_reason_for_rescoring_reach_the_pages():
     book.set("column", "rescored", "A misprint", columns=["Q2"])
     assert b"A misprint" in book.saved("board")
     assert b"Algebra" in book.saved("page")
-    listed = book.ask("students", report=0, count=100)
-    grade = [each["heading"] for each in listed["columns"]].index("Grade")
     totals = np.delete(scores(), 1, axis=1).sum(axis=1) + 4
-    assert [row[grade][0] for row in listed["rows"]] == ["Merit" if each >= 12 else "Low" for each in totals]
+    assert book.listed("Grade") == ["Merit" if each >= 12 else "Low" for each in totals]
+
+
+def test_the_november_mock_gets_its_grades_and_what_to_reteach_with_one_click(shared):
+    book = Opened((shared / "cases/0.2.0/jobs/mock_november.xlsx").read_bytes(), "mock.xlsx")
+    book.take({"do": "confirm"})
+    assert "Trigonometry to 11X1, Probability to 11X2 and Ratio to 11X3" in book.summary
+    grades = book.listed("Grade")
+    assert [grades.count(each) for each in "U3456789"] == [1, 2, 9, 20, 15, 16, 17, 1]
+
+
+def test_the_board_exam_is_rescored_by_pointing(shared):
+    book = Opened((shared / "cases/0.2.0/jobs/board_exam.xlsx").read_bytes(), "board.xlsx")
+    assert "175 of 220" in book.summary
+    book.set("column", "role", "ignored", columns=["Q17", "Q88"])
+    book.set("column", "key", "B/D", columns=["Q54"])
+    book.set("column", "rescored", "Both are defensible", columns=["Q54"])
+    assert "179 of 220" in book.summary
+    assert b"Both are defensible" in book.saved("board")
+    assert Opened(book.saved("workbook"), "board.xlsx").summary == book.summary
+
+
+def test_a_hidden_sheets_students_are_in_no_page():
+    workbook = openpyxl.Workbook()
+    hidden = workbook.create_sheet("Last year")
+    hidden.sheet_state = "hidden"
+    for row, other in zip(quiz(), later_paper(), strict=True):
+        workbook.active.append(row)
+        hidden.append([f"Former {other[0]}" if other[0] in NAMES else other[0], *other[1:]])
+    workbook.save(stream := io.BytesIO())
+    book = Opened(stream.getvalue(), "quiz.xlsx")
+    assert len(book.view["reports"]) == 2
+    for what in ("named page", "slips"):
+        assert NAMES[0].encode() in book.saved(what)
+        assert b"Former" not in book.saved(what)
 
 
 def test_the_page_names_no_student_unless_asked():

@@ -1,4 +1,4 @@
-// The user's sheet as a grid, coloured by role. Only the cells in view exist. Row and column −1 are the letters
+// The user's sheet as a grid, coloured by role. Only the cells near the view exist. Row and column −1 are the letters
 // and the numbers.
 
 import { element, fill } from "./dom.js";
@@ -10,6 +10,7 @@ import { cellArea, columnLetters, isNaming, overlap, roleOf, roleOfCell } from "
 // In pixels. The style sheet gets the first three from here.
 const [ROW_HEIGHT, LETTERS_HEIGHT, NUMBERS_WIDTH] = [28, 48, 120];
 const [CHARACTER_WIDTH, CELL_PADDING, NARROWEST, WIDEST] = [7.4, 22, 62, 200];
+const SPARE = 3; // rows or columns drawn beyond the view, which the browser scrolls to before it tells the script
 const TALLEST = 15_000_000; // Firefox lays out nothing over 17.9 million. A longer sheet scrolls in proportion.
 
 export class Grid {
@@ -25,16 +26,20 @@ export class Grid {
   #tiles;
   /** Where each column starts, and the last one ends. */
   #edges = [0];
-  #view = element("div", { class: "view", role: "rowgroup" });
-  #whole = element("div", { class: "whole" }, this.#view);
+  /** Those that are drawn, by number. @type {Map<number, HTMLElement>} */
+  #rows = new Map();
+  #drawnFor = "";
+  #scrolledLeft = 0; // kept, since asking for it while drawing would lay the grid out each time
+  #lettersRow = element("div", { role: "row", "aria-rowindex": 1, class: "letters" });
+  #view = element("div", { class: "view", role: "rowgroup" }, this.#lettersRow);
 
   /** @param {HTMLElement} scroller */
   constructor(scroller) {
     this.scroller = scroller;
     scroller.style.cssText = `--row: ${ROW_HEIGHT}px; --letters: ${LETTERS_HEIGHT}px; --numbers: ${NUMBERS_WIDTH}px`;
-    scroller.append(this.#whole);
-    scroller.addEventListener("scroll", () => this.draw());
-    new ResizeObserver(() => this.draw()).observe(scroller);
+    scroller.append(this.#view);
+    scroller.addEventListener("scroll", () => this.#follow());
+    new ResizeObserver(() => this.#follow()).observe(scroller);
   }
 
   /** @param {Sheet} sheet @param {Tiles} tiles */
@@ -46,8 +51,8 @@ export class Grid {
       edge += Math.round(clamp(characters * CHARACTER_WIDTH + CELL_PADDING, NARROWEST, WIDEST));
       this.#edges.push(edge);
     }
-    this.#whole.style.width = `${NUMBERS_WIDTH + edge}px`;
-    this.#whole.style.height = `${Math.min(this.#fullHeight, TALLEST)}px`;
+    this.#view.style.width = `${NUMBERS_WIDTH + edge}px`;
+    this.#view.style.height = `${Math.min(this.#fullHeight, TALLEST)}px`;
     this.scroller.ariaRowCount = String(this.height + 1);
     this.scroller.ariaColCount = String(this.width + 1);
     this.scroller.scrollTo(0, 0);
@@ -110,44 +115,81 @@ export class Grid {
     this.reveal(row, column);
   }
 
+  /** After a change to the roles, the selection or the text. */
   draw() {
-    const { clientWidth, clientHeight, scrollLeft, scrollTop } = this.scroller;
+    this.#drawnFor = "";
+    this.#follow();
+  }
+
+  /** Adds the rows that come near the view, and removes those that leave. */
+  #follow() {
+    const { clientWidth, clientHeight, scrollTop } = this.scroller;
     if (!this.#tiles || !clientWidth) return;
-    const [top, left] = this.firstInView;
-    const [bottom, right] = this.cellAt(clientWidth, clientHeight);
-    const tables = this.tables.filter((table) => overlap(table.extent, { top, left, bottom, right }));
+    const gearing = this.#gearing;
+    this.#scrolledLeft = this.scroller.scrollLeft;
+    const [firstRow, firstColumn] = this.firstInView;
+    const [lastRow, lastColumn] = this.cellAt(clientWidth, clientHeight);
+    const [top, bottom] = [Math.max(firstRow - SPARE, 0), Math.min(lastRow + SPARE, this.height - 1)];
+    const left = firstColumn - (firstColumn % SPARE);
+    const right = Math.min(lastColumn - (lastColumn % SPARE) + SPARE, this.width - 1);
     const columns = Array.from({ length: right - left + 1 }, (_, i) => left + i);
+    const tables = this.tables.filter((table) => overlap(table.extent, { top, left, bottom, right }));
 
-    /** @param {number} row @param {number} y */
-    const drawRow = (row, y) => {
-      const cells = columns.map((column) => {
-        const cell = row < 0 ? this.#letters(tables, column, top) : this.#cell(tables, row, column);
-        cell.style.left = `${NUMBERS_WIDTH + this.#edges[column] - scrollLeft}px`;
-        const end = row < 0 ? column + 1 : this.#endOfText(row, column);
-        cell.style.width = `${this.#edges[end] - this.#edges[column]}px`;
-        cell.classList.toggle("spills", end > column + 1);
-        return this.#marked(cell, row, column);
-      });
-      const number =
-        row < 0
-          ? element(
-              "div",
-              { role: "columnheader", class: "number" },
-              element("span", { class: "unseen" }, "Row"),
-            )
-          : this.#number(tables, row);
-      const attributes = { role: "row", "aria-rowindex": row + 2, class: row < 0 && "letters" };
-      const made = element("div", attributes, this.#marked(number, row, -1), ...cells);
-      made.style.top = `${y}px`;
-      return made;
-    };
+    // What is drawn is kept for as long as it would be drawn the same.
+    const outOfView = tables.map((table) => [this.#hiddenNames(table), isHeadingAbove(table, firstRow)]);
+    const drawnFor = String([left, right, outOfView]);
+    if (drawnFor !== this.#drawnFor) this.#startAgain(tables, columns, firstRow);
+    this.#drawnFor = drawnFor;
+    for (const [row, drawn] of this.#rows) {
+      if (top <= row && row <= bottom) continue;
+      drawn.remove();
+      this.#rows.delete(row);
+    }
+    /** @type {HTMLElement} */
+    let above = this.#lettersRow;
+    for (let row = top; row <= bottom; row++) {
+      const drawn = this.#rows.get(row) ?? this.#row(tables, row, columns);
+      if (!drawn.isConnected) above.after(drawn);
+      drawn.style.top = `${LETTERS_HEIGHT + row * ROW_HEIGHT - Math.round(scrollTop * (gearing - 1))}px`;
+      this.#rows.set(row, drawn);
+      above = drawn;
+    }
+    if (this.#view.querySelector("#cursor")) this.scroller.setAttribute("aria-activedescendant", "cursor");
+    else this.scroller.removeAttribute("aria-activedescendant");
+  }
 
-    this.scroller.removeAttribute("aria-activedescendant");
-    const rows = [drawRow(-1, 0)];
-    const offset = LETTERS_HEIGHT - Math.round(scrollTop * this.#gearing);
-    for (let row = top; row <= bottom; row++) rows.push(drawRow(row, offset + row * ROW_HEIGHT));
-    this.#view.style.cssText = `width: ${clientWidth}px; height: ${clientHeight}px`;
-    fill(this.#view, ...rows);
+  /** With the letters, and no rows. @param {Table[]} tables @param {number[]} columns @param {number} firstRow */
+  #startAgain(tables, columns, firstRow) {
+    const letters = columns.map((column) =>
+      this.#placed(this.#letters(tables, column, firstRow), -1, column),
+    );
+    const label = element("span", { class: "unseen" }, "Row");
+    const corner = element("div", { role: "columnheader", class: "number" }, label);
+    fill(this.#lettersRow, this.#marked(corner, -1, -1), ...letters);
+    fill(this.#view, this.#lettersRow);
+    this.#rows.clear();
+  }
+
+  /** @param {Table[]} tables @param {number} row @param {number[]} columns */
+  #row(tables, row, columns) {
+    const cells = columns.map((column) => this.#placed(this.#cell(tables, row, column), row, column));
+    const number = this.#marked(this.#number(tables, row), row, -1);
+    return element("div", { role: "row", "aria-rowindex": row + 2 }, number, ...cells);
+  }
+
+  /** @param {HTMLElement} cell @param {number} row @param {number} column */
+  #placed(cell, row, column) {
+    const end = row < 0 ? column + 1 : this.#endOfText(row, column);
+    cell.style.left = `${NUMBERS_WIDTH + this.#edges[column]}px`;
+    cell.style.width = `${this.#edges[end] - this.#edges[column]}px`;
+    cell.classList.toggle("spills", end > column + 1);
+    return this.#marked(cell, row, column);
+  }
+
+  /** The column of the students' names, if it is scrolled out of view. @param {Table} table */
+  #hiddenNames(table) {
+    const at = table.turned ? null : (table.columns.find(isNaming)?.at ?? null);
+    return at !== null && this.#edges[at] + CELL_PADDING < this.#scrolledLeft ? at : null;
   }
 
   /** A long text runs on into empty cells, up to this column. @param {number} row @param {number} column */
@@ -181,7 +223,7 @@ export class Grid {
   #letters(tables, column, top) {
     const table = tables.find((each) => roleOf(each, "column", column));
     const line = table && roleOf(table, "column", column);
-    const isHeadingGone = line && !table.turned && (table.header ?? Infinity) < top;
+    const isHeadingGone = line && isHeadingAbove(table, top);
     const text = isHeadingGone
       ? this.#tiles?.text(table.header ?? 0, column) || line.name
       : columnLetters(column);
@@ -193,11 +235,8 @@ export class Grid {
   #number(tables, row) {
     const table = tables.find((each) => roleOf(each, "row", row));
     const line = table && roleOf(table, "row", row);
-    const at = line?.role === "student" && !line.doubtful ? table?.columns.find(isNaming)?.at : null;
-    const name =
-      typeof at === "number" &&
-      this.#edges[at] + CELL_PADDING < this.scroller.scrollLeft &&
-      this.#tiles?.text(row, at);
+    const at = table && line?.role === "student" && !line.doubtful ? this.#hiddenNames(table) : null;
+    const name = at !== null && this.#tiles?.text(row, at);
     const label = line && roleChip(name ? { ...line, label: name } : line);
     const attributes = { role: "rowheader", class: "number", title: line?.reason || null };
     return element("div", attributes, element("span", {}, String(row + 1)), label);
@@ -214,12 +253,14 @@ export class Grid {
         cell.classList.toggle(edge, area[/** @type {keyof Area} */ (edge)] === at);
       }
     }
-    if (row === this.cursor?.[0] && column === this.cursor[1]) {
-      cell.id = "cursor";
-      this.scroller.setAttribute("aria-activedescendant", cell.id);
-    }
+    if (row === this.cursor?.[0] && column === this.cursor[1]) cell.id = "cursor";
     return cell;
   }
+}
+
+/** @param {Table} table @param {number} row */
+function isHeadingAbove({ turned, header }, row) {
+  return !turned && header !== null && header < row;
 }
 
 /** @param {Pick<Line, "role" | "label" | "doubtful">} line */
