@@ -1,6 +1,7 @@
-"""The time and peak memory of the features that have no peer, each in a process of its own (Linux)."""
+"""Time and peak memory, each job in a process of its own (Linux): `python -m benchmarks.features [WORD]`."""
 
 import multiprocessing
+import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stderr, redirect_stdout
@@ -14,6 +15,7 @@ import alphasheet as al
 from alphasheet.cli import main
 from benchmarks.interface_peers import write_gradebook
 from benchmarks.simulate import adaptive_bank, in_ring, question_bank, ratings, routed
+from benchmarks.tables import header, row
 from benchmarks.timing import best_time, shown
 
 
@@ -46,8 +48,9 @@ def _file(folder, suffix, n, k=20):
     return path
 
 
-def _adaptive(kind, n):
-    return partial(al.analyze, routed(adaptive_bank(kind, 30, 2, 0.7).scores(n, np.random.default_rng(0)), 2))
+def _adaptive(n):
+    scores = adaptive_bank("rating", 30, 2, 0.7).scores(n, np.random.default_rng(0))
+    return partial(al.analyze, routed(scores, 2))
 
 
 def _refusal(path):
@@ -61,23 +64,14 @@ def _template(folder, kind, *options):
 
 
 JOBS = {
-    "Item analysis, ring, 2,000 × 500": lambda _: partial(al.item_analysis, in_ring(ratings(2000, 500), 5)),
-    "The whole report, the same": lambda _: partial(al.analyze, in_ring(ratings(2000, 500), 5)),
-    "The whole report, 5,000 × 1,000, 30 each": lambda _: partial(al.analyze, _bank(5000, 1000)),
-    "The same, ten times the students": lambda _: partial(al.analyze, _bank(50_000, 1000)),
-    "The same, a tenth of the items": lambda _: partial(al.analyze, _bank(5000, 100)),
-    "The whole report, 300 × 600, 10% blank": lambda _: partial(al.analyze, ratings(300, 600, 0.9)),
-    "That with ten times the students": lambda _: partial(al.analyze, ratings(3000, 600, 0.9)),
-    "The whole report, adaptive right/wrong, 1,000 × 30": lambda _: _adaptive("right/wrong", 1000),
-    "The whole report, adaptive ratings, 1,000 × 30": lambda _: _adaptive("rating", 1000),
-    "The whole report, adaptive ratings, 10,000 × 30": lambda _: _adaptive("rating", 10_000),
-    "`report`, CSV of 10,000 × 20": lambda at: partial(_command, "report", _file(at, ".csv", 10_000)),
+    "`analyze`, 2,000 × 500 in booklets": lambda _: partial(al.analyze, in_ring(ratings(2000, 500), 5)),
+    "`analyze`, 50,000 × 1,000, 30 each": lambda _: partial(al.analyze, _bank(50_000, 1000)),
+    "`analyze`, 80,000 × 600, 30 each": lambda _: partial(al.analyze, _bank(80_000, 600)),
+    "`analyze`, 3,000 × 600, 10% blank": lambda _: partial(al.analyze, ratings(3000, 600, 0.9)),
+    "`analyze`, adaptive ratings, 10,000 × 30": lambda _: _adaptive(10_000),
     "`report`, CSV of 100,000 × 20": lambda at: partial(_command, "report", _file(at, ".csv", 100_000)),
     "`report`, .xlsx of 100,000 × 20": lambda at: partial(_command, "report", _file(at, ".xlsx", 100_000)),
-    "Refusing a CSV of 300 × 3,000": lambda at: partial(_refusal, _file(at, ".csv", 300, 3000)),
     "Refusing a CSV of 30 × 100,000": lambda at: partial(_refusal, _file(at, ".csv", 30, 100_000)),
-    "`template demo`": lambda at: _template(at, "demo"),
-    "`template gradebook`, 40 × 30": lambda at: _template(at, "gradebook", "--students", 40, "--items", 30),
     "`template booklets`, 200 × 100": lambda at: _template(at, "booklets", "--students", 200, "--items", 100),
     "Eigen ratio interval, 100,000 × 200, complete": lambda _: partial(al.eigen_ratio_ci, _large(1)),
     "Eigen ratio interval, 100,000 × 200, 30% present": lambda _: partial(al.eigen_ratio_ci, _large(0.3)),
@@ -90,8 +84,9 @@ def _measure(job):
     return seconds, int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
 
 
-def features():
-    for job in JOBS:
+if __name__ == "__main__":
+    header("Job", "Time", "Peak memory")
+    for job in (job for job in JOBS if " ".join(sys.argv[1:]) in job):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             seconds, peak = process.submit(_measure, job).result()
-        yield f"| {job} | {shown(seconds)} | {peak / 1e6:,.0f} MB |"
+        row(job, shown(seconds), f"{peak / 1e6:,.0f} MB")

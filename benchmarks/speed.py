@@ -10,7 +10,6 @@ import sys
 from threadpoolctl import threadpool_limits
 
 from benchmarks import agreement, comparing, interface_peers, model_peers, statistics_peers
-from benchmarks.features import features
 
 PEERS = "| Job | Peer | Ours | Peer's | Ratio | Target |"
 PARTS = {
@@ -32,7 +31,6 @@ PARTS = {
         interface_peers.classes,
     ),
     "floor": ("| Scores | The interval | Drawing alone | Three products alone |", statistics_peers.floor),
-    "features": ("| Job | Time | Peak memory |", features),
 }
 
 

@@ -20,6 +20,7 @@ from alphasheet.core.bootstrap import canonical_order
 from alphasheet.core.eigen import principal_loadings
 from alphasheet.core.estimates import Estimates
 from alphasheet.core.polychoric import polychoric
+from alphasheet.core.products import cheapest_form
 from alphasheet.core.rotation import fit_loadings, promax
 from alphasheet.core.sample import Sample
 from alphasheet.errors import UndefinedError
@@ -200,7 +201,8 @@ def _random_eigenvalues(
     """
     n, k = sample.given.shape
     rows, columns = canonical_order(sample, sample.z_scores())  # so that sorting a sheet changes nothing
-    takers = [np.flatnonzero(given) for given in np.ascontiguousarray(sample.given[rows].T)]
+    answered = cheapest_form(sample.given[rows])
+    cells, width = answered.cells(), answered.given.shape[1]
     scores = [  # scaled so that their products add up to a correlation
         ((own - mean) / sd / math.sqrt(counts.sum() - 1)).repeat(counts)
         for (own, counts), mean, sd in zip(sample.margins, sample.pairs.means, sample.pairs.sds, strict=True)
@@ -211,11 +213,13 @@ def _random_eigenvalues(
     batch = min(max(_CELLS_AT_ONCE // (n * k), 1), _FIRST_TABLES)
     for done in range(0, _RANDOM_TABLES, batch):
         size = min(batch, _RANDOM_TABLES - done)
-        abilities, tables = rng.standard_normal((size, n)), np.zeros((size, k, n), np.float32)
+        abilities, tables = rng.standard_normal((size, n)), np.zeros((size, n * width), np.float32)
         each = np.arange(size)[:, None]
         for j in columns.tolist():
-            responses = slopes[j] * abilities[:, takers[j]] + rng.standard_normal((size, len(takers[j])))
+            takers = cells[j] // width
+            responses = slopes[j] * abilities[:, takers] + rng.standard_normal((size, len(takers)))
             if guessed[j]:
                 responses[rng.random(responses.shape) < guessed[j]] += _LUCKY
-            tables[each, j, takers[j][responses.argsort(axis=1)]] = scores[j]
-        yield from np.linalg.eigvalsh(np.array([table @ table.T for table in tables]) + filling)[:, ::-1]
+            tables[each, cells[j][responses.argsort(axis=1)]] = scores[j]
+        correlations = np.array([answered.cross(table, table) for table in tables.reshape(size, n, width)])
+        yield from np.linalg.eigvalsh(correlations + filling)[:, ::-1]

@@ -30,6 +30,11 @@ class Answered:
     def unpack(self, table: Floats) -> Floats:
         return table
 
+    def cells(self) -> list[Ints]:
+        """For each item, where its answers are in a flattened table, student by student."""
+        k = self.given.shape[1]
+        return [k * np.flatnonzero(given) + j for j, given in enumerate(np.ascontiguousarray(self.given.T))]
+
     def times(self, table: Floats | Bools, matrix: Floats) -> Floats:
         """table · matrix, where the matrix or vector has a row per item."""
         return table @ matrix
@@ -70,6 +75,10 @@ class Packed(Answered):
         values = np.zeros((len(table), self.k))
         np.put_along_axis(values, self.items, table, axis=1)
         return values
+
+    def cells(self) -> list[Ints]:
+        counts = np.bincount(self.items[self.given], minlength=self.k)
+        return np.split(self._cells_by_item, counts.cumsum()[:-1])
 
     def times(self, table: Floats | Bools, matrix: Floats) -> Floats:
         return np.asarray(np.einsum("ia,ia...->i...", table, matrix[self.items]))
