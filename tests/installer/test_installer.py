@@ -72,7 +72,7 @@ def test_every_package_comes_with_its_licence(pc):
 def test_the_start_menu_opens_the_app_which_reports_on_a_file(pc):
     command, scores = [*pc.shortcut(pc.MENU / "alphasheet.lnk"), "--no-browser"], QUIZ_CSV.encode()
     file = {"id": "1", "name": "quiz.csv", "size": len(scores), "sent": True}
-    request = json.dumps({"ask": "view", "file": file}).encode() + b"\n" + scores
+    request = json.dumps({"ask": "view", "about": file}).encode() + b"\n" + scores
     visit = build_opener(ProxyHandler({})).open
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as app:
         try:

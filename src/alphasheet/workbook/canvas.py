@@ -46,8 +46,8 @@ class PlacedChart(NamedTuple):
     size: tuple[float, float]  # the area's width and height, in points
 
 
-class Highlight(NamedTuple):
-    """A conditional format, whose formula is written for the first of its cells. Earlier ones win."""
+class ConditionalFormat(NamedTuple):
+    """Its formula is written for the first of its cells. Earlier ones win."""
 
     cells: str
     when: str
@@ -103,7 +103,7 @@ class Canvas:
     repeated_columns: int = 0
 
     # Only templates have these, since they are typed into. `sheet_xml` does not write them.
-    highlights: list[Highlight] = field(default_factory=list)
+    conditional_formats: list[ConditionalFormat] = field(default_factory=list)
     validations: list[Validation] = field(default_factory=list)
     is_protected: bool = False  # against a slip of the hand, with no password
     printed_name: str = ""  # a defined name to print, in place of `printed`

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.workbook import style
-from alphasheet.workbook.canvas import Highlight
+from alphasheet.workbook.canvas import ConditionalFormat
 from alphasheet.workbook.templates import DEFAULT_STUDENTS
 from alphasheet.workbook.templates.entry import (
     KEY_ROW,
@@ -70,7 +70,9 @@ def build(items: int, students: int | None, roster: Path | str | None) -> Templa
     add_results(book, entry)
     add_workings(book, entry)
     # Borders by a rule, since LibreOffice would print pages of empty cells that had their own.
-    entry.page.canvas.highlights.append(Highlight(relative(entry.grid), "TRUE", is_boxed=True))
+    entry.page.canvas.conditional_formats.append(
+        ConditionalFormat(relative(entry.grid), "TRUE", is_boxed=True)
+    )
     last_item = f"IF(LastUsed=0,{items},LastUsed)"
     entry.page.print_only(f"{entry.top - 1}+{entry.students_in_use}", f"{entry.left - 1}+{last_item}")
     return book

@@ -14,7 +14,7 @@ from alphasheet.reading.own_sheets import NOTES_MARK
 from alphasheet.report.parts import Chart, Value
 from alphasheet.report.render.measure import DIGIT, count_lines
 from alphasheet.workbook import style
-from alphasheet.workbook.canvas import Canvas, CellFormula, Highlight, PlacedChart, Validation
+from alphasheet.workbook.canvas import Canvas, CellFormula, ConditionalFormat, PlacedChart, Validation
 from alphasheet.workbook.style import Look
 from alphasheet.workbook.templates.save import to_bytes
 from alphasheet.workbook.titles import quoted
@@ -132,7 +132,7 @@ class Page:
         self.row += rows
 
     def highlight(self, cells: str, when: str, fill: str, color: str | None = None) -> None:
-        self.canvas.highlights.append(Highlight(relative(cells), when, fill, color))
+        self.canvas.conditional_formats.append(ConditionalFormat(relative(cells), when, fill, color))
 
     def validate(self, cells: str, message: str, kind: str, *bounds: object, insists: bool = True) -> None:
         self.canvas.validations.append(Validation(relative(cells), message, kind, bounds, insists))

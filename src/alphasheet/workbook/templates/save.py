@@ -128,7 +128,7 @@ def _solid(color: str | None) -> PatternFill | None:
 
 
 def _add_rules(sheet: Any, canvas: Canvas) -> None:
-    for cells, when, fill, color, is_boxed in canvas.highlights:
+    for cells, when, fill, color, is_boxed in canvas.conditional_formats:
         font = Font(color=f"FF{color}") if color else None
         style = DifferentialStyle(font, fill=_solid(fill), border=_BORDERS["box"] if is_boxed else None)
         sheet.conditional_formatting.add(
