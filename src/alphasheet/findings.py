@@ -11,18 +11,20 @@ Interface = Literal["command", "sheet", "formula", "python"]
 
 
 class Terms(NamedTuple):
-    """What the interfaces call an option."""
+    """What the interfaces call an option, as far as a Remedy needs that to word itself."""
 
     flag: str  # in a command
     cell: str  # its heading in the Setup sheet
     sets: str = ""  # what it puts there, if that is fixed
     is_list: bool = False
     is_switch: bool = False
-    pairs: str = ""  # "ITEM=" or "NAME=", where each value is such a pair about some columns
+    for_items: bool = False  # each value is a pair such as Q1=10
+    names_items: bool = False  # each value is a pair such as Algebra=Q1,Q2
 
 
-TERMS: dict[str, Terms] = {}  # by option; the table of fields fills it
-ROW_ROLES = {"include": "student", "exclude": "ignored", "key": "key"}  # of a row that such an option names
+# By option. `reading.layout.fields` fills this, since to import it here would make a cycle.
+TERMS: dict[str, Terms] = {}
+_ROW_ROLES = {"include": "student", "exclude": "ignored", "key": "key"}  # that such an option gives a row
 # Double quotes are the only ones that sh, cmd and PowerShell share. These are not safe even within them.
 _UNSAFE = r"""["“”„$`\\!\x00-\x1f\x7f-\x9f]|%(?!$)"""
 _ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4})")
@@ -38,13 +40,17 @@ def unescaped(text: str) -> str:
 
 
 def is_row(name: str) -> bool:
-    """Options take "row 5" for a row that has no name to go by, or "column E" if the students are columns."""
+    """Options take "row 5" for a row, or "column E" if the students are columns. "Column E" is an item."""
     return re.fullmatch(r"[Rr]ow \d+|column [A-Z]{1,3}", name) is not None
 
 
 def _escaped(found: re.Match[str]) -> str:
     code = ord(found[0])
     return f"\\x{code:02x}" if code < 256 else f"\\u{code:04x}"
+
+
+def _quoted(argument: str) -> str:
+    return argument if re.fullmatch(r"[\w.:/=+%-]+", argument) else f'"{argument}"'
 
 
 class Severity(IntEnum):
@@ -84,9 +90,11 @@ class Remedy:
         terms = TERMS[self.setting]
         if not self.values:
             return "True" if terms.is_switch else "…"
-        if terms.pairs:
-            pairs = (each.partition("=") for each in self.values)
-            return repr({name: to.split(",") if terms.pairs == "NAME=" else to for name, _, to in pairs})
+        pairs = (each.partition("=") for each in self.values)
+        if terms.names_items:
+            return repr({name: items.split(",") for name, _, items in pairs})
+        if terms.for_items:
+            return repr({items: value for items, _, value in pairs})
         return repr(list(self.values) if terms.is_list else self.values[0])
 
     @property
@@ -95,12 +103,12 @@ class Remedy:
         terms = TERMS[self.setting]
         if not self.values:
             return terms.flag if terms.is_switch else f"{terms.flag} …"
-        unsafe = _UNSAFE + "|[,%]" if terms.is_list and not terms.pairs else _UNSAFE
-        values = [re.sub(unsafe, _escaped, each) for each in self.values]
-        return " ".join(
-            f"{terms.flag}={each}" if re.fullmatch(r"[\w.:/=+%-]+", each) else f'{terms.flag}="{each}"'
-            for each in (values if terms.pairs else [",".join(values)])
-        )
+        if terms.for_items or terms.names_items:  # the option is repeated for each pair
+            arguments = [re.sub(_UNSAFE, _escaped, each) for each in self.values]
+        else:
+            unsafe = _UNSAFE + "|[,%]" if terms.is_list else _UNSAFE
+            arguments = [",".join(re.sub(unsafe, _escaped, each) for each in self.values)]
+        return " ".join(f"{terms.flag}={_quoted(each)}" for each in arguments)
 
     @property
     def edit(self) -> str:
@@ -108,17 +116,21 @@ class Remedy:
         terms, values = TERMS[self.setting], self.values
         if self.setting == "yes":
             return "choose yes beside the proposal"
-        if values and self.setting in ROW_ROLES and all(map(is_row, values)):
-            return f"give {listed(values)} the Role {ROW_ROLES[self.setting]}"
+        if values and self.setting in _ROW_ROLES and all(map(is_row, values)):
+            return f"give {listed(values)} the Role {_ROW_ROLES[self.setting]}"
         if terms.sets and terms.is_list:
             which = listed((shortened(each, 60) for each in values), 20) or "those columns"
             others = ", and to ignored for the other items" if self.setting == "items" else ""
             return f"set {terms.cell} to {terms.sets} for {which}{others}"
         if not values and not terms.sets:
             return f"fill in {terms.cell}"
-        if terms.pairs or (self.setting == "key" and all("=" in each for each in values)):
-            pairs = [each.rpartition("=")[:: -2 if terms.pairs == "NAME=" else 2] for each in values]
-            return f"set {terms.cell} to {listed((f'{to} for {shortened(of, 60)}' for of, to in pairs), 20)}"
+        corrects_keys = self.setting == "key" and all("=" in each for each in values)
+        if terms.for_items or terms.names_items or corrects_keys:
+            changes = []
+            for left, _, right in (each.rpartition("=") for each in values):
+                items, text = (right, left) if terms.names_items else (left, right)
+                changes.append(f"{text} for {shortened(items, 60)}")
+            return f"set {terms.cell} to {listed(changes, 20)}"
         if self.setting == "key":
             return f"set {terms.cell} to {', '.join(values)}, item by item"
         if self.setting == "scale":

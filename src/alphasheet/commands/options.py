@@ -16,12 +16,12 @@ _HOW = "None is needed for most files. An ITEM is a name, a pattern (Q1_*) or a 
 
 def _parsed(name: str, texts: list[str]) -> Any:
     """Of an option that is repeated, the last counts, unless it takes a list."""
-    of = type_of(name)
+    value_type = type_of(name)
     try:
-        values = [_unescaped(of.parse(text)) for text in texts]
+        values = [_unescaped(value_type.parse(text)) for text in texts]
     except ValueError as error:
         raise AlphasheetError(f"{TERMS[name].flag} cannot take that. {error}") from None
-    return sum(values, ()) if of.is_list else values[-1]
+    return sum(values, ()) if value_type.is_list else values[-1]
 
 
 def _unescaped(value: Any) -> Any:
@@ -31,7 +31,9 @@ def _unescaped(value: Any) -> Any:
 
 
 def _section(field: Field) -> str:
-    return "statistics" if field.is_statistical else "items" if field.scope == "column" else "choices"
+    if field.is_statistical:
+        return "statistics"
+    return "items" if field.scope == "column" else "choices"
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -40,14 +42,14 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         for name in ("choices", "items", "statistics")
     }
     for name, (option, field) in OPTIONS.items():
-        of, group = type_of(name), groups[_section(field)]
-        how: dict[str, Any] = {"dest": name, "help": option.help.replace("%", "%%")}
-        if option.flag == "-":
+        if not option.is_in_commands:
             continue
-        if of is SWITCH:
+        value_type, group = type_of(name), groups[_section(field)]
+        how: dict[str, Any] = {"dest": name, "help": option.help.replace("%", "%%")}
+        if value_type is SWITCH:
             group.add_argument(TERMS[name].flag, action="store_true", default=None, **how)
         else:
-            metavar = option.metavar or "|".join(of.choices)
+            metavar = option.metavar or "|".join(value_type.choices)
             group.add_argument(TERMS[name].flag, action="append", metavar=metavar, **how)
     groups["choices"].add_argument(
         "--settings", type=Path, metavar="FILE", help="A TOML file that holds any of these."
@@ -62,6 +64,7 @@ def typed_options(arguments: argparse.Namespace) -> dict[str, Any]:
 def read_options(arguments: argparse.Namespace, batch: bool = True) -> Options:
     """The settings file's options, overridden by those typed. In a `batch`, a file may lack a typed name."""
     settings = read_settings(arguments.settings) if arguments.settings else {}
-    typed, stored = typed_options(arguments), settings.get("stored", frozenset())
-    shared = stored | typed.keys() if batch else stored - typed.keys()
-    return Options(**settings | typed | {"stored": stored - typed.keys(), "shared": shared})
+    typed = typed_options(arguments)
+    stored = settings.get("stored", frozenset()) - typed.keys()
+    shared = stored | typed.keys() if batch else stored
+    return Options(**settings | typed | {"stored": stored, "shared": shared})

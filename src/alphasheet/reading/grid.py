@@ -19,7 +19,8 @@ from alphasheet.reading.layout import Layout
 from alphasheet.reading.ratings import INITIALS, Rating, numbered, rating
 from alphasheet.reading.sheets import Sheet
 
-# The kinds of cell. SPOILT was meant as a score and cannot be read; RATING is an answer word.
+# The kinds of cell. A MARK stands for no score, as "abs" does. SPOILT was meant as a score and cannot be
+# read. A RATING is an answer word. The order matters: from NUMBER on a cell is an entry, from RATING on text.
 EMPTY, MARK, NUMBER, SPOILT, RATING, LETTER, TEXT = range(7)
 Codes = NDArray[np.int32]
 Kinds = NDArray[np.int8]
@@ -87,15 +88,17 @@ class Lexicon:
                 continue
             if found := rating(cell):
                 self.ratings[code], self.kinds[code] = found, RATING
-            elif (parts := numbered(cell)) and (
-                parts[1] or (counts[code] >= _RECURS and (codes == code).any(axis=0).sum() > 1)
-            ):
-                self.values[code], self.kinds[code] = parts[0], NUMBER
+            elif parts := numbered(cell):
+                number, has_known_words = parts
+                if has_known_words or (counts[code] >= _RECURS and (codes == code).any(axis=0).sum() > 1):
+                    self.values[code], self.kinds[code] = number, NUMBER
 
 
 def _is_letter(cell: object) -> bool:
-    if not isinstance(cell, str) or len(cell) > _LETTER_WITH_BRACKETS:
-        return isinstance(cell, str) and _NAMED_OPTION.fullmatch(cell) is not None
+    if not isinstance(cell, str):
+        return False
+    if len(cell) > _LETTER_WITH_BRACKETS:
+        return _NAMED_OPTION.fullmatch(cell) is not None
     text = tidy(cell).strip("().")
     return len(text) == 1 and text != text.upper()
 
@@ -169,6 +172,10 @@ class Grid:
     def numeric(self) -> Bools:
         """The columns that hold more numbers than words."""
         return np.asarray(2 * (self.counts[NUMBER] + self.counts[SPOILT]) > self.entries)
+
+    def is_mostly(self, kind: int, j: int) -> bool:
+        """Whether more than half of a column's entries are of this kind."""
+        return bool(2 * self.counts[kind, j] > self.entries[j])
 
     @cached_property
     def distinct(self) -> Ints:
@@ -267,8 +274,7 @@ class Grid:
             known: dict[str, int] = {}
             texts = (tidy(label(self.lexicon.cells[code])) for code in codes.tolist())
             same = np.array([known.setdefault(text, len(known)) for text in texts])
-            _, first, numbers = np.unique(numbers * len(known) + same[at], True, True)
-            numbers = np.argsort(np.argsort(first))[numbers]
+            numbers, _ = in_order_met(numbers * len(known) + same[at])
         return numbers
 
     def place(self, i: int, j: int) -> tuple[int, int]:
@@ -298,16 +304,22 @@ class Grid:
         return list(map(self.covered, formula.reads(*place))) if formula else []
 
 
+def in_order_met(labels: np.ndarray) -> tuple[Ints, Ints]:
+    """A number for each label, in order of first appearance, and where each number first appears."""
+    _, firsts, numbers = np.unique(labels, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[numbers], np.sort(firsts)
+
+
 def line_name(number: int, is_row: bool) -> str:
     return f"row {number + 1}" if is_row else f"column {column_letters(number)}"
 
 
 def _distinct(column: Floats) -> tuple[list[float | None], Ints]:
     """A column's different numbers, and which each cell holds. Small whole numbers need no sorting."""
-    shifted = np.nan_to_num(column + 1)
-    if shifted.min(initial=0) >= 0 and shifted.max(initial=0) <= _SMALL_WHOLE_NUMBERS:
+    shifted = np.fmax(column + 1, 0)  # 0 for a blank
+    if shifted.max(initial=0) <= _SMALL_WHOLE_NUMBERS and not (column <= -1).any():
         at = shifted.astype(np.intp)
-        if (at == shifted).all() and not (column == -1).any():
+        if (at == shifted).all():
             return [None, *map(float, range(at.max(initial=0)))], at
     numbers, at = np.unique(column, return_inverse=True)
     return [None if math.isnan(number) else number for number in numbers.tolist()], at

@@ -17,6 +17,7 @@ from alphasheet.reading.naming import named
 from alphasheet.wording import listed, short_names
 
 LONGEST_RATING, USUAL_RATING = 10, 7  # the top of a rating scale
+WELL_SHORT = 2  # steps below the top of a scale; that a class leaves the top one unused is common
 _USUAL_TOPS = (3, 4, 5, 7)
 _ROWS_LOOKED_AT = 1_000  # for scores that are not whole
 
@@ -170,30 +171,33 @@ def working_ranges(values: Floats, rated: bool) -> tuple[Floats, Floats]:
     small = np.flatnonzero(whole & (np.fmax(-lowest, highest) <= LONGEST_RATING))
     if np.fmin.reduce(lowest, initial=np.nan) == 0:
         lowest[lowest >= 0] = 0
-    if 2 * len(small) > len(highest):
-        bottom, top, short = (
-            lowest[small].min(),
-            highest[small].max(),
-            highest[small] <= highest[small].max() - 2,
-        )
-        if rated or (bottom != 0 and len(small) == len(highest) and short.mean() <= 0.5):
-            for run in np.split(small, np.flatnonzero(np.diff(short)) + 1):
-                own = highest[run].max()
-                highest[run] = own if own == 1 - bottom or (len(run) > 1 and own in _USUAL_TOPS) else top
-            lowest[small] = min(bottom, 1) if rated else bottom
+    if 2 * len(small) <= len(highest):
+        return lowest, highest
+    bottom, top = lowest[small].min(), highest[small].max()
+    stops_short = highest[small] <= top - WELL_SHORT
+    looks_rated = bottom != 0 and len(small) == len(highest) and stops_short.mean() <= 0.5
+    if rated or looks_rated:
+        for run in np.split(small, np.flatnonzero(np.diff(stops_short)) + 1):
+            own = highest[run].max()
+            has_own_scale = own == 1 - bottom or (len(run) > 1 and own in _USUAL_TOPS)  # 0 to 1; or 1 to 4
+            highest[run] = own if has_own_scale else top
+        lowest[small] = min(bottom, 1) if rated else bottom
     return lowest, highest
 
 
 def item_scales(scores: Scores, rated: bool = False) -> tuple[Floats, Floats]:
     """The lowest and highest score possible on each item: as stated, or else as its own block shows."""
-    values, rated = scores.values, rated or scores.kind == "questionnaire"
+    values = scores.values
+    rated = rated or scores.kind == "questionnaire"
     lowest, highest = working_ranges(values, rated)
-    for at in scores.scale_columns().values() if rated else ():
-        lowest[at], highest[at] = working_ranges(values[:, at], rated)
+    if rated:
+        for at in scores.scale_columns().values():
+            lowest[at], highest[at] = working_ranges(values[:, at], rated)
     if scores.maxima is not None:
         stated = ~np.isnan(scores.maxima)
         highest[stated] = scores.maxima[stated]
-        lowest[stated] = lowest[stated] if rated else np.fmin(lowest[stated], 0)
+        if not rated:
+            lowest[stated] = np.fmin(lowest[stated], 0)
     if scores.minima is not None:
         lowest = np.where(np.isnan(scores.minima), lowest, scores.minima)
     return lowest, highest

@@ -151,6 +151,7 @@ ANSWER = vocabulary("""
     answer answers response responses antwort antworten réponse réponses respuesta respuestas resposta
     risposta risposte antwoord svar cevap jawaban ответ
 """)
+KEY_LABEL = KEY | RIGHT | ANSWER
 ATTEMPT = vocabulary(
     "attempt attempts try versuch tentative intento tentativa tentativo poging försök попытка"
 )

@@ -31,7 +31,7 @@ from alphasheet.reading.applying.points import accepted, option, points
 from alphasheet.reading.areas import Area
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.grid import MARK, NUMBER, Grid
-from alphasheet.reading.layout import Column, Layout
+from alphasheet.reading.layout import SCORING_ROLES, Column, Layout
 from alphasheet.reading.scores import Background, Labels, Responses, Scores, reverse_items
 from alphasheet.wording import opening
 
@@ -40,16 +40,16 @@ _MOST_OPTIONS = 30  # of one item; with more, its answers were typed and not cho
 
 def apply(sheet: Grid, layout: Layout) -> tuple[Scores, ...]:
     """One Scores; or one for each version, where their questions stand in orders that are not known."""
-    found = _tests(Cells.of(sheet, layout))
+    found = _by_version(Cells.of(sheet, layout))
     if changes := tuple(rescoring.changes(layout)):
         with suppress(AlphasheetError):  # an item may be left out because it cannot be read
-            before = _tests(Cells.of(sheet, rescoring.undone(layout)))
+            before = _by_version(Cells.of(sheet, rescoring.undone(layout)))
             if [each.values.shape[0] for each in before] == [each.values.shape[0] for each in found]:
                 found = [replace(a, changes=changes, before=b) for a, b in zip(found, before, strict=True)]
     return tuple(found)
 
 
-def _tests(cells: Cells) -> list[Scores]:
+def _by_version(cells: Cells) -> list[Scores]:
     layout, items = cells.layout, [cells.columns[j] for j in cells.items]
     check_size(cells.grid.height, len(items))
     check_row_lengths(cells.grid, layout.header, cells.items)
@@ -144,8 +144,7 @@ def _points(cells: Cells) -> Floats:
     for at, j in enumerate(cells.items):
         column = cells.columns[j]
         if column.key or column.versions or column.words or column.missing or unreadable[j]:
-            keyed = column.key or any(version.key for version in column.versions or ())
-            source = cells.answers_of(j) if keyed else j
+            source = cells.answers_of(j) if column.has_key else j
             values[:, at], unread = points(grid, source, column, cells.sat)
             if unread.any():
                 raise refusal(grid, int(unread.argmax()), source, cells.columns)
@@ -165,25 +164,30 @@ def _responses(cells: Cells, values: Floats) -> Responses | None:
         return None
     chosen, key = np.full(values.shape, -1, np.intp), np.full(len(columns), -1, np.intp)
     for at, (j, column) in enumerate(zip(cells.items, columns, strict=True)):
-        own = {option(each.name): each.key for each in column.versions or () if not each.question}
-        right = column.key or next(
-            (own[name] for name in dict.fromkeys(cells.sat or ()) if own.get(name)), None
-        )
+        right = column.key or _first_versions_key(column, cells.sat or ())
         codes, inverse = np.unique(grid.codes[:, cells.answers_of(j)], return_inverse=True)
         if (right or column.answers) and len(codes) <= _MOST_OPTIONS:
             given = [option(grid.lexicon.cells[code]) for code in codes.tolist()]
             answered = (grid.lexicon.kinds[codes] > MARK).tolist()
             numbers = [options[each] if real else -1 for each, real in zip(given, answered, strict=True)]
             chosen[:, at] = np.where(np.isnan(values[:, at]), -1, np.array(numbers)[inverse])
-            best = chosen[(values[:, at] == np.fmax.reduce(values[:, at])) & (values[:, at] > 0), at]
+            earned = values[:, at]
+            best = chosen[(earned == np.fmax.reduce(earned)) & (earned > 0), at]
             if right:
                 key[at] = options[accepted(right, given)[0]]
             elif (best >= 0).any():
                 key[at] = np.bincount(best[best >= 0]).argmax()
     if (key < 0).all():
         return None
+    # The options are renumbered in alphabetical order. −1, for no answer, picks the −1 at the end.
     ranks = np.append(np.argsort(np.argsort(list(options))), -1)
     return Responses(tuple(sorted(options)), np.where(key < 0, -1, ranks[chosen]), ranks[key])
+
+
+def _first_versions_key(column: Column, sat: Sequence[str]) -> str | None:
+    """Of the versions that have their own question in this column, the key of the first that was sat."""
+    keys = {option(each.name): each.key for each in column.versions or () if not each.question}
+    return next(filter(None, map(keys.get, sat)), None)
 
 
 def _given_name_first(cells: Cells) -> list[int]:
@@ -200,7 +204,7 @@ def _cases(grid: Grid, columns: list[int]) -> Sequence[str]:
 
 def _background(grid: Grid, columns: Sequence[Column]) -> Iterator[Background]:
     for j, column in enumerate(columns):
-        if column.role not in ("item", "question", "marker", "score", "key"):
+        if column.role not in SCORING_ROLES:
             variable = grid.sheet.variables.get(int(grid.columns[j]))
             make = partial(_label, grid.lexicon.cells, dict(variable.values) if variable else {})
             role = column.role if column.role in ("id", "group", "version") else "other"
@@ -221,11 +225,9 @@ def _marks(grid: Grid, items: list[int], values: Floats) -> Counter[str]:
 
 
 def _area(grid: Grid, items: list[int], columns: Sequence[Column]) -> Area | None:
+    """The cells of the scores, if they are plain numbers with no other row or column among them."""
     if not (grid.height and items) or any(each.key or each.versions or each.words for each in columns):
         return None
     area = Area(*grid.place(0, items[0]), *grid.place(-1, items[-1]))
-    return (
-        area
-        if (area.bottom - area.top + 1, area.right - area.left + 1) == (grid.height, len(items))
-        else None
-    )
+    size = (area.bottom - area.top + 1, area.right - area.left + 1)
+    return area if size == (grid.height, len(items)) else None

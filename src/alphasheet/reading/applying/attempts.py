@@ -15,14 +15,18 @@ def own_ids(grid: Grid, ids: list[int]) -> list[int]:
 def one_attempt(cells: Cells, values: Floats) -> tuple[Ints, Floats]:
     """One row for each student, and its scores. The order is that of an Attempt column, or of the rows."""
     grid, policy = cells.grid, cells.layout.attempts
-    who, given = [*own_ids(grid, cells.having("id")), *cells.having("name")], ~np.isnan(values)
+    who = [*own_ids(grid, cells.having("id")), *cells.having("name")]
+    given = ~np.isnan(values)
     student = grid.alike([*who, *cells.having("group")])
     unknown = ~(grid.kinds[:, who] > MARK).any(axis=1) | ~given.any(axis=1)
-    student[unknown] = grid.height + np.flatnonzero(unknown)
+    student[unknown] = grid.height + np.flatnonzero(unknown)  # each such row stays by itself
     counter = next(iter(cells.having("attempt")), None) if cells.layout.orientation != "long" else None
     order = np.arange(grid.height) if counter is None else np.nan_to_num(grid.values[:, counter])
-    merit = {"last": -order, "best": -np.nansum(values, axis=1)}.get(policy or "", order)
-    ranked = np.lexsort((merit, student))
+    if policy == "last":
+        order = -order
+    elif policy == "best":
+        order = -np.nansum(values, axis=1)
+    ranked = np.lexsort((order, student))  # by student, and the attempt that counts comes first
     starts = np.flatnonzero(np.diff(student[ranked], prepend=-1))
     values, given = values[ranked], given[ranked]
     if policy == "mean":
@@ -32,7 +36,7 @@ def one_attempt(cells: Cells, values: Floats) -> tuple[Ints, Floats]:
         chosen = values[starts]
     elif policy == "best":  # in a long table, each item has its own attempts
         chosen = np.fmax.reduceat(values, starts)
-    else:
+    else:  # each item's first score; where there is none, the row of NaN at the end
         firsts = np.minimum.reduceat(np.where(given, np.arange(len(values))[:, None], len(values)), starts)
         chosen = np.take_along_axis(np.vstack([values, values[:1] * np.nan]), firsts, 0)
     in_order = np.argsort(ranked[starts])

@@ -49,6 +49,7 @@ def design(given: Bools, booklets: Ints | None = None) -> Design | None:
         return Design(sat, is_exact=True)
     if n_full < max(_FEWEST_ALIKE, np.count_nonzero(counts) / 2):
         return None
+    # Most have the same number. Whoever has fewer is taken to have skipped their first few blanks.
     blank = ~given & given.any(axis=0)
     return Design(given | (blank & (blank.cumsum(axis=1) <= (most - counts)[:, None])), is_exact=False)
 
@@ -78,21 +79,26 @@ def gaps(cells: Cells, values: Floats) -> Gaps:
     is_extra = np.array([each.highest == 0 for each in columns])
     blank &= given.any(axis=1, keepdims=True) & given.any(axis=0) & ~is_extra
     is_away: Bools = blank & ~is_plain & ~is_skip
-    open_: Bools = blank & is_plain & (meaning != "missing")
+    # The plain blanks on items that the student was given, or may have been.
+    unearned: Bools = blank & is_plain & (meaning != "missing")
     counts_as_zero = meaning == "zero"
     if meaning == "design" and (found := design(given, booklets_of(cells))):
-        open_ &= found.sat
+        unearned &= found.sat
         counts_as_zero = found.is_exact and any(each.key or each.versions for each in columns)
     papers = defaultdict(list)
     for at, column in enumerate(columns):
         papers[column.paper].append(at)
     for paper in (at for name, at in papers.items() if name):
-        missed = np.asarray((open_[:, paper] | is_away[:, paper]).any(axis=1) & ~given[:, paper].any(axis=1))
-        open_[:, paper] &= ~missed[:, None]
+        missed = np.asarray(
+            (unearned[:, paper] | is_away[:, paper]).any(axis=1) & ~given[:, paper].any(axis=1)
+        )
+        unearned[:, paper] &= ~missed[:, None]
         absent |= missed
-    if not any(papers) and is_away.any(axis=1).mean() < 0.5:
+    if not any(papers) and is_away.any(axis=1).mean() < 0.5:  # a mark that most have is no absence
         absent = is_away.sum(axis=1) >= max(_FEWEST_ALIKE, _A_PAPER * len(columns))
-    return Gaps((blank & is_skip) | (open_ & counts_as_zero), open_ & (not counts_as_zero), absent)
+    if counts_as_zero:
+        return Gaps((blank & is_skip) | unearned, np.zeros_like(blank), absent)
+    return Gaps(blank & is_skip, unearned, absent)
 
 
 def booklets_of(cells: Cells) -> Ints | None:
@@ -103,10 +109,8 @@ def booklets_of(cells: Cells) -> Ints | None:
 def _marks(cells: Cells) -> tuple[Bools, Bools]:
     """Which cells hold the export's mark for a skipped question, and which say nothing of their reason."""
     lexicon = cells.grid.lexicon
-    is_plain, is_skip = (
-        (lexicon.kinds == EMPTY) | (lexicon.kinds == NUMBER),
-        np.zeros(len(lexicon.kinds), bool),
-    )
+    is_plain = (lexicon.kinds == EMPTY) | (lexicon.kinds == NUMBER)
+    is_skip = np.zeros_like(is_plain)
     for code in np.flatnonzero(lexicon.kinds == MARK).tolist():
         mark = tidy(label(lexicon.cells[code]))
         is_skip[code] = mark in (cells.layout.skipped or ())

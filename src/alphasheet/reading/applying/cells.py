@@ -11,10 +11,13 @@ from alphasheet.reading.layout import Layout
 
 class Cells:
     def __init__(self, grid: Grid, layout: Layout) -> None:
-        self.grid, self.layout, self.columns = grid, layout, layout.columns
+        self.grid = grid
+        self.layout = layout
+        self.columns = layout.columns
         self.items = self.having("item")
         version = self.having("version")[:1]
         has_versions = version and any(self.columns[j].versions for j in self.items)
+        # The version that each student sat, if the items differ by version.
         self.sat = list(map(option, grid.texts(version[0]))) if has_versions else None
 
     @classmethod
@@ -45,5 +48,6 @@ class Cells:
         return [j for j, column in enumerate(self.columns) if column.role in roles]
 
     def answers_of(self, j: int) -> int:
-        told = self.columns[j].answers
-        return next((at for at, column in enumerate(self.columns) if column.name == told), j) if told else j
+        """The column that has the answers behind this one's points. Usually it is the same column."""
+        name = self.columns[j].answers
+        return next((at for at, column in enumerate(self.columns) if column.name == name), j) if name else j

@@ -24,10 +24,14 @@ class UnscoredError(AlphasheetError):
     words: tuple[str, ...] = ()  # the commonest of them
 
 
+def if_no_answer(*texts: str) -> Remedy:
+    return Remedy("If it means no answer", "missing", texts)
+
+
 def refusal(grid: Grid, i: int, j: int, columns: Sequence[Column]) -> AlphasheetError:
     """For a cell that has no points."""
     column, where, text = columns[j], grid.address(i, j), grid.text(i, j)
-    missing = Remedy("If it means no answer", "missing", (text,))
+    missing = if_no_answer(text)
     quoted = f'{where} holds "{shortened(text, _LONGEST_QUOTE)}"'
     if column.words:
         steps = Remedy("With all the answers from lowest to highest", "scale")
@@ -89,7 +93,7 @@ def check_range(grid: Grid, j: int, values: Floats, column: Column) -> None:
     low, high = column.lowest or 0, column.highest or 0
     if (low or column.reversed) and (outside := (values < low) | (values > high)).any():
         i = int(outside.argmax())
-        missing = Remedy("If it means no answer", "missing", (grid.text(i, j),))
+        missing = if_no_answer(grid.text(i, j))
         where = f"{grid.address(i, j)} holds {grid.text(i, j)}"
         raise AlphasheetError(f"{where}, and {column.name} runs from {low:g} to {high:g}.", [missing])
 

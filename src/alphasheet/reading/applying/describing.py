@@ -14,6 +14,7 @@ from alphasheet.reading.applying.cells import Cells
 from alphasheet.reading.areas import areas
 from alphasheet.reading.cells import label
 from alphasheet.reading.grid import MARK, line_name
+from alphasheet.reading.layout import SCORING_ROLES
 from alphasheet.wording import counted, labels, listed
 
 _FEWEST_LISTED, _MOST_LISTED = 2, 12
@@ -83,7 +84,7 @@ def described(cells: Cells) -> Iterator[Finding]:
         shape = layout.worded(_SHAPES.get(layout.orientation or "", "a row per student"))
         named = f"the headings in {_row_name(cells, layout.header)}" if layout.header else "no header"
         yield Finding("where", f"Scores were read from {where}, with {shape} and {named}.")
-    if any(column.key or any(each.key for each in column.versions or ()) for column in items):
+    if any(column.has_key for column in items):
         rows = [_row_name(cells, row.number) for row in layout.rows if row.role == "key"]
         yield Finding("key", f"Answers were marked against the key{f' in {listed(rows)}' if rows else ''}.")
     for worth in dict.fromkeys(filter(None, (layout.words, *(column.words for column in items)))):
@@ -101,9 +102,7 @@ def described(cells: Cells) -> Iterator[Finding]:
 
 def _left_out(cells: Cells) -> Iterator[Finding]:
     layout, by_reason = cells.layout, defaultdict(list)
-    others = [
-        each for each in cells.columns if each.role not in ("item", "question", "marker", "score", "key")
-    ]
+    others = [each for each in cells.columns if each.role not in SCORING_ROLES]
     names = labels([" ".join(column.name.split()) for column in others], _LONGEST_NAME)
     for column, name in zip(others, names, strict=True):
         placed = column.place and not name.endswith(f" {column.place}") and not cells.grid.locate

@@ -8,7 +8,7 @@ import numpy as np
 from alphasheet.arrays import Bools, Floats
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.grid import LETTER, MARK, NUMBER, SPOILT, TEXT, Grid
-from alphasheet.reading.layout import Column
+from alphasheet.reading.layout import Column, Worth
 from alphasheet.reading.ratings import is_no_answer
 from alphasheet.reading.words import item_number
 
@@ -27,10 +27,10 @@ def option(cell: object) -> str:
         return text.strip("().").upper()
     if re.fullmatch(r"-?\d+[.,]0+", text):
         return re.split("[.,]", text)[0]
-    if re.fullmatch(r"[a-h](?:[,;+ ]*[a-h])+", text) and len(set(letters := re.findall(r"\w", text))) == len(
-        letters
-    ):
-        return "".join(sorted(letters)).upper()
+    if re.fullmatch(r"[a-h](?:[,;+ ]*[a-h])+", text):
+        letters = re.findall(r"\w", text)
+        if len(set(letters)) == len(letters):  # else it is a word, such as "added"
+            return "".join(sorted(letters)).upper()
     return text
 
 
@@ -47,19 +47,29 @@ def is_question(asked: str, name: str) -> bool:
 
 def points(grid: Grid, j: int, column: Column, versions: Sequence[str] | None = None) -> tuple[Floats, Bools]:
     """Each row's points, and whether its cell cannot be read. `versions` says which each student sat."""
+    if column.has_key:
+        return _by_key(grid, j, column, versions)
+    if column.words:
+        return _by_words(grid, j, column.words)
+    values = grid.lexicon.values[grid.codes[:, j]]
+    if column.missing:
+        values[np.isin(values, column.missing)] = np.nan
+    return values, grid.kinds[:, j] >= SPOILT
+
+
+def _by_words(grid: Grid, j: int, words: Worth) -> tuple[Floats, Bools]:
+    codes, at = np.unique(grid.codes[:, j], return_inverse=True)
+    worth = {tidy(word): value for word, value in (*words, *grid.lexicon.rule.worth)}
+    texts = [tidy(label(grid.lexicon.cells[code])) for code in codes.tolist()]
+    known = np.array([worth.get(text, np.nan) for text in texts])
+    is_answer = (grid.lexicon.kinds[codes] > MARK) & ~np.array(list(map(is_no_answer, texts)), bool)
+    return known[at], (np.isnan(known) & is_answer)[at]
+
+
+def _by_key(grid: Grid, j: int, column: Column, versions: Sequence[str] | None) -> tuple[Floats, Bools]:
     keys = {option(each.name): each.key for each in column.versions or () if each.key}
-    if not (keys or column.key or column.words):
-        values = grid.lexicon.values[grid.codes[:, j]]
-        values[np.isin(values, column.missing or ())] = np.nan
-        return values, grid.kinds[:, j] >= SPOILT
     codes, at = np.unique(grid.codes[:, j], return_inverse=True)
     cells, kinds = [grid.lexicon.cells[code] for code in codes.tolist()], grid.lexicon.kinds[codes]
-    if column.words and not (keys or column.key):
-        worth = {tidy(word): value for word, value in (*column.words, *grid.lexicon.rule.worth)}
-        texts = [tidy(label(cell)) for cell in cells]
-        known = np.array([worth.get(text, np.nan) for text in texts])
-        unknown = np.isnan(known) & (kinds > MARK) & ~np.array(list(map(is_no_answer, texts)))
-        return known[at], unknown[at]
     given = list(map(option, cells))
     unanswered = (kinds <= MARK) | np.isin(grid.lexicon.values[codes], column.missing or ())
     # "AB" is two options, and no mark of absence, where the student's other answers are letters.

@@ -40,8 +40,9 @@ def credited(scores: Scores, items: Sequence[Column]) -> Scores:
     masks = {name: mask for name in ("skipped", "unexplained") if (mask := getattr(scores, name)) is not None}
     for mask in masks.values():
         sat |= mask
-    sat |= ~sat.any(axis=0) & sat.any(axis=1, keepdims=True)
-    full_marks = np.fmax(item_scales(scores)[1], 1 if scores.maxima is None else np.isnan(scores.maxima))
+    sat |= ~sat.any(axis=0) & sat.any(axis=1, keepdims=True)  # an item that nobody answered
+    at_least = 1 if scores.maxima is None else np.where(np.isnan(scores.maxima), 1, 0)  # unless stated
+    full_marks = np.fmax(item_scales(scores)[1], at_least)
     return replace(
         scores,
         values=np.where(sat & is_credited, full_marks, scores.values),

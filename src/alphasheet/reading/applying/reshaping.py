@@ -10,9 +10,10 @@ from alphasheet.arrays import Ints
 from alphasheet.errors import AlphasheetError
 from alphasheet.limits import check_size
 from alphasheet.reading.cells import tidy
-from alphasheet.reading.grid import MARK, Grid
+from alphasheet.reading.grid import MARK, Grid, in_order_met
 from alphasheet.reading.layout import Column, Orientation
 
+NOT_LONG = "The columns of a long table were not found. Head them Student, Item and Score."
 _OPTIONS_LISTED = re.compile(r"\s*\n[:;] |\s+; ")  # Moodle puts the options after the question, shuffled
 
 
@@ -37,9 +38,7 @@ def _long(grid: Grid, columns: Sequence[Column]) -> Gathered:
     who, scores = _having(columns, "name", "id"), _having(columns, "score")
     markers, questions = _having(columns, "marker"), _having(columns, "question")
     if not (who and scores and markers + questions):
-        raise AlphasheetError(
-            "The columns of a long table were not found. Head them Student, Item and Score."
-        )
+        raise AlphasheetError(NOT_LONG)
     has_score = grid.kinds[:, scores] > MARK
     for axes in (who, markers + questions):
         if (unnamed := ~grid.codes[:, axes].any(axis=1) & has_score.any(axis=1)).any():
@@ -53,7 +52,7 @@ def _long(grid: Grid, columns: Sequence[Column]) -> Gathered:
         i, j = np.repeat(rows, len(criteria)), np.tile(criteria, len(rows))
     else:
         i, j = rows, np.array(scores)[has_score.argmax(axis=1)][rows]
-    item, firsts = _numbered(grid.alike(markers + questions)[i] * grid.width + (j if criteria else 0))
+    item, firsts = in_order_met(grid.alike(markers + questions)[i] * grid.width + (j if criteria else 0))
     items = []
     for row, column in zip(i[firsts].tolist(), j[firsts].tolist(), strict=True):
         marker, question = (" ".join(grid.text(row, at) for at in axis) for axis in (markers, questions))
@@ -98,7 +97,7 @@ def under_own_headers(grid: Grid, header: int, n_fixed: int) -> Gathered:
     i, j = headers[student] + 1, j + n_fixed
     if not len(i):
         raise AlphasheetError("The students have no headers of their own.")
-    item, firsts = _numbered(grid.codes[i - 1, j])
+    item, firsts = in_order_met(grid.codes[i - 1, j])
     items = [Column(grid.text(i[at] - 1, j[at])) for at in firsts.tolist()]
     return Gathered(_gather(grid, n_fixed, student, item, (i, j)), items, i[firsts].tolist())
 
@@ -114,24 +113,23 @@ def _question(text: str) -> tuple[str, ...]:
     return " ".join(text.split()), *sorted(map(tidy, options))
 
 
-def _numbered(labels: np.ndarray) -> tuple[Ints, Ints]:
-    """A number for each label, in order of first appearance, and where each number first appears."""
-    _, firsts, numbers = np.unique(labels, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(firsts))[numbers], np.sort(firsts)
-
-
 def _gather(grid: Grid, n_carried: int, student: Ints, item: Ints, cells: tuple[Ints, Ints]) -> Grid:
-    """A row for each student, and a further one for each repeat of an item. The first columns come along."""
-    n_items, (i, j) = int(item.max()) + 1, cells
+    """A row for each student, and a further one for each repeat of an item. The first columns come along.
+
+    For each score, `student` and `item` say whose it is and on what, and `cells` its row and column.
+    """
+    i, j = cells
+    n_items = int(item.max()) + 1
     check_size(int(student.max()) + 1, n_items)
     pair = student * n_items + item
     order = np.argsort(pair, kind="stable")
-    repeat = np.empty_like(order)
+    repeat = np.empty_like(order)  # how many scores on that item the student had before
     repeat[order] = np.arange(len(order)) - np.searchsorted(pair[order], pair[order])
     _, first, line = np.unique(student * (repeat.max() + 1) + repeat, return_index=True, return_inverse=True)
     check_size(len(first), n_items)
-    sources = np.empty((2, len(first), n_carried + n_items), np.int32)
-    sources[0], sources[1] = i[first, None], [*range(n_carried), *np.full(n_items, j[0])]
+    sources = np.empty((2, len(first), n_carried + n_items), np.int32)  # each new cell's row and column
+    sources[0] = i[first, None]
+    sources[1] = [*range(n_carried), *np.full(n_items, j[0])]
     sources[:, line, n_carried + item] = i, j
     codes = np.zeros(sources.shape[1:], np.int32)
     codes[:, :n_carried] = grid.codes[i[first], :n_carried]

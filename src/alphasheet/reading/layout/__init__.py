@@ -11,6 +11,7 @@ from typing import Literal
 ColumnRole = Literal[
     "item", "name", "id", "group", "version", "attempt", "question", "marker", "score", "key", "ignored"
 ]
+SCORING_ROLES = ("item", "question", "marker", "score", "key")  # the other columns are about the student
 RowRole = Literal["student", "key", "order", "maximum", "topic", "class figure", "ignored"]
 # With "slots", the columns beside each score say which question or marker that student had there.
 Orientation = Literal["students-in-rows", "items-in-rows", "long", "slots", "header-per-student"]
@@ -56,6 +57,11 @@ class Column:
     original: "Column | None" = None  # as the file has it, where the user voided, credited or rekeyed it
     reason: str = ""
     doubtful: bool = False
+
+    @property
+    def has_key(self) -> bool:
+        """Its own, or one for some version."""
+        return bool(self.key) or any(version.key for version in self.versions or ())
 
 
 @dataclass(frozen=True)
@@ -105,7 +111,7 @@ class Layout:
     scales: tuple[tuple[str, tuple[str, ...]], ...] | None = None  # some items or "", and their steps
     confirmed: tuple[str, ...] | None = None  # what the user was asked about, and let stand
     headings: tuple[str, ...] = ()  # of the table that it is for
-    turn: int = 0  # among the tables of the sheet that have those headings
+    turn: int = 0  # which of them, from 0, if several tables of the sheet have those headings
     source: Source = "given"
 
     def worded(self, text: str) -> str:

@@ -22,15 +22,18 @@ class Option:
 
     name: str
     metavar: str = ""
-    help: str = ""  # where the choice's own does not fit
-    type: ValueType | None = None  # likewise
+    help: str = ""  # if not its field's
+    type: ValueType | None = None  # if not its field's
     sets: object = None  # the value that it stands for, if it takes none or takes items
-    cell: str = ""  # the Setup sheet's cell that says the same, where its choice has none
-    flag: str = ""  # in a command, if that is not its name; "-" for one that a command does not have
+    cell: str = ""  # the label of the Setup cell that says the same, if its field has no label
+    flag: str = ""  # in a command, if that is not its name
+    is_in_commands: bool = True
 
 
 @dataclass(frozen=True)
 class Field:
+    """One choice that a user can make."""
+
     scope: Scope
     name: str
     type: ValueType
@@ -122,7 +125,7 @@ FIELDS = (
     Field("table", "key", NAMES, "", "The right answers, such as CADB, C,A,D,B or Q7=C.",
           (Option("key", "LETTERS", cell="Key"),)),
     Field("table", "scales", values.STEPS, "", "The answer words or numbers, from lowest to highest.",
-          (Option("scale", "[ITEM=]STEP,...", cell="Answer words"), Option("scales", flag="-"))),
+          (Option("scale", "[ITEM=]STEP,...", cell="Answer words"), Option("scales", is_in_commands=False))),
     Field("table", "skipped", NAMES, "", "The marks for a question that was given and left unanswered."),
 
     Field("column", "role", _ROLE, "Role", "What the column holds.",
@@ -183,14 +186,15 @@ def type_of(option: str) -> ValueType:
 
 
 def _terms(option: Option, field: Field) -> Terms:
-    of, takes_pairs = type_of(option.name), field.scope == "column" and not option.sets
+    value_type = type_of(option.name)
     return Terms(
-        "--" + (option.flag or option.name).replace("_", "-"),
-        option.cell or field.label,
-        "yes" if option.sets is True else str(option.sets or ""),
-        of.is_list,
-        of is SWITCH,
-        option.metavar[: len("ITEM=")] if takes_pairs or of is values.GROUPS else "",
+        flag="--" + (option.flag or option.name).replace("_", "-"),
+        cell=option.cell or field.label,
+        sets="yes" if option.sets is True else str(option.sets or ""),
+        is_list=value_type.is_list,
+        is_switch=value_type is SWITCH,
+        for_items=option.metavar.startswith("ITEM="),
+        names_items=value_type is values.GROUPS,
     )
 
 

@@ -2,13 +2,14 @@
 
 import csv
 import io
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from alphasheet.limits import LARGEST_NUMBER
 from alphasheet.reading.areas import areas, column_number
-from alphasheet.reading.cells import label, tidy
+from alphasheet.reading.cells import CellRule, label, tidy
 from alphasheet.reading.layout import Worth
 from alphasheet.reading.pass_mark import STANDARDS, read_grades, read_pass_mark
 
@@ -199,16 +200,26 @@ def _steps(text: str) -> tuple[Group]:
     first, *others = steps = split(text) or [""]
     items, _, lowest = first.rpartition("=")
     if items and others and not items.endswith(("<", ">")) and not any("=" in each for each in others):
-        return ((items.strip(), (lowest.strip(), *others)),)
-    return (("", tuple(filter(None, steps))),)
+        return (_scale(items.strip(), (lowest.strip(), *others)),)
+    return (_scale("", tuple(filter(None, steps))),)
+
+
+def _scale(items: str, steps: tuple[str, ...]) -> Group:
+    for number in filter(None, map(CellRule(".").read, steps)):
+        if not math.isnan(number):
+            _number(str(number))
+    return items, steps
 
 
 def _stored_steps(value: object) -> tuple[Group, ...]:
     """A plain list of steps is for whichever items it fits."""
     if not isinstance(value, list | tuple) or all(type(each) in (str, int, float) for each in value):
         return _steps(_joined(_names(value), ",")) if value else ()
-    pairs = [(e.get("items", ""), e.get("steps")) if isinstance(e, Mapping) else e for e in value]
-    return tuple((items, _names(steps)) for items, steps in _pairs(pairs, '[{items = "Q*", steps = [1, 5]}]'))
+    given = [
+        (each.get("items", ""), each.get("steps")) if isinstance(each, Mapping) else each for each in value
+    ]
+    pairs = _pairs(given, '[{items = "Q*", steps = [1, 5]}]')
+    return tuple(_scale(items, _names(steps)) for items, steps in pairs)
 
 
 def for_items(of: ValueType) -> ValueType:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,13 +13,20 @@ from alphasheet.reading.proposing.draft import CHOSEN, Claim, Claims, Draft, col
 from alphasheet.reading.ratings import AGREEMENT, Rating, graded, is_no_answer, rating, scale_points
 
 _MOST_STEPS = 11  # of a rating scale: 0 to 10
+Meanings = dict[int, Rating]  # of a column's answers, by their codes in the lexicon
 
 
-def _scored(
-    j: int, family: object, worth: dict[str, float], ends: Sequence[float], reason: str = ""
-) -> Claim:
+class ScaleList(NamedTuple):
+    """The steps of a scale, as the user gave them."""
+
+    columns: list[int]  # none, if it is for whichever it fits
+    steps: tuple[str, ...]
+    ends: tuple[float, ...]  # the lowest and the highest if the steps are numbers, and else empty
+
+
+def _scored(j: int, scale: object, worth: dict[str, float], ends: Sequence[float], reason: str = "") -> Claim:
     ordered = tuple(sorted(worth.items(), key=lambda pair: pair[1]))
-    return column(j, reason, words=ordered, lowest=min(ends), highest=max(ends), family=family)
+    return column(j, reason, words=ordered, lowest=min(ends), highest=max(ends), word_scale=scale)
 
 
 def _fits(draft: Draft, j: int, steps: Sequence[str]) -> float:
@@ -29,36 +37,34 @@ def _fits(draft: Draft, j: int, steps: Sequence[str]) -> float:
 
 
 def _worded(draft: Draft) -> list[int]:
-    open_ = (j for j in draft.having(None, "item") if not draft.has_points(j))
-    return [j for j in open_ if 0 < draft.sample.distinct[j] <= 2 * _MOST_STEPS]
+    without_points = (j for j in draft.possible_items() if not draft.has_points(j))
+    return [j for j in without_points if 0 < draft.sample.distinct[j] <= 2 * _MOST_STEPS]
 
 
-def scale_lists(draft: Draft) -> list[tuple[list[int], tuple[str, ...], list[float] | None]]:
-    """The user's lists: the columns named for each, its steps, and those as numbers if they are."""
+def scale_lists(draft: Draft) -> list[ScaleList]:
     found = []
     for wanted, steps in draft.choices.scales or ():
-        numbers = [draft.grid.lexicon.rule.read(step) for step in steps]
-        are_numbers = all(number is not None and not np.isnan(number) for number in numbers)
-        if steps and (not wanted or (at := named(wanted, draft.labels))):
-            found.append((at if wanted else [], steps, [n or 0.0 for n in numbers] if are_numbers else None))
+        columns = named(wanted, draft.labels) if wanted else []
+        if not steps or (wanted and not columns):
+            continue
+        numbers = np.array(list(map(draft.grid.lexicon.rule.read, steps)), float)
+        ends = () if np.isnan(numbers).any() else (float(numbers.min()), float(numbers.max()))
+        found.append(ScaleList(columns, steps, ends))
     return found
 
 
 def given_words(draft: Draft) -> Claims:
-    """A list that names no items is for the columns whose answers it fits best."""
-    lists = [(at, steps) for at, steps, numbers in scale_lists(draft) if numbers is None]
-    for j in draft.having(None, "item") if lists else ():
-        fit, steps = max(
-            (2 if j in at else 0 if at else _fits(draft, j, steps), steps) for at, steps in lists
-        )
+    """A list that names no items is for the columns whose answers it fits best, and for the most part."""
+    lists = [each for each in scale_lists(draft) if not each.ends]
+    if not lists:
+        return
+    for j in draft.possible_items():
+        own = [each.steps for each in lists if j in each.columns]
+        fits = [(_fits(draft, j, each.steps), each.steps) for each in lists if not each.columns]
+        fit, steps = (1.0, max(own)) if own else max(fits, default=(0.0, ()))
         if fit > 0.5:
-            yield _scored(
-                j,
-                steps,
-                {step: float(n) for n, step in enumerate(steps, 1)},
-                (1.0, float(len(steps))),
-                CHOSEN,
-            )
+            worth = {step: float(n) for n, step in enumerate(steps, 1)}
+            yield _scored(j, steps, worth, (1.0, float(len(steps))), CHOSEN)
 
 
 def legends(draft: Draft) -> Claims:
@@ -71,23 +77,11 @@ def legends(draft: Draft) -> Claims:
 def known_words(draft: Draft) -> Claims:
     """The columns on one scale share its steps, since few questions draw every answer."""
     grid = draft.students
-    on_scale: dict[str, dict[int, dict[int, Rating]]] = defaultdict(dict)
+    on_scale: dict[str, dict[int, Meanings]] = defaultdict(dict)
     for j in _worded(draft):
-        if 2 * grid.counts[RATING, j] > grid.entries[j]:
-            codes = np.unique(grid.codes[grid.kinds[:, j] == RATING, j]).tolist()
-            readings = {
-                scale: _on(grid, codes, scale)
-                for scale in sorted({grid.lexicon.ratings[c].scale for c in codes})
-            }
-            scale = max(readings, key=lambda each: len(readings[each]))
-            on_scale[scale][j] = readings[scale]
-        else:
-            codes = np.unique(grid.codes[grid.kinds[:, j] > MARK, j]).tolist()
-            answers = {
-                code: text for code in codes if not is_no_answer(text := label(grid.lexicon.cells[code]))
-            }
-            if found := graded(list(answers.values())):
-                on_scale[f"{AGREEMENT} {found[0]}"][j] = dict(zip(answers, found[1], strict=True))
+        if found := _meanings(grid, j):
+            scale, meanings = found
+            on_scale[scale][j] = meanings
     for scale, columns in on_scale.items():
         levels: dict[int, Counter[int]] = {j: Counter() for j in columns}
         for j, ratings in columns.items():
@@ -103,11 +97,26 @@ def known_words(draft: Draft) -> Claims:
             worth = {
                 label(grid.lexicon.cells[code]): steps[own.level] for code, own in (alike | ratings).items()
             }
+            # Numbers among the words are for `labelled_ends`, unless they are the user's points for words.
             if not grid.counts[NUMBER, j] or (grid.lexicon.rule.worth and grid.counts[RATING, j]):
                 yield _scored(j, scale, worth, list(steps.values()))
 
 
-def _on(grid: Grid, codes: list[int], scale: str) -> dict[int, Rating]:
+def _meanings(grid: Grid, j: int) -> tuple[str, Meanings] | None:
+    """The scale that has most of the column's answers; or else that of the one word which they all grade."""
+    if grid.is_mostly(RATING, j):
+        codes = np.unique(grid.codes[grid.kinds[:, j] == RATING, j]).tolist()
+        scales = sorted({grid.lexicon.ratings[code].scale for code in codes})
+        return max(((scale, _on(grid, codes, scale)) for scale in scales), key=lambda each: len(each[1]))
+    codes = np.unique(grid.codes[grid.kinds[:, j] > MARK, j]).tolist()
+    answers = {code: text for code in codes if not is_no_answer(text := label(grid.lexicon.cells[code]))}
+    if found := graded(list(answers.values())):
+        word, ratings = found
+        return f"{AGREEMENT} {word}", dict(zip(answers, ratings, strict=True))
+    return None
+
+
+def _on(grid: Grid, codes: list[int], scale: str) -> Meanings:
     """What these answer words mean on this scale, for those that are on it."""
     meant = {
         code: rating(label(grid.lexicon.cells[code]), scale) or grid.lexicon.ratings[code] for code in codes
@@ -118,10 +127,8 @@ def _on(grid: Grid, codes: list[int], scale: str) -> dict[int, Rating]:
 def labelled_ends(draft: Draft) -> Claims:
     """Scales such as "Not at all", 2, 3, 4, "Very much", where only the ends and the middle have words."""
     grid = draft.students
-    mixed = [
-        j for j in draft.having(None, "item") if grid.counts[RATING, j] > 1 and grid.counts[NUMBER, j] > 1
-    ]
-    block = grid.take(columns=[j for j in mixed if "words" not in draft.columns[j]])
+    mixed = [j for j in draft.possible_items() if grid.counts[RATING, j] > 1 and grid.counts[NUMBER, j] > 1]
+    block = grid.take(columns=[j for j in mixed if draft.columns[j].words is None])
     numbers = np.unique(block.values[block.kinds == NUMBER])
     ratings = {
         code: grid.lexicon.ratings[code] for code in np.unique(block.codes[block.kinds == RATING]).tolist()

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alphasheet.arrays import Floats, Ints
+from alphasheet.arrays import Bools, Floats, Ints
 
 ROUNDING = 0.51  # of the last digit shown
 _STEPS = np.array([1, 0.5, 0.25, 0.1, 0.05, 0.01, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7])
-_HUNDREDTH = 0.01  # to which exports round their scores
+HUNDREDTH = 0.01  # to which exports round their scores
 _SHORT_OF_ONE = 0.98  # a fitted weight that is below 1 by more than its error
 _EXACT = 1e-7  # of a column's range
 _COPY = 0.9999  # the correlation of a column with itself in other units
@@ -17,9 +17,18 @@ _EVERY_RUN = 120  # columns; among more, only the runs that start or end at an e
 _ROWS_TO_SEARCH = 24  # the best run is picked on so many rows, and then tested on all
 _ADDED_RIGHT = 0.8  # of the rows: a teacher who adds by hand makes slips
 _BEST_ITEM_ERROR = 0.4  # of its SD: how far even a very good item misses what the others predict
-_BY_CHANCE = {True: 1e-2, False: 1e-6}  # the risk taken, by whether the column's name speaks of a total
+# The risk taken that an item fits by chance: where its name speaks of a total, and where it does not.
+_RISK_IF_NAMED, _RISK = 1e-2, 1e-6
 _SPARE_ROWS = 5  # more than columns, or a regression fits anything
 _FEWEST_IN_ORDER = 7  # rows: the chance that so many follow the total's order is under one in a thousand
+
+_FEW_LEVELS = 3  # a column with no more, such as pass and fail, follows the total by chance more easily
+_FEWEST_IN_ORDER_FOR_FEW = 11
+_FEWEST_ROWS = 3  # any two points lie on a line
+_FEW_PARTS = 3  # in a tiny class, so few may add up to another item by chance
+_FITTED = 0.1  # of the last digit: the further error of a figure whose constant is estimated
+_LIKELIEST_HIT = 0.9  # even among the coarsest figures, a row that fits is a little evidence
+_RIDGE = 1e-10  # so that the correlations of columns that add up exactly can be inverted
 
 
 class Operation(IntEnum):
@@ -32,7 +41,7 @@ class Operation(IntEnum):
 
 class Recipe(NamedTuple):
     parts: list[int]
-    form: Operation
+    operation: Operation
 
 
 def rounding_step(values: Floats) -> float:
@@ -49,7 +58,7 @@ def rounding_step(values: Floats) -> float:
 def correlation(x: Floats, y: Floats) -> float:
     """Pearson's r over the rows that have both; 0 where it is undefined."""
     both = ~np.isnan(x + y)
-    if both.sum() < 3:
+    if both.sum() < _FEWEST_ROWS:
         return 0.0
     x, y = x[both] - x[both].mean(), y[both] - y[both].mean()
     spread = float(np.linalg.norm(x)) * float(np.linalg.norm(y))
@@ -65,12 +74,15 @@ def follows_the_order(total: Floats, column: Floats) -> bool:
     both = ~np.isnan(total + column)
     total, column = total[both].round(9), column[both]
     n_levels = len(np.unique(column))
-    if n_levels < 2 or len(np.unique(total)) < _FEWEST_IN_ORDER * (1 if n_levels > 3 else 1.5):
+    fewest = _FEWEST_IN_ORDER if n_levels > _FEW_LEVELS else _FEWEST_IN_ORDER_FOR_FEW
+    if n_levels < 2 or len(np.unique(total)) < fewest:
         return False
     return any((np.diff(way[np.lexsort((way, total))]) >= 0).all() for way in (column, -column))
 
 
 class Sums:
+    """The search for a column's parts. Throughout, `t` is the column that may be a total."""
+
     def __init__(self, values: Floats, stated_maxima: Floats) -> None:
         self.values = values
         self.present = ~np.isnan(values)
@@ -79,73 +91,69 @@ class Sums:
 
     def figure(self, recipe: Recipe) -> Floats:
         present = self.present[:, recipe.parts]
-        divisor = (present.any(axis=1), present.sum(axis=1), present @ self.maxima[recipe.parts])[recipe.form]
+        if recipe.operation == Operation.SUM:
+            divisor = present.any(axis=1)
+        elif recipe.operation == Operation.MEAN:
+            divisor = present.sum(axis=1)
+        else:
+            divisor = present @ self.maxima[recipe.parts]
         return np.asarray(self.zeroed[:, recipe.parts].sum(axis=1) / np.where(divisor > 0, divisor, np.nan))
 
     def likeness(self, t: int, others: list[int]) -> float:
         """How closely column `t` follows the sum or mean of the others, or of the run that suits it best."""
-        recipes = [*self._nearest(t, others), *(Recipe(others, form) for form in Operation)]
+        recipes = [*self._nearest(t, others), *(Recipe(others, operation) for operation in Operation)]
         return max(abs(correlation(self.figure(recipe), self.values[:, t])) for recipe in recipes)
 
-    def recipe(self, t: int, others: list[int], groups: list[list[int]], expected: bool) -> Recipe | None:
+    def recipe(self, t: int, others: list[int], groups: list[list[int]], is_named: bool) -> Recipe | None:
         """How column `t` is made from a run of the others, or from one of the `groups` of them."""
-        grouped = [Recipe(group, form) for group in groups for form in (Operation.SUM, Operation.MEAN)]
+        grouped = [
+            Recipe(group, operation) for group in groups for operation in (Operation.SUM, Operation.MEAN)
+        ]
         return next(
-            (each for each in (*self._nearest(t, others), *grouped) if self._gives(each, t, expected)), None
+            (each for each in (*self._nearest(t, others), *grouped) if self._gives(each, t, is_named)), None
         )
 
     def _nearest(self, t: int, others: list[int]) -> list[Recipe]:
-        """For each form, the run that most often equals column `t`, and the one nearest to a multiple."""
+        """For each operation, the run that most often equals column `t`, and that nearest a multiple."""
         rows = np.flatnonzero(self.zeroed[:, t])
         rows = rows[:: len(rows) // _ROWS_TO_SEARCH + 1]
         bounds = _runs_beside(int(np.searchsorted(others, t)), len(others))
         if not len(bounds) or not len(rows):
             return []
         present = self.present[rows][:, others]
+        # Running totals of the scores, of their number and of their maxima give those of any run at once.
         running = np.zeros((3, len(rows), len(others) + 1))
         np.cumsum(
             [self.zeroed[rows][:, others], present, present * self.maxima[others]], 2, out=running[:, :, 1:]
         )
         sums, *divisors = running[:, :, bounds[:, 1]] - running[:, :, bounds[:, 0]]
         target, best = self.zeroed[rows, t][:, None], []
-        for form, divisor in zip(Operation, (np.ones(1), *divisors), strict=True):
+        for operation, divisor in zip(Operation, (np.ones(1), *divisors), strict=True):
             figures = sums / np.where(divisor > 0, divisor, np.inf)
             size = figures.sum(axis=0)
             scaled = abs(figures * (target.sum() / np.where(size != 0, size, np.inf)) - target).sum(axis=0)
-            unequal = (abs(figures - target) > _HUNDREDTH).sum(axis=0)
+            unequal = (abs(figures - target) > HUNDREDTH).sum(axis=0)
             picks = dict.fromkeys([unequal.argmin(), scaled.argmin()])
-            best += [Recipe(others[slice(*bounds[pick])], form) for pick in picks]
+            best += [Recipe(others[slice(*bounds[pick])], operation) for pick in picks]
         return best
 
-    def _gives(self, recipe: Recipe, t: int, expected: bool) -> bool:
+    def _gives(self, recipe: Recipe, t: int, is_named: bool) -> bool:
         """Whether the column is the figure times a constant, but for rounding and a few slips."""
         figure, target = self.figure(recipe), self.values[:, t]
         both = ~np.isnan(figure + target)
         figure, target = figure[both], target[both]
-        if len(target) < 3 or not figure.any() or not np.isfinite(figure @ target) or not np.ptp(target):
+        if len(target) < _FEWEST_ROWS or not (
+            figure.any() and np.isfinite(figure @ target) and np.ptp(target)
+        ):
             return False
-        hits = abs(figure - target) <= _EXACT * np.ptp(target)
-        if hits.all() and recipe.form != Operation.SHARE:
-            several = self.present[:, recipe.parts].sum(axis=1).max() > 1
-            proves = expected or len(recipe.parts) > 3 or len(target) >= _SPARE_ROWS
-            return bool(several and proves) and (
-                recipe.form == Operation.SUM or not self._copies_a_part(recipe, t)
-            )
-        if correlation(figure, target) < _ADDED_RIGHT:
-            return False
-        step = rounding_step(target)
-        slack = step * (ROUNDING + 0.1)  # the constant is estimated too
-        if step == _HUNDREDTH and recipe.form == Operation.SUM:  # added first, and then rounded
-            slack += step / 2 * len(recipe.parts)
-        if hits.mean() < _ADDED_RIGHT:
-            hits = abs(figure * _ratio(figure, target, step) - target) <= slack
-        chance = min(0.9, slack / (_BEST_ITEM_ERROR * float(target.std())))  # that an item hits in one row
-        telling = hits[target != np.median(target)]
-        if not len(telling) or telling.mean() < (_ADDED_RIGHT if chance < 0.5 else 1):
-            return False
-        return bool(chance ** (telling.sum() - 1) < _BY_CHANCE[expected]) and not self._copies_a_part(
-            recipe, t
-        )
+        if _equal(figure, target).all() and recipe.operation != Operation.SHARE:
+            has_several_parts = self.present[:, recipe.parts].sum(axis=1).max() > 1
+            is_beyond_chance = is_named or len(recipe.parts) > _FEW_PARTS or len(target) >= _SPARE_ROWS
+            if not (has_several_parts and is_beyond_chance):
+                return False
+            return recipe.operation == Operation.SUM or not self._copies_a_part(recipe, t)
+        risk = _RISK_IF_NAMED if is_named else _RISK
+        return _chance_of_fit(recipe, figure, target) < risk and not self._copies_a_part(recipe, t)
 
     def _copies_a_part(self, recipe: Recipe, t: int) -> bool:
         """Items that are copies or shifts of one another are multiples of their means as well."""
@@ -154,14 +162,15 @@ class Sums:
     def weighted_total(self, columns: list[int], suspects: list[int]) -> int | None:
         """A suspect that a regression on the other columns gives but for rounding."""
         complete = self.present[:, columns].all(axis=1)
-        for rows in (complete, self.present[:, columns].any(axis=1))[: 1 if complete.all() else 2]:
+        with_blanks_as_zero = self.present[:, columns].any(axis=1)
+        for rows in [complete] if complete.all() else [complete, with_blanks_as_zero]:
             data = self.zeroed[rows][:, columns]
             if (spare := len(data) - len(columns)) < _SPARE_ROWS or len(columns) > _EVERY_RUN:
                 continue
             spread = np.where(data.std(axis=0) > 0, data.std(axis=0), np.inf)
             standard = np.nan_to_num((data - data.mean(axis=0)) / spread)
             related = standard.T @ standard / len(data)
-            inverse = np.linalg.inv(related + 1e-10 * np.eye(len(columns)))
+            inverse = np.linalg.inv(related + _RIDGE * np.eye(len(columns)))
             for at in (columns.index(t) for t in suspects):
                 residual = len(data) / spare / inverse[at, at]  # as a share of the column's variance
                 if residual > (_BEST_ITEM_ERROR / 4) ** 2:
@@ -173,6 +182,29 @@ class Sums:
                 if rounded and is_the_whole and np.delete(abs(related[at]), at).max() < _COPY:
                     return columns[at]
         return None
+
+
+def _equal(figure: Floats, target: Floats) -> Bools:
+    return np.asarray(abs(figure - target) <= _EXACT * np.ptp(target))
+
+
+def _chance_of_fit(recipe: Recipe, figure: Floats, target: Floats) -> float:
+    """That an item would be a multiple of the figure in as many rows as the target is; 1 if too few fit."""
+    if correlation(figure, target) < _ADDED_RIGHT:
+        return 1.0
+    step = rounding_step(target)
+    slack = step * (ROUNDING + _FITTED)
+    if step == HUNDREDTH and recipe.operation == Operation.SUM:  # added first, and then rounded
+        slack += step / 2 * len(recipe.parts)
+    hits = _equal(figure, target)
+    if hits.mean() < _ADDED_RIGHT:
+        hits = abs(figure * _ratio(figure, target, step) - target) <= slack
+    in_one_row = min(_LIKELIEST_HIT, slack / (_BEST_ITEM_ERROR * float(target.std())))
+    telling = hits[target != np.median(target)]  # the commonest value is hit by anything
+    needed = _ADDED_RIGHT if in_one_row < 0.5 else 1
+    if not len(telling) or telling.mean() < needed:
+        return 1.0
+    return float(in_one_row ** (telling.sum() - 1))  # one row goes to estimate the constant
 
 
 def _runs_beside(split: int, n_columns: int) -> Ints:

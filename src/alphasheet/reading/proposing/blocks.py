@@ -15,11 +15,11 @@ from alphasheet.reading.proposing.body import FINEST_MARK
 from alphasheet.reading.proposing.codes import extremes
 from alphasheet.reading.proposing.draft import Draft
 from alphasheet.reading.ratings import YES_NO
-from alphasheet.reading.scores import LONGEST_RATING, USUAL_RATING
+from alphasheet.reading.scores import LONGEST_RATING, USUAL_RATING, WELL_SHORT
 
 _SMALL, _POINTS = "small whole numbers", "points"
 FEWEST = 3  # columns, for them to be a block by their answers alone
-HIGHEST_MARK = 100
+_LONGEST_SLIDER = 100
 _MOST_OF_A_GRID = 0.75  # of its columns reach the top of its scale
 _BUT_FOR_SLIPS = 0.95  # of a column's scores
 GENERIC = words.ITEM | words.vocabulary("v x i var")
@@ -27,7 +27,9 @@ GENERIC = words.ITEM | words.vocabulary("v x i var")
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    at: int
+    """A column that has points, and may be an item."""
+
+    at: int  # its index in the Draft
     place: int  # among the columns that are not empty
     family: object  # a scale of words, _SMALL or _POINTS
     low: float
@@ -38,11 +40,16 @@ class Candidate:
 
     @property
     def stem(self) -> str | None:
+        """Of its series, if the names in that differ only in their numbers."""
         return self.series.stem if self.series and self.series.tight else None
 
     @property
     def is_worded(self) -> bool:
         return self.family not in (_SMALL, _POINTS)
+
+    def is_beside(self, other: "Candidate") -> bool:
+        """Another question may stand between two that are answered in words."""
+        return abs(self.place - other.place) <= (2 if self.is_worded else 1)
 
     def is_like(self, other: "Candidate") -> bool:
         """Whether they may share a set of answers, though a class leaves a step or two unused."""
@@ -50,10 +57,11 @@ class Candidate:
             return self.family == other.family
         if self.is_statement and other.is_statement:  # a negative one may draw only 1 and 2
             return True
-        return self.is_tick == other.is_tick and abs(self.high - other.high) <= 2
+        return self.is_tick == other.is_tick and abs(self.high - other.high) <= WELL_SHORT
 
     @property
     def is_tick(self) -> bool:
+        """Whether it has just two answers: 0 and 1, or 1 and 2."""
         return 0 <= self.low <= self.high <= min(2, self.low + 1)
 
 
@@ -67,16 +75,15 @@ def candidates(draft: Draft) -> list[Candidate]:
     places = np.cumsum([bool(n) and j not in draft.excluded for j, n in enumerate(draft.students.entries)])
     shown = np.where(small, fitting, values)
     low, high = (np.nan_to_num(pick.reduce(shown, axis=0)).tolist() for pick in (np.fmin, np.fmax))
-    for j in filter(draft.has_points, draft.having(None, "item")):
-        known, variable = draft.columns[j], draft.variable(j)
-        own = draft.series[j]
-        slider = draft.table.get("survey") and own and own.tight and whole[j] and high[j] <= HIGHEST_MARK
-        family = known.get("family") or known.get("words") or (_SMALL if small[j] or slider else _POINTS)
-        if variable and len(variable.values) > 2 and not draft.series[j]:
-            family = tuple(variable.values.values())
+    for j in filter(draft.has_points, draft.possible_items()):
+        known, own = draft.columns[j], draft.series[j]
+        is_slider = draft.table.is_survey and own and own.tight and whole[j] and high[j] <= _LONGEST_SLIDER
+        family = known.word_scale or known.words or (_SMALL if small[j] or is_slider else _POINTS)
+        if len(draft.value_labels(j)) > 2 and not own:
+            family = tuple(draft.value_labels(j).values())
         name = draft.names[j]
         is_statement = is_sentence(name) and "?" not in name and 1 <= low[j] <= high[j] <= USUAL_RATING
-        series = draft.series[known.get("copy_of", j)] or own
+        series = draft.series[j if known.copy_of is None else known.copy_of] or own
         found.append(
             Candidate(j, int(places[j]), family, low[j], high[j], series, is_statement, bool(fine[j]))
         )
@@ -108,7 +115,8 @@ def _block_in(draft: Draft, series: list[Candidate]) -> list[Candidate] | None:
     paired = {each.at for pair in pairs for each in pair}
     fit = [each.at for each in series if each.is_like(usual) or each.at in paired]
     block = [each for each in series if fit[0] <= each.at <= fit[-1]]
-    if not usual.stem or (words.only(usual.stem, GENERIC) and not usual.stem[-1].isdigit()):
+    is_generic = not usual.stem or (words.only(usual.stem, GENERIC) and not usual.stem[-1].isdigit())
+    if is_generic:
         are_together = 2 * np.count_nonzero(np.diff([each.place for each in block]) == 1) >= len(block) - 1
         return block if len(fit) >= FEWEST and are_together else None
     if len(fit) == 2:  # Age3 and Age5 are no scale
@@ -117,10 +125,10 @@ def _block_in(draft: Draft, series: list[Candidate]) -> list[Candidate] | None:
 
 
 def _neighbours(columns: list[Candidate]) -> list[list[Candidate]]:
-    """Columns side by side that may share their answers. Another question may stand among those in words."""
+    """Columns side by side that may share their answers."""
     runs: list[list[Candidate]] = []
     for each in columns:
-        if runs and each.place - runs[-1][-1].place <= 1 + each.is_worded and each.is_like(runs[-1][-1]):
+        if runs and each.is_beside(runs[-1][-1]) and each.is_like(runs[-1][-1]):
             runs[-1].append(each)
         else:
             runs.append([each])
@@ -143,15 +151,12 @@ def are_ratings(values: Floats) -> bool:
     """For a bare block of numbers: whole ones from 1 to the top of a usual scale, or on both sides of 0."""
     sample = values[:: len(values) // SAMPLE + 1]
     low, high = extremes(sample)
-    return bool(
-        low + 1 < high <= USUAL_RATING
-        and (low > 0 or 1 < high <= 1 - low <= high + 1)
-        and not np.nansum(sample % 1)
-    )
+    is_centred = high > 1 and high - 1 <= -low <= high  # as −2 to 2, perhaps with the lowest step unused
+    return bool(low + 1 < high <= USUAL_RATING and (low > 0 or is_centred) and not np.nansum(sample % 1))
 
 
 def is_ticked(block: list[Candidate]) -> bool:
-    """Or constant, as are the columns that only mark a page as shown."""
+    """Whether it has two answers at most. The columns that only mark a page as shown have one."""
     return (
         block[0].family == YES_NO or max(each.high for each in block) - min(each.low for each in block) <= 1
     )

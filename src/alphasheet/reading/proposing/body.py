@@ -20,7 +20,6 @@ _FAR_LARGER = 3  # times the upper quartile of a column, as a sum of its scores 
 _MOST_OPTIONS = 10  # of a multiple-choice question
 _FEWEST_LETTERS = 3  # in a row, for it to hold answers and not a grade or an initial
 FINEST_MARK = 0.25  # a mean is finer than the quarter points that teachers give
-KEY_WORDS = words.KEY | words.RIGHT | words.ANSWER
 
 
 def _is_finer(scores: Floats) -> Bools:
@@ -112,7 +111,7 @@ class Body:
         if not len(at) and (self.incomplete[i] or not self.named.any()):
             at = np.flatnonzero(kinds == TEXT)[:1]
         in_place_of_an_id = (self.grid.text(i, j) for j in self.headed_as_ids if kinds[j] == TEXT)
-        key = [text for text in in_place_of_an_id if text.isalpha() and words.only(text, KEY_WORDS)]
+        key = [text for text in in_place_of_an_id if text.isalpha() and words.only(text, words.KEY_LABEL)]
         return key or [self.grid.text(i, j) for j in at.tolist()]
 
     def is_nameless(self, i: int) -> bool:

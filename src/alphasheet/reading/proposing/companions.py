@@ -19,7 +19,6 @@ from alphasheet.reading.sheets import Sheet
 _LONGEST_LEGEND = 30  # rows
 _MOST_DETAILS = 5  # rows, of a list that has the items across; with more, those are students
 _FEWEST_GRADES, _MOST_GRADES = 3, 15
-_ANSWERS = words.KEY | words.RIGHT | words.ANSWER
 _BOUNDARY = words.SCORE | words.SHARE | words.vocabulary("boundary threshold cut cutoff")
 _BESIDE_BOUNDARY = words.vocabulary("min minimum lowest lower from ab raw total grade")
 
@@ -39,8 +38,11 @@ class Companions:
 
     @cached_property
     def item_lists(self) -> list[ItemList]:
-        known, found = _ANSWERS | words.ITEM | words.STANDARD, []
-        for sheet in self.sheets if len(self.sheets) > 1 else ():
+        if len(self.sheets) < 2:
+            return []
+        known = words.KEY_LABEL | words.ITEM | words.STANDARD
+        found = []
+        for sheet in self.sheets:
             corner = [sheet.name, *(cell for row in sheet.rows[:2] for cell in row[:2])]
             if any(isinstance(text, str) and words.only(text, known, words.NUMBERING) for text in corner):
                 grid = Grid.of(sheet)
@@ -58,8 +60,10 @@ class Companions:
             headed = [
                 j for j in numeric if any(words.has(text, words.SCORE | {"value"}) for text in grid.texts(j))
             ]
-            for j in np.flatnonzero(~grid.numeric).tolist() if len(headed or numeric) == 1 else ():
-                given = zip(grid.texts(j), grid.values[:, (headed or numeric)[0]].tolist(), strict=True)
+            if len(with_points := headed or numeric) != 1:
+                continue
+            for j in np.flatnonzero(~grid.numeric).tolist():
+                given = zip(grid.texts(j), grid.values[:, with_points[0]].tolist(), strict=True)
                 pairs = [(text, points) for text, points in given if text and not np.isnan(points)]
                 if len(worth := dict(pairs)) == len(pairs) > 1:
                     found.append((sheet, worth))
@@ -81,8 +85,8 @@ class Companions:
 def _details(grid: Grid) -> Iterator[tuple[str, list[Any]]]:
     title, lettered = grid.sheet.name or "", np.flatnonzero(grid.counts[LETTER] > 1).tolist()
     for j, heading in list(enumerate(grid.row_texts(0)))[1:]:
-        is_only_answers = lettered == [j] and words.only(title, _ANSWERS, words.ITEM)
-        if is_only_answers or (words.only(heading, _ANSWERS, words.ITEM) and j in lettered):
+        is_only_answers = lettered == [j] and words.only(title, words.KEY_LABEL, words.ITEM)
+        if is_only_answers or (words.only(heading, words.KEY_LABEL, words.ITEM) and j in lettered):
             yield "key", grid.texts(j)
         elif words.only(heading, words.TOPIC) and not grid.numeric[j]:
             yield "scale", grid.texts(j)

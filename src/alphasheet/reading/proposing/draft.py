@@ -16,17 +16,19 @@ from alphasheet.findings import Finding, Remedy
 from alphasheet.reading.applying.points import points
 from alphasheet.reading.areas import areas
 from alphasheet.reading.grid import RATING, TEXT, Grid
-from alphasheet.reading.layout import Column, Layout, Row
+from alphasheet.reading.layout import Column, ColumnRole, Layout, Row
 from alphasheet.reading.layout.fields import fields_of
 from alphasheet.reading.naming import Series, made_distinct, series_of, undecorated
+from alphasheet.reading.proposing.arithmetic import Recipe
 from alphasheet.reading.proposing.companions import Companions
 from alphasheet.reading.proposing.regions import Region, column_names
 from alphasheet.reading.sheets import Variable
 from alphasheet.wording import opening
 
 CHOSEN = "your choice"
-_COLUMN_FIELDS = {each.name for each in fields(Column)}
-_GIVES_POINTS = {"key", "versions", "words", "missing"}
+_COLUMN_FIELDS = [each.name for each in fields(Column)]
+_CHANGES_POINTS = {"key", "versions", "words", "missing"}
+_COLUMN_CHOICES = frozenset(fields_of("column"))
 _ADDED_TO = ("missing", "words", "key", "scales", "confirmed")  # a later edit does not replace these lists
 
 
@@ -52,17 +54,40 @@ def confirming(*what: str) -> Layout:
 
 
 @dataclass(frozen=True)
-class Claim:
-    """Values for fields of a Column, a Row or the Layout. A column's may add what only the rules need:
+class DraftColumn(Column):
+    """A Column with the evidence that one rule passes to the next. The Layout keeps none of that."""
 
-    that it is `derived`, by what `recipe`, which columns it `adds` up, or that its formula `averages`; that
-    its maximum is `marked` in the file; its `family` of answer words; which column it is a `copy_of`; its
-    `suspects` for missing codes. A table's may add that it is a known `export`, `survey` or `quiz`.
-    """
+    question: int | None = None  # the column with the question and its answers, if this has only the score
+    has_maximum: bool = False  # the file states its points possible
+    word_scale: object = None  # equal for the columns that are answered in the same words
+    suspects: tuple[float, ...] = ()  # the numbers that may be codes for no answer
+    copy_of: int | None = None  # of an item and its reverse, the column that comes first
+    is_derived: bool = False  # it is worked out from other columns
+    recipe: Recipe | None = None  # how, if arithmetic shows that
+    adds: tuple[int, ...] = ()  # the columns of which it is the sum
+    averages: bool = False  # its formula takes a mean
+
+    @property
+    def is_keyed(self) -> bool:
+        return bool(self.key or self.versions)
+
+
+@dataclass(frozen=True)
+class DraftTable(Layout):
+    """Likewise for the table as a whole."""
+
+    is_export: bool = False  # of a known system
+    is_survey: bool = False  # a survey tool's export, or an SPSS or Stata file
+    is_quiz: bool = False  # Moodle's export of one, with a row for each attempt
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Values for some fields of a DraftColumn, a Row or the DraftTable. None claims nothing."""
 
     about: Literal["column", "row", "table"]
     at: int
-    reason: str  # CHOSEN, if it is the user's word
+    reason: str  # CHOSEN, if the user gave it
     values: Mapping[str, Any]
 
 
@@ -89,7 +114,7 @@ class Context:
     companions: Companions = field(default_factory=Companions)
     decimal: str | None = None
     by: str | None = None
-    is_range: bool = False  # a formula's or a DataFrame: all of it is selected, and nobody can be asked
+    is_range: bool = False  # a formula's range or a DataFrame: all is selected, and nobody can be asked
     key_is_shared: bool = False  # with other files, so this one need not have answers
     other_areas: tuple[str, ...] = ()  # the selections of other tables in the same cells
     doubts: tuple[Doubt, ...] = ()  # about the file as a whole, which its first table asks
@@ -112,18 +137,36 @@ class Context:
         return replace(self, edits=(*self.edits, *edits))
 
 
+def _unsettled(claim: Claim, known: Column | Row | Layout) -> dict[str, Any]:
+    """The claim's values for the fields that still have their default. Reason and doubt go with the role."""
+    new = {
+        name: value
+        for name, value in claim.values.items()
+        if value is not None and getattr(known, name) is getattr(type(known), name)
+    }
+    if "role" in new:
+        new["reason"] = claim.reason
+    else:
+        new.pop("doubtful", None)
+    return new
+
+
 class Draft:
     """Rows are settled before columns, so `students` and all that rests on it is for the later rules."""
 
     def __init__(self, region: Region, context: Context, names: Sequence[str] | None = None) -> None:
-        self.region, self.grid, self.context, self.choices = region, region.grid, context, context.choices
+        self.region = region
+        self.grid = region.grid
+        self.context = context
+        self.choices = context.choices
+        # Each column's heading, and the one above it that spans several columns.
         self.names, self.spans = (list(names), [""] * len(names)) if names else column_names(region)
-        self.columns: list[dict[str, Any]] = [{} for _ in self.names]
-        self.rows: dict[int, dict[str, Any]] = {}
-        self.table: dict[str, Any] = {}
-        self.reasons: dict[str, str] = {}
-        self.column_choices: list[dict[str, Any]] = [{} for _ in self.names]  # the user's word on each column
-        self.stated: list[dict[str, Any]] = [{} for _ in self.names]  # the file's, where the user has one too
+        self.columns = [DraftColumn("")] * len(self.names)  # `column` gives each its name and place
+        self.rows: dict[int, Row] = {}  # those on which there is a claim
+        self.table = DraftTable()
+        self.reasons: dict[str, str] = {}  # for each field of the table that is settled
+        self.column_choices: list[dict[str, Any]] = [{} for _ in self.names]  # the user's, by field
+        self.stated: list[dict[str, Any]] = [{} for _ in self.names]  # the file's, for the same fields
         self.excluded: set[int] = set()  # the columns that the user will not have as items
         self.doubts: list[Doubt] = []
         self.findings: list[Finding] = []
@@ -137,35 +180,43 @@ class Draft:
 
     def accept(self, claims: Iterable[Claim | Doubt | Finding]) -> None:
         for claim in claims:
-            if isinstance(claim, Finding):
-                self.findings.append(claim)
-            elif isinstance(claim, Claim):
-                self._accept(claim)
-            elif not self._is_answered(claim):
-                self.doubts.append(claim)
+            match claim:
+                case Claim(about="column"):
+                    self._accept_for_column(claim)
+                case Claim(about="row"):
+                    self._accept_for_row(claim)
+                case Claim():
+                    self._accept_for_table(claim)
+                case Finding():
+                    self.findings.append(claim)
+                case Doubt() if not self._is_answered(claim):
+                    self.doubts.append(claim)
 
     def _is_answered(self, doubt: Doubt) -> bool:
-        what = doubt.confirmation.confirmed if doubt.confirmation else None
-        return bool(what) and self.is_confirmed(*what or ())
+        if doubt.confirmation and doubt.confirmation.confirmed:
+            return self.is_confirmed(*doubt.confirmation.confirmed)
+        return False
 
-    def _accept(self, claim: Claim) -> None:
-        if claim.about == "table":
-            known = self.table
-        else:
-            known = self.rows.setdefault(claim.at, {}) if claim.about == "row" else self.columns[claim.at]
-        new = {name: value for name, value in claim.values.items() if value is not None and name not in known}
-        if "role" in new:
-            new["reason"] = claim.reason
-        else:
-            new.pop("doubtful", None)
-        known.update(new)
-        if claim.about == "table":
-            self.reasons.update(dict.fromkeys(new, claim.reason))
-        elif claim.about == "column" and claim.reason == CHOSEN:
-            chosen = {name: value for name, value in new.items() if name in fields_of("column")}
-            self.column_choices[claim.at] = chosen | self.column_choices[claim.at]
-        if _GIVES_POINTS & new.keys():
+    def _accept_for_column(self, claim: Claim) -> None:
+        j = claim.at
+        if not (new := _unsettled(claim, self.columns[j])):
+            return
+        self.columns[j] = replace(self.columns[j], **new)
+        if claim.reason == CHOSEN:
+            chosen = {name: value for name, value in new.items() if name in _COLUMN_CHOICES}
+            self.column_choices[j] = chosen | self.column_choices[j]
+        if _CHANGES_POINTS & new.keys():
             self._values = None
+
+    def _accept_for_row(self, claim: Claim) -> None:
+        i = claim.at
+        known = self.rows.get(i) or Row(int(self.grid.rows[i]) + 1, self.row_label(i))
+        self.rows[i] = replace(known, **_unsettled(claim, known))
+
+    def _accept_for_table(self, claim: Claim) -> None:
+        if new := _unsettled(claim, self.table):
+            self.table = replace(self.table, **new)
+            self.reasons.update(dict.fromkeys(new, claim.reason))
 
     def is_confirmed(self, *what: str) -> bool:
         return set(what) <= set(self.choices.confirmed or ())
@@ -173,27 +224,38 @@ class Draft:
     def is_selected(self, j: int) -> bool:
         return self.selection is not None and bool(self.selection[1][j])
 
-    def role(self, j: int) -> str | None:
-        return self.columns[j].get("role")
+    def role(self, j: int) -> ColumnRole | None:
+        return self.columns[j].role
 
     def having(self, *roles: str | None) -> list[int]:
-        """The columns in these roles. None stands for those that are not yet settled."""
-        return [j for j, known in enumerate(self.columns) if known.get("role") in roles]
+        return [j for j, known in enumerate(self.columns) if known.role in roles]
+
+    def unsettled(self) -> list[int]:
+        """The columns that have no role yet."""
+        return self.having(None)
+
+    def possible_items(self) -> list[int]:
+        return self.having(None, "item")
 
     def items(self) -> list[int]:
+        """Those that count. The rules also know the excluded ones as items, since a total may add them."""
         return [j for j in self.having("item") if j not in self.excluded]
 
     def is_proved_item(self, j: int) -> bool:
-        return self.role(j) == "item" and not self.columns[j].get("doubtful")
+        return self.role(j) == "item" and not self.columns[j].doubtful
+
+    def same_scale(self, j: int, among: Iterable[int]) -> list[int]:
+        return [at for at in among if self.columns[at].scale == self.columns[j].scale]
 
     def rows_having(self, role: str) -> list[int]:
-        return sorted(i for i, known in self.rows.items() if known.get("role") == role)
+        return sorted(i for i, known in self.rows.items() if known.role == role)
 
     def student_rows(self) -> Ints:
         """Whether or not they are selected."""
         kept = np.ones(self.grid.height, bool)
-        kept[[i for i, known in self.rows.items() if known.get("role", "student") != "student"]] = False
-        kept[: 0 if self.region.header is None else self.region.header + 1] = False
+        kept[[i for i, known in self.rows.items() if known.role != "student"]] = False
+        if self.region.header is not None:
+            kept[: self.region.header + 1] = False
         return np.flatnonzero(kept)
 
     @cached_property
@@ -213,22 +275,22 @@ class Draft:
         return self._values
 
     def points_in(self, grid: Grid) -> Floats:
-        scored = [
+        rescored = [
             j
             for j, known in enumerate(self.columns)
-            if any(map(known.get, _GIVES_POINTS)) and not known.get("answers")
+            if (known.is_keyed or known.words or known.missing) and not known.answers
         ]
-        values, version = grid.values.copy() if scored else grid.values, self.having("version")[:1]
-        sat = grid.texts(version[0]) if version and scored else None
-        for j in scored:
-            values[:, j] = points(grid, j, self.column(j), sat)[0]
+        if not rescored:
+            return grid.values
+        versions = self.having("version")
+        sat = grid.texts(versions[0]) if versions else None
+        values = grid.values.copy()
+        for j in rescored:
+            values[:, j], _ = points(grid, j, self.columns[j], sat)
         return values
 
     def has_points(self, j: int) -> bool:
-        known = self.columns[j]
-        return bool(
-            self.students.numeric[j] or known.get("words") or known.get("key") or known.get("versions")
-        )
+        return bool(self.students.numeric[j] or self.columns[j].words or self.columns[j].is_keyed)
 
     @cached_property
     def labels(self) -> list[str]:
@@ -247,36 +309,45 @@ class Draft:
     def variable(self, j: int) -> Variable | None:
         return self.grid.sheet.variables.get(int(self.grid.columns[j]))
 
+    def value_labels(self, j: int) -> Mapping[float, str]:
+        variable = self.variable(j)
+        return variable.values if variable else {}
+
     def headings(self, j: int) -> list[str]:
         """The column's name, and the other texts between the header and the first student."""
-        header = self.region.header
-        under = [] if header is None else [i for i in self._early_rows if self.grid.kinds[i, j] == TEXT]
-        under = [i for i in under if self.students.scored[j] or i in self.region.headings]
+        under = [
+            i
+            for i in self._rows_under_header
+            if self.grid.kinds[i, j] == TEXT and (self.students.scored[j] or i in self.region.headings)
+        ]
         return [self.names[j], *(self.grid.text(i, j) for i in under)]
 
     @cached_property
-    def _early_rows(self) -> list[int]:
-        rows = range((self.region.header or 0) + 1, self.student_rows()[0])
+    def _rows_under_header(self) -> list[int]:
+        if self.region.header is None:
+            return []
+        rows = range(self.region.header + 1, self.student_rows()[0])
         return [i for i in rows if i not in self.rows_having("topic")]
 
-    def added(self) -> set[int]:
-        """The columns that a total adds up. One that never varies fits any sum but for a constant."""
-        parts = {part for known in self.columns for part in known.get("adds", ())}
+    def added_up(self) -> set[int]:
+        """The columns that a total adds up. One that never varies proves nothing by fitting a sum."""
+        parts = {part for known in self.columns for part in known.adds}
         return {j for j in parts if self.sample.distinct[j] > 1}
 
     def highest(self, j: int) -> float:
         """The stated maximum, or NaN."""
-        return float(self.columns[j].get("highest", math.nan))
+        highest = self.columns[j].highest
+        return math.nan if highest is None else float(highest)
 
     def column(self, j: int) -> Column:
-        known = {name: value for name, value in self.columns[j].items() if name in _COLUMN_FIELDS}
+        """As the Layout has it."""
+        known = {name: getattr(self.columns[j], name) for name in _COLUMN_FIELDS}
         place = "" if self.grid.columns[j] < 0 else self.grid.column_name(j).split()[1]
-        return Column(self.labels[j], place=place, **known)
+        known.update(name=self.labels[j], place=place)
+        return Column(**known)
 
     def row_label(self, i: int) -> str:
-        kinds = self.grid.kinds[i]  # "Average" is an answer word too
+        """The row's first text. That may be an answer word, as "Average" is."""
+        kinds = self.grid.kinds[i]
         worded = np.flatnonzero((kinds == TEXT) | (kinds == RATING))
         return self.grid.text(i, int(worded[0])) if len(worded) else ""
-
-    def row(self, i: int) -> Row:
-        return Row(int(self.grid.rows[i]) + 1, self.row_label(i), **self.rows[i])

@@ -23,7 +23,7 @@ _PERCENT = 100
 
 def _listed(draft: Draft, field: str) -> dict[int, Any]:
     """Each column's entry on another sheet that lists most of the items, by their names or their numbers."""
-    scored = [j for j in draft.having(None, "item") if draft.students.scored[j] and draft.names[j]]
+    scored = [j for j in draft.possible_items() if draft.students.scored[j] and draft.names[j]]
     lists = (each for each in draft.context.companions.item_lists if each.sheet is not draft.grid.sheet)
     ways: tuple[Callable[[str], str], ...] = (tidy, words.item_number)
     for found, key_of in itertools.product(lists, ways):
@@ -36,28 +36,24 @@ def _listed(draft: Draft, field: str) -> dict[int, Any]:
 
 def listed_details(draft: Draft, field: str) -> Claims:
     for j, entry in _listed(draft, field).items():
-        yield column(j, **{field: entry}, marked=field == "highest" or None)
+        yield column(j, **{field: entry}, has_maximum=field == "highest")
 
 
 def topics(draft: Draft) -> Claims:
     for i in draft.rows_having("topic")[:1]:
-        filled = (
-            j for j in draft.having(None, "item") if draft.grid.kinds[i, j] > MARK and draft.has_points(j)
-        )
+        filled = (j for j in draft.possible_items() if draft.grid.kinds[i, j] > MARK and draft.has_points(j))
         yield from (column(j, scale=draft.grid.text(i, j)) for j in filled)
     yield from listed_details(draft, "scale")
 
 
 def markers(draft: Draft) -> Claims:
     """Columns that are named as markers: "Rater 1", or "Rater 1 Ideas" for one of several criteria."""
-    open_ = [j for j in draft.having(None, "item") if j not in draft.excluded and draft.students.entries[j]]
-    parts = {j: _MARKER_AND_TASK.fullmatch(draft.names[j]) for j in open_}
+    columns = [j for j in draft.possible_items() if j not in draft.excluded and draft.students.entries[j]]
+    parts = {j: _MARKER_AND_TASK.fullmatch(draft.names[j]) for j in columns}
     named = {j: found for j, found in parts.items() if found and _names_a_marker(found[1])}
-    if len(named) > 1 and all(j in named or not draft.has_points(j) for j in open_):
+    if len(named) > 1 and all(j in named or not draft.has_points(j) for j in columns):
         yield table("the columns are named as markers", kind="markers")
-    if draft.table.get("kind") != "markers":
-        return
-    if len({found[2] for found in named.values()}) > 1:
+    if draft.table.kind == "markers" and len({found[2] for found in named.values()}) > 1:
         yield from (column(j, marker=found[1], part_of=found[2]) for j, found in named.items())
 
 
@@ -66,7 +62,7 @@ def codes_of_markers(draft: Draft) -> Claims:
     grid = draft.students
     worded = [
         j
-        for j in draft.having(None, "item")
+        for j in draft.possible_items()
         if grid.entries[j] and not grid.numeric[j] and j not in draft.excluded
     ]
     if draft.choices.kind != "markers":
@@ -90,7 +86,7 @@ def _names_a_marker(text: str) -> bool:
 
 
 def papers_and_parts(draft: Draft) -> Claims:
-    if draft.table["kind"] != "test":
+    if draft.table.kind != "test":
         return
     items = draft.having("item")
     papers, questions = {}, {}
@@ -99,9 +95,8 @@ def papers_and_parts(draft: Draft) -> Claims:
         title = draft.spans[j] or (prefix[1] if prefix else "")
         if words.has(title, words.SITTING):
             papers[j] = title
-        if found := _PART.fullmatch(draft.names[j]) or _PART.fullmatch(
-            draft.short_names[j].partition(":")[0]
-        ):
+        number = draft.short_names[j].partition(":")[0]  # of "1.2: Limits (5 pts)"
+        if found := _PART.fullmatch(draft.names[j]) or _PART.fullmatch(number):
             questions[j] = found[1] or found[2]
     if len(set(papers.values())) > 1:
         yield from (column(j, paper=title) for j, title in papers.items())
@@ -120,18 +115,19 @@ def standards(draft: Draft) -> Claims:
             yield column(j, standard=float(figure / _PERCENT * tops[j]))
         else:
             yield column(j, standard=figure)
-    if all("standard" in draft.columns[j] for j in draft.items()) and draft.items():
+    if all(draft.columns[j].standard is not None for j in draft.items()) and draft.items():
         yield table("the items have standards", pass_mark=STANDARDS)
 
 
 def grades(draft: Draft) -> Claims:
     """The workbook's only table of boundaries, or that on the scores' own sheet, if the marks reach it."""
-    if draft.table["kind"] != "test" or draft.context.is_range or "grades" in draft.table:
+    if draft.table.kind != "test" or draft.context.is_range or draft.table.grades is not None:
         return
     found = draft.context.companions.grades
     texts = {text for sheet, text in found if sheet is draft.grid.sheet} or {text for _, text in found}
     if len(texts) == 1:
-        top, items = read_grades(text := texts.pop())[-1], draft.having("item")
+        text, items = texts.pop(), draft.having("item")
+        top = read_grades(text)[-1]
         best = np.fmax.reduce(draft.values[:, items], axis=0, initial=0)
         possible = np.fmax(list(map(draft.highest, items)), best).sum()
         if top.is_share or possible / 2 < top.lowest <= possible:

@@ -28,9 +28,9 @@ def far_larger(grid: Grid) -> Bools:
     found, at = np.zeros(grid.width, bool), np.flatnonzero(grid.numeric)
     if len(at) > 1:
         ordered = np.sort(abs(grid.values[:, at]), axis=0)
-        n_seen, each = np.maximum(np.count_nonzero(~np.isnan(ordered), axis=0), 1), np.arange(len(at))
-        usual = np.sort(ordered[n_seen - 1, each])[(len(at) - 1) // 3]  # totals may be many, but not most
-        middle = ordered[(n_seen - 1) // 2, each]
+        last = np.maximum(np.count_nonzero(~np.isnan(ordered), axis=0) - 1, 0)  # the blanks come after it
+        highest, middle = ordered[[last, last // 2], np.arange(len(at))]
+        usual = np.sort(highest)[(len(at) - 1) // 3]  # the lower third: totals may be many, but not most
         found[at] = (middle >= _SMALLEST_ID) & (middle > _FAR_LARGER * usual)
     return found
 
@@ -41,5 +41,6 @@ def identifiers(grid: Grid) -> Bools:
     at = np.flatnonzero(grid.numeric & ~found).tolist()
     ends = {*at[:LABEL_COLUMNS], *at[-1:]}
     counting = [j for j in ends if counts_the_rows(grid.values[:, j])]
-    found[counting] = len(counting) < min(len(ends), LABEL_COLUMNS)
+    if len(counting) < min(len(ends), LABEL_COLUMNS):  # else the students are merely sorted by their scores
+        found[counting] = True
     return found

@@ -22,29 +22,31 @@ from alphasheet.reading.proposing.blocks import (
 )
 from alphasheet.reading.proposing.draft import Claim, Claims, Draft, column, table
 from alphasheet.reading.proposing.text_columns import ONLY_TEXT, other_block
-from alphasheet.reading.scores import USUAL_RATING
+from alphasheet.reading.scores import USUAL_RATING, WELL_SHORT
 
 _BACKGROUND = "questions that belong to no scale"
 _SAME_SCALE = 0.6  # of the best score on another item: what the best of a class reach even on a hard one
+_SAME_SIZE = 3  # times the usual best score, or a third of it
 _NARROW = 0.7  # the lowest over the highest, in a column of ages or years
 _SHORT_SCALE = 5  # items
 _ENOUGH_ANSWERS = 30  # among so many, the two top steps of a scale seldom go unused
 
 
 def items(draft: Draft) -> Claims:
-    if draft.table.get("categories"):
-        yield from (column(j, "no marker's codes", role="ignored") for j in draft.having(None))
+    if draft.table.categories:
+        yield from (column(j, "no marker's codes", role="ignored") for j in draft.unsettled())
         return
     every = candidates(draft)
     columns = [each for each in every if each.at not in draft.excluded]
     blocks = rated_blocks(draft, columns)
     if draft.choices.pass_mark or draft.choices.grades:
         yield table("there is a pass mark or a grade", kind="test")
-    if any(draft.columns[each.at].get("marked") for each in columns):
+    if any(draft.columns[each.at].has_maximum for each in columns):
         yield table("the points possible are stated", kind="test")
-    yield table("ratings", kind="questionnaire" if _is_a_questionnaire(draft, columns, blocks) else None)
+    if _is_a_questionnaire(draft, columns, blocks):
+        yield table("ratings", kind="questionnaire")
     yield table("marks", kind="test")
-    added, unmarked_parts = draft.added(), _parts_of_a_mark(draft, columns)
+    added, unmarked_parts = draft.added_up(), _parts_of_a_mark(draft, columns)
     for each in every:
         if draft.is_selected(each.at):
             yield column(each.at, "selected", role="item")
@@ -54,24 +56,24 @@ def items(draft: Draft) -> Claims:
             )
         elif each.at in added:
             yield column(each.at, "added up in a total", role="item")
-        elif draft.columns[each.at].get("marked"):
+        elif draft.columns[each.at].has_maximum:
             yield column(each.at, "has its points possible", role="item")
-    if draft.table["kind"] == "questionnaire" and blocks:
+    if draft.table.kind == "questionnaire" and blocks:
         yield from _scales(draft, columns, blocks)
     else:
-        yield from _parts(draft, columns)
+        yield from _test_items(draft, columns)
+    # To exclude an item voids it, which the report shows. To exclude any other column does not.
     runs = {each.series for each in columns if draft.role(each.at) == "item"} - {None}
-    for each in _not_far_up(every, columns) if draft.excluded else ():
-        if each.at in draft.excluded and each.series in runs:
-            yield column(each.at, "one of a run", role="item")
+    voided = [each for each in every if each.at in draft.excluded and each.series in runs]
+    yield from (column(each.at, "one of a run", role="item") for each in _without_ages(voided, columns))
 
 
 def _parts_of_a_mark(draft: Draft, columns: list[Candidate]) -> set[int]:
     """Two proofs can disagree: a column has points possible as the items have, and adds up some with none."""
-    marked = {j for j, known in enumerate(draft.columns) if known.get("marked")}
+    marked = {j for j, known in enumerate(draft.columns) if known.has_maximum}
     if marked.isdisjoint(each.at for each in columns):
         return set()
-    sums = (draft.columns[j].get("adds", ()) for j in marked)
+    sums = (draft.columns[j].adds for j in marked)
     return {part for parts in sums if marked.isdisjoint(parts) for part in parts}
 
 
@@ -84,8 +86,10 @@ def _is_a_questionnaire(draft: Draft, columns: list[Candidate], blocks: list[lis
     """Ratings are answer words, or small numbers that start at 1 or stand under statements."""
     rated = [each for block in blocks if not is_ticked(block) for each in block]
     has_names = bool(draft.having("name"))
-    if not blocks or draft.table.get("survey"):
-        return bool(blocks)
+    if not blocks:
+        return False
+    if draft.table.is_survey:
+        return True
     if not rated:  # only ticks, which are opinions if they are words such as yes and no
         return blocks[0][0].is_worded and not has_names
     if any(each.is_worded for each in rated):
@@ -102,7 +106,7 @@ def _is_a_questionnaire(draft: Draft, columns: list[Candidate], blocks: list[lis
 def _are_bare_ratings(draft: Draft, rated: list[Candidate], others: list[Candidate]) -> bool:
     """For small numbers under headings that say neither that they are marks nor that they are opinions."""
     others = [each for each in others if not each.is_worded]
-    if not others and any(known.get("reversed") for known in draft.columns):
+    if not others and any(known.reversed for known in draft.columns):
         return True
     low, top = min(each.low for each in rated), max(each.high for each in rated)
     is_a_rating_scale = top <= USUAL_RATING and (low > 0 or 1 < top <= 1 - low)  # as 1 to 5, or −2 to 2
@@ -132,7 +136,9 @@ def _scale(draft: Draft, block: list[Candidate], name: str, beside_runs: bool) -
     usual = sorted(block, key=lambda one: one.high)[len(block) // 2]
     for each in block:
         yield column(each.at, scale=draft.spans[each.at] if len(spans) > 1 and "" not in spans else name)
-        if "copy_of" in draft.columns[each.at] or _is_rated_like(draft, each, block, usual, beside_runs):
+        if draft.columns[each.at].copy_of is not None or _is_rated_like(
+            draft, each, block, usual, beside_runs
+        ):
             yield column(each.at, "one of a block of ratings", role="item")
         else:
             is_alike = each.is_tick == is_ticked(block) and _has_labels_of(draft, each, block)
@@ -141,7 +147,7 @@ def _scale(draft: Draft, block: list[Candidate], name: str, beside_runs: bool) -
 
 def _tick_boxes(draft: Draft, block: list[Candidate]) -> Claims:
     yield from (column(each.at, scale=each.stem) for each in block)
-    if draft.table.get("survey") or "[" in draft.names[block[0].at]:
+    if draft.table.is_survey or "[" in draft.names[block[0].at]:
         yield from (column(each.at, "tick boxes", role="ignored") for each in block)
         yield other_block(draft, [each.at for each in block], "only two answers")
 
@@ -150,18 +156,19 @@ def _beside_the_scales(draft: Draft, columns: list[Candidate], scales: list[list
     members = [each for block in scales for each in block]
     sizes = Counter(each.family for each in columns)
     for each in (each for each in columns if not draft.role(each.at)):
-        beside = [other for other in members if abs(other.place - each.place) <= 1 + each.is_worded]
+        beside = [other for other in members if each.is_beside(other)]
         fits = any(each.is_like(other) and abs(each.high - other.high) <= 1 for other in beside)
         run = [other for other in members if other.stem == each.stem]
-        if run and "copy_of" in draft.columns[each.at]:
-            scale = draft.columns[run[0].at]["scale"]
+        if run and draft.columns[each.at].copy_of is not None:
+            scale = draft.columns[run[0].at].scale
             yield column(each.at, "in place of its reverse", role="item", scale=scale)
         elif each.is_worded and fits:
             yield column(each.at, "answered in the words of the items", role="item")
         elif not fits and _is_background(draft, each, sizes[each.family]):
             yield column(each.at, _BACKGROUND, role="ignored")
         else:
-            yield _in_doubt(each, counts=fits and len(scales) == 1 and each.stem in (None, beside[0].stem))
+            continues_the_scale = fits and len(scales) == 1 and each.stem in (None, beside[0].stem)
+            yield _in_doubt(each, counts=continues_the_scale)
 
 
 def _stand_between_grids(draft: Draft, block: list[Candidate], blocks: list[list[Candidate]]) -> bool:
@@ -175,31 +182,30 @@ def _stand_between_grids(draft: Draft, block: list[Candidate], blocks: list[list
 
 def _is_background(draft: Draft, each: Candidate, n_alike: int) -> bool:
     """Whether the file shows that a column beside the scales is a question by itself."""
-    variable = draft.variable(each.at)
-    has_own_answers = (each.is_worded and n_alike < FEWEST) or bool(variable and len(variable.values) > 1)
-    is_export = draft.table.get("export")
-    return has_own_answers or bool(is_export) or draft.sample.distinct[each.at] < 2
+    has_own_answers = (each.is_worded and n_alike < FEWEST) or len(draft.value_labels(each.at)) > 1
+    return has_own_answers or draft.table.is_export or draft.sample.distinct[each.at] < 2
 
 
 def _has_labels_of(draft: Draft, each: Candidate, block: Sequence[Candidate]) -> bool:
     """Whether an SPSS or Stata file labels its answers as it does another of the block's."""
-    if not (own := getattr(draft.variable(each.at), "values", None)):
-        return True
-    return sum(getattr(draft.variable(one.at), "values", None) == own for one in block) > 1
+    own = draft.value_labels(each.at)
+    return not own or sum(draft.value_labels(other.at) == own for other in block) > 1
 
 
 def _is_rated_like(
     draft: Draft, each: Candidate, block: list[Candidate], usual: Candidate, beside_runs: bool
 ) -> bool:
     """Whether the column's heading and its values both make it one of the block, like the `usual` one."""
-    if each.is_worded or not _has_labels_of(draft, each, block):
-        return each.is_worded
+    if each.is_worded:
+        return True
+    if not _has_labels_of(draft, each, block):
+        return False
     if each.stem is None:  # neighbours on one scale
         is_alike = each.is_statement or (abs(each.high - usual.high) <= 1 and each.is_tick == usual.is_tick)
         return is_alike and (not beside_runs or is_sentence(draft.names[each.at]))
     if each.stem and not words.only(each.stem, GENERIC):
         return True
-    stops_short = each.high <= usual.high - 2 and draft.sample.height >= _ENOUGH_ANSWERS
+    stops_short = each.high <= usual.high - WELL_SHORT and draft.sample.height >= _ENOUGH_ANSWERS
     return (each.is_like(usual) and not stops_short) or bool(draft.having("name"))
 
 
@@ -211,18 +217,18 @@ def _scale_names(draft: Draft, blocks: list[list[Candidate]]) -> list[str]:
     return [name if name and names.count(name) == 1 else f"Block {n}" for n, name in enumerate(names, 1)]
 
 
-def _parts(draft: Draft, columns: list[Candidate]) -> Claims:
+def _test_items(draft: Draft, columns: list[Candidate]) -> Claims:
     """A test is its runs of questions; or, where it has none, its neighbours on one scale."""
     numeric = [each for each in columns if not each.is_worded]
     numbered = {each.series for each in numeric} - {None}
     worded = [each for each in columns if each.is_worded and len(numeric) > 1 and each.series not in numbered]
     for each in worded:
-        is_alone = len(worded) < FEWEST or draft.table.get("export")
-        yield column(each.at, ONLY_TEXT, role="ignored") if is_alone else _in_doubt(each, counts=False)
+        if len(worded) < FEWEST or draft.table.is_export:
+            yield column(each.at, ONLY_TEXT, role="ignored")
+        else:
+            yield _in_doubt(each, counts=False)
     columns = [each for each in columns if each not in worded]
-    are_on_one_scale = any(each.series for each in columns) and _on_one_scale(
-        [e for e in columns if e.series]
-    )
+    are_on_one_scale = _on_one_scale([each for each in columns if each.series])
     runs = _runs(columns)
     if len(runs) > 1:  # beside Q1 and Q2, headings that are only numbers may be the days of a register
         runs.pop("", None)
@@ -230,9 +236,14 @@ def _parts(draft: Draft, columns: list[Candidate]) -> Claims:
     for stem, run in runs.items():
         is_work = not stem or words.has(stem, words.ITEM | words.WORK | words.MARKER)
         if is_work or (len(run) >= FEWEST and are_on_one_scale):
-            fitting = run if has_names else _not_far_up(run, run)
+            fitting = run if has_names else _without_ages(run, run)
             yield from (column(each.at, "one of a run", role="item") for each in fitting)
     yield from _beside_the_items(draft, columns)
+    yield from _topics(draft, columns)
+
+
+def _topics(draft: Draft, columns: list[Candidate]) -> Claims:
+    """Several runs, or several headings that each span some items."""
     topics = {each.at: draft.spans[each.at] or each.stem or "" for each in columns}
     sizes = Counter(topic for topic in topics.values() if any(map(str.isalpha, topic)))
     if sum(size > 1 for size in sizes.values()) > 1:
@@ -241,26 +252,27 @@ def _parts(draft: Draft, columns: list[Candidate]) -> Claims:
 
 def _beside_the_items(draft: Draft, columns: list[Candidate]) -> Claims:
     """The columns of a test that are in no run, have no maximum, and are added up in no total."""
-    core, added = [each for each in columns if draft.role(each.at) == "item"], draft.added()
-    n_covered = sum(each.at in added or "marked" in draft.columns[each.at] for each in core)
-    is_closed, is_export = 2 * n_covered > len(columns), draft.table.get("export")
+    proved = [each for each in columns if draft.role(each.at) == "item"]
+    added = draft.added_up()
+    n_covered = sum(each.at in added or draft.columns[each.at].has_maximum for each in proved)
+    are_covered = 2 * n_covered > len(columns)  # by a total or by stated maxima, so the rest stand out
+    is_export = draft.table.is_export
     others = [each for each in columns if not draft.role(each.at)]
-    are_all_alike = bool(others) and len(core) < FEWEST and _on_one_scale(columns)
+    are_all_alike = bool(others) and len(proved) < FEWEST and _on_one_scale(columns)
     for each in others:
-        stands_before = all(each.at < other.at for other in core)
-        is_no_mark = each.high == 0 or stands_before or is_export or is_closed
-        if draft.sample.distinct[each.at] < 2 and len(core) > 1 and is_no_mark:
+        stands_before = all(each.at < other.at for other in proved)
+        is_no_mark = each.high == 0 or stands_before or is_export or are_covered
+        if draft.sample.distinct[each.at] < 2 and len(proved) > 1 and is_no_mark:
             yield column(each.at, "the same for everyone", role="ignored")
-        elif is_closed and is_export:
+        elif are_covered and is_export:
             yield column(each.at, "having no points possible", role="ignored")
         elif are_all_alike:
             yield column(each.at, "marked on the scale of its neighbours", role="item")
         elif words.has(draft.names[each.at], words.EXTRA) and not stands_before:
             yield column(each.at, "extra credit", role="item", highest=0.0)
         else:
-            yield _in_doubt(
-                each, _may_be_marks(draft, each, columns if len(core) < FEWEST else core, is_closed)
-            )
+            compared = columns if len(proved) < FEWEST else proved
+            yield _in_doubt(each, counts=_may_be_marks(draft, each, compared, are_covered))
 
 
 def _runs(columns: list[Candidate]) -> dict[str, list[Candidate]]:
@@ -271,7 +283,7 @@ def _runs(columns: list[Candidate]) -> dict[str, list[Candidate]]:
     return found
 
 
-def _not_far_up(columns: Sequence[Candidate], others: Sequence[Candidate]) -> list[Candidate]:
+def _without_ages(columns: Sequence[Candidate], others: Sequence[Candidate]) -> list[Candidate]:
     """Without those that are like ages and years: narrow, and above what the others reach."""
     usual = np.median([other.high for other in others]) if others else np.inf
     return [each for each in columns if each.low <= max(_NARROW * each.high, usual)]
@@ -280,20 +292,22 @@ def _not_far_up(columns: Sequence[Candidate], others: Sequence[Candidate]) -> li
 def _on_one_scale(columns: Sequence[Candidate]) -> bool:
     if all(each.high <= 1 and each.low >= 0 for each in columns):
         return True
-    tops = [each.high - min(0, *(other.low for other in columns[:FEWEST])) for each in columns]
+    bottom = min(0, *(each.low for each in columns[:FEWEST]))  # below 0 where a wrong answer costs a mark
+    tops = [each.high - bottom for each in columns]
     is_one_kind = len({each.is_fine for each in columns}) == 1
     reach_alike = min(tops) >= _SAME_SCALE * max(tops)
-    return is_one_kind and reach_alike and len(_not_far_up(columns, columns)) == len(columns)
+    return is_one_kind and reach_alike and len(_without_ages(columns, columns)) == len(columns)
 
 
-def _may_be_marks(draft: Draft, each: Candidate, core: list[Candidate], is_closed: bool) -> bool:
-    """The proposal for a column that nothing proves. `is_closed`: a total or the maxima cover the others."""
-    tops, stands_before = [other.high for other in core], each.at < core[0].at
-    if words.has(draft.names[each.at], words.WORK) and not (stands_before and is_closed):
+def _may_be_marks(draft: Draft, each: Candidate, others: list[Candidate], are_covered: bool) -> bool:
+    """The proposal for a column that nothing proves. The `others` are the proved items, or else all."""
+    tops = [other.high for other in others]
+    stands_before = each.at < others[0].at
+    if words.has(draft.names[each.at], words.WORK) and not (stands_before and are_covered):
         return True
-    if is_closed or stands_before or not _not_far_up([each], core):
+    if are_covered or stands_before or not _without_ages([each], others):
         return False
-    if each in core:  # nothing is proved, so all that are of about one size are proposed
+    if each in others:  # nothing is proved, so all that are of about one size are proposed
         usual = float(np.median(tops))
-        return bool(draft.having("name")) or usual / FEWEST <= each.high <= usual * FEWEST
+        return bool(draft.having("name")) or usual / _SAME_SIZE <= each.high <= usual * _SAME_SIZE
     return each.series is not None or _SAME_SCALE * min(tops) <= each.high <= max(tops) / _SAME_SCALE

@@ -16,38 +16,39 @@ from alphasheet.reading.proposing.grouping import listed_details
 from alphasheet.reading.proposing.overrides import after_the_file, corrections, is_place
 from alphasheet.reading.proposing.text_columns import lettered
 
-_MOST_OPTIONS = 12
+_MOST_OPTIONS = 12  # different answers in a column: the options, and a few double marks
+_NO_QUESTION = words.SUM | words.SCORE | words.GROUP | words.ID | words.NEVER_MARKED
 
 
 def keys(draft: Draft) -> Claims:
     yield from _given(draft)
     yield from _in_rows(draft)
-    yield from listed_details(draft, "key") if lettered(draft) else ()
+    if lettered(draft):
+        yield from listed_details(draft, "key")
     yield from after_the_file(draft, "key")
-    keyed = [
-        j
-        for j in draft.having(None, "item")
-        if draft.columns[j].get("key") or draft.columns[j].get("versions")
-    ]
+    keyed = [j for j in draft.possible_items() if draft.columns[j].is_keyed]
     for j in keyed:
         yield column(j, "scored against a key", role="item", lowest=0.0, highest=1.0)
         yield table("answers and a key", kind="test")
 
 
 def _given(draft: Draft) -> Claims:
-    letters = lettered(draft)
-    keys = (
-        [each for each in edit.key or () if "=" not in each and not is_place(each)]
-        for edit in draft.context.live_edits
-    )
-    key: list[str] = next(filter(None, reversed(list(keys))), [])
-    if not key or (not letters and draft.context.key_is_shared and not any(map(str.isdigit, key))):
+    """A whole key as an option is for the first set of columns that has as many as it has answers."""
+    key: list[str] = []
+    for edit in draft.context.live_edits:
+        key = [each for each in edit.key or () if "=" not in each and not is_place(each)] or key
+    if not key:
         return
-    answers, out = list(key[0]) if len(key) == 1 else key, draft.excluded
-    open_ = [j for j in draft.having(None, "item") if draft.students.entries[j]]
-    few = [j for j in open_ if draft.sample.distinct[j] <= _MOST_OPTIONS]
-    for columns in (letters, few, open_):
-        for fewer in (columns, [j for j in columns if draft.series[j]], [j for j in columns if j not in out]):
+    letters = lettered(draft)
+    if draft.context.key_is_shared and not letters and not any(map(str.isdigit, key)):
+        return  # it is for the batch's other files
+    answers = list(key[0]) if len(key) == 1 else key
+    filled = [j for j in draft.possible_items() if draft.students.entries[j]]
+    few = [j for j in filled if draft.sample.distinct[j] <= _MOST_OPTIONS]
+    for columns in (letters, few, filled):
+        in_a_run = [j for j in columns if draft.series[j]]
+        counted = [j for j in columns if j not in draft.excluded]
+        for fewer in (columns, in_a_run, counted):
             if len(fewer) == len(answers):
                 yield from (column(j, CHOSEN, key=answer) for j, answer in zip(fewer, answers, strict=True))
                 return
@@ -61,19 +62,15 @@ def _answers_in(draft: Draft, i: int) -> dict[int, str]:
     grid, sample, kinds = draft.grid, draft.sample, draft.grid.kinds[i]
     answered = [
         j
-        for j in draft.having(None, "item")
+        for j in draft.possible_items()
         if kinds[j] > MARK
         and 0 < sample.distinct[j] <= max(_MOST_OPTIONS, sample.entries[j] / 2)
         and (kinds[j] == LETTER or not words.has(grid.text(i, j), words.KEY | words.ANSWER))
-        and not words.only(
-            draft.names[j],
-            words.SUM | words.SCORE | words.GROUP | words.ID | words.NEVER_MARKED,
-            words.BESIDE_SCORE,
-        )
+        and not words.only(draft.names[j], _NO_QUESTION, words.BESIDE_SCORE)
     ]
     if 2 * np.count_nonzero(kinds[answered] == LETTER) > len(answered):  # a word is then a remark
         answered = [j for j in answered if draft.series[j] or kinds[j] != TEXT or sample.counts[LETTER, j]]
-    if 2 * np.count_nonzero(kinds[answered] >= RATING) > len(answered):
+    if 2 * np.count_nonzero(kinds[answered] >= RATING) > len(answered):  # and a number may be the points
         most = np.fmax.reduce(sample.values, axis=0)
         answered = [
             j for j in answered if kinds[j] >= RATING or (draft.series[j] and grid.values[i, j] < most[j])
@@ -92,8 +89,8 @@ def _in_rows(draft: Draft) -> Claims:
     version, names = _version_column(draft, rows or orders)
     yield column(version, ABOUT, role="version")
     keys = dict(zip(names, answers, strict=False))
-    asked = {option(draft.rows[i].get("version") or draft.grid.text(i, version)): i for i in orders}
-    for j in draft.having(None, "item"):
+    asked = {option(draft.rows[i].version or draft.grid.text(i, version)): i for i in orders}
+    for j in draft.possible_items():
         questions = {
             name: draft.grid.text(i, j) for name, i in asked.items() if draft.grid.kinds[i, j] > MARK
         }
@@ -104,7 +101,7 @@ def _in_rows(draft: Draft) -> Claims:
 
 def _version_column(draft: Draft, rows: list[int]) -> tuple[int, list[str]]:
     """The column that says which version each student sat, and the version of each of these rows."""
-    grid, labelled = draft.grid, [option(draft.rows[i].get("version", "")) for i in rows]
+    grid, labelled = draft.grid, [option(draft.rows[i].version) for i in rows]
     headed = (
         j for j, name in enumerate(draft.names) if words.has(name, words.GROUP | words.VERSION | words.KEY)
     )
@@ -122,16 +119,18 @@ def _version_column(draft: Draft, rows: list[int]) -> tuple[int, list[str]]:
 def versions_marked_apart(draft: Draft) -> Claims:
     """A scanner's export gives points, and its answers show that its groups had different keys."""
     grid = draft.students
-    items = [j for j in draft.having("item") if draft.columns[j].get("answers")]
+    items = {j: answers for j in draft.having("item") if (answers := draft.columns[j].answers)}
+    if not items:
+        return
 
     def has_a_key_for_each(group: Ints, j: int) -> bool:
+        """Whether different answers earned full marks, but only one in each group."""
         right = grid.values[:, j] == np.fmax.reduce(grid.values[:, j])
-        given = grid.codes[right, draft.labels.index(draft.columns[j]["answers"])].tolist()
-        return len(set(given)) > 1 and len(set(zip(group[right], given, strict=True))) == len(
-            set(group[right])
-        )
+        given = grid.codes[right, draft.labels.index(items[j])].tolist()
+        pairs = set(zip(group[right], given, strict=True))
+        return len(set(given)) > 1 and len(pairs) == len(set(group[right]))
 
-    for at in draft.having(None, "version") if items else ():
+    for at in draft.having(None, "version"):
         if words.has(draft.names[at], words.VERSION | words.GROUP) and 1 < grid.distinct[at] <= _MOST_OPTIONS:
             group = grid.alike([at])
             if 2 * sum(has_a_key_for_each(group, j) for j in items) > len(items):

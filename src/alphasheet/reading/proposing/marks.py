@@ -1,35 +1,33 @@
 """What would make a student's mark or result wrong, and is therefore asked about."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from alphasheet.arrays import Floats
 from alphasheet.findings import Remedy
+from alphasheet.reading.applying.checks import if_no_answer
 from alphasheet.reading.applying.points import points
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.grid import NUMBER, RATING
 from alphasheet.reading.layout import Column, Layout
 from alphasheet.reading.naming import all_named
 from alphasheet.reading.pass_mark import STANDARDS, read_grades, read_pass_mark
-from alphasheet.reading.proposing.arithmetic import ROUNDING, rounding_step
+from alphasheet.reading.proposing.arithmetic import HUNDREDTH, ROUNDING, rounding_step
 from alphasheet.reading.proposing.draft import Claims, Doubt, Draft, confirming
 from alphasheet.wording import counted, listed, shortened
 
-_HUNDREDTH = 0.01  # to which exports round their scores
 _MOST_WORDS = 20  # to list
 _SHORTEST_PAPER = 3  # items
 
 
 def check_marks(draft: Draft) -> Claims:
     items = draft.items()
-    if not items or draft.table.get("categories"):
+    if not items or draft.table.categories:
         return
     yield from _unknown_words(draft, items)
     values = draft.points_in(draft.students)
     yield from _above_the_maximum(draft, items, values)
     yield from _against_the_total(draft, items, values)
-    if draft.table.get("pass_mark") or draft.table.get("grades"):
+    if draft.table.pass_mark or draft.table.grades:
         yield from _unstated_maxima(draft, items, values)
         yield from _unexplained_blanks(draft, items, values)
         yield from _pass_mark_of_another_total(draft, items, values)
@@ -39,12 +37,11 @@ def _unknown_words(draft: Draft, items: list[int]) -> Claims:
     """One question for all of them. A word that only ever fills a run of items is proposed as an absence."""
     grid = draft.students
     at = [j for j in items if draft.has_points(j) and grid.entries[j] > grid.counts[NUMBER, j]]
-    at = [j for j in at if not (draft.columns[j].get("key") or draft.columns[j].get("versions"))]
+    at = [j for j in at if not draft.columns[j].is_keyed]
     if not at:
         return
-    unread = np.column_stack([points(grid, j, draft.column(j))[1] for j in at]) & (
-        grid.kinds[:, at] >= RATING
-    )
+    unread = np.column_stack([points(grid, j, draft.columns[j])[1] for j in at])
+    unread &= grid.kinds[:, at] >= RATING
     codes = np.where(unread, grid.codes[:, at], 0)
     found = {
         code: text for code in np.unique(codes).tolist() if isinstance(text := grid.lexicon.cells[code], str)
@@ -58,17 +55,17 @@ def _unknown_words(draft: Draft, items: list[int]) -> Claims:
         quoted = (f'"{shortened(each, 40)}"' for each in texts)
         text += f" The words among the scores are {listed(quoted, _MOST_WORDS)}."
     n_words = unread.sum(axis=1)
-    spans = len(at) - unread[:, ::-1].argmax(axis=1) - unread.argmax(axis=1)
+    spans = len(at) - unread[:, ::-1].argmax(axis=1) - unread.argmax(axis=1)  # from first word to last
     fill_papers = bool(((n_words == spans) & (n_words >= _SHORTEST_PAPER))[n_words > 0].all())
     few = texts if len(texts) <= _MOST_WORDS else ()
-    remedies = (
-        Remedy("If it means that the student was absent", "missing", few),
-        Remedy(
-            "If it is wrong (or with other points in place of 0)", "words", tuple(f"{each}=0" for each in few)
-        ),
-    )
-    if any(draft.columns[j].get("words") for j in at):  # ratings have no wrong answer
-        remedies = (replace(remedies[0], when="If it means no answer"), Remedy("With its points", "words"))
+    if any(draft.columns[j].words for j in at):  # ratings have no wrong answer
+        remedies = (if_no_answer(*few), Remedy("With its points", "words"))
+    else:
+        as_wrong = tuple(f"{each}=0" for each in few)
+        remedies = (
+            Remedy("If it means that the student was absent", "missing", few),
+            Remedy("If it is wrong (or with other points in place of 0)", "words", as_wrong),
+        )
     if fill_papers:
         text += " It is proposed that it marks an absence."
     yield Doubt("words", text, Layout(missing=texts) if fill_papers else None, remedies, words=texts)
@@ -80,12 +77,13 @@ def _maxima(draft: Draft, items: list[int]) -> Floats:
 
 def _above_the_maximum(draft: Draft, items: list[int], values: Floats) -> Claims:
     """An item that is worth 0 is extra credit. A rating beyond its scale is refused when it is read."""
-    items = [j for j in items if not (draft.columns[j].get("lowest") or draft.columns[j].get("key"))]
+    items = [j for j in items if not (draft.columns[j].lowest or draft.columns[j].key)]
     maxima = _maxima(draft, items)
-    above = (values[:, items] > maxima + _HUNDREDTH) & (maxima > 0)
+    above = (values[:, items] > maxima + HUNDREDTH) & (maxima > 0)
     if not above.any():
         return
-    (i, at), columns = np.argwhere(above)[0], np.flatnonzero(above.any(axis=0)).tolist()
+    i, at = np.argwhere(above)[0]
+    columns = np.flatnonzero(above.any(axis=0)).tolist()
     j, n_cells = items[at], np.count_nonzero(above)
     where = draft.students.address(i, j)
     text = f"{where} holds {values[i, j]:g}, and {draft.labels[j]} is out of {maxima[at]:g}."
@@ -95,15 +93,15 @@ def _above_the_maximum(draft: Draft, items: list[int], values: Floats) -> Claims
     names = tuple(draft.labels[items[at]] for at in columns)
     best = np.fmax.reduce(values[:, items], axis=0)
     as_proposed = confirming(*(f"{draft.labels[items[at]]} up to {best[at]:g}" for at in columns))
-    is_own_number = n_cells == np.count_nonzero(values[:, items] == values[i, j])
-    missing = Remedy("If it means no answer", "missing", (label(values[i, j]),))
-    yield Doubt("above-maximum", text, as_proposed, (missing,) if is_own_number else (), names)
+    is_never_a_score = n_cells == np.count_nonzero(values[:, items] == values[i, j])
+    missing = if_no_answer(label(values[i, j]))
+    yield Doubt("above-maximum", text, as_proposed, (missing,) if is_never_a_score else (), names)
 
 
 def _against_the_total(draft: Draft, items: list[int], values: Floats) -> Claims:
     """The points decide, so a total of the file's own that differs from them is a question."""
-    totals = {j: known["adds"] for j, known in enumerate(draft.columns) if known.get("adds")}
-    if draft.table["kind"] != "test" or not totals or draft.selection is not None:
+    totals = {j: list(known.adds) for j, known in enumerate(draft.columns) if known.adds}
+    if draft.table.kind != "test" or not totals or draft.selection is not None or draft.table.is_export:
         return
     t, every = max(totals, key=lambda j: len(totals[j])), draft.having("item")
     total = values[:, t]
@@ -111,15 +109,15 @@ def _against_the_total(draft: Draft, items: list[int], values: Floats) -> Claims
     def differs_from(parts: list[int]) -> np.ndarray:
         step, parts_step = rounding_step(total[: len(draft.values)]), rounding_step(draft.values[:, parts])
         # A total may be rounded more than its parts, or be added up before they were rounded.
-        slack = ROUNDING * step if step > parts_step else _HUNDREDTH / 2
-        if parts_step <= _HUNDREDTH:
-            slack += _HUNDREDTH / 2 * len(parts)
+        slack = ROUNDING * step if step > parts_step else HUNDREDTH / 2
+        if parts_step <= HUNDREDTH:
+            slack += HUNDREDTH / 2 * len(parts)
         is_marked = ~np.isnan(values[:, parts]).all(axis=1)
         return np.asarray((abs(np.nansum(values[:, parts], axis=1) - total) > slack) & is_marked)
 
     # A total that differs for most students is on another scale.
     wrong = min(differs_from(every), differs_from(totals[t]), key=np.count_nonzero)
-    if wrong.any() and wrong.mean() < 0.5 and not draft.table.get("export"):
+    if wrong.any() and wrong.mean() < 0.5:
         i, name = int(wrong.argmax()), draft.labels[t]
         text = (
             f"{name} differs from the points for {counted(int(wrong.sum()), 'student')}: "
@@ -133,9 +131,9 @@ def _against_the_total(draft: Draft, items: list[int], values: Floats) -> Claims
     names = tuple(
         draft.labels[j]
         for j in beyond
-        if "role" not in draft.column_choices[j] and not draft.columns[j].get("doubtful")
+        if "role" not in draft.column_choices[j] and not draft.columns[j].doubtful
     )
-    if names and len(beyond) < len(added) and differs_from(every).any() and not draft.table.get("export"):
+    if names and len(beyond) < len(added) and differs_from(every).any():
         text = f"{draft.labels[t]} leaves out {listed(names, 3)}, which would count."
         as_proposed = Layout(columns=tuple(Column(name, "item") for name in names))
         yield Doubt("total", text, as_proposed, (Remedy("To go by the total", "exclude", names),), names)
@@ -143,7 +141,7 @@ def _against_the_total(draft: Draft, items: list[int], values: Floats) -> Claims
 
 def _unstated_maxima(draft: Draft, items: list[int], values: Floats) -> Claims:
     """A share needs to know what it is a share of. Items that are all 0 or 1 are out of 1."""
-    mark, grades = draft.table.get("pass_mark"), draft.table.get("grades")
+    mark, grades = draft.table.pass_mark, draft.table.grades
     is_share = (mark and mark != STANDARDS and read_pass_mark(mark)[1]) or (
         grades and read_grades(grades)[-1].is_share
     )
@@ -171,7 +169,7 @@ def _unexplained_blanks(draft: Draft, items: list[int], values: Floats) -> Claim
     """They earn nothing. That is unfair to everyone if nobody was given all the items."""
     given = ~np.isnan(values[:, items])
     if (
-        draft.table["blanks"] == "unknown"
+        draft.table.blanks == "unknown"
         and not draft.choices.blanks
         and not given[:, given.any(axis=0)].all(axis=1).any()
     ):

@@ -1,4 +1,4 @@
-"""The user's word: finds the rows and columns that the edits mean, and asks about those out of date."""
+"""The user's choices: finds the rows and columns that the edits mean, and asks about those out of date."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Remedy, is_row
 from alphasheet.reading.applying.points import accepted
 from alphasheet.reading.areas import areas
 from alphasheet.reading.cells import label, tidy
-from alphasheet.reading.layout import Column, Layout, Row
+from alphasheet.reading.layout import Column, Layout, Row, Source
 from alphasheet.reading.layout.fields import fields_of
 from alphasheet.reading.naming import all_named, named
 from alphasheet.reading.proposing.draft import CHOSEN, Claims, Doubt, Draft, column, confirming, row, table
@@ -19,8 +20,9 @@ from alphasheet.wording import listed, shortened
 
 _PLACE = re.compile(r"row \d+|column [a-z]{1,3}")
 _A_BLANK_MEANS = {"skipped": "zero", "not given": "missing"}
-# The rules go by the file's word on these, so that its totals still add up. The user's then replaces it.
+# The rules use what the file states for these, so that its totals still add up. The user's value comes last.
 _AFTER_THE_FILE = ("key", "highest", "scale")
+_MOST_NAMED = 3  # items in a question; with more that contradict it, the settings are for another paper
 _WHERE = {"setup": "The Setup sheet has", "settings": "The settings have"}
 
 
@@ -43,7 +45,8 @@ def _row_of(draft: Draft, chosen: Row) -> int | None:
     """By its label, wherever it has moved; or by its number, if it has none."""
     grid = draft.grid
     found = np.flatnonzero(grid.rows == chosen.number - 1).tolist()
-    if chosen.label is not None and [tidy(draft.row_label(i)) for i in found] != [tidy(chosen.label)]:
+    has_moved = chosen.label is not None and [tidy(draft.row_label(i)) for i in found] != [tidy(chosen.label)]
+    if has_moved:
         found = [
             i for i in range(grid.height) if chosen.label and tidy(draft.row_label(i)) == tidy(chosen.label)
         ]
@@ -77,8 +80,13 @@ def on_columns(draft: Draft) -> Claims:
             draft.excluded.discard(j)
         elif chosen.get("role") == "ignored" or not (draft.selection is None or draft.is_selected(j)):
             draft.excluded.add(j)
+        if (answers := chosen.get("answers")) and answers not in draft.labels:
+            raise AlphasheetError(f'There is no column "{answers}" to hold the answers of {draft.labels[j]}.')
         now = {name: value for name, value in chosen.items() if name not in _AFTER_THE_FILE}
-        yield column(j, CHOSEN, **now | ({"role": None} if chosen.get("role") == "ignored" else {}))
+        if now.get("role") == "ignored":
+            del now["role"]
+        if now:
+            yield column(j, CHOSEN, **now)
 
 
 def _note_choices(draft: Draft, edit: Layout) -> None:
@@ -102,9 +110,9 @@ def on_the_table(draft: Draft) -> Claims:
     chosen = draft.choices
     yield table(CHOSEN, kind=chosen.kind, blanks=chosen.blanks, attempts=chosen.attempts)
     yield table(CHOSEN, pass_mark=chosen.pass_mark, grades=chosen.grades)
-    yield table(
-        CHOSEN, skipped=() if chosen.skipped is None and chosen.blanks == "missing" else chosen.skipped
-    )
+    yield table(CHOSEN, skipped=chosen.skipped)
+    if chosen.blanks == "missing":  # then not even an export's "Omitted" counts as 0
+        yield table(CHOSEN, skipped=())
     for i in range(draft.region.header or 0):  # as in the gradebook template
         question, answer = [*filter(None, map(tidy, draft.grid.row_texts(i))), "", ""][:2]
         if question.rstrip(":") == "a blank means":
@@ -112,11 +120,13 @@ def on_the_table(draft: Draft) -> Claims:
 
 
 def after_the_file(draft: Draft, field: str) -> Claims:
-    """The user's word on one of those fields, for the columns of which the file has said nothing."""
+    """The user's value for a field in _AFTER_THE_FILE. Where the file has its own, that is only noted."""
     for j, chosen in enumerate(draft.column_choices):
-        if field in chosen and field in draft.columns[j]:
-            draft.stated[j][field] = draft.columns[j][field]
-        elif field in chosen and not (field == "key" and draft.columns[j].get("answers")):
+        if field not in chosen:
+            continue
+        if (stated := getattr(draft.columns[j], field)) is not None:
+            draft.stated[j][field] = stated
+        elif not (field == "key" and draft.columns[j].answers):
             yield column(j, **{field: chosen[field]})
 
 
@@ -147,7 +157,8 @@ def against_the_file(draft: Draft) -> Iterator[tuple[int, str, str]]:
 
 def contradictions(draft: Draft) -> Claims:
     """Settings that were made for another paper. What this file states is proposed."""
-    find, source_of = _finder(draft), dict[tuple[int, str], str]()
+    find = _finder(draft)
+    source_of: dict[tuple[int, str], Source] = {}  # of the latest choice, by column and field
     for edit in draft.context.live_edits:
         source_of |= {
             (j, name): edit.source
@@ -166,25 +177,22 @@ def contradictions(draft: Draft) -> Claims:
     names = tuple(dict.fromkeys(draft.labels[j] for j, _ in found))
     j, field = found[0]
     text = (
-        f"The settings contradict the file on {listed((shortened(name, 30) for name in names), 3)}: "
+        f"The settings contradict the file on {listed(map(shortened, names), _MOST_NAMED)}: "
         f"{fields_of('column')[field].label} is {label(draft.column_choices[j][field])} in the settings and "
         f"{label(draft.stated[j][field])} in the file. The file's word is proposed."
     )
-    remedies = [
-        Remedy(f"To keep the settings' {what}", option, values)
-        for name, what, option in (("key", "keys", "key"), ("highest", "maxima", "maximum"))
-        if (
-            values := tuple(
-                f"{draft.labels[j]}={label(draft.column_choices[j][name])}" for j, of in found if of == name
-            )
-        )
-    ]
+    remedies = []
+    for name, what, option in (("key", "keys", "key"), ("highest", "maxima", "maximum")):
+        at = [j for j, field in found if field == name]
+        values = tuple(f"{draft.labels[j]}={label(draft.column_choices[j][name])}" for j in at)
+        if values and len(names) <= _MOST_NAMED:
+            remedies.append(Remedy(f"To keep the settings' {what}", option, values))
     as_proposed = Layout(
         columns=tuple(Column(draft.labels[j], **{of: draft.stated[j][of]}) for j, of in found)
     )
     for j, field in found:
         del draft.column_choices[j][field]
-    yield Doubt("contradiction", text, as_proposed, tuple(remedies) if len(names) <= 3 else (), names)
+    yield Doubt("contradiction", text, as_proposed, tuple(remedies), names)
 
 
 def gone(draft: Draft, source: Draft) -> Claims:

@@ -52,7 +52,7 @@ def scores_beside_answers(draft: Draft) -> Claims:
     if len(rated) > 2 and 2 * len(rated) > len(scored):  # a survey that was set up as a quiz
         yield from (column(j, "the points for an opinion", role="ignored") for j in scored)
         return
-    yield table("the export's marks", kind="test", export=True)
+    yield table("the export's marks", kind="test", is_export=True)
     first, last = min(scored), max(scored)
     for j, answers in scored.items():
         if draft.students.entries[j]:
@@ -82,7 +82,7 @@ def _decides(draft: Draft, answer: int, score: int) -> bool:
 
 
 def _after_the_question(draft: Draft) -> Scored:
-    return {j: known["question"] for j, known in enumerate(draft.columns) if "question" in known}
+    return {j: known.question for j, known in enumerate(draft.columns) if known.question is not None}
 
 
 def _named_after_the_question(draft: Draft) -> Scored:
@@ -124,7 +124,7 @@ def _one_series_of_several(draft: Draft) -> Scored:
             )
             return {j: j - back if back and j >= back else None for j in at}
         if (
-            (worded or draft.table.get("export"))
+            (worded or draft.table.is_export)
             and words.only(stem, words.ITEM)
             and not any(draft.series[j] for j in worded or between[1:])
         ):
@@ -136,7 +136,7 @@ def remarks_beside_marks(draft: Draft) -> Claims:
     """Words under the same title as a mark: "Q1 remark", or "Essay (Feedback)" after "Essay (Real)"."""
     numeric = draft.students.numeric
     titles = [name.rpartition("(")[0] or " ".join(re.findall(r"\d+", name)) for name in draft.names]
-    for j in draft.having(None):
+    for j in draft.unsettled():
         before = (at for at in range(max(j - _REACH, 0), j) if numeric[at] and titles[at] == titles[j])
         worded_apart = (words.words_of(draft.names[at]) != words.words_of(draft.names[j]) for at in before)
         if titles[j] and not numeric[j] and any(worded_apart):

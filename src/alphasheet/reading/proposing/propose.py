@@ -66,7 +66,8 @@ _COLUMN_RULES: tuple[Callable[[Draft], Claims], ...] = (
     grouping.standards,
     grouping.grades,
     scoring.doubtful_codes,
-    scoring.stated_ranges,
+    scoring.given_ranges,
+    scoring.labelled_ranges,
     scoring.ranges_to_reverse_on,
     scoring.blanks,
     facts.attempts,
@@ -160,7 +161,7 @@ def _name_by_their_questions(draft: Draft) -> None:
     for j, (question, highest) in parts.questions_of_bare_scores(draft).items():
         name = draft.names[question] or draft.names[j]
         draft.names[question], draft.names[j] = f"{name} (answer)", name
-        draft.accept([column(j, question=question, highest=highest, marked=True)])
+        draft.accept([column(j, question=question, highest=highest, has_maximum=True)])
 
 
 def _layout(draft: Draft, source: Draft, found: Region) -> Layout:
@@ -172,7 +173,9 @@ def _layout(draft: Draft, source: Draft, found: Region) -> Layout:
     edited = keys.with_corrected_versions(draft, edited)
     own = keys.without_stray_keys(own)
     chosen = {
-        name: value for name, value in draft.table.items() if hasattr(Layout, name) and name != "confirmed"
+        name: getattr(draft.table, name)
+        for name in draft.reasons
+        if hasattr(Layout, name) and name != "confirmed"
     }
     return Layout(
         sheet=draft.grid.sheet.name,
@@ -183,7 +186,7 @@ def _layout(draft: Draft, source: Draft, found: Region) -> Layout:
         words=draft.choices.words,
         decimal=draft.choices.decimal,
         columns=tuple(_column(draft, j, own[j], edited[j]) for j in range(len(own))),
-        rows=tuple(source.row(i) for i in sorted(source.rows)),
+        rows=tuple(source.rows[i] for i in sorted(source.rows)),
         reasons=tuple((name, draft.reasons[name]) for name in chosen if draft.reasons[name]),
         **chosen,
     )
@@ -192,7 +195,7 @@ def _layout(draft: Draft, source: Draft, found: Region) -> Layout:
 def _column(draft: Draft, j: int, own: Column, edited: Column) -> Column:
     """From the column as the file has it, and as the user has edited it."""
     is_asked_out = draft.column_choices[j].get("role") == "ignored"
-    may_be_rescored = draft.table["kind"] == "test" and draft.is_proved_item(j)
+    may_be_rescored = draft.table.kind == "test" and draft.is_proved_item(j)
     if j in draft.excluded and (is_asked_out or own.role in (None, "item") or own.doubtful):
         original = replace(own, credit=None) if is_asked_out and may_be_rescored else None
         reason = CHOSEN if is_asked_out or draft.selection is None else "outside the selection"
@@ -213,16 +216,16 @@ def _choices(draft: Draft, source: Draft, layout: Layout) -> Layout:
     columns = []
     for j, each in enumerate(layout.columns):
         chosen = dict(draft.column_choices[j])
-        would_count = draft.role(j) in (None, "item") or draft.columns[j].get("doubtful")
+        would_count = draft.role(j) in (None, "item") or draft.columns[j].doubtful
         if draft.choices.items and j in draft.excluded and would_count:
             chosen["role"] = "ignored"
-        if each.versions and (chosen.pop("key", None) or each.versions != draft.columns[j].get("versions")):
+        if each.versions and (chosen.pop("key", None) or each.versions != draft.columns[j].versions):
             chosen["versions"] = each.versions
         columns += [Column(each.name, **chosen)] if chosen else []
     rows = tuple(
         Row(each.number, each.label, each.role, each.version) for each in layout.rows if each.reason == CHOSEN
     )
-    confirmed = tuple(dict.fromkeys((*(draft.choices.confirmed or ()), *source.table.get("confirmed", ()))))
+    confirmed = tuple(dict.fromkeys((*(draft.choices.confirmed or ()), *(source.table.confirmed or ()))))
     return replace(
         draft.choices,
         items=None,
@@ -267,10 +270,10 @@ def _column_doubts(layout: Layout) -> Iterator[Doubt]:
 
 
 def _row_doubts(draft: Draft) -> Iterator[Doubt]:
-    doubtful = [i for i, row in sorted(draft.rows.items()) if row.get("doubtful")]
-    for reason in dict.fromkeys(draft.rows[i]["reason"] for i in doubtful):
-        at = [i for i in doubtful if draft.rows[i]["reason"] == reason]
-        places, rows = tuple(map(draft.grid.row_name, at)), list(map(draft.row, at))
+    doubtful = [i for i, row in sorted(draft.rows.items()) if row.doubtful]
+    for reason in dict.fromkeys(draft.rows[i].reason for i in doubtful):
+        at = [i for i in doubtful if draft.rows[i].reason == reason]
+        places, rows = tuple(map(draft.grid.row_name, at)), [draft.rows[i] for i in at]
         as_proposed = Layout(rows=tuple(Row(each.number, each.label, each.role) for each in rows))
         subject = f"{opening(listed(places, 3))} {'looks' if len(at) == 1 else 'look'}"
         if rows[0].role == "student":

@@ -14,7 +14,7 @@ from alphasheet.reading.systems import is_known_as
 TOP_ROWS = 30  # how far down titles and export details may push the header
 LABEL_COLUMNS = 3  # how far right numbers and ids may push the names
 _MOST = 0.6  # of the columns, for a row to be headings or a full header
-_MOSTLY_DIFFERENT = 0.7  # of a column's entries, for it to list names
+MOSTLY_DIFFERENT = 0.7  # of a column's entries, for it to list names
 _UNDER_A_HEADER = 3  # rows of figures, such as maxima and weights, that may stand among the headings
 _FEWEST_NUMBERED = 3  # items, for a row that counts 1, 2, 3 beside names to be their header
 _SURELY_NUMBERED = 6  # no student scores 1, 2, 3, 4, 5, 6
@@ -117,7 +117,7 @@ def _stands_alone(grid: Grid, left: int, right: int) -> bool:
 
 def _lists_names(grid: Grid, j: int) -> bool:
     different = len(set(grid.codes[grid.kinds[:, j] >= LETTER, j].tolist()))
-    return different > 2 and different >= _MOSTLY_DIFFERENT * (grid.kinds[:, j:] != EMPTY).any(axis=1).sum()
+    return different > 2 and different >= MOSTLY_DIFFERENT * (grid.kinds[:, j:] != EMPTY).any(axis=1).sum()
 
 
 class _Headings:

@@ -11,7 +11,7 @@ import numpy as np
 from alphasheet.arrays import Ints
 from alphasheet.reading import words
 from alphasheet.reading.grid import EMPTY, NUMBER, RATING, SAMPLE, TEXT
-from alphasheet.reading.proposing.body import FEWEST_TO_COMPARE, FIRST, KEY_WORDS, LAST, Body
+from alphasheet.reading.proposing.body import FEWEST_TO_COMPARE, FIRST, LAST, Body
 from alphasheet.reading.proposing.draft import Claim, Claims, row
 from alphasheet.reading.systems import is_known_as
 
@@ -26,7 +26,7 @@ _REASONS = {
 _HEADINGS = "titles or headings"
 _ALSO_NAMES = words.SCORE | words.KEY | words.vocabulary("max min maks mean sum low high dev som soma suma")
 _MAXIMUM = words.MOST | words.POSSIBLE
-_TELLING = KEY_WORDS | words.ORDER | words.STATISTIC | words.POSSIBLE | words.SCORE
+_TELLING = words.KEY_LABEL | words.ORDER | words.STATISTIC | words.POSSIBLE | words.SCORE
 
 
 def sort_rows(body: Body) -> Claims:
@@ -58,7 +58,7 @@ def _headings(body: Body) -> Claims:
         is_worded = 2 * np.count_nonzero(grid.kinds[i, body.scored] >= RATING) > body.scored.sum()
         if words.only(first, words.TOPIC) and is_worded and 2 * len(set(others)) > FEWEST_TO_COMPARE:
             yield _proved(i, "topic")
-        elif i in region.headings and not words.has(body.label(i), KEY_WORDS | _MAXIMUM):
+        elif i in region.headings and not words.has(body.label(i), words.KEY_LABEL | _MAXIMUM):
             yield row(i, _HEADINGS, role="ignored")
     if region.header is not None:
         again = np.flatnonzero(grid.repeats(region.header))
@@ -153,7 +153,7 @@ def _role_named_by(body: Body, label: str, is_at_the_top: bool) -> tuple[str | N
     """The role that the label speaks of, and the version that it is for."""
     opening, version = _without_version(label)
     counts_right_answers = words.only(opening, words.RIGHT) and len(body.numeric)
-    if words.only(opening, KEY_WORDS, words.GROUP | {"mc"}) and not counts_right_answers:
+    if words.only(opening, words.KEY_LABEL, words.GROUP | {"mc"}) and not counts_right_answers:
         return "key", version
     if version and words.only(opening, words.ORDER, words.ITEM | words.GROUP):
         return "order", version

@@ -18,20 +18,19 @@ _MOST_ANSWERS = 13  # different ones, in a column of closed questions
 
 
 def lettered(draft: Draft) -> list[int]:
-    counts = draft.students.counts
-    return [j for j in draft.having(None, "item") if 2 * counts[LETTER, j] > draft.students.entries[j]]
+    return [j for j in draft.possible_items() if draft.students.is_mostly(LETTER, j)]
 
 
 def text_and_empty(draft: Draft) -> Claims:
     """Columns without points. Those that look like answers are items all the same, which wait for a key."""
-    scored = [j for j in draft.having(None, "item") if draft.has_points(j) and j not in draft.excluded]
+    scored = [j for j in draft.possible_items() if draft.has_points(j) and j not in draft.excluded]
     unread = _unread_answers(draft)
     if not unread and len(scored) < FEWEST:
         unread = _typed_answers(draft, scored)
     runs = {series for j in scored if (series := draft.series[j])}
     has_a_block = len(scored) >= FEWEST and bool(runs or len(scored) > len(unread))
     yield from _answers_without_points(draft, unread, has_a_block)
-    for j in draft.having(None):
+    for j in draft.unsettled():
         series = draft.series[j]
         is_among_items = bool(series and series.tight and series in runs)
         if not draft.students.entries[j]:
@@ -43,11 +42,11 @@ def text_and_empty(draft: Draft) -> Claims:
             yield column(j, "named like the items", role="item")
         elif _may_be_ratings(draft, j) and draft.is_selected(j):
             yield column(j, _UNKNOWN_POINTS, role="item")
-        elif _may_be_ratings(draft, j) and not draft.table.get("export"):
+        elif _may_be_ratings(draft, j) and not draft.table.is_export:
             yield column(j, _UNKNOWN_POINTS, role="ignored", doubtful=draft.selection is None)
         else:
             yield column(j, ONLY_TEXT, role="ignored")
-    left_out = [j for j in unread if draft.role(j) != "item" and not draft.columns[j].get("doubtful")]
+    left_out = [j for j in unread if draft.role(j) != "item" and not draft.columns[j].doubtful]
     if len(left_out) >= FEWEST:
         yield other_block(draft, left_out, _UNKNOWN_POINTS)
 
@@ -61,7 +60,7 @@ def _answers_without_points(draft: Draft, unread: list[int], has_a_block: bool) 
         is_selected = are_several and draft.is_selected(j) and not draft.context.is_range
         if not has_a_block or is_multiple_choice or is_selected:
             yield column(j, "answers that have no points yet", role="item")
-        elif are_several and not draft.table.get("export") and draft.selection is None:
+        elif are_several and not draft.table.is_export and draft.selection is None:
             yield column(j, _UNKNOWN_POINTS, role="ignored", doubtful=True)
 
 
@@ -95,7 +94,7 @@ def _jottings(draft: Draft, j: int) -> Claims:
 
 def _typed_answers(draft: Draft, scored: list[int]) -> list[int]:
     """A run such as Q1, Q2 and Q3 that holds free text."""
-    in_a_run = (j for j in draft.having(None) if (series := draft.series[j]) and series.tight)
+    in_a_run = (j for j in draft.unsettled() if (series := draft.series[j]) and series.tight)
     filled = [j for j in in_a_run if draft.students.entries[j]]
     return [j for j in filled if j not in scored] if len(filled) >= FEWEST else []
 
@@ -105,7 +104,7 @@ def _unread_answers(draft: Draft) -> list[int]:
     sample = draft.sample
     entries = {
         j: set(sample.codes[sample.kinds[:, j] > MARK, j].tolist())
-        for j in draft.having(None)
+        for j in draft.unsettled()
         if not draft.has_points(j) and sample.counts[LETTER:, j].any()
         if 1 < sample.distinct[j] <= min(_MOST_ANSWERS, sample.entries[j] - 1)
     }
@@ -116,11 +115,8 @@ def _unread_answers(draft: Draft) -> list[int]:
 def other_block(draft: Draft, at: Sequence[int], what: str) -> Finding:
     names = tuple(draft.labels[j] for j in at)
     text = f"Not analysed: {listed((shortened(name, 30) for name in names), 3)}, which hold {what}."
-    run = (
-        (f"{names[0]}:{names[-1]}",)
-        if at[-1] - at[0] < len(at) and ":" not in names[0] + names[-1]
-        else names
-    )
+    is_a_run = at[-1] - at[0] < len(at) and ":" not in names[0] + names[-1]
+    run = (f"{names[0]}:{names[-1]}",) if is_a_run else names
     return Finding(
         "other-block", text, items=names, remedies=(Remedy("To analyse those instead", "items", run),)
     )

@@ -35,20 +35,26 @@ _HALF_MARK = 0.5  # one item may be marked in halves where the others have whole
 _PLAIN_TOTAL = words.SUM - words.MEAN
 _LIKE_A_TOTAL = 0.9  # a correlation with the others' sum that hardly any item reaches
 _AT_THE_END = 4  # columns, where totals, ranks and grades usually stand
-_MOST_SUSPECTS = 150
+_FEWEST_COLUMNS = 3  # for one to be made from the others
+_FEWEST_RANKS = 4  # different values; fewer follow a sum of scores by chance too easily
+_MOST_SUSPECTS = 150  # with the next two, a bound on the time that the search takes
+_MOST_SCATTERED = 8  # series that other columns interrupt
 _MOST_TRACED = 20  # totals, whose parts are then looked for
-_ROWS_FOR_FORMULAS = 9
+_ROWS_FOR_FORMULAS = 9  # are enough to see whether most of a column has them
 _FEWEST_TO_JUDGE = 8  # rows, for a correlation to say anything
 _FEWEST_FOR_A_COPY = 20  # rows, for two ratings not to mirror each other by chance
 
 
 def _derived(j: int, **known: object) -> Claim:
-    return column(j, WORKED_OUT, role="ignored", derived=True, **known)
+    return column(j, WORKED_OUT, role="ignored", is_derived=True, **known)
 
 
 def formulas(draft: Draft) -> Claims:
-    grid, open_ = draft.sample, draft.having(None, "item")
-    for j in draft.having(None) if grid.sheet.formulas else ():
+    """A column whose formulas read other scores in their own rows."""
+    grid, possible = draft.sample, draft.possible_items()
+    if not grid.sheet.formulas:
+        return
+    for j in draft.unsettled():
         rows = np.flatnonzero(grid.codes[:, j])[:_ROWS_FOR_FORMULAS].tolist()
         written = [i for i in rows if grid.place(i, j) in grid.sheet.formulas]
         if 2 * len(written) <= len(rows):
@@ -56,7 +62,7 @@ def formulas(draft: Draft) -> Claims:
         i = written[-1]
         text = grid.sheet.formulas[grid.place(i, j)].text
         in_its_row = (across for down, across in grid.formula_reads(i, j) if down[i])
-        read = sorted({at for across in in_its_row for at in open_ if across[at]} - {j})
+        read = sorted({at for across in in_its_row for at in possible if across[at]} - {j})
         if draft.is_selected(j) and not any(map(draft.is_selected, read)):
             continue  # without its parts, a selected total is an item
         if len(read) == 1 and _MARKS_AN_ANSWER.match(text) and draft.series[j] and not draft.role(read[0]):
@@ -65,20 +71,21 @@ def formulas(draft: Draft) -> Claims:
             continue  # a reversed copy counts in place of its original
         elif read:
             yield _derived(
-                j, adds=read if _ADDS_UP.fullmatch(text) else None, averages="AVERAGE" in text.upper()
+                j, adds=tuple(read) if _ADDS_UP.fullmatch(text) else (), averages="AVERAGE" in text.upper()
             )
 
 
 def copies(draft: Draft) -> Claims:
     """An item beside its own reversed copy counts once, as the copy. So does one beside its percentage."""
     values, by_pattern = draft.values, defaultdict(list)
-    for j in filter(draft.has_points, draft.having(None, "item")):
+    for j in filter(draft.has_points, draft.possible_items()):
         seen = np.unique(values[:, j][~np.isnan(values[:, j])], return_inverse=True)[1]
         if seen.any():
-            by_pattern[min(seen.tobytes(), (seen.max() - seen).tobytes())].append(j)
+            ranks, reverse = seen.tobytes(), (seen.max() - seen).tobytes()
+            by_pattern[min(ranks, reverse)].append(j)  # the same key for a column and for its reverse
     for first, *later in by_pattern.values():
         for j in later:
-            if draft.columns[first].get("key") or not {first, j} & draft.excluded:
+            if draft.columns[first].key or not {first, j} & draft.excluded:
                 yield from _copy(draft, first, j)
 
 
@@ -96,19 +103,20 @@ def _copy(draft: Draft, first: int, j: int) -> Claims:
         and not (draft.is_selected(first) and draft.is_selected(j))
     )
     are_statements = is_sentence(name) and is_sentence(other_name)
-    if len(sums) and not np.ptp(sums) and (are_named_alike or (is_beyond_chance and not are_statements)):
+    is_reverse = len(sums) > 0 and not np.ptp(sums)
+    if is_reverse and (are_named_alike or (is_beyond_chance and not are_statements)):
         first_is_copy = _REVERSED.search(name) and not _REVERSED.search(other_name)
-        out, kept = (j, first) if first_is_copy or draft.columns[first].get("reversed") else (first, j)
+        out, kept = (j, first) if first_is_copy or draft.columns[first].reversed else (first, j)
         reason = f"the reverse of {draft.labels[kept]}"
-        yield column(out, reason, role="ignored", derived=True, doubtful=not are_named_alike)
+        yield column(out, reason, role="ignored", is_derived=True, doubtful=not are_named_alike)
         yield column(kept, copy_of=min(out, kept))
         return
     is_in_other_units = are_named_alike and (name != other_name or words.has(draft.names[j], words.SHARE))
-    if (is_in_other_units or draft.columns[first].get("key")) and is_copy(x, y):
+    if (is_in_other_units or draft.columns[first].key) and is_copy(x, y):
         yield _derived(j)
     elif is_beyond_chance and draft.series[first] != draft.series[j] and np.array_equal(x, y, equal_nan=True):
         out, kept = (first, j) if draft.series[j] and not draft.series[first] else (j, first)
-        yield column(out, f"a copy of {draft.labels[kept]}", role="ignored", derived=True)
+        yield column(out, f"a copy of {draft.labels[kept]}", role="ignored", is_derived=True)
 
 
 def _is_named_after(name: str, other: str) -> bool:
@@ -124,35 +132,41 @@ class _Search:
         self.draft = draft
         self.sums = Sums(draft.values, np.array(list(map(draft.highest, range(draft.grid.width)))))
         self.n_scores = self.sums.present.sum(axis=0)
-        self.hinted = [
+        self.has_totals_name = [
             0 < len(words.words_of(name)) <= _LONGEST_TITLE
             and (words.has(name, _FIGURE) or tidy(name).endswith(_ENDS_A_TOTAL))
             for name in draft.short_names
         ]
 
-    def left(self, but: int = -1) -> list[int]:
-        """The others, that `but` may be made from. Without its parts, a selected total is an item."""
-        draft = self.draft
-        found = [j for j in draft.having(None, "item") if j != but and self.n_scores[j]]
-        is_open_selection = but >= 0 and draft.is_selected(but) and not draft.role(but)
-        return list(filter(draft.is_selected, found)) if is_open_selection else found
+    def left(self) -> list[int]:
+        """The columns with scores that may still be items."""
+        return [j for j in self.draft.possible_items() if self.n_scores[j]]
+
+    def possible_parts(self, t: int) -> list[int]:
+        """Those that column `t` may be made from. Without its parts, a selected total is an item."""
+        others = [j for j in self.left() if j != t]
+        if self.draft.is_selected(t) and not self.draft.role(t):
+            return list(filter(self.draft.is_selected, others))
+        return others
 
     def suspects(self) -> list[int]:
         """The smallest first, so that a subtotal is gone before its total is looked at."""
         draft, left, maxima = self.draft, self.left(), self.sums.maxima
-        if len(left) < 3:
+        if len(left) < _FEWEST_COLUMNS:
             return []
         coarse = np.count_nonzero(self.sums.zeroed % 1, axis=0) == 0
-        usual = np.quantile(maxima[left], 1 / 3)
-        unusual = (maxima > _LARGER * usual) | (~coarse & (coarse[left].mean() > 0.5)) | self.hinted
+        usual = np.quantile(maxima[left], 1 / 3)  # totals may be many, but not most
+        unusual = (maxima > _LARGER * usual) | (~coarse & (coarse[left].mean() > 0.5)) | self.has_totals_name
         ends = {j for j in (left[0], *left[-_AT_THE_END:]) if not draft.series[j]}
         found = [
             j
             for j in left
             if (unusual[j] or j in ends) and not draft.role(j) and draft.sample.distinct[j] > 1
-            if self.hinted[j] or not (draft.is_selected(j) and draft.series[j])
+            if self.has_totals_name[j] or not (draft.is_selected(j) and draft.series[j])
         ]
-        found = sorted(found, key=lambda j: (not self.hinted[j], bool(draft.series[j])))[:_MOST_SUSPECTS]
+        found = sorted(found, key=lambda j: (not self.has_totals_name[j], bool(draft.series[j])))[
+            :_MOST_SUSPECTS
+        ]
         return sorted(found, key=lambda j: maxima[j])
 
     def is_on_the_scale_of(self, t: int, others: list[int]) -> bool:
@@ -168,18 +182,18 @@ class _Search:
         return self.sums.weighted_total(counted, suspects) if suspects else None
 
     def recipe(self, t: int) -> Recipe | None:
-        others, members = self.left(but=t), defaultdict(list)
+        others, members = self.possible_parts(t), defaultdict(list)
         for j in others:
             members[self.draft.series[j]].append(j)
         scattered = [at for series, at in members.items() if series and at[-1] - at[0] >= len(at)]
-        return self.sums.recipe(t, others, scattered[:_FEWEST_TO_JUDGE], self.hinted[t])
+        return self.sums.recipe(t, others, scattered[:_MOST_SCATTERED], self.has_totals_name[t])
 
 
 def arithmetic(draft: Draft) -> Claims:
     search = _Search(draft)
     sums = search.sums
     for t in search.suspects():
-        answered = sums.present[:, search.left(but=t)].sum(axis=1)
+        answered = sums.present[:, search.possible_parts(t)].sum(axis=1)
         counts_them = len(answered) >= _FEWEST_TO_JUDGE and np.array_equal(sums.values[:, t], answered)
         if counts_them or (draft.sample.distinct[t] > 2 and search.recipe(t)):
             yield _derived(t)
@@ -188,10 +202,11 @@ def arithmetic(draft: Draft) -> Claims:
     yield from _ranks(search, by_name=True)
     yield from _named(search)
     yield from _ranks(search, by_name=False)
-    derived = [j for j, known in enumerate(draft.columns) if known.get("derived") and sums.maxima[j] > 1]
+    derived = [j for j, known in enumerate(draft.columns) if known.is_derived and sums.maxima[j] > 1]
     for t in sorted(derived, key=lambda j: -sums.maxima[j])[:_MOST_TRACED]:
         if recipe := search.recipe(t):
-            yield column(t, recipe=recipe, adds=recipe.parts if recipe.form == Operation.SUM else None)
+            adds = tuple(recipe.parts) if recipe.operation == Operation.SUM else ()
+            yield column(t, recipe=recipe, adds=adds)
 
 
 def _named(search: _Search) -> Claims:
@@ -199,7 +214,8 @@ def _named(search: _Search) -> Claims:
     draft, left = search.draft, search.left()
     is_mostly_a_run = 2 * sum(bool(draft.series[j]) for j in left) > len(left)
     for t in _with_a_figures_name(search):
-        name, others, series = draft.short_names[t], search.left(but=t), draft.series[t]
+        name, series = draft.short_names[t], draft.series[t]
+        others = search.possible_parts(t)
         is_in_a_run = bool(series and (series.tight or not words.only(name, _FIGURE)))
         is_named_so = not is_in_a_run and (
             _ends_like_a_figure(name) or words.only(name, _FIGURE, words.BESIDE_SCORE | words.SCORE)
@@ -208,7 +224,7 @@ def _named(search: _Search) -> Claims:
         follows = can_be_judged and search.sums.likeness(t, others) > _LIKE_A_TOTAL
         is_on_scale = search.is_on_the_scale_of(t, others)
         behaves_so = follows and not is_on_scale
-        if draft.table.get("export") or not draft.has_points(t):
+        if draft.table.is_export or not draft.has_points(t):
             is_proved = is_named_so or behaves_so
         elif draft.is_selected(t):
             is_proved = behaves_so
@@ -231,7 +247,7 @@ def _ends_like_a_figure(name: str) -> bool:
 def _with_a_figures_name(search: _Search) -> Iterator[int]:
     """Not the Final Score after a Quiz Score and a Lab Score, nor an Essay mark."""
     draft, n_left = search.draft, len(search.left())
-    parts = {j: words.words_of(draft.short_names[j]) for j in draft.having(None)}
+    parts = {j: words.words_of(draft.short_names[j]) for j in draft.unsettled()}
     endings = Counter(own[-1] for j, own in parts.items() if search.n_scores[j] and len(own) > 1)
     for j, own in parts.items():
         name = draft.short_names[j]
@@ -240,25 +256,27 @@ def _with_a_figures_name(search: _Search) -> Iterator[int]:
         if len(own) > 1 and 2 * endings[own[-1]] > n_left:
             continue
         is_work = draft.series[j] or words.has(name, words.WORK - {"final", "test"})
-        if search.hinted[j] or (_ends_like_a_figure(name) and not is_work):
+        if search.has_totals_name[j] or (_ends_like_a_figure(name) and not is_work):
             yield j
 
 
 def _ranks(search: _Search, by_name: bool) -> Claims:
     """A rank or a grade stands at an end, and never goes against the order of the total."""
     draft, sums = search.draft, search.sums
-    for t in (*search.left()[: -_AT_THE_END - 1 : -1], *search.left()[:1]):
-        others = search.left(but=t)
-        is_named = search.hinted[t] or words.has(draft.names[t], words.SCORE)
-        if draft.role(t) or draft.series[t] or len(others) < 3 or is_named != by_name:
+    left = search.left()
+    for t in (*reversed(left[-_AT_THE_END:]), *left[:1]):
+        others = search.possible_parts(t)
+        is_named = search.has_totals_name[t] or words.has(draft.names[t], words.SCORE)
+        if draft.role(t) or draft.series[t] or len(others) < _FEWEST_COLUMNS or is_named != by_name:
             continue
-        totals = [j for j, known in enumerate(draft.columns) if known.get("derived")][-_AT_THE_END:]
+        totals = [j for j, known in enumerate(draft.columns) if known.is_derived][-_AT_THE_END:]
         # An item that outweighs the rest follows the total too, but it stands on the items' side of it.
         orders = [sums.values[:, j] for j in totals if min(t, others[0]) < j < max(t, others[0])]
-        if draft.sample.distinct[t] > 3 and not follows_the_order(
-            sums.values[:, others[0]], sums.values[:, t]
-        ):
-            orders += [sums.figure(Recipe(others, form)) for form in (Operation.SUM, Operation.MEAN)]
+        follows_one_item = follows_the_order(sums.values[:, others[0]], sums.values[:, t])
+        if draft.sample.distinct[t] >= _FEWEST_RANKS and not follows_one_item:
+            orders += [
+                sums.figure(Recipe(others, operation)) for operation in (Operation.SUM, Operation.MEAN)
+            ]
         may_go = is_named or totals or not draft.is_selected(t)
         if may_go and any(follows_the_order(order, sums.values[:, t]) for order in orders):
             yield _derived(t, doubtful=not (is_named or totals))
