@@ -1,7 +1,7 @@
 """The single file's speed, as ratios to the command: python benchmarks/app.py alphasheet.html [GRADEBOOK]
 
 Each job is timed on the clock, and in the CPU time of all of Chromium's processes. Without a gradebook, it is
-the example of a class test. Then the grid is scrolled through the longest and the widest sheet.
+the example of a class test, and the grid is then scrolled through a long and a wide sheet.
 """
 
 import shutil
@@ -20,10 +20,13 @@ from alphasheet.app.examples import EXAMPLES
 RUNS = 5
 READY = "body:not([data-busy]) #report-body :is(.figures, .finding)"
 FRAMES = 200
-SCROLL = """async frames => {
+WHEEL = 40  # pixels a frame, a brisk turn
+SCROLL = """async ([frames, wheel]) => {
     const grid = document.getElementById("grid");
+    const [across, down] = [grid.scrollWidth, grid.scrollHeight].map(size => wheel || size / frames);
+    const isLong = grid.scrollHeight > grid.scrollWidth;
     for (let i = 1; i <= frames; i++) {
-        grid.scrollTo(grid.scrollWidth * i / frames, grid.scrollHeight * i / frames);
+        grid.scrollTo(isLong ? 0 : across * i, isLong ? down * i : 0);
         await new Promise(requestAnimationFrame);
     }
 }"""
@@ -37,15 +40,8 @@ def timed(work, cpu):
 
 def one_run(chromium, page_file, gradebook):
     """The command, the first report in a browser that has never seen the page, and one after an edit."""
-    command = [
-        sys.executable,
-        "-m",
-        "alphasheet",
-        "report",
-        gradebook,
-        "--html",
-        page_file.with_name("out.html"),
-    ]
+    command = [sys.executable, "-m", "alphasheet", "report", gradebook]
+    command += ["--html", page_file.with_name("out.html")]
     native = timed(lambda: subprocess.run(command, check=True, capture_output=True), cpu_seconds)
     with chromium.launch(executable_path=shutil.which("chromium")) as browser:
         page, session = browser.new_page(), browser.new_browser_cdp_session()
@@ -91,14 +87,13 @@ def scrolling(chromium, page_file, rows, columns):
             while not page.locator(READY).count():  # Playwright's own waiting would work in that thread
                 time.sleep(2)
 
-        def select():
-            page.click('[aria-rowindex="1"] > [aria-colindex="3"]')
+        def frame(wheel):
+            return 1000 * timed(lambda: page.evaluate(SCROLL, [FRAMES, wheel]), cpu)[1] / FRAMES
 
         page.set_input_files("#picker", path)
         wait()
-        click = timed(select, cpu)[1]
-        frame = timed(lambda: page.evaluate(SCROLL, FRAMES), cpu)[1] / FRAMES
-    print(f"{rows:,} × {columns:,}: {1000 * frame:.1f} ms a frame, {1000 * click:.0f} ms a click", flush=True)
+        times = f"{frame(WHEEL):.0f} ms a frame by wheel, and {frame(None):.0f} ms from end to end"
+    print(f"Scrolling {rows:,} × {columns:,}: {times}", flush=True)
 
 
 def main(folder):
@@ -118,8 +113,8 @@ def main(folder):
                 f"{ours:.2f} s, {ours / theirs:.1f}x" for ours, theirs in zip(times, native, strict=True)
             )
             print(f"| {name} | {clock} | {cpu} | at most {most}x |", flush=True)
-        scrolling(playwright.chromium, page_file, 100_000, 10)
-        scrolling(playwright.chromium, page_file, 30, 2_000)
+        for rows, columns in () if sys.argv[2:] else ((100_000, 10), (30, 2_000)):
+            scrolling(playwright.chromium, page_file, rows, columns)
 
 
 if __name__ == "__main__":

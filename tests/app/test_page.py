@@ -289,6 +289,9 @@ def test_every_other_download_is_made(app, tmp_path):
 def test_many_files_are_checked_and_filled_into_one_zip(app, tmp_path, capsys):
     app.drop(first=quiz(1), second=unproved(), third=[["%PDF"]])
     expect(app.page.locator("#batch .chip")).to_have_text(["Ready", "To check", "No report"])
+    app.press("Save all")
+    expect(app.page.locator("#ask")).to_contain_text("no report for 1 file")
+    app.press("Go back")
     app.press("second.csv")
     app.press("Yes, show the report")
     app.press("All files")

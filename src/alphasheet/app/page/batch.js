@@ -62,7 +62,7 @@ export function drawBatch(books, actions) {
   fill(
     byId("batch-note"),
     asking
-      ? `${counted(asking, "file")} to check. Open each to confirm how it is read.`
+      ? `${counted(asking, "file")} to check first. Open each to see how it is read.`
       : "Open a file to see its report, or to change how it is read.",
   );
 }

@@ -9,7 +9,7 @@ import { cellArea, columnLetters, isNaming, overlap, roleOf, roleOfCell } from "
 
 // In pixels. The style sheet gets the first three from here.
 const [ROW_HEIGHT, LETTERS_HEIGHT, NUMBERS_WIDTH] = [28, 48, 120];
-const [CHARACTER_WIDTH, CELL_PADDING, NARROWEST, WIDEST] = [7.4, 22, 62, 200];
+const [CHARACTER_WIDTH, CELL_PADDING, NARROWEST, WIDEST] = [8, 20, 62, 200];
 const SPARE = 3; // rows or columns drawn beyond the view, which the browser scrolls to before it tells the script
 const TALLEST = 15_000_000; // Firefox lays out nothing over 17.9 million. A longer sheet scrolls in proportion.
 

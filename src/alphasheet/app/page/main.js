@@ -2,7 +2,7 @@
 
 import { drawBatch, hasReport } from "./batch.js";
 import { inOrder, isUnsaved, newBook, takeStep, travel } from "./books.js";
-import { askUser, byId, fill } from "./dom.js";
+import { askUser, byId, counted, fill } from "./dom.js";
 import { askAbout, askReadyMade, connection, Stopped, showError, stopPython } from "./python.js";
 import { ReportPane } from "./report.js";
 import { download, drawSaveMenu, save } from "./saving.js";
@@ -207,7 +207,11 @@ onClick("[data-template]", async ({ dataset }) => download(await askReadyMade("t
 onClick("#close", () => (shown && !shown.file ? showScreen() : closeBooks(shown ? [shown] : books)));
 onClick("#all-files", () => showScreen());
 onClick("#compare", compare);
-onClick("#save-all", () => save(newBook("", null, [...books]), "each"));
+onClick("#save-all", () => {
+  const asking = books.filter(({ view }) => view?.question).length;
+  const warning = asking ? `There will be no report for ${counted(asking, "file")} still to check.` : "";
+  return save(newBook("", null, [...books]), "each", warning);
+});
 onClick("#accept-all", () => {
   const proposed = books.filter(({ view }) => view?.question?.hasProposal);
   return actOnEach(proposed, { do: "confirm" });

@@ -17,7 +17,7 @@ export function download({ name, content }) {
 
 /** @param {Book} book @param {string} what @param {string} warning */
 export async function save(book, what, warning = "") {
-  if (warning && !(await askUser("Results may still change", warning, "Save anyway"))) return;
+  if (warning && !(await askUser("Before you save", warning, "Save anyway"))) return;
   await inOrder(async () => {
     const reply = await askAbout(book, "save", { what });
     download(reply);
