@@ -225,7 +225,7 @@ def timings(samples, rng):
     """What each part adds to the time of a report with its JSON and text, on 64 items."""
     _header("Part", "30 students", "5,000 students")
     rows = defaultdict(list)
-    for n, rounds in ((30, 30), (5000, 4)):
+    for n, rounds in ((30, 20), (5000, 2)):
         mock, abilities = Mock.of(64, 9, 4, rng), rng.standard_normal(n)
         by_topic = mock.sat(abilities, rng)
         plain, later = (replace(each, scales={}) for each in (by_topic, mock.sat(abilities, rng)))
