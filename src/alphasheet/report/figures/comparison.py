@@ -9,11 +9,18 @@ import numpy as np
 
 from alphasheet.arrays import Bools, Floats
 from alphasheet.core.dif import purified
-from alphasheet.core.groups import Difference, Means, by_classes, group_means, linked_totals
+from alphasheet.core.groups import FEWEST_JUDGED, Difference, Means, by_classes, group_means, linked_totals
 from alphasheet.core.irt.fit import fit_item_response
 from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.figures.grouping import Grouping, classes_within, groupings, has_result, same_people
+from alphasheet.report.figures.grouping import (
+    Grouping,
+    classes_within,
+    groupings,
+    has_result,
+    same_people,
+    without_small_groups,
+)
 from alphasheet.report.figures.measured import bonus
 from alphasheet.report.figures.partition import has_distinct_scales, multidimensional, scales, total_scales
 from alphasheet.report.figures.scales import reports_each_scale
@@ -78,6 +85,16 @@ def with_results(analysis: Analysis) -> tuple[Grouping, ...]:
     """The `groupings`, without those who missed a paper."""
     found = (each.among(has_result(analysis)[each.rows]) for each in groupings(analysis))
     return tuple(each for each in found if len(each.names) > 1)
+
+
+def to_show(analysis: Analysis, by: Grouping) -> Grouping:
+    """Without its small groups. It is the same object if it gives nobody away."""
+    rows = np.flatnonzero(has_result(analysis))
+    # The whole less the groups gives away the marks of the few who have no group. In a survey nobody knows
+    # who those are, so its groups stay as they were given.
+    few_left = 0 < len(rows) - len(by.rows) < FEWEST_JUDGED and analysis.kind is not QUESTIONNAIRE
+    has_small = np.bincount(by.groups).min() < FEWEST_JUDGED
+    return without_small_groups(analysis, by, rows) if has_small or few_left else by
 
 
 @once

@@ -10,10 +10,10 @@ from alphasheet.core.groups import FEWEST_JUDGED
 from alphasheet.findings import Finding, Severity
 from alphasheet.reading.cells import tidy
 from alphasheet.report.analysis import NO_GROUPS, Analysis
-from alphasheet.report.figures.comparison import Comparison, Gap, compare, comparisons, with_results
-from alphasheet.report.figures.grouping import Grouping, has_result, without_small_groups
+from alphasheet.report.figures.comparison import Comparison, Gap, compare, comparisons, to_show, with_results
+from alphasheet.report.figures.grouping import Grouping, has_result
 from alphasheet.report.figures.partition import scales
-from alphasheet.report.kinds import QUESTIONNAIRE, TEST
+from alphasheet.report.kinds import TEST
 from alphasheet.report.parts import Axis, Chart, Column, Place, Section, Series, Table, flagged_rows
 from alphasheet.wording import counted, listed, percent, short_names, shortened
 
@@ -32,57 +32,49 @@ def section(analysis: Analysis, to_share: bool = True) -> Section:
     """With `to_share`, no sentence, table or chart has a small group's figures. The fields always do."""
     findings: list[Finding] = []
     tables, charts, found = [], [], comparisons(analysis)
-    rows = np.flatnonzero(has_result(analysis))
-    for every, whole in zip(with_results(analysis), found, strict=True):
-        key, by, comparison = "groups" if whole is found[0] else "versions", every, whole
-        small, unlabelled = np.bincount(every.groups).min() < FEWEST_JUDGED, len(rows) - len(every.rows)
-        # The whole less the groups gives away the marks of the few who have no group. In a survey nobody
-        # knows who those are, so its groups stay as they were given.
-        few_left = 0 < unlabelled < FEWEST_JUDGED and analysis.kind is not QUESTIONNAIRE
-        if to_share and (small or few_left):
-            by = without_small_groups(analysis, every, rows)
-            if small:
-                findings.append(_of_small_groups(every, by))
-            if len(by.names) < 2:
-                continue
-            comparison = compare(analysis, by)
+    for key, every, comparison in zip(("groups", "versions"), with_results(analysis), found, strict=False):
+        by = to_show(analysis, every) if to_share else every
+        findings += _on_those_not_shown(analysis, every, by)
+        if len(by.names) < 2:
+            continue
+        comparison = comparison if by is every else compare(analysis, by)
         if to_share:  # without the scales that only a few of some group answered
             parts = (part for part in comparison.scales if min(g.n for g in part.groups) >= FEWEST_JUDGED)
             comparison = replace(comparison, scales=tuple(parts))
         words = _Words(analysis, by, comparison)
         findings += words.findings()
-        if unlabelled:
-            fate = (
-                "Left out of the comparison"
-                if len(by.rows) < len(rows)
-                else "Counted with a group, to hide their marks"
-            )
-            text = f"{fate}, for a blank under {words.title}: {counted(unlabelled, analysis.person)}."
-            findings.append(Finding("no-group", text))
         # Versions are a check on the test, and their sentence says all that a meeting needs.
-        brief = key == "groups" and not by.of_versions and len(by.names) <= _MOST_IN_SUMMARY
-        place: Place = "summary" if brief and not comparison.scales else "details"
-        tables += [replace(means_table(analysis, comparison), key=key, place=place)]
-        tables += [replace(items_table(comparison), key=f"{key}_items")]
-        charts += [replace(words.chart(), key=key, place=place)]
+        is_brief = not by.of_versions and not comparison.scales and len(by.names) <= _MOST_IN_SUMMARY
+        place: Place = "summary" if is_brief else "details"
+        tables.append(replace(_means_table(analysis, comparison), key=key, place=place))
+        tables.append(replace(_items_table(comparison), key=f"{key}_items"))
+        charts.append(replace(words.chart(), key=key, place=place))
     if not found and (asked := analysis.request.by) and tidy(asked) != NO_GROUPS:
         findings.append(Finding("one-group", f'"{asked}" gives no two groups to compare.'))
     fields = dict(zip(("comparison", "version_comparison"), found, strict=False))
     return Section(fields, tuple(findings), tuple(tables), tuple(charts))
 
 
-def _of_small_groups(every: Grouping, shown: Grouping) -> Finding:
-    title = shortened(every.column.name)
+def _on_those_not_shown(analysis: Analysis, every: Grouping, shown: Grouping) -> Iterator[Finding]:
+    title, n = shortened(every.column.name), int(has_result(analysis).sum())
     if len(shown.names) < 2:
         text = f"The groups by {title} are too small to compare without giving some people's scores away."
-        return Finding("groups-small", f"{text} That takes {FEWEST_JUDGED} in each.")
-    text = f"By {title}, a group of under {FEWEST_JUDGED} gets no figures."
-    if len(shown.rows) >= len(every.rows):
-        text += " It is counted with another, since the whole less the rest would give them away."
-    return Finding("groups-withheld", text)
+        yield Finding("groups-small", f"{text} That takes {FEWEST_JUDGED} in each.")
+        return
+    all_counted = len(shown.rows) == n
+    if len(shown.names) < len(every.names):
+        text = f"By {title}, a group of under {FEWEST_JUDGED} gets no figures."
+        if all_counted:
+            text += " It is counted with another, since the whole less the rest would give them away."
+        yield Finding("groups-withheld", text)
+    if unlabelled := n - len(every.rows):
+        fate = "Counted with a group, to hide their marks" if all_counted else "Left out of the comparison"
+        yield Finding(
+            "no-group", f"{fate}, for a blank under {title}: {counted(unlabelled, analysis.person)}."
+        )
 
 
-def means_table(analysis: Analysis, comparison: Comparison) -> Table:
+def _means_table(analysis: Analysis, comparison: Comparison) -> Table:
     parts = comparison.scales or (comparison,)
     groups, decimals = [group for part in parts for group in part.groups], analysis.kind.decimals
     columns = [
@@ -101,7 +93,7 @@ def means_table(analysis: Analysis, comparison: Comparison) -> Table:
     )
 
 
-def items_table(comparison: Comparison) -> Table:
+def _items_table(comparison: Comparison) -> Table:
     items = [item for item in comparison.items if item.ets_class]
     return Table(
         "groups_items",

@@ -13,19 +13,13 @@ from alphasheet.report.parts import Section
 from alphasheet.wording import counted, listed
 
 _WORTH_ASKING = 0.01  # of the cells: fewer unexplained blanks are only noted
-_MOST_OPTIONS = 5
+_MOST_OPTIONS, _FEWEST_ITEMS = 5, 5  # of a usual multiple-choice test
 _WEAK = 0.15  # a correlation, half of what the items of a scale usually have
 
 
 def section(analysis: Analysis) -> Section:
-    return Section(
-        findings=(
-            *_on_blanks(analysis),
-            *_on_cells(analysis),
-            *_on_options(analysis),
-            *analysis.scores.findings,
-        )
-    )
+    findings = (*_on_blanks(analysis), *_on_cells(analysis), *_on_options(analysis))
+    return Section(findings=(*findings, *analysis.scores.findings))
 
 
 def _on_blanks(analysis: Analysis) -> Iterator[Finding]:
@@ -58,13 +52,9 @@ def _on_blanks(analysis: Analysis) -> Iterator[Finding]:
 def _on_options(analysis: Analysis) -> Iterator[Finding]:
     """The numbers of the options chosen look like ratings, but have next to nothing in common."""
     scores = analysis.scores
-    bare = analysis.kind is QUESTIONNAIRE and scores.maxima is None and not scores.scales
-    if (
-        not bare
-        or analysis.unlinked
-        or analysis.maxima.max() > _MOST_OPTIONS
-        or len(analysis.used) < _MOST_OPTIONS
-    ):
+    only_numbers = analysis.kind is QUESTIONNAIRE and scores.maxima is None and not scores.scales
+    could_be_options = analysis.maxima.max() <= _MOST_OPTIONS and len(analysis.used) >= _FEWEST_ITEMS
+    if analysis.unlinked or not (only_numbers and could_be_options):
         return
     correlations = analysis.pairs.matrix()[np.triu_indices(len(scores.items), 1)]
     if np.nanmean(correlations**2) < _WEAK**2 + 1 / (len(analysis.rows) - 1):  # the second term is chance
