@@ -203,10 +203,7 @@ def _item_gaps(
 ) -> tuple[ItemGap, ...]:
     """One for every item. Those that were `turned` over for the comparison are told as they are scored."""
     gaps = [ItemGap(name, math.nan, "", "", "") for name in analysis.scores.items]
-    # A topic that one class is weak in makes one finding, on teaching. In the total that students are
-    # matched on, it would make the other items look easy for that class.
-    taught = [by.of_versions or name not in untaught(analysis) for name in analysis.scores.items]
-    shared = np.flatnonzero((by.were_given(analysis.given).sum(axis=0) > 1) & taught)
+    shared = np.flatnonzero(by.were_given(analysis.given).sum(axis=0) > 1)
     if len(shared) < 2 or analysis.kind is MARKERS:
         return tuple(gaps)
     try:
@@ -214,6 +211,7 @@ def _item_gaps(
         plain, dif = purified(values, by.groups, _matching(values), share_of_tests)
     except UndefinedError:  # fewer than two of them vary
         return tuple(gaps)
+    excused = set() if by.of_versions else untaught(analysis)  # those make one finding, on teaching
     classes = dif.classes(dif.beyond_chance(share_of_tests))
     for at, j in enumerate(shared.tolist()):
         if len(judged := np.flatnonzero(~np.isnan(dif.z[:, at])).tolist()):
@@ -222,6 +220,7 @@ def _item_gaps(
             )
             name = gaps[j].name
             whole, delta = (float(each.delta[g, at]) * (-1 if name in turned else 1) for each in (plain, dif))
-            flag = f"{analysis.kind.item_gap[delta > 0]} for {by.called(g)}" if classes[g, at] else ""
+            is_unfair = classes[g, at] and name not in excused
+            flag = f"{analysis.kind.item_gap[delta > 0]} for {by.called(g)}" if is_unfair else ""
             gaps[j] = ItemGap(name, whole, flag, by.names[g], "ABC"[classes[g, at]], delta)
     return tuple(gaps)

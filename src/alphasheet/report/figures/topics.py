@@ -68,7 +68,6 @@ def weak_cells(analysis: Analysis) -> Bools:
     return cells
 
 
-@once
 def untaught(analysis: Analysis) -> set[str]:
     """The items of the topics in which some class is weak."""
     return {item for topic, _ in weak_topics(analysis) for item in analysis.scores.scales[topic]}
