@@ -17,7 +17,7 @@ def analysed(book: OpenBook, picks: Sequence[str]) -> pipeline.Result | RangeBox
     try:
         return settle(pipeline.Source.of(book.cells), _options(book), picks)
     except AlphasheetError as error:
-        if [remedy.setting for remedy in error.finding.remedies] != ["range"]:
+        if "range" not in (remedy.setting for remedy in error.finding.remedies):
             raise
         # The usual remedy is a cell of the Setup sheet, and without a table there is none.
         raise AlphasheetError(
