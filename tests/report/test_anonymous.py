@@ -71,7 +71,7 @@ def test_a_table_of_under_five_has_no_figures_on_what_is_shared():
     page, summary = report.to_html(), report_sheets([report])[0]
     assert ("<table" in page, "<svg" in page, bool(summary.charts)) == (False, False, False)
     assert not any(word in repr(summary.rows) + page for word in ("Median", "middle grade", ") pass"))
-    assert "would give their scores away" in page
+    assert all("would give their scores away" in each for each in (page, repr(summary.rows)))
     assert "Mean mark" in html.board([report.document])
 
 

@@ -24,8 +24,14 @@ _NUMBERED = re.compile(r"(student|pupil|row|column) ?\w{1,4}", re.IGNORECASE)  #
 _IN_SENTENCES = ("Item", "Question", "Answer", "Changed item", "Reason")
 _NOT_SHOWN = ("key", "code", "place", "joins", "kind", "highlight", "highlights", "setting", "excerpt_of")
 _NAMES_NOBODY = ("reversed", "pooled")  # the codes of the notes on reading that quote no cell
-_TELLS_NO_MARK = ("no-verdict", "precision", "few-people")  # the codes of what a small table may still say
+_TELLS_NO_MARK = ("no-verdict", "precision")  # the codes of what a small table may still say
 _WITHHELD = "(withheld, since it names someone)"
+_TOO_FEW = Finding(
+    "few-people",
+    "With so few people, a mean would give their scores away. The figures are in the Details sheet, and on "
+    "the page that lists each of them.",
+    Severity.ADVICE,
+)
 
 
 def _names(document: Document) -> set[str]:
@@ -112,7 +118,7 @@ class Anonymous:
             size=self.hidden(document.size),
             file=self.hidden(document.file),
             read=self._people.without_names(self.hidden(document.read)),
-            sections=sections,
+            sections=(*sections, Section(findings=(_TOO_FEW,))) if document.private.is_small else sections,
             parts=tuple(map(self.document, document.parts)),
         )
 

@@ -118,12 +118,12 @@ def _terms(members: Sequence[Member], pools: Sequence[Member]) -> Iterator[tuple
                 break
 
 
-def _not_pooled() -> Section:
-    text = (
-        "These marks are not compared with those of the other tables, since nothing shows that they have the "
-        "same questions."
-    )
+def _not_pooled(member: Member) -> Section:
+    opening = "These marks are not compared with those of the other tables, since"
+    if is_small(member.analysis):
+        return Section(findings=(Finding("not-pooled", f"{opening} there are too few of them."),))
     remedy = Remedy("If the same name means the same question", "same_questions")
+    text = f"{opening} nothing shows that they have the same questions."
     return Section(findings=(Finding("not-pooled", text, remedies=(remedy,)),))
 
 
@@ -150,8 +150,7 @@ def reports(members: Sequence[Member], asked: bool = False) -> list[Report]:
             added[later].append(section)
             compared |= {earlier, later}
         for each in set(tables) - compared:
-            if not is_small(each.analysis):
-                added[each].append(_not_pooled())
+            added[each].append(_not_pooled(each))
     labels = [each.label for each in members]
     return [_placed(build.report(analyses[each], added[each]), each, labels) for each in members]
 

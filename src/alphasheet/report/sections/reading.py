@@ -4,10 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from alphasheet.core.groups import FEWEST_JUDGED
 from alphasheet.findings import Finding, Remedy, Severity
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.figures.grouping import is_small
 from alphasheet.report.kinds import QUESTIONNAIRE
 from alphasheet.report.parts import Section
 from alphasheet.wording import counted, listed
@@ -68,11 +66,5 @@ def _on_cells(analysis: Analysis) -> Iterator[Finding]:
     if scores.marks:
         marks = listed(f'"{mark}" ({counted(count, "cell")})' for mark, count in scores.marks.items())
         yield Finding("missing-marks", f"Read as blank: {marks}.")
-    if is_small(analysis):
-        text = (
-            f"With under {FEWEST_JUDGED} {analysis.person}s, a mean would give their scores away. So what "
-            "is made to be shared has no figures on them, and they are not pooled with larger tables."
-        )
-        yield Finding("few-people", text)
     if empty := len(scores.values) - len(analysis.rows):
         yield Finding("empty-rows", f"Left out for having no score on these items: {counted(empty, 'row')}.")
