@@ -17,7 +17,7 @@ from alphasheet.reading.questions import read_scores
 from alphasheet.reading.ranges import as_scores
 from alphasheet.reading.scores import Scores, reverse_items
 from alphasheet.report import build, pooling
-from alphasheet.report.analysis import Analysis
+from alphasheet.report.analysis import REQUEST_OPTIONS, Analysis
 from alphasheet.report.files import request
 from alphasheet.report.model import Report
 
@@ -86,8 +86,8 @@ def analyze(
     as `exclude` and `key`, are those of `read`, for data that `read` did not give.
     """
     plan = Resampling(n_resamples, confidence, seed)
-    of_the_report = {name: options.pop(name, None) for name in ("grades", "decide_by", "same_questions")}
-    asked = Options(pass_mark=pass_mark, model=model, **of_the_report)  # type: ignore[arg-type]
+    of_the_report = {name: options.pop(name, None) for name in ("grades", "same_questions", *REQUEST_OPTIONS)}
+    asked = Options(pass_mark=pass_mark, **of_the_report | {"model": model})  # type: ignore[arg-type]
     chosen = Options(blanks=blanks, markers=markers, **options)  # type: ignore[arg-type]
     tables = _tables_in(data)
     if isinstance(first := next(iter(tables.values()), data), Scores):

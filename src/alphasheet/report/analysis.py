@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, wraps
 from typing import Any, Literal, TypeVar
 
@@ -15,6 +15,7 @@ from alphasheet.core.estimates import Estimates, best_estimates
 from alphasheet.core.pairwise import Pairwise, pairwise
 from alphasheet.core.sample import FEWEST_LINKING, Sample, UnlinkedError
 from alphasheet.errors import UndefinedError
+from alphasheet.reading.layout.fields import fields_of
 from alphasheet.reading.scores import Scores, item_scales
 from alphasheet.report.facets import by_marker
 from alphasheet.report.kinds import CODES, MARKERS, TableKind, kind_of
@@ -33,6 +34,12 @@ class Request:
     model: Literal["graded", "rasch"] | None = None
     grades: str | None = None  # the lowest mark, or share, of each: "U=0,3=20" or "C=50%,B=65%"
     decide_by: Literal["points", "fair"] = "points"
+
+
+# The options about a whole file that a Request takes as they are, under their own names.
+REQUEST_OPTIONS = tuple(
+    each.name for each in fields(Request) if each.name in fields_of("file").keys() - {"by"}
+)
 
 
 @dataclass(frozen=True, eq=False)

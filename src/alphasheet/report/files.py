@@ -14,7 +14,7 @@ from alphasheet.reading.options import Options
 from alphasheet.reading.reader import Table
 from alphasheet.reading.scores import Scores
 from alphasheet.report import together
-from alphasheet.report.analysis import NO_GROUPS, Analysis, Request
+from alphasheet.report.analysis import NO_GROUPS, REQUEST_OPTIONS, Analysis, Request
 from alphasheet.report.figures.cuts import checked
 from alphasheet.report.model import Report
 from alphasheet.report.together import Member
@@ -33,9 +33,13 @@ class AnalysedFile:
 
 
 def request(options: Options, scores: Scores, by: str | None) -> Request:
-    plan = Resampling(options.n_resamples, options.confidence, options.seed)
-    pass_mark, grades = (getattr(options, name) or getattr(scores, name) for name in ("pass_mark", "grades"))
-    return Request(plan, by, pass_mark, options.model, grades, options.decide_by)
+    return Request(
+        resampling=Resampling(options.n_resamples, options.confidence, options.seed),
+        by=by,
+        pass_mark=options.pass_mark or scores.pass_mark,
+        grades=options.grades or scores.grades,
+        **{name: getattr(options, name) for name in REQUEST_OPTIONS},
+    )
 
 
 def _has_column(scores: Scores, name: str | None) -> bool:
