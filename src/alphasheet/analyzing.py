@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.irt.families import Model
@@ -22,7 +23,7 @@ from alphasheet.report.files import request
 from alphasheet.report.model import Report
 
 
-def read(path: str | PathLike[str], **options: object) -> list[Scores]:
+def read(path: str | PathLike[str], **options: Any) -> list[Scores]:
     """The tables of a file, each of which can be given wherever `data` goes.
 
     The options are those of the settings file. Where the file does not prove its reading, the error
@@ -30,8 +31,8 @@ def read(path: str | PathLike[str], **options: object) -> list[Scores]:
     """
     from alphasheet.reading.formats.files import read_sheets
 
-    chosen = Options(**options)  # type: ignore[arg-type]
-    return [scores for _, scores in read_scores(read_sheets(Path(path), chosen), chosen)]
+    for_reading = Options(**options)
+    return [scores for _, scores in read_scores(read_sheets(Path(path), for_reading), for_reading)]
 
 
 def _tables_in(data: object) -> dict[str, object]:
@@ -75,7 +76,7 @@ def analyze(
     pass_mark: float | str | None = None,
     markers: bool = False,
     model: Model | None = None,
-    **options: object,
+    **options: Any,
 ) -> Report:
     """The whole report, with the items in `reverse` turned over first. Print it, or call `.to_dict()`.
 
@@ -86,17 +87,24 @@ def analyze(
     as `exclude` and `key`, are those of `read`, for data that `read` did not give.
     """
     plan = Resampling(n_resamples, confidence, seed)
-    of_the_report = {name: options.pop(name, None) for name in ("grades", "same_questions", *REQUEST_OPTIONS)}
-    asked = Options(pass_mark=pass_mark, **of_the_report | {"model": model})  # type: ignore[arg-type]
-    chosen = Options(blanks=blanks, markers=markers, **options)  # type: ignore[arg-type]
+    options["model"] = model
+    of_report = {name: options.pop(name, None) for name in ("grades", "same_questions", *REQUEST_OPTIONS)}
+    for_report = Options(pass_mark=pass_mark, **of_report)
+    for_reading = Options(blanks=blanks, markers=markers, **options)
     tables = _tables_in(data)
-    if isinstance(first := next(iter(tables.values()), data), Scores):
+    first = next(iter(tables.values()), data)
+    if isinstance(first, Scores):  # which `read` gave, with the choices of its options and its Setup sheet
         by = first.by if by is None else by
-        asked = asked.but(pass_mark=asked.pass_mark or first.pass_mark, grades=asked.grades or first.grades)
+        for_report = for_report.but(
+            pass_mark=for_report.pass_mark or first.pass_mark, grades=for_report.grades or first.grades
+        )
     if tables:
-        data, chosen = _pooled(tables, chosen, asked.same_questions), Options()
+        data, for_reading = _pooled(tables, for_reading, for_report.same_questions), Options()
     if isinstance(by, str) and by in ("sheet", "file") and (tables or isinstance(data, Scores)):
-        by = None
-    scores, column = (as_scores(data, chosen), None) if by is None else with_groups(data, by, chosen)
-    wanted = replace(request(asked, scores, column), resampling=plan)
+        by = None  # pooled tables are compared anyway
+    if by is None:
+        scores, column = as_scores(data, for_reading), None
+    else:
+        scores, column = with_groups(data, by, for_reading)
+    wanted = replace(request(for_report, scores, column), resampling=plan)
     return build.report(Analysis(reverse_items(scores, reverse), wanted))

@@ -26,6 +26,7 @@ from alphasheet.report.render.text import table_text
 from alphasheet.wording import counted, one_line, place_name, shortened
 
 _SHORTEST_RUN = 4  # columns of one role, which are shown as one line
+_MOST_ROWS = 8  # that are shown; the doubtful ones come first
 _EXAMPLES = 3  # cells of each column
 
 
@@ -65,14 +66,14 @@ def asked(about: str, shown: str, question: QuestionError, options: Options) -> 
     for finding in question.findings:
         lines.append(textwrap.fill(one_line(finding.text), shutil.get_terminal_size().columns - 1))
         for remedy in finding.remedies:
-            answers += [remedy] if remedy.is_ready else []
-            number = f"{len(answers)})" if remedy.is_ready else ""
+            number = ""
+            if remedy.is_ready:
+                answers.append(remedy)
+                number = f"{len(answers)})"
             lines.append(one_line(f"  {number:3} {remedy.when}: {remedy.option}"))
-    ways = [
-        *(["y for yes"] if question.has_proposal else []),
-        "n to stop",
-        *(["a number"] if answers else []),
-    ]
+    ways = ["y for yes", "n to stop"] if question.has_proposal else ["n to stop"]
+    if answers:
+        ways.append("a number")
     prompt = "Is the proposal right? " if question.has_proposal else ""
     prompt += f"Type {', '.join(ways)}, or options such as --range C4:N33: "
     with paused():
@@ -99,7 +100,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _corrected(options: Options, typed: str) -> Options:
-    add_options(parser := _Parser(add_help=False))
+    """With the options that were typed at the prompt. One that takes a list keeps what it had."""
+    parser = _Parser(add_help=False)
+    add_options(parser)
     given = typed_options(parser.parse_args(shlex.split(typed)))
     lists = {
         name: (*getattr(options, name), *value) for name, value in given.items() if type_of(name).is_list
@@ -150,7 +153,7 @@ def _column_lines(table: Table) -> Iterator[tuple[str, ...]]:
 
 def _row_lines(table: Table) -> Iterator[tuple[str, ...]]:
     rows = [row for row in table.layout.rows if row.doubtful or row.role not in ("ignored", "student")]
-    for row in sorted(rows, key=lambda row: not row.doubtful)[: 2 * _SHORTEST_RUN]:
+    for row in sorted(rows, key=lambda row: not row.doubtful)[:_MOST_ROWS]:
         place, role = line_name(row.number - 1, not table.cells.grid.turned), row.role or ""
         yield (
             "?" if row.doubtful else "",

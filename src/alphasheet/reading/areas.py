@@ -25,6 +25,11 @@ class Area:
     def __str__(self) -> str:
         return f"{address(self.top, self.left)}:{address(self.bottom, self.right)}"
 
+    def joined(self, other: "Area") -> "Area":
+        """The smallest that holds both."""
+        top, left = min(self.top, other.top), min(self.left, other.left)
+        return Area(top, left, max(self.bottom, other.bottom), max(self.right, other.right))
+
     @classmethod
     def parse(cls, text: str) -> "Area":
         """From "B2:F30", "B:F" or "2:30".

@@ -59,7 +59,7 @@ _EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _DECIMAL = re.compile(r"\s*[+-]?\d*([.,])\d+\s*(?:%|/[\s\d.,]+)?\s*")
 _DIGITS = re.compile(r"[-0-9.e]*")
 _LONGEST_QUOTE = 40
-_RUN = 256
+_RUN = 256  # cells that are tried at once as plain numbers
 _PLAIN_TYPES = frozenset({float, int, bool, type(None), np.float64, np.int64})
 
 
@@ -110,16 +110,19 @@ class CellRule:
         read: list[float | None] = []
         for start in range(0, len(cells), _RUN):
             run = cells[start : start + _RUN]
-            kinds = set(map(type, run))
-            plain = kinds == {float} or (
-                kinds == {str} and self.decimal != "," and _DIGITS.fullmatch("".join(run))
-            )
-            try:
-                values = list(map(float, run)) if plain and not self.extra_marks else [math.nan]
-            except ValueError:
-                values = [math.nan]
-            read += values if math.isfinite(sum(values)) else map(self.read, run)
+            read += self._plain_numbers(run) or map(self.read, run)
         return read
+
+    def _plain_numbers(self, run: Sequence[Any]) -> list[float] | None:
+        kinds = set(map(type, run))
+        are_digits = kinds == {str} and self.decimal != "," and _DIGITS.fullmatch("".join(run))
+        if self.extra_marks or not (kinds == {float} or are_digits):
+            return None
+        try:
+            values = list(map(float, run))
+        except ValueError:
+            return None
+        return values if math.isfinite(sum(values)) else None
 
     def why_refused(self, cell: object, address: str) -> str:
         """The message for a cell that `read` gave None for."""

@@ -1,9 +1,9 @@
-"""What a Setup sheet shows: how one table was read, line by line, with all that the user said of it."""
+"""What a Setup sheet shows: how one table was read, line by line, with all the user's choices for it."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.reading.areas import column_letters, column_number
@@ -28,8 +28,8 @@ class Line:
     key: Key
     name: str
     place: str
-    cells: Mapping[str, str]  # by field
-    chosen: frozenset[str] = frozenset()  # the fields that hold the user's word
+    cells: Mapping[str, str] = field(default_factory=dict)  # by the name of the field
+    chosen: frozenset[str] = frozenset()  # the fields that the user filled in
     why: str = ""
     doubtful: bool = False
     note: str = ""  # whatever else the user typed in the line
@@ -52,7 +52,7 @@ class Form:
     notes: tuple[str, ...] = ()  # what the user typed outside any of the lines
     turn: int = 0  # among the tables of its sheet that have the same title and columns
     title: str = "Setup"  # a wish
-    replaces: str | None = None  # the title of the Setup sheet from which the user's word was taken
+    replaces: str | None = None  # the title of the Setup sheet from which the user's choices were taken
     taken_over: tuple[int, ...] = ()  # the checksums of the cells that were changed on earlier Setup sheets
     has_news: bool = True  # whether it holds a choice or a question that the sheet it replaces lacks
 
@@ -68,14 +68,12 @@ def forms(
     sheets: Sequence[Sheet],
     tables: Sequence[Table],
     typed: Options,
-    homes: Mapping[str | None, Sheet] | None = None,
+    copies: Mapping[str | None, Sheet] | None = None,
 ) -> list[Form]:
-    """One for each table. `homes` has each sheet as the workbook that gets them has it, if that is a copy."""
-    setups, tables_on, met = (
-        read_setups(sheets, typed),
-        Counter(table.sheet for table in tables),
-        Counter[object](),
-    )
+    """One for each table. `copies` are the input's sheets as the output has them, if it is another file."""
+    setups = read_setups(sheets, typed)
+    tables_on = Counter(table.sheet for table in tables)
+    met: Counter[str | None] = Counter()
     found: list[Form] = []
     for table in tables:
         free = (each for each in setups if each.sheet.name not in (form.replaces for form in found))
@@ -85,7 +83,7 @@ def forms(
             table.sheet if len(tables_on) > 1 else None,
             (table.title or f"Table {met[table.sheet]}") if tables_on[table.sheet] > 1 else None,
         )
-        form = _form(table, earlier, (homes or {}).get(table.sheet, table.sheet_grid.sheet))
+        form = _form(table, earlier, (copies or {}).get(table.sheet, table.sheet_grid.sheet))
         found.append(replace(form, title=" ".join(filter(None, ("Setup", *about)))))
     return found
 
@@ -98,8 +96,8 @@ def _for_the_workbook(options: Options) -> dict[Slot, str]:
     }
 
 
-def _form(table: Table, earlier: Setup | None, home: Sheet) -> Form:
-    layout, subject = table.layout, home.name or ""
+def _form(table: Table, earlier: Setup | None, scores_sheet: Sheet) -> Form:
+    layout, subject = table.layout, scores_sheet.name or ""
     defaults = {
         choice(name): each.type.show(each.default)
         for name, each in WORKBOOK.items()
@@ -109,35 +107,33 @@ def _form(table: Table, earlier: Setup | None, home: Sheet) -> Form:
     choices = cells_of(table.choices) | _for_the_workbook(table.options)
     notes = {key: list(texts) for key, texts in earlier.notes.items()} if earlier else {}
     was = earlier.as_shown() if earlier else {}
-    lines_of = {key: rest for key, *rest in _lines(layout, proposed | choices)}
+    empty = {line.key: line for line in _empty_lines(layout, proposed | choices)}
     for slot, text in was.items():
-        if slot == choice("only") or _is_gone(slot[0], table):
+        key, name = slot
+        was_just_typed = earlier is not None and slot in earlier.changed and name != "confirmed"
+        if slot == choice("only") or _is_gone(key, table):
             choices.setdefault(slot, text)
-        elif (
-            earlier
-            and slot in earlier.changed
-            and tidy(choices.get(slot, text)) != tidy(text)
-            and slot[1] != "confirmed"
-        ):
+        elif was_just_typed and tidy(choices.get(slot, text)) != tidy(text):
             note = f'You had typed "{text}" as {field_at(slot).label}, but an option said otherwise.'
-            notes.setdefault(slot[0], []).append(note)
-    for key in dict.fromkeys(key for key, _ in choices if key not in lines_of):
-        name, place = (key[2], _place(int(key[1]), layout)) if key[0] == "row" else (key[1], "".join(key[2:]))
-        lines_of[key] = [name, place, _GONE, False]
-    lines_of |= {
-        (kind, str(n)): ["", "", "", False] for kind in ("new item", "new row") for n in range(_SPARE_LINES)
-    }
+            notes.setdefault(key, []).append(note)
+    for key, _ in choices:
+        if key not in empty:
+            empty[key] = _gone_line(key, layout)
+    spare = [Line((kind, str(n)), "", "") for kind in ("new item", "new row") for n in range(_SPARE_LINES)]
 
-    def line(key: Key, name: str, place: str, why: str, doubtful: bool) -> Line:
-        fields = key[1:] if key[0] == "choice" else FIELDS[key[0]]
-        cells = {each: choices.get((key, each)) or _shown(proposed, (key, each)) for each in fields}
-        theirs = frozenset(each for each in fields if choices.get((key, each)))
-        note = "" if key[0].startswith("new") else " | ".join(notes.pop(key, ()))
-        nameless = _nameless(name, place, home) if key[0] == "column" else None
-        return Line(key, name, place, cells, theirs, why, doubtful, note, fingerprint=nameless)
+    def filled(line: Line) -> Line:
+        key, kind = line.key, line.key[0]
+        fields = key[1:] if kind == "choice" else FIELDS[kind]
+        return replace(
+            line,
+            cells={each: choices.get((key, each)) or _shown(proposed, (key, each)) for each in fields},
+            chosen=frozenset(each for each in fields if choices.get((key, each))),
+            note="" if kind.startswith("new") else " | ".join(notes.pop(key, ())),
+            fingerprint=_fingerprint(line, scores_sheet) if kind == "column" else None,
+        )
 
-    lines = tuple(line(key, *rest) for key, rest in lines_of.items())  # type: ignore[arg-type]
-    loose = (
+    lines = tuple(map(filled, (*empty.values(), *spare)))
+    loose = (  # the notes that no line took
         f"{key[-1]}: {text}" if key and key[0] in ("column", "item", "row") else text
         for key, texts in notes.items()
         for text in texts
@@ -153,6 +149,14 @@ def _form(table: Table, earlier: Setup | None, home: Sheet) -> Form:
         taken_over=(*earlier.taken_over, *earlier.checksums().values()) if earlier else (),
         has_news=not earlier or earlier.asked or bool(table.doubts) or not choices.items() <= was.items(),
     )
+
+
+def _gone_line(key: Key, layout: Layout) -> Line:
+    if key[0] == "row":
+        _, number, name = key
+        return Line(key, name, _place(int(number), layout), why=_GONE)
+    _, name, *version = key
+    return Line(key, name, "".join(version), why=_GONE)
 
 
 def _is_gone(key: Key, table: Table) -> bool:
@@ -178,10 +182,8 @@ def _questions(table: Table) -> Iterator[Question]:
                 text.append(f"{remedy.when}, {remedy.edit}.")
                 continue
             with suppress(AlphasheetError):
-                cells = cells_of(table.answered(remedy).choices) | _for_the_workbook(
-                    Options().answered(remedy)
-                )
-                cells = dict.fromkeys(proposed, "") | cells
+                cells = dict.fromkeys(proposed, "") | cells_of(table.answered(remedy).choices)
+                cells |= _for_the_workbook(Options().answered(remedy))
                 answers.append(answer(number, len(answers), remedy.when, f"That is, {remedy.edit}.", cells))
         yield Question(" ".join(text), tuple(answers))
     if table.doubts and all(doubt.confirmation for doubt in table.doubts):
@@ -191,11 +193,12 @@ def _questions(table: Table) -> Iterator[Question]:
         yield Question(f"The proposal is {table.in_one_line}.", (yes,))
 
 
-def _nameless(name: str, place: str, home: Sheet) -> int | None:
-    if name != f"Column {place}" or not place.isalpha():
+def _fingerprint(line: Line, sheet: Sheet) -> int | None:
+    """Of a column that has no heading, and is called after its place."""
+    if line.name != f"Column {line.place}" or not line.place.isalpha():
         return None
-    j = column_number(place)
-    return None if any(name in row[j : j + 1] for row in home.rows) else fingerprint(home, j)
+    j = column_number(line.place)
+    return None if any(line.name in row[j : j + 1] for row in sheet.rows) else fingerprint(sheet, j)
 
 
 def _shown(proposed: Mapping[Slot, str], slot: Slot) -> str:
@@ -206,28 +209,23 @@ def _shown(proposed: Mapping[Slot, str], slot: Slot) -> str:
     return "" if text == NONE and slot[1] != "header" else text
 
 
-def _lines(layout: Layout, cells: Mapping[Slot, str]) -> Iterator[tuple[Key, str, str, str, bool]]:
-    """Of each line: its key, name and place, the reason, and whether it is in doubt."""
+def _empty_lines(layout: Layout, cells: Mapping[Slot, str]) -> Iterator[Line]:
+    """Without their cells. An item has a second line only if one of the `cells` belongs there."""
     for column in layout.columns:
-        yield (
-            ("column", column.name),
-            column.name,
-            column.place,
-            _sentences(layout.worded(column.reason)),
-            column.doubtful,
-        )
+        why = _sentences(layout.worded(column.reason))
+        yield Line(("column", column.name), column.name, column.place, why=why, doubtful=column.doubtful)
         if any((("item", column.name), name) in cells for name in FIELDS["item"]):
-            yield ("item", column.name), column.name, column.place, "", False
+            yield Line(("item", column.name), column.name, column.place)
     for version in dict.fromkeys(each.name for column in layout.columns for each in column.versions or ()):
         for column in layout.columns:
             if any(each.name == version for each in column.versions or ()):
-                yield ("version", column.name, version), column.name, version, "", False
+                yield Line(("version", column.name, version), column.name, version)
     for row in layout.rows:
-        yield row_key(row), row.label or "", _place(row.number, layout), _sentences(row.reason), row.doubtful
+        place = _place(row.number, layout)
+        yield Line(row_key(row), row.label or "", place, why=_sentences(row.reason), doubtful=row.doubtful)
     reasons = dict(layout.reasons)
-    for name in FIELDS["choice"]:
-        field = field_at(choice(name))
-        yield ("choice", name), field.label, "", _sentences(reasons.get(name), field.help), False
+    for name, each in FIELDS["choice"].items():
+        yield Line(("choice", name), each.label, "", why=_sentences(reasons.get(name), each.help))
 
 
 def _place(number: int, layout: Layout) -> str:

@@ -154,9 +154,9 @@ class Grid:
     @cached_property
     def counts(self) -> Ints:
         """Kinds × columns: how many cells of each kind each column has."""
-        if self.height > SAMPLE and self.width:
-            return np.column_stack([np.bincount(column, minlength=TEXT + 1) for column in self.kinds.T])
-        return np.array([np.count_nonzero(self.kinds == kind, axis=0) for kind in range(TEXT + 1)])
+        return np.array(
+            [(self.kinds == kind).sum(axis=0, dtype=np.int32) for kind in range(TEXT + 1)], np.intp
+        )
 
     @cached_property
     def entries(self) -> Ints:

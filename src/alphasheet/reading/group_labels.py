@@ -45,7 +45,7 @@ def _added(scores: Scores, name: str, cells: list[object], data: Any) -> tuple[S
     else:
         first = 0 if scores.header is None else scores.header + 1
         height, places = len(data.rows if isinstance(data, Range) else data), np.asarray(scores.places)
-    above = len(cells) - (height - first)
+    above = len(cells) - (height - first)  # how many of the labels stand above the first row of scores
     if above not in (0, 1, first):
         raise AlphasheetError(
             f"There are {len(cells):,} labels of groups for {height - first:,} rows of scores. "

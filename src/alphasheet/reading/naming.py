@@ -45,6 +45,7 @@ def series_of(names: Sequence[str]) -> list[Series | None]:
     """
     found: list[Series | None] = [None] * len(names)
     short = [undecorated(name)[:_LONGEST_STEM] for name in names]
+    # The patterns are tried in turn, and a name keeps the first series that it is found in.
     within = [match and f"{match[1]}…{match[2]}" for match in map(_NUMBER_WITHIN.fullmatch, short)]
     for wave, run in itertools.groupby(range(len(names)), within.__getitem__):
         if wave and len(at := list(run)) > 2:
@@ -59,9 +60,10 @@ def series_of(names: Sequence[str]) -> list[Series | None]:
         for j, match in enumerate(matches):
             if match and not found[j] and sizes[stem := tidy(match[1])] > 1:
                 found[j] = Series(spelt[stem], tight)
+    # Microsoft Forms numbers a repeated question from its second time: "Why?", "Why?2", "Why?3".
     second = {tidy(name)[:-1].strip(): found[j] for j, name in enumerate(names) if re.search(r"\D2$", name)}
     firsts = {tidy(name)[:-1].strip() for name in short if re.search(r"\D1$", name)}
-    for j, name in enumerate(map(tidy, short)):  # Forms numbers a repeated question from its second time
+    for j, name in enumerate(map(tidy, short)):
         found[j] = found[j] or (second.get(name) if name not in firsts else None)
     return found
 
@@ -95,8 +97,8 @@ def named(wanted: str, names: Sequence[str]) -> list[int]:
             return found
     if "*" in text:
         return [j for j, name in enumerate(tidied) if fnmatchcase(name, text.replace("[", "[[]"))]
-    if text.count(":") == 1:
-        first, last = (named(end.strip(), names) for end in wanted.split(":")) if ":" in wanted else ([], [])
+    if wanted.count(":") == 1:
+        first, last = (named(end.strip(), names) for end in wanted.split(":"))
         if first and last:
             return list(range(min(first[0], last[0]), max(first[-1], last[-1]) + 1))
     return []

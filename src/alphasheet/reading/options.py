@@ -1,7 +1,6 @@
-"""All that the user has said: options by their names in the table of fields, and edits to Layouts."""
+"""All the user's choices: options by their names in the table of fields, and edits to Layouts."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -40,7 +39,9 @@ class Options:
         stored: Iterable[str] = (),
         **given: object,
     ) -> None:
-        self.layouts, self.shared, self.stored = tuple(layouts), frozenset(shared), frozenset(stored)
+        self.layouts = tuple(layouts)
+        self.shared = frozenset(shared)
+        self.stored = frozenset(stored)
         loaded = {name: _loaded(name, value) for name, value in given.items() if value is not None}
         self.given = {name: value for name, value in loaded.items() if value != _default(name)}
 
@@ -73,24 +74,25 @@ class Options:
         return self.but(**{remedy.setting: value})
 
     def accepted(self, tables: Iterable[Proposed]) -> "Options":
-        """With what is proposed for these tables as the user's word."""
+        """With the proposals for these tables confirmed."""
         return self.but(layouts=(*self.layouts, *(table.confirmation() for table in tables if table.doubts)))
 
     @cached_property
     def edit(self) -> Layout:
         """What the options say of every table."""
-        edit = Layout()
+        columns: list[Column] = []
+        values: dict[str, Any] = {}
         for name, (option, field) in OPTIONS.items():
             if (value := self.given.get(name)) is None or field.scope == "file":
                 continue
             if field.scope == "column":
-                edit = replace(edit, columns=(*edit.columns, *_columns(option, field, value)))
+                columns += _columns(option, field, value)
             elif field.type.is_list:
-                edit = replace(edit, **{field.name: (*(getattr(edit, field.name) or ()), *value)})  # type: ignore[arg-type]
+                values[field.name] = (*values.get(field.name, ()), *value)
             else:
-                edit = replace(edit, **{field.name: option.sets or value})  # type: ignore[arg-type]
-        sheet, _, area = (edit.area or "").rpartition("!")
-        return replace(edit, sheet=sheet.strip("'") or None, area=area or None)
+                values[field.name] = option.sets or value
+        sheet, _, area = values.pop("area", "").rpartition("!")
+        return Layout(sheet=sheet.strip("'") or None, area=area or None, columns=tuple(columns), **values)
 
 
 def remedy_value(remedy: Remedy) -> Any:
@@ -115,7 +117,8 @@ def _columns(option: Option, field: Field, value: Any) -> Iterator[Column]:
     else:
         pairs = value
     for item, each in pairs:
-        yield Column(item, **{field.name: each})  # type: ignore[arg-type]
+        chosen: dict[str, Any] = {field.name: each}
+        yield Column(item, **chosen)
 
 
 def _default(name: str) -> object:

@@ -37,11 +37,8 @@ def question(tables: Sequence[Table]) -> QuestionError | None:
     doubtful = [table for table in tables if table.doubts]
     findings, proposals = [], []
     for table in doubtful:
-        place = (
-            f"{place_name(table.sheet, table.title)}: "
-            if len(tables) > 1 and (table.sheet or table.title)
-            else ""
-        )
+        name = place_name(table.sheet, table.title) if len(tables) > 1 else ""
+        place = f"{name}: " if name else ""
         findings += [
             replace(each.finding, text=place + each.text, severity=Severity.QUESTION) for each in table.doubts
         ]
@@ -61,15 +58,19 @@ def _accepted(table: Table) -> Table:
 
 def _weighed(table: Table) -> Table:
     """A cell that cannot be read is a doubt without a proposal; or an error, if no answer would help."""
+    doubts = table.doubts
     try:
-        scores, doubts = table.scores, table.doubts
+        scores = table.scores
     except AlphasheetError as error:
-        scores, doubts = (), table.doubts
-        if not any(each.code == "words" or error.finding.remedies == each.remedies for each in doubts):
+        scores = ()
+        is_asked = any(each.code == "words" or error.finding.remedies == each.remedies for each in doubts)
+        if not is_asked:
             if not (doubts or error.finding.remedies):
                 raise
             words = error.words if isinstance(error, UnscoredError) else ()
             doubts += (Doubt("refused", error.finding.text, None, error.finding.remedies, words=words),)
+    if not doubts:
+        return table
     kept, notes = [], []
     for doubt in doubts:
         outcomes = {each: _outcome(table, each) for each in doubt.remedies if each.is_ready}
@@ -80,8 +81,6 @@ def _weighed(table: Table) -> Table:
         kept.append(
             replace(doubt, remedies=tuple(_with_result(each, outcomes.get(each)) for each in working))
         )
-    if not doubts:
-        return table
     return replace(table, doubts=tuple(kept), findings=(*table.findings, *notes))
 
 
@@ -94,13 +93,13 @@ def _outcome(table: Table, remedy: Remedy) -> Sequence[Scores] | None:
     try:
         return answered.scores if len(answered.items) > 1 else None
     except AlphasheetError as error:
-        is_another = error.finding.remedies and remedy.values not in (
-            each.values for each in error.finding.remedies
-        )
-        return () if is_another else None
+        offered = [each.values for each in error.finding.remedies]
+        return () if offered and remedy.values not in offered else None
 
 
 def _are_alike(one: Sequence[Scores], other: Sequence[Scores] | None) -> bool:
+    """Whether they hold the same scores, but for empty rows and columns and the order of the rows."""
+
     def filled(scores: Scores) -> np.ndarray:
         values, given = scores.values, ~np.isnan(scores.values)
         values = values[given.any(axis=1)][:, given.any(axis=0)]

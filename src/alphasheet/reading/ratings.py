@@ -37,6 +37,7 @@ _MIDDLE = vocabulary("""
     indeciso nem né neutrale neutraal noch varken hverken verken nøytral neutralny kararsızım netral ragu
     нейтрально ούτε ουδέτερος semleges neutrální neutraali
 """)
+_PLAIN = 4  # the strength of a bare "agree"
 _STRENGTHS = {
     1: vocabulary("slightly mildly little poco peu pouco beetje wenig kaum"),
     2: vocabulary("""
@@ -168,7 +169,7 @@ def _phrase(text: str) -> tuple[str, ...]:
 @cache
 def _listed(only: str | None) -> dict[tuple[str, ...], Rating]:
     return {
-        _phrase(wording): Rating(scale, level - (5 if scale == AGREEMENT else 0))
+        _phrase(wording): Rating(scale, level - len(levels) // 2 if scale == AGREEMENT else level)
         for scale, levels in _LISTED.items()  # the last scale to list a wording has it by default
         if only in (None, scale)
         for level, wordings in enumerate(levels)
@@ -197,10 +198,11 @@ def rating(text: str, scale: str | None = None) -> Rating | None:
         return Rating(AGREEMENT, 0)
     if bool(words & _FOR) == bool(words & _AGAINST):
         return None
-    strength = max((level for level, known in _STRENGTHS.items() if words & known), default=4)
+    strength = max((level for level, known in _STRENGTHS.items() if words & known), default=_PLAIN)
     if words & _NOT and "very" in words:  # "not very likely" is mild
         strength = 2
-    return Rating(AGREEMENT, strength if bool(words & _FOR) != bool(words & _NOT) else -strength)
+    agrees = bool(words & _FOR) != bool(words & _NOT)
+    return Rating(AGREEMENT, strength if agrees else -strength)
 
 
 def graded(answers: Sequence[str]) -> tuple[str, list[Rating]] | None:
@@ -216,9 +218,8 @@ def graded(answers: Sequence[str]) -> tuple[str, list[Rating]] | None:
     found = [rating(" ".join(stands_for.get(word, word) for word in phrase)) for phrase in phrases]
     ratings = [each for each in found if each and each.scale == AGREEMENT]
     distinct = len(set(ratings)) == len(set(phrases)) == len(set(map(tidy, answers))) > 1
-    return (
-        (head, ratings) if heads <= stands_for.keys() and len(ratings) == len(answers) and distinct else None
-    )
+    are_all_read = heads <= stands_for.keys() and len(ratings) == len(answers)
+    return (head, ratings) if are_all_read and distinct else None
 
 
 def numbered(text: str) -> tuple[float, bool] | None:
@@ -230,7 +231,8 @@ def numbered(text: str) -> tuple[float, bool] | None:
     if not (match := _NUMBERED.fullmatch(tidy(text))):
         return None
     known = rating(match[2] or match[3]) is not None
-    return (float(match[1] or match[4]), known) if known or not re.match(r"\d+[ .]+\w", match[0]) else None
+    may_be_a_quantity = re.match(r"\d+[ .]+\w", match[0])  # as "3 years" is
+    return (float(match[1] or match[4]), known) if known or not may_be_a_quantity else None
 
 
 def scale_points(own: Counter[int], columns: Sequence[Counter[int]], scale: str) -> dict[int, float]:

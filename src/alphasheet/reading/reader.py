@@ -51,7 +51,7 @@ class Table:
     proposal: Proposal
     doubts: tuple[Doubt, ...]
     options: Options
-    turn: int = 0  # among the tables of its sheet that have the same title and headings
+    turn: int = 0  # which of them, from 0, if several tables of its sheet have this title and these headings
     findings: tuple[Finding, ...] = ()  # on the rest of its file
 
     @classmethod
@@ -82,7 +82,7 @@ class Table:
 
     @property
     def choices(self) -> Layout:
-        """All that the user said of this table, as one edit."""
+        """All the user's choices for this table, as one edit."""
         return self._bound(self.proposal.choices)
 
     @cached_property
@@ -99,14 +99,17 @@ class Table:
                 scores.before, pass_mark=self._first_pass_mark or scores.pass_mark
             )
             found.append(replace(scores, findings=findings, by=self.options.by, before=before))
-            where = [finding for finding in findings if finding.code in ("where", "reversed")]
-            for name, wanted in self.options.subscales:
-                if len(at := all_named(wanted, scores.items)) > 1:
-                    note = Finding("subscale", f"A subscale of {len(at)} items.")
-                    title = name if scores.title == self.title else f"{scores.title}, {name}"
-                    part = replace(scores.take_items(at), pass_mark=None, grades=None, by=self.options.by)
-                    found.append(replace(part, title=title, findings=(note, *where)))
+            found += self._subscales(found[-1])
         return tuple(found)
+
+    def _subscales(self, scores: Scores) -> Iterator[Scores]:
+        where = [finding for finding in scores.findings if finding.code in ("where", "reversed")]
+        for name, wanted in self.options.subscales:
+            if len(at := all_named(wanted, scores.items)) > 1:
+                note = Finding("subscale", f"A subscale of {len(at)} items.")
+                title = name if scores.title == self.title else f"{scores.title}, {name}"
+                part = scores.take_items(at)
+                yield replace(part, title=title, findings=(note, *where), pass_mark=None, grades=None)
 
     @property
     def in_one_line(self) -> str:
@@ -124,7 +127,10 @@ class Table:
         return next((edit.pass_mark for edit in reversed(list(earlier)) if edit.pass_mark), None)
 
     def _bound(self, edit: Layout) -> Layout:
-        area = edit.area if edit.area is not None or not self.context.other_areas else self.layout.area
+        """The edit with all that tells this table from the others."""
+        area = edit.area
+        if area is None and self.context.other_areas:
+            area = self.layout.area
         return replace(
             edit, sheet=self.sheet, title=self.title, headings=self.headings, turn=self.turn, area=area
         )
@@ -148,7 +154,7 @@ class Table:
         return replace(table, turn=self.turn, findings=self.findings)
 
     def accepted(self) -> "Table":
-        """With every proposal as the user's word. A doubt that has no proposal stays."""
+        """With every proposal confirmed. A doubt that has no proposal stays."""
         table = self
         for _ in range(_MOST_ROUNDS):
             if not (kept := [each.confirmation for each in table.doubts if each.confirmation]):
@@ -171,7 +177,8 @@ def read_tables(sheets: Sequence[Sheet], options: Options | None = None) -> list
     without = []
     for sheet in _chosen(sheets, options.edit.sheet or options.sheet):
         grid = Grid.of(sheet)
-        read += (found := list(_tables(grid, context, options)))
+        found = list(_tables(grid, context, options))
+        read += found
         if grid.height and not any(map(_has_scores, found)):
             without.append(sheet.name or "")
     tables, notes = _analysable(list(filter(_has_scores, read)))
@@ -225,12 +232,11 @@ def _tables(grid: Grid, context: Context, options: Options) -> Iterator[Table]:
     for region, own in every:
         if options.range and options.edit not in own:
             continue
-        others = tuple(
-            e.area for other, theirs in every if other is region for e in theirs if e.area and e not in own
-        )
+        in_same_cells = (edit for other, theirs in every if other is region for edit in theirs)
+        others = tuple(edit.area for edit in in_same_cells if edit.area and edit not in own)
         if table := Table.read(grid, region, replace(context, edits=tuple(own), other_areas=others), options):
-            turns[twins := (table.title, table.headings)] += 1
-            yield replace(table, turn=turns[twins] - 1)
+            yield replace(table, turn=turns[table.title, table.headings])
+            turns[table.title, table.headings] += 1
 
 
 def _has_scores(table: Table) -> bool:
@@ -245,11 +251,8 @@ def _analysable(tables: list[Table]) -> tuple[list[Table], list[Finding]]:
     if len(tables) < 2:
         return tables, []
     notes = []
-    aside = [
-        table
-        for table in compress(tables, are_side_tables([t.cells for t in tables]))
-        if not table.layout.area
-    ]
+    side_tables = compress(tables, are_side_tables([table.cells for table in tables]))
+    aside = [table for table in side_tables if not table.layout.area]  # a selection is always analysed
     if aside:
         places = dict.fromkeys(table.sheet or "a small table" for table in aside)
         notes.append(Finding("side-table", f"Left out as figures on another table: {listed(places)}."))
@@ -265,7 +268,7 @@ def _analysable(tables: list[Table]) -> tuple[list[Table], list[Finding]]:
 
 
 def _unscored(table: Table) -> Finding | None:
-    """Any other fault stops the whole file, so that no sheet is skipped unnoticed."""
+    """That its answers have no points. Any other fault stops the whole file, so no sheet is skipped."""
     try:
         _ = table.scores
     except AlphasheetError as error:

@@ -77,16 +77,17 @@ def _scores(cells: Cells) -> Scores:
         values = np.take_along_axis(values, moves, 1)
         skipped, unexplained = (np.take_along_axis(each, moves, 1) for each in (skipped, unexplained))
         responses = responses and versions.moved(responses, moves, values)
-    rows, findings = np.arange(grid.height), []
+    findings = []
+    rows, students = np.arange(grid.height), grid
     if layout.attempts not in (None, "all"):
         rows, values = one_attempt(cells, values)
+        students = grid.take(rows)
         skipped, unexplained = (each[rows] & np.isnan(values) for each in (skipped, unexplained))
         whole_rows = layout.attempts != "mean" and layout.orientation != "long"
         responses = replace(responses, chosen=responses.chosen[rows]) if responses and whole_rows else None
         how = "the mean of the attempts" if layout.attempts == "mean" else f"the {layout.attempts} attempt"
         if len(rows) < grid.height:
             findings.append(Finding("attempts", f"Where a student has several attempts, {how} counts."))
-    students = grid.take(rows)
     in_rows = not grid.turned and grid.origins is None
     return Scores(
         values,

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -27,11 +28,11 @@ _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 _OPENING, _STRAY_CONTROLS = 4000, 5  # with more control characters in so many, the file is no text
 _QUOTED = re.compile(r'"[^"]*"?')
 _SAMPLE = 50_000  # characters from which the separator is told
+_LINES_JUDGED = 40  # of those
 _PROSE = 200  # characters, from which on a quoted cell is prose, whose spaces and commas are no evidence
 _END = "\x03"
-_LONGEST_CELL = (
-    2**31 - 1
-)  # the most that the csv module takes on Windows; its own limit stops at a long essay
+# The most that the csv module takes on Windows. Its own limit stops at a long essay.
+_LONGEST_CELL = 2**31 - 1
 
 
 def read_text(data: bytes, encoding: str | None) -> Book:
@@ -120,7 +121,7 @@ def _clean_cells(sample: str, separator: str) -> int:
     """How many cells a separator frees of other separators, in rows of equal length."""
     lines = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
     cells: Counter[int] = Counter()
-    for _, line in zip(range(40), lines, strict=False):
+    for line in itertools.islice(lines, _LINES_JUDGED):
         if len(line) > 1:
             if separator == " ":
                 cells[len(line)] += sum(

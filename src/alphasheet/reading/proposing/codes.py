@@ -17,12 +17,15 @@ _BELOW = (-7, -8, -9, *_FAR_BELOW)
 _JUST_BELOW = (-1, -2, -3)  # codes only where the scores start at 1
 USUAL_CODES = (6, 7, 8, 9, *_LARGE, *_BELOW, *_JUST_BELOW)
 _LOWEST_SCORE = -20  # with penalties
+_WIDEST_CENTRED = 3  # a scale of −3 to 3
 _SLIPS = 0.01  # of a column's cells may be neither a score nor a code
 _FEWEST_SCORES = 5  # of a column, to show where its scores end
 _FEWEST_FOR_A_DIGIT = 15  # among fewer, a 9 may be apart from the rest by chance
 
 
 class _Gap(NamedTuple):
+    """Between the scores and their codes."""
+
     top: int  # the highest score
     codes: tuple[int, ...]  # those that are usual above it
     share: float  # of the items must keep to both, since a single digit may be another item's score
@@ -48,7 +51,8 @@ def extremes(values: Floats) -> tuple[float, float]:
 
 
 def missing_codes(values: Floats, ends: tuple[float, float] | None = None) -> Iterator[Coded]:
-    """
+    """The columns that hold a usual code, well apart from their scores. `ends` are the extremes, if known.
+
     >>> scores = np.array([[1, 2], [2, -99], [5, 4], [3, 3], [4, 4], [1, 2]], float)
     >>> list(missing_codes(scores))
     [Coded(column=1, codes=(-99.0,), n_cells=1)]
@@ -59,10 +63,12 @@ def missing_codes(values: Floats, ends: tuple[float, float] | None = None) -> It
     sample = values[:: len(values) // SAMPLE + 1]
     scores = np.where(np.isin(sample, USUAL_CODES), np.nan, sample)
     usual_top = np.median(np.fmax.reduce(scores, axis=0, initial=0))
-    around_zero = np.fmin.reduce(scores, axis=None) < 1 or np.fmax.reduce(high) <= -np.fmin.reduce(low) <= 3
-    is_rated = not around_zero and {1, 2} <= set(np.unique(scores).tolist())  # unlike marks of +4 and −1
-    below = _BELOW if not is_rated else _BELOW + _JUST_BELOW
-    gaps, suspects = [], np.isin(low, below)
+    is_centred = np.fmax.reduce(high) <= -np.fmin.reduce(low) <= _WIDEST_CENTRED
+    reaches_zero = np.fmin.reduce(scores, axis=None) < 1
+    is_rated = not (is_centred or reaches_zero) and {1, 2} <= set(np.unique(scores).tolist())  # not +4/−1
+    below = _BELOW + _JUST_BELOW if is_rated else _BELOW
+    suspects = np.isin(low, below)  # the columns that are worth a closer look
+    gaps = []
     for gap in _GAPS:
         keep_to_it = np.mean((sample > gap.top) & ~np.isin(sample, gap.codes), axis=0) <= 2 * _SLIPS
         if not gap.share or (keep_to_it.mean() >= gap.share and usual_top > gap.top / 2):
@@ -81,8 +87,11 @@ def _beyond(gap: _Gap, seen: Floats, counts: Ints) -> Bools:
     """Which of a column's values are codes, if its scores end where the gap begins."""
     coded, n = np.isin(seen, gap.codes), counts.sum()
     ends_there = counts[(seen > gap.top) & ~coded].sum() <= _SLIPS * n
-    few = 3 * counts[coded].sum() < n and n >= _FEWEST_FOR_A_DIGIT and np.count_nonzero(seen <= gap.top) > 1
-    return coded & bool(ends_there and (few or not gap.share))
+    if not gap.share:  # its codes are too large to be taken for scores
+        return coded & bool(ends_there)
+    are_few = counts[coded].sum() < n / 3 and n >= _FEWEST_FOR_A_DIGIT
+    scores_vary = np.count_nonzero(seen <= gap.top) > 1
+    return coded & bool(ends_there and are_few and scores_vary)
 
 
 def _may_hold_codes(values: Floats, low: float, high: float) -> bool:

@@ -227,7 +227,7 @@ class Draft:
     def role(self, j: int) -> ColumnRole | None:
         return self.columns[j].role
 
-    def having(self, *roles: str | None) -> list[int]:
+    def having(self, *roles: ColumnRole | None) -> list[int]:
         return [j for j, known in enumerate(self.columns) if known.role in roles]
 
     def unsettled(self) -> list[int]:

@@ -17,6 +17,7 @@ _FEW_LABELS = 60  # are enough to tell what they name
 _MOST_WORDS_IN_A_NAME = 4
 _FEWEST_ACROSS = 12  # students, before the shape of the table counts as a sign
 
+Answer = Literal["yes", "perhaps", "no"]
 Named = Literal["items", "people", "series", "full names", "words", "other"]
 
 
@@ -48,18 +49,22 @@ def is_name(text: str, fewest_words: int) -> bool:
     return not (parts[0][0].islower() or parts[-1][0].islower())
 
 
-def lies_on_its_side(region: Region) -> Literal["yes", "perhaps", "no"]:
+def lies_on_its_side(region: Region) -> Answer:
     """Whether the headings are more like students, and the labels down the side more like items."""
-    under = [i for i in region.headings if region.header is not None and i >= region.header]
-    found = [_heads_students(region, i) for i in under[:2]]  # names may stand under their numbers
-    return "yes" if "yes" in found else found[0] if found else "no"
+    if region.header is None:
+        return "no"
+    under = [i for i in region.headings if i > region.header]  # names may stand under their numbers
+    if under and _heads_students(region, under[0]) == "yes":
+        return "yes"
+    return _heads_students(region, region.header)
 
 
-def _heads_students(region: Region, header: int) -> Literal["yes", "perhaps", "no"]:
+def _heads_students(region: Region, header: int) -> Answer:
     grid, body = region.grid, slice(header + 1, header + 1 + _FEW_LABELS)
     wordy = [j for j in range(min(LABEL_COLUMNS, grid.width)) if not grid.scored[j]]
     side = next((j for j in wordy if _are_distinct(grid.texts(j, body))), 0)
-    corner, down = grid.text(header, side), list(filter(None, grid.texts(side, body)))
+    corner = grid.text(header, side)
+    down = list(filter(None, grid.texts(side, body)))
     headed = [grid.text(header, j) for j in np.flatnonzero(grid.scored)[:_FEW_LABELS].tolist() if j != side]
     across = list(filter(None, headed))
     if len(across) < 3 or len(down) < 2:
@@ -80,9 +85,13 @@ def _heads_students(region: Region, header: int) -> Literal["yes", "perhaps", "n
             return "yes"
         may_be_items = are_topics or (not wide and all(series_of(across)))  # as P1 and P2 are
         return "perhaps" if people and not (may_be_items or wordy) else "no"
-    if (rows == "items" and (people or wide)) or (wide and people and rows != "full names"):
-        return "yes" if rows in ("items", "series") or not words.has(corner, words.PERSON) else "perhaps"
-    return "perhaps" if very_wide and columns in ("words", "full names") and rows != "full names" else "no"
+    if rows == "items" and (people or wide):
+        return "yes"
+    if rows == "full names":
+        return "no"
+    if wide and people:
+        return "yes" if rows == "series" or not words.has(corner, words.PERSON) else "perhaps"
+    return "perhaps" if very_wide and columns == "words" else "no"
 
 
 def _are_distinct(labels: Sequence[str]) -> bool:

@@ -35,9 +35,9 @@ def questions_of_bare_scores(draft: Draft) -> dict[int, tuple[int, float | None]
         return {}
     if np.median(np.diff(scores)) > _REACH and any(numbers[j] is not None for j in scores):
         return {}
-    own = [repeats[tidy(name)] == 1 for name in names]  # working columns repeat their headings too
+    is_unique = [repeats[tidy(name)] == 1 for name in names]  # working columns repeat their headings too
     asked = {
-        j: next((at for at in range(j - 1, before, -1) if own[at]), j - 1)
+        j: next((at for at in range(j - 1, before, -1) if is_unique[at]), j - 1)
         for before, j in itertools.pairwise([-1, *scores])
     }
     asks = [bool(_NUMBERED_QUESTION.match(names[at])) or _decides(draft, at, j) for j, at in asked.items()]
@@ -56,8 +56,8 @@ def scores_beside_answers(draft: Draft) -> Claims:
     first, last = min(scored), max(scored)
     for j, answers in scored.items():
         if draft.students.entries[j]:
-            told = None if answers is None else draft.labels[answers]
-            yield column(j, "the score beside an answer", role="item", answers=told)
+            name = None if answers is None else draft.labels[answers]
+            yield column(j, "the score beside an answer", role="item", answers=name)
     for j in range(min(first, scored[first] or first), min(last + _REACH, draft.grid.width)):
         if j <= last or not words.has(draft.names[j], words.SUM | words.SCORE | words.FACT):
             yield column(j, BESIDE, role="ignored")
@@ -75,8 +75,9 @@ def _decides(draft: Draft, answer: int, score: int) -> bool:
     if not sample.numeric[answer]:
         return bool(2 * sample.entries[answer] > sample.counts[NUMBER, score])
     given, earned = sample.values[:, [answer, score]].T
-    pairs = {pair for pair in zip(given.tolist(), earned.tolist(), strict=True) if not np.isnan(sum(pair))}
-    n_answers, n_scores = (len(set(side)) for side in zip(*pairs, strict=True)) if pairs else (0, 0)
+    both = ~np.isnan(given + earned)
+    pairs = set(zip(given[both].tolist(), earned[both].tolist(), strict=True))
+    n_answers, n_scores = len(np.unique(given[both])), len(np.unique(earned[both]))
     recur = 3 * n_answers < 2 * sample.entries[answer]
     return bool(n_scores < n_answers == len(pairs) and recur and not is_copy(given, earned))
 
@@ -97,7 +98,8 @@ def _named_after_the_question(draft: Draft) -> Scored:
                 if not (after[:1].isalnum() or before[-1:].isalnum()):
                     by_affix[before, after][j] = base
     for affix, pairs in by_affix.items():
-        added, varied = " ".join(affix), [j for j in pairs if sample.numeric[j] and sample.distinct[j] > 1]
+        added = " ".join(affix)
+        varied = [j for j in pairs if sample.numeric[j] and sample.distinct[j] > 1]
         if len(varied) < 2 or words.has(added, words.MOST | words.SHARE | words.FACT | words.SUM):
             continue
         if words.only(added, words.SCORE) or np.mean([_decides(draft, pairs[j], j) for j in varied]) > 0.5:
@@ -113,21 +115,18 @@ def _one_series_of_several(draft: Draft) -> Scored:
             members[re.sub(r"\d+", " ", name)].append(j)
     for stem, at in members.items():
         steps = set(np.diff(at).tolist())
-        if len(steps) > 1 or not 1 < min(steps, default=0) <= _REACH + 1 or not sample.numeric[at].all():
+        step = steps.pop() if len(steps) == 1 else 0  # how many columns each question has
+        if not 1 < step <= _REACH + 1 or not sample.numeric[at].all():
             continue
         between = [j for j in range(at[0] - 1, at[-1]) if j not in at and j >= 0]
         worded = [j for j in between if j > at[0] and sample.entries[j] and not sample.numeric[j]]
         answered = any(words.has(draft.names[j], words.ANSWER | words.KEY) for j in between)
         if words.only(stem, words.SCORE, words.ITEM) and (worded or answered):
-            back = next(
-                (n for n in range(1, min(steps)) if not words.has(draft.names[at[0] - n], words.KEY)), 0
-            )
+            # The answers stand before the points, perhaps with the key in between.
+            back = next((n for n in range(1, step) if not words.has(draft.names[at[0] - n], words.KEY)), 0)
             return {j: j - back if back and j >= back else None for j in at}
-        if (
-            (worded or draft.table.is_export)
-            and words.only(stem, words.ITEM)
-            and not any(draft.series[j] for j in worded or between[1:])
-        ):
+        is_the_only_series = not any(draft.series[j] for j in worded or between[1:])
+        if words.only(stem, words.ITEM) and is_the_only_series and (worded or draft.table.is_export):
             return {j: j + 1 if j + 1 < sample.width else None for j in at}
     return {}
 

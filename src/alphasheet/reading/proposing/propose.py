@@ -78,25 +78,24 @@ _COLUMN_RULES: tuple[Callable[[Draft], Claims], ...] = (
 @dataclass(frozen=True, eq=False)
 class Proposal:
     layout: Layout
-    choices: Layout  # all that the user said of the table, column by column and row by row
+    choices: Layout  # all that the user chose for the table, column by column and row by row
     doubts: tuple[Doubt, ...]
     findings: tuple[Finding, ...]
-    contradicted: tuple[str, ...]  # what confirms the user's word where the file has another
+    contradicted: tuple[str, ...]  # what would confirm each choice that contradicts the file
 
 
 @np.errstate(all="ignore")  # a column of huge numbers, or of none, is no evidence of anything
 def propose(found: Region, context: Context) -> Proposal | None:
     """None where there are no students."""
-    orientation = context.choices.orientation
     reshaped = gathering.header_per_student(found.grid)
-    side = "no" if reshaped else _lies_on_its_side(found, context)
-    lying = orientation == "items-in-rows" or side == "yes" or (side == "perhaps" and not context.is_range)
-    cells = turned(found) if lying else found.grid
+    is_turned, doubts = (False, []) if reshaped else _orientation(found, context)
+    cells = turned(found) if is_turned else found.grid
     if not cells.height:
         return None
     if not context.choices.items and not reshaped:  # the rules would take minutes to find as much
         check_columns(cells.width)
-    region = _with_header(whole(cells) if lying else found, context.choices.header)
+    region = _with_header(whole(cells) if is_turned else found, context.choices.header)
+    # The rows are settled in the `source`. If the items must be gathered, the columns get another draft.
     source = draft = Draft(region, context)
     if not reshaped:
         _settle_rows(draft)
@@ -104,42 +103,56 @@ def propose(found: Region, context: Context) -> Proposal | None:
             return None
         _name_by_their_questions(draft)
         draft.accept(overrides.on_columns(draft))
-        reshaped = None if lying else _gathered(draft)
+        reshaped = None if is_turned else _gathered(draft)
     if reshaped:
         draft = Draft(Region(reshaped.grid, None), context, reshaped.names)
         draft.accept(overrides.on_columns(draft))
         draft.accept(reshaped.claims)
     draft.accept(overrides.on_the_table(draft))
-    why = CHOSEN if orientation else f"the headings name the {'students' if lying else 'items'}"
-    header = 0 if region.header is None else int(region.grid.rows[region.header]) + 1
-    draft.accept(
-        [table(why, orientation="items-in-rows" if lying else "students-in-rows"), table("", header=header)]
-    )
+    draft.accept(_shape(region, context, is_turned))
     for rule in _COLUMN_RULES:
         draft.accept(rule(draft))
     draft.accept(overrides.gone(draft, source))
     layout = _layout(draft, source, found)
-    doubts = (
-        *([_orientation_doubt(lying)] if side == "perhaps" else []),
-        *_column_doubts(layout),
-        *_row_doubts(source),
-        *(source.doubts if reshaped else []),
-        *draft.doubts,
-    )
+    doubts += [*_column_doubts(layout), *_row_doubts(source)]
+    if reshaped:
+        doubts += source.doubts
+    doubts += draft.doubts
     contradicted = tuple(confirmation for _, _, confirmation in overrides.against_the_file(draft))
-    return Proposal(layout, _choices(draft, source, layout), doubts, tuple(draft.findings), contradicted)
+    choices = _choices(draft, source, layout)
+    return Proposal(layout, choices, tuple(doubts), tuple(draft.findings), contradicted)
 
 
-def _lies_on_its_side(found: Region, context: Context) -> str:
-    is_stated = context.choices.orientation or (context.is_range and context.choices.kind == "markers")
-    return "no" if is_stated else lies_on_its_side(found)
+def _orientation(found: Region, context: Context) -> tuple[bool, list[Doubt]]:
+    """Whether the students are taken to be the columns; and the doubt about that, if there is one."""
+    stated = context.choices.orientation
+    if stated or (context.is_range and context.choices.kind == "markers"):
+        return stated == "items-in-rows", []
+    if (answer := lies_on_its_side(found)) != "perhaps":
+        return answer == "yes", []
+    if context.is_range:
+        other = Remedy("If each column is a student", "layout", ("items-in-rows",))
+        text = "The headings may name the students."
+        return False, [Doubt("orientation", text, Layout(orientation="students-in-rows"), (other,))]
+    other = Remedy("If each row is a student", "layout", ("students-in-rows",))
+    text = "The headings look like students' names, so each column is taken for a student."
+    return True, [Doubt("orientation", text, Layout(orientation="items-in-rows"), (other,))]
+
+
+def _shape(region: Region, context: Context, is_turned: bool) -> Claims:
+    reason = f"the headings name the {'students' if is_turned else 'items'}"
+    orientation = "items-in-rows" if is_turned else "students-in-rows"
+    yield table(CHOSEN if context.choices.orientation else reason, orientation=orientation)
+    yield table("", header=0 if region.header is None else int(region.grid.rows[region.header]) + 1)
 
 
 def _settle_rows(draft: Draft) -> None:
     draft.accept(overrides.on_rows(draft))
+    # Markers' codes in words would all pass for headings.
     are_codes = draft.context.is_range and draft.choices.kind == "markers" and draft.grid.numeric.sum() < 2
     if len(draft.student_rows()) > 1 and not are_codes:
-        draft.accept(sort_rows(body := Body(draft)))
+        body = Body(draft)
+        draft.accept(sort_rows(body))
         draft.accept(overrides.beyond_the_selection(draft, body.has_scores))
 
 
@@ -151,10 +164,11 @@ def _gathered(draft: Draft) -> gathering.Reshaped | None:
 
 
 def _with_header(region: Region, number: int | None) -> Region:
+    """With the header that the user gave, by its row in the sheet. 0 is none."""
+    if number == 0:
+        return Region(region.grid, None)
     at = np.flatnonzero(region.grid.rows + 1 == number).tolist()
-    if number is None or at == [region.header] or (number and not at):
-        return region
-    return Region(region.grid, at[0] if at else None, tuple(at))
+    return Region(region.grid, at[0], (at[0],)) if at and at[0] != region.header else region
 
 
 def _name_by_their_questions(draft: Draft) -> None:
@@ -167,8 +181,8 @@ def _name_by_their_questions(draft: Draft) -> None:
 def _layout(draft: Draft, source: Draft, found: Region) -> Layout:
     own = list(map(draft.column, range(draft.grid.width)))
     edited = [
-        replace(each, **{k: v for k, v in draft.column_choices[j].items() if k != "role"})
-        for j, each in enumerate(own)
+        replace(replace(each, **chosen), role=each.role) if chosen else each
+        for each, chosen in zip(own, draft.column_choices, strict=True)
     ]
     edited = keys.with_corrected_versions(draft, edited)
     own = keys.without_stray_keys(own)
@@ -194,11 +208,11 @@ def _layout(draft: Draft, source: Draft, found: Region) -> Layout:
 
 def _column(draft: Draft, j: int, own: Column, edited: Column) -> Column:
     """From the column as the file has it, and as the user has edited it."""
-    is_asked_out = draft.column_choices[j].get("role") == "ignored"
+    is_excluded_by_name = draft.column_choices[j].get("role") == "ignored"
     may_be_rescored = draft.table.kind == "test" and draft.is_proved_item(j)
-    if j in draft.excluded and (is_asked_out or own.role in (None, "item") or own.doubtful):
-        original = replace(own, credit=None) if is_asked_out and may_be_rescored else None
-        reason = CHOSEN if is_asked_out or draft.selection is None else "outside the selection"
+    if j in draft.excluded and (is_excluded_by_name or own.role in (None, "item") or own.doubtful):
+        original = replace(own, credit=None) if is_excluded_by_name and may_be_rescored else None
+        reason = CHOSEN if is_excluded_by_name or draft.selection is None else "outside the selection"
         return Column(
             own.name, "ignored", place=own.place, reason=reason, rescored=own.rescored, original=original
         )
@@ -219,9 +233,12 @@ def _choices(draft: Draft, source: Draft, layout: Layout) -> Layout:
         would_count = draft.role(j) in (None, "item") or draft.columns[j].doubtful
         if draft.choices.items and j in draft.excluded and would_count:
             chosen["role"] = "ignored"
-        if each.versions and (chosen.pop("key", None) or each.versions != draft.columns[j].versions):
-            chosen["versions"] = each.versions
-        columns += [Column(each.name, **chosen)] if chosen else []
+        if each.versions:  # which hold a corrected key
+            was_rekeyed = chosen.pop("key", None)
+            if was_rekeyed or each.versions != draft.columns[j].versions:
+                chosen["versions"] = each.versions
+        if chosen:
+            columns.append(Column(each.name, **chosen))
     rows = tuple(
         Row(each.number, each.label, each.role, each.version) for each in layout.rows if each.reason == CHOSEN
     )
@@ -237,17 +254,6 @@ def _choices(draft: Draft, source: Draft, layout: Layout) -> Layout:
         words=draft.choices.words and tuple(dict(draft.choices.words).items()),
         columns=tuple(columns),
         rows=rows,
-    )
-
-
-def _orientation_doubt(lying: bool) -> Doubt:
-    if lying:
-        text = "The headings look like students' names, so each column is taken for a student."
-        other = Remedy("If each row is a student", "layout", ("students-in-rows",))
-        return Doubt("orientation", text, Layout(orientation="items-in-rows"), (other,))
-    other = Remedy("If each column is a student", "layout", ("items-in-rows",))
-    return Doubt(
-        "orientation", "The headings may name the students.", Layout(orientation="students-in-rows"), (other,)
     )
 
 

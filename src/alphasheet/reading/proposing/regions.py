@@ -18,6 +18,7 @@ MOSTLY_DIFFERENT = 0.7  # of a column's entries, for it to list names
 _UNDER_A_HEADER = 3  # rows of figures, such as maxima and weights, that may stand among the headings
 _FEWEST_NUMBERED = 3  # items, for a row that counts 1, 2, 3 beside names to be their header
 _SURELY_NUMBERED = 6  # no student scores 1, 2, 3, 4, 5, 6
+_RISING_IS_USUAL = 1 / 3  # of the rows, with scores that rise from left to right
 _FAR_ABOVE = 10  # times any score, as years and ids are
 _HEADS_THE_NAMES = words.PERSON | words.ID | words.NUMBERING | words.ITEM
 
@@ -81,6 +82,10 @@ def own_headers(grid: Grid) -> Ints:
     return headers[:0]
 
 
+def _is_filler(text: str) -> bool:
+    return is_known_as("filler", text)
+
+
 def _heads_the_names(text: str) -> bool:
     plain = len(text) > 1 and not any(map(str.isdigit, text))
     return plain and words.only(text, _HEADS_THE_NAMES, words.BESIDE_PERSON)
@@ -97,6 +102,7 @@ def _cuts_between_neighbours(grid: Grid) -> list[int]:
     corner = next((i for i in range(min(grid.height, TOP_ROWS)) if _heads_the_names(grid.text(i, 0))), None)
     if cuts or corner is None:
         return cuts
+    # With no gap between them, a second table shows by the heading of its names.
     again = np.flatnonzero(grid.codes[corner] == grid.codes[corner, 0]).tolist()
     other_students = np.mean(grid.codes == grid.codes[:, :1], axis=0) < 0.5
     return [j for j in again if j >= LABEL_COLUMNS and other_students[j] and _lists_names(grid, j)]
@@ -121,11 +127,16 @@ def _lists_names(grid: Grid, j: int) -> bool:
 
 
 class _Headings:
-    """Tells headings from data: a heading has text where its column has scores."""
+    """Tells headings from data: a heading has text where its column has scores.
+
+    In the columns of scores, a row's `fits` are its cells that could be scores, and its `misfits` the rest.
+    """
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        self.enough = int(np.clip(grid.scored.sum(), 1, 2))
+        self.enough = int(
+            np.clip(grid.scored.sum(), 1, 2)
+        )  # cells to judge a row by: two, if it can have two
         kinds = grid.kinds[:, grid.scored]
         misfit = (kinds == TEXT) | ((kinds >= RATING) & grid.numeric[grid.scored])
         has_one_number = (grid.counts[NUMBER] == 1) & (grid.counts[RATING] > _UNDER_A_HEADER)
@@ -136,7 +147,7 @@ class _Headings:
         self.top = self._top_headings()
 
     def _is_wordy(self, i: int) -> bool:
-        """One word across a row, such as "away", is a student's."""
+        """Whether it has more words than scores. One word across a row, such as "away", is a student's."""
         different = len(set(self.grid.codes[i, self.grid.scored].tolist()) - {0})
         spoilt = np.count_nonzero(self.grid.kinds[i] == SPOILT) if self.misfits[i] else 0
         wordy = self.misfits[i] + spoilt >= max(self.enough, self.fits[i] - spoilt)
@@ -160,68 +171,79 @@ class _Headings:
         at = np.flatnonzero(grid.scored & (grid.kinds[i] == NUMBER))
         if len(at) < 2 or i + 1 == grid.height:
             return False
-        row, below = grid.take([i], at).values[0], grid.take(slice(i + 1, i + SAMPLE), at).values
+        row = grid.take([i], at).values[0]
+        below = grid.take(slice(i + 1, i + SAMPLE), at).values
         highest = np.fmax.reduce(below, axis=0)
         if len(below) > _UNDER_A_HEADER and (row > _FAR_ABOVE * (abs(highest) + 1)).all():
             return len(set(row.tolist())) == len(row)
-        in_parts = (row == 1).sum() > 1 and ((np.diff(row) == 1) | (row[1:] == 1)).all() and row.max() > 2
-        if (np.diff(row) <= 0).any():
+        steps = np.diff(row)
+        if (steps <= 0).any():  # the numbers may start again in each part, as in 1, 2, 3, 1, 2
+            in_parts = (row == 1).sum() > 1 and ((steps == 1) | (row[1:] == 1)).all() and row.max() > 2
             return bool(in_parts and not grid.codes[i, 0])
-        if self.misfits[i] < 2 and np.mean((np.diff(below, axis=1) > 0).all(axis=1)) > 1 / 3:
-            return False  # rising scores are usual here
-        named = not grid.scored.all()
-        if self.misfits[i] > 1 or (named and not grid.codes[i, ~grid.scored].any()):
+        if self.misfits[i] > 1:  # it has headings in words as well
             return True
-        if row[0] in (0, 1) and (np.diff(row) == 1).all():
-            beside_names = named and len(row) >= _FEWEST_NUMBERED and len(below) > _SURELY_NUMBERED
-            return bool(beside_names or len(row) >= _SURELY_NUMBERED or (row > highest + 1).sum() > 1)
-        return (named or self.misfits[i] > 0) and len(row) >= _SURELY_NUMBERED
+        if np.mean((np.diff(below, axis=1) > 0).all(axis=1)) > _RISING_IS_USUAL:
+            return False
+        has_names = not grid.scored.all()
+        if has_names and not grid.codes[i, ~grid.scored].any():  # but this row has none
+            return True
+        if row[0] in (0, 1) and (steps == 1).all():
+            beside_names = has_names and len(row) >= _FEWEST_NUMBERED and len(below) > _SURELY_NUMBERED
+            passes_the_scores = (row > highest + 1).sum() > 1
+            return bool(beside_names or len(row) >= _SURELY_NUMBERED or passes_the_scores)
+        return (has_names or self.misfits[i] > 0) and len(row) >= _SURELY_NUMBERED
 
     def _top_headings(self) -> list[int]:
         """The rows of headings before the scores begin."""
         found: list[int] = []
-        n_scored, n_data, headed = self.grid.scored.sum(), 0, False
+        n_scored = self.grid.scored.sum()
+        n_data = 0  # rows of scores so far
+        has_header = False  # a row of headings over most of the columns, unlike a title
         for i in range(min(self.grid.height - 1, TOP_ROWS)):
-            full = self.misfits[i] + self.fits[i] > _MOST * n_scored
-            if headed and n_data:
-                is_heading = self._is_wordy(i) and self.misfits[i] > _MOST * n_scored
-            else:
-                numbered = not (headed or n_data) and self._numbers_the_items(i)
-                scores = headed and self.fits[i] and not self._numbers_the_items(i)
-                opens = self._opens_with_a_heading(i) and not scores
-                is_heading = self._is_wordy(i) or numbered or opens
-            fills = (
-                headed
-                and any(is_known_as("filler", text) for text in self.grid.row_texts(i))
-                and not self.fits[i]
-            )
-            if is_heading or fills or self.grid.rows[i] < 0:  # a DataFrame's own header
+            is_a_frames_header = self.grid.rows[i] < 0
+            if self._is_heading(i, has_header, n_data > 0) or is_a_frames_header:
                 found.append(i)
-                headed |= full
+                has_header |= self.misfits[i] + self.fits[i] > _MOST * n_scored
             elif self.fits[i] >= max(self.enough, n_scored / 2):
                 n_data += 1
-            if n_data > _UNDER_A_HEADER or (
-                n_data > 1 and i + 1 < self.grid.height and self.after_gap[i + 1]
-            ):
+            if n_data > _UNDER_A_HEADER or (n_data > 1 and self.after_gap[i + 1]):
                 break
         return found
 
+    def _is_heading(self, i: int, after_header: bool, after_data: bool) -> bool:
+        if after_header and not self.fits[i] and any(map(_is_filler, self.grid.row_texts(i))):
+            return True
+        if after_header and after_data:
+            return self._is_wordy(i) and self.misfits[i] > _MOST * self.grid.scored.sum()
+        if self._is_wordy(i):
+            return True
+        if after_header and self.fits[i]:
+            return self._opens_with_a_heading(i) and self._numbers_the_items(i)
+        is_first = not (after_header or after_data)
+        return self._opens_with_a_heading(i) or (is_first and self._numbers_the_items(i))
+
     def cuts(self) -> list[int]:
         """The rows where another table begins, with its titles."""
-        grid, start = self.grid, max(self.top, default=0)
-        data = (self.fits >= self.enough) & (self.fits > self.misfits)
-        opens = self.after_gap | np.roll(self.fits == 0, 1)
-        wordy = (self.misfits >= self.enough) & (self.misfits >= self.fits)
-        numbered = (opens & data & (np.cumsum(opens & data) <= SAMPLE)) if len(self.top) else False
-        again = grid.repeats(max(self.top, key=self._merit)) if self.top else np.zeros(grid.height, bool)
+        grid = self.grid
+        is_data = (self.fits >= self.enough) & (self.fits > self.misfits)
+        after_break = self.after_gap | np.roll(self.fits == 0, 1)
+        may_be_header = (self.misfits >= self.enough) & (self.misfits >= self.fits)
+        repeats_header = np.zeros(grid.height, bool)
+        if self.top:
+            repeats_header = grid.repeats(max(self.top, key=self._merit))
+            numbered = after_break & is_data  # as a header of 1, 2, 3 would be
+            may_be_header |= numbered & (np.cumsum(numbered) <= SAMPLE)
         cuts = []
-        for i in np.flatnonzero(wordy | numbered).tolist():
-            before = np.flatnonzero(data[start + 1 : i]) + start + 1
-            if len(before) < 2 or np.count_nonzero(data[i + 1 : i + TOP_ROWS]) < 2:
+        start = max(self.top, default=0)
+        for i in np.flatnonzero(may_be_header).tolist():
+            before = np.flatnonzero(is_data[start + 1 : i]) + start + 1
+            if len(before) < 2 or np.count_nonzero(is_data[i + 1 : i + TOP_ROWS]) < 2:
                 continue
-            closed = opens[i] or any(words.has(grid.text(i - 1, j), words.TOTAL) for j in range(2))
-            repeated = again[i]
-            if (self._opens_with_a_heading(i) and (closed or not repeated)) or (closed and self._is_wordy(i)):
+            if after_break[i] or any(words.has(grid.text(i - 1, j), words.TOTAL) for j in range(2)):
+                begins = self._opens_with_a_heading(i) or self._is_wordy(i)
+            else:  # the same header again only begins another page
+                begins = self._opens_with_a_heading(i) and not repeats_header[i]
+            if begins:
                 cuts.append(int(before[-1]) + 1)
                 start = i
         return cuts
@@ -244,7 +266,7 @@ class _Headings:
         wide = self.grid.scored if self.grid.scored.sum() > 1 else np.ones(self.grid.width, bool)
         named = self.grid.codes[i, wide & (self.grid.kinds[i] != EMPTY)].tolist()
         heads = self._opens_with_a_heading(i)
-        if is_known_as("filler", self.grid.text(i, 0)):
+        if _is_filler(self.grid.text(i, 0)):
             return 0, 0
         return len(named) + len(set(named)) + LABEL_COLUMNS * heads, heads * int(self.misfits[i])
 
@@ -254,20 +276,24 @@ def column_names(region: Region) -> tuple[list[str], list[str]]:
     grid, header = region.grid, region.header
     if header is None:
         return [""] * grid.width, [""] * grid.width
-    names = ["" if is_known_as("filler", name) else name for name in grid.row_texts(header)]
+    names = ["" if _is_filler(name) else name for name in grid.row_texts(header)]
     spans = [""] * grid.width
     for i in (header - 1, header + 1):
         adjoins = 0 <= i < grid.height and abs(grid.rows[i] - grid.rows[header]) == 1
         if not adjoins or (grid.kinds[i] == LETTER).sum() > 2 or (grid.kinds[i] == NUMBER).any():
             continue
         texts, filled = grid.row_texts(i), np.flatnonzero(grid.kinds[i] != EMPTY).tolist()
-        if i in region.headings or (i < header and len(filled) > 1 and filled[-1] > 1):
+        spans_columns = i < header and len(filled) > 1 and filled[-1] > 1  # unlike "Class:" and "9B"
+        if i in region.headings or spans_columns:
             for j, end in zip(filled, [*filled[1:], grid.width], strict=False):
                 if i < header and names[j]:
                     end = next((at for at in range(j, end) if not names[at]), end)
                     spans[j:end] = [texts[j] if end > j + 1 else ""] * (end - j)
                 names[j] = names[j] or texts[j]
-    if len(set(names) - {""}) < sum(map(bool, names)):
-        grouped = [f"{span} {name}".strip() for span, name in zip(spans, names, strict=True)]
-        names = grouped if len(set(grouped) - {""}) == sum(map(bool, grouped)) else names
-    return names, spans
+    with_spans = [f"{span} {name}".strip() for span, name in zip(spans, names, strict=True)]
+    return with_spans if _has_repeats(names) and not _has_repeats(with_spans) else names, spans
+
+
+def _has_repeats(names: list[str]) -> bool:
+    filled = list(filter(None, names))
+    return len(set(filled)) < len(filled)

@@ -11,7 +11,7 @@ import numpy as np
 from alphasheet.arrays import Ints
 from alphasheet.reading import words
 from alphasheet.reading.grid import EMPTY, NUMBER, RATING, SAMPLE, TEXT
-from alphasheet.reading.proposing.body import FEWEST_TO_COMPARE, FIRST, LAST, Body
+from alphasheet.reading.proposing.body import FEWEST_TO_COMPARE, FIRST_ROWS, LAST_ROWS, Body
 from alphasheet.reading.proposing.draft import Claim, Claims, row
 from alphasheet.reading.systems import is_known_as
 
@@ -24,6 +24,7 @@ _REASONS = {
     "student": "a student's",
 }
 _HEADINGS = "titles or headings"
+# Labels that are also people's names, as Max, Mark and Min are.
 _ALSO_NAMES = words.SCORE | words.KEY | words.vocabulary("max min maks mean sum low high dev som soma suma")
 _MAXIMUM = words.MOST | words.POSSIBLE
 _TELLING = words.KEY_LABEL | words.ORDER | words.STATISTIC | words.POSSIBLE | words.SCORE
@@ -33,7 +34,7 @@ def sort_rows(body: Body) -> Claims:
     for rule in (_headings, _formulas, _labelled, _unlabelled, _statistics, _details, _unlike, _remarks):
         yield from rule(body)
     region = body.draft.region
-    for i in filter(body.is_open, range(region.start)):
+    for i in filter(body.is_unsettled, range(region.start)):
         if i in region.headings or i < (region.header or 0) or body.stands_apart(i):
             yield row(i, _HEADINGS, role="ignored")
 
@@ -53,10 +54,10 @@ def _proposed(body: Body, i: int, role: str, version: str | None = None) -> Clai
 
 def _headings(body: Body) -> Claims:
     grid, region = body.grid, body.draft.region
-    for i in filter(body.is_open, range(min(region.start + FIRST, grid.height))):
+    for i in filter(body.is_unsettled, range(min(region.start + FIRST_ROWS, grid.height))):
         first, *others = [*filter(None, grid.row_texts(i)), ""]
         is_worded = 2 * np.count_nonzero(grid.kinds[i, body.scored] >= RATING) > body.scored.sum()
-        if words.only(first, words.TOPIC) and is_worded and 2 * len(set(others)) > FEWEST_TO_COMPARE:
+        if words.only(first, words.TOPIC) and is_worded and len(set(others) - {""}) > 1:
             yield _proved(i, "topic")
         elif i in region.headings and not words.has(body.label(i), words.KEY_LABEL | _MAXIMUM):
             yield row(i, _HEADINGS, role="ignored")
@@ -71,17 +72,19 @@ def _headings(body: Body) -> Claims:
 def _worth_reading(body: Body) -> list[int]:
     """In a long table, only the rows at its ends and those that stand out."""
     at = np.arange(body.grid.height)
-    ends = (at < body.draft.region.start + FIRST) | (at >= len(at) - LAST)
-    unusual = body.incomplete | body.off_scale
+    ends = (at < body.draft.region.start + FIRST_ROWS) | (at >= len(at) - LAST_ROWS)
+    unusual = body.lacks_a_name | body.off_scale
     unusual &= np.cumsum(unusual) <= SAMPLE
-    return list(filter(body.is_open, np.flatnonzero(ends | unusual | (len(at) <= SAMPLE)).tolist()))
+    return list(filter(body.is_unsettled, np.flatnonzero(ends | unusual | (len(at) <= SAMPLE)).tolist()))
 
 
 def _formulas(body: Body) -> Claims:
     """Rows whose formulas read down their own columns."""
     grid = body.grid
-    for i in _worth_reading(body) if grid.sheet.formulas else ():
-        cells = np.flatnonzero(body.scored & (grid.kinds[i] != EMPTY))[:LAST].tolist()
+    if not grid.sheet.formulas:
+        return
+    for i in _worth_reading(body):
+        cells = np.flatnonzero(body.scored & (grid.kinds[i] != EMPTY))[:LAST_ROWS].tolist()
         written = [j for j in cells if grid.place(i, j) in grid.sheet.formulas]
         down = (
             any(across[j] and rows.sum() > 2 and not rows[i] for rows, across in grid.formula_reads(i, j))
@@ -92,25 +95,32 @@ def _formulas(body: Body) -> Claims:
 
 
 def _labelled(body: Body) -> Claims:
-    grid, dummies, rows = body.grid, [], body.students()
-    middle = rows[len(rows) // 2 :][:2].tolist()
-    usual = {words.words_of(body.label(i)) for i in middle}
-    shared = usual.pop() if len(usual) < len(middle) else None  # as in ids such as "Sum 014"
+    rows = body.students()
+    middle = [words.words_of(body.label(i)) for i in rows[len(rows) // 2 :][:2].tolist()]
+    everyones = middle[0] if len(set(middle)) < len(middle) else None  # as in ids such as "Sum 014"
+    dummies = []
     for i in _worth_reading(body):
-        text = " ".join(labels := body.labels(i))
-        if any(is_known_as("dummy", each) for each in {*labels, " ".join(labels[:2])}):
+        labels = body.labels(i)
+        text, full_name = " ".join(labels), " ".join(labels[:2])
+        telling = _TELLING if body.has_scores[i] else words.KEY
+        if any(is_known_as("dummy", each) for each in {*labels, full_name}):
             dummies.append(i)
-        elif words.words_of(text) != shared and words.has(
-            text, _TELLING if body.has_scores[i] else words.KEY
-        ):
+        elif words.words_of(text) != everyones and words.has(text, telling):
             yield from _by_its_label(body, i, text)
-    # In any language, Canvas puts its test student last, with a login unlike anyone else's.
-    last = int(rows.max(initial=1))
-    if body.incomplete[last]:
-        logins = [[is_known_as("dummy login", text) for text in grid.row_texts(i)] for i in (last - 1, last)]
-        if (np.greater(logins[1], logins[0]) & (grid.kinds[last] == TEXT)).any():
-            dummies.append(last)
+    if _is_canvas_test_student(body, last := int(rows.max(initial=1))):
+        dummies.append(last)
     yield from (row(i, "a test student", role="ignored") for i in dummies)
+
+
+def _is_canvas_test_student(body: Body, last: int) -> bool:
+    """In any language, Canvas puts its test student last, with a login unlike anyone else's."""
+    grid = body.grid
+    return bool(body.lacks_a_name[last]) and any(
+        kind == TEXT and is_known_as("dummy login", own) and not is_known_as("dummy login", above)
+        for kind, own, above in zip(
+            grid.kinds[last], grid.row_texts(last), grid.row_texts(last - 1), strict=True
+        )
+    )
 
 
 def _by_its_label(body: Body, i: int, text: str) -> Claims:
@@ -118,24 +128,23 @@ def _by_its_label(body: Body, i: int, text: str) -> Claims:
     rows = body.students()
     place = int(np.searchsorted(rows, i))
     is_apart = body.follows_the_class(i) or body.stands_apart(i)
-    if not is_apart and FIRST <= place < len(rows) - LAST:
+    if not is_apart and FIRST_ROWS <= place < len(rows) - LAST_ROWS:
         return
-    role, version = _role_named_by(body, text, is_at_the_top=place < FIRST)
+    role, version = _role_named_by(body, text, is_at_the_top=place < FIRST_ROWS)
     if role is None:
         return
     has_such_cells = _has_the_cells_of(body, i, role)
-    if role == "maximum" and place >= FIRST and not words.has(text, words.POSSIBLE | words.SCORE):
-        role = "class figure" if body.is_statistic(i, body.others(i)) else role  # the best scores
+    may_be_the_best = place >= FIRST_ROWS and not words.has(text, words.POSSIBLE | words.SCORE)
+    if role == "maximum" and may_be_the_best and body.is_statistic(i, body.others(i)):
+        role = "class figure"  # a Max under the class that holds its best scores
     is_at_an_end = place == 0 or place >= len(rows) - 1
     may_be_a_name = _is_written_as_a_name(text) and not version
     is_a_known_name = may_be_a_name and _ALSO_NAMES.issuperset(words.words_of(text))
-    proofs = {
-        "it lacks a student's place or id": i < body.draft.region.start or body.incomplete[i],
-        "its cells bear the label out": has_such_cells and (is_apart or not may_be_a_name),
-        "it opens the table with the maxima": role == "maximum" and place < FIRST and not is_a_known_name,
-        "nothing else marks the answers": role == "key" and is_at_an_end and _is_the_only_key(body, i),
-    }
-    if any(proofs.values()):
+    has_no_students_place = i < body.draft.region.start or body.lacks_a_name[i]
+    cells_bear_it_out = has_such_cells and (is_apart or not may_be_a_name)
+    opens_with_the_maxima = role == "maximum" and place < FIRST_ROWS and not is_a_known_name
+    is_the_only_key = role == "key" and is_at_an_end and _is_the_only_key(body, i)
+    if has_no_students_place or cells_bear_it_out or opens_with_the_maxima or is_the_only_key:
         yield _proved(i, role, version)
     elif (is_at_an_end or is_apart) and (has_such_cells or not is_a_known_name):
         yield from _proposed(body, i, role, version)
@@ -169,7 +178,7 @@ def _has_the_cells_of(body: Body, i: int, role: str) -> bool:
     if role == "key":
         return body.holds_letters(i) or body.are_options
     if role == "maximum":
-        return body.tops(i)
+        return body.is_unbeaten(i)
     return role == "order" or bool(body.off_scale[i]) or body.is_statistic(i, body.others(i))
 
 
@@ -186,15 +195,17 @@ def _without_version(text: str) -> tuple[str, str]:
 
 def _unlabelled(body: Body) -> Claims:
     """A scanner has its key over the header. An odd first or last row may be a key, or the maxima."""
-    for i in filter(body.is_open, range(body.draft.region.header or 0)):
+    for i in filter(body.is_unsettled, range(body.draft.region.header or 0)):
         if body.are_letters and _is_the_only_key(body, i):
             yield _proved(i, "key")
     rows = body.students()
-    for i in filter(body.is_open, rows[[0, -1]].tolist() if len(rows) > FEWEST_TO_COMPARE else ()):
-        is_odd = body.incomplete[i] or body.has_an_odd_label(i)
+    if len(rows) <= FEWEST_TO_COMPARE:
+        return
+    for i in filter(body.is_unsettled, rows[[0, -1]].tolist()):
+        is_odd = body.lacks_a_name[i] or body.has_an_odd_label(i)
         if body.are_letters and _is_the_only_key(body, i) and (is_odd or body.follows_the_class(i)):
             yield from _proposed(body, i, "key")
-        elif body.tops(i) and not body.draft.rows_having("maximum"):
+        elif body.is_unbeaten(i) and not body.draft.rows_having("maximum"):
             remarks = set(body.grid.row_texts(i)) - set(body.labels(i))
             is_called_so = any(words.only(text, _MAXIMUM, words.SCORE) for text in remarks)
             if is_odd or is_called_so or body.lacks_a_total(i):
@@ -207,15 +218,19 @@ def _statistics(body: Body) -> Claims:
     if body.draft.context.is_range and not body.named.any():
         return
     for at in np.flatnonzero(body.off_scale[rows])[-SAMPLE:].tolist():
-        if body.is_open(int(rows[at])) and (figures := _run_of_statistics(body, rows, start, at)):
+        if body.is_unsettled(int(rows[at])) and (figures := _run_of_statistics(body, rows, start, at)):
             yield from (_proved(int(rows[each]), "class figure") for each in figures)
             start = figures.stop
 
 
 def _run_of_statistics(body: Body, rows: Ints, start: int, at: int) -> range:
-    """The places around `at` of statistics on the `rows` before them: all those, or from `start` on."""
-    for end, first in itertools.product(range(at, at - FIRST, -1), {start, 0}):
-        students = rows[first : max(end, 0)][~body.off_scale[rows[first : max(end, 0)]]]
+    """The places around `at` of statistics on the `rows` before them: all those, or from `start` on.
+
+    The row at `at` is off the scale. A few before it may be statistics too, as a highest score is.
+    """
+    for end, first in itertools.product(range(at, at - FIRST_ROWS, -1), {start, 0}):
+        before = rows[first : max(end, 0)]
+        students = before[~body.off_scale[before]]
         if len(students) > 2 and all(body.is_statistic(i, students) for i in rows[end : at + 1][::-1]):
             more = itertools.takewhile(partial(body.is_statistic, students=students), rows[at + 1 :])
             return range(end, at + 1 + len(list(more)))
@@ -225,15 +240,16 @@ def _run_of_statistics(body: Body, rows: Ints, start: int, at: int) -> range:
 def _details(body: Body) -> Claims:
     """Weights, dates and kinds of the items, between the header and the first student."""
     grid, draft, rows = body.grid, body.draft, body.students()
-    maxima = [i for i in draft.rows_having("maximum") if np.searchsorted(rows, i) < FIRST]
-    for i in draft.student_rows()[:LAST].tolist():
+    maxima = [i for i in draft.rows_having("maximum") if np.searchsorted(rows, i) < FIRST_ROWS]
+    for i in draft.student_rows()[:LAST_ROWS].tolist():
         kinds = grid.kinds[i, body.scored]
         worded = (kinds == TEXT) | ((kinds >= RATING) & body.usual.numeric[body.scored])
         if i < max(maxima, default=0) and (body.stands_apart(i) or not body.label(i)):
             yield row(i, "details of the items", role="ignored")
         elif NUMBER not in kinds and worded.sum() >= max(2, len(kinds) / 2):
             one_word = len(set(grid.codes[i, body.scored].tolist())) == 1  # as a student's "away" is
-            if not one_word or {i - 1, i + 1} & {*draft.rows_having("key")} or body.stands_apart(i):
+            is_beside_the_key = any(abs(i - key) == 1 for key in draft.rows_having("key"))
+            if not one_word or is_beside_the_key or body.stands_apart(i):
                 yield row(i, "details of the items", role="ignored")
         elif kinds.any():
             return
@@ -245,16 +261,19 @@ def _unlike(body: Body) -> Claims:
     if len(rows) <= 2 * FEWEST_TO_COMPARE:
         return
     ends = {int(rows[0]), int(rows[-1])}
-    foot = rows[-LAST:].tolist()
-    appended = set(itertools.dropwhile(lambda i: not body.follows_the_class(i), foot))
-    off_scale = set(rows[body.off_scale[rows]].tolist()) if body.off_scale[rows].sum() <= LAST else set()
-    for i in filter(body.is_open, sorted(ends | appended | off_scale)):
-        if i in off_scale and (i in ends | appended or body.incomplete[i] or body.has_an_odd_label(i)):
+    foot = rows[-LAST_ROWS:].tolist()
+    appended = set(itertools.dropwhile(lambda i: not body.follows_the_class(i), foot))  # after a gap
+    off_scale = set(rows[body.off_scale[rows]].tolist())
+    if len(off_scale) > LAST_ROWS:  # so many are students
+        off_scale.clear()
+    for i in filter(body.is_unsettled, sorted(ends | appended | off_scale)):
+        if i in off_scale and (i in ends | appended or body.lacks_a_name[i] or body.has_an_odd_label(i)):
             yield from _proposed(body, i, "class figure" if body.named.any() else "student")
         elif i in appended and (body.has_an_odd_label(i) or body.is_sparse(i)):
             is_a_latecomer = body.label(i).istitle() and not body.has_an_odd_label(i)
-            yield from () if is_a_latecomer else _proposed(body, i, "class figure")
-        elif i in ends and body.is_nameless(i) and body.incomplete[rows].sum() < FIRST:
+            if not is_a_latecomer:
+                yield from _proposed(body, i, "class figure")
+        elif i in ends and body.is_nameless(i) and body.lacks_a_name[rows].sum() < FIRST_ROWS:
             is_a_figure = body.is_statistic(i, body.others(i))
             yield from _proposed(body, i, "class figure" if is_a_figure else "student")
     yield from _second_rows(body, rows)
@@ -269,11 +288,14 @@ def _second_rows(body: Body, rows: Ints) -> Claims:
 
 def _remarks(body: Body) -> Claims:
     """Lines of text under the table, or in a column where a cell that is no number would be refused."""
-    grid, rows, last = body.grid, body.draft.student_rows(), body.students().max(initial=0)
-    for i in rows[~body.has_scores[rows] & body.has_scores.any()].tolist():
+    if not body.has_scores.any():
+        return
+    grid, rows = body.grid, body.draft.student_rows()
+    last = body.students().max(initial=0)
+    for i in rows[~body.has_scores[rows]].tolist():
         filled = np.flatnonzero(grid.kinds[i] != EMPTY)
         in_scores = (body.scored | body.ids)[grid.kinds[i] == TEXT].any()
-        below = i > last and (body.incomplete[i] or grid.rows[i] - grid.rows[last] > i - last)
+        below = i > last and (body.lacks_a_name[i] or grid.rows[i] - grid.rows[last] > i - last)
         alone = filled.tolist() == [0] and grid.kinds[i, 0] == TEXT
         if (below and (alone or in_scores)) or (alone and in_scores and " " in grid.text(i, 0)):
             yield row(i, "text that is no student's", role="ignored")

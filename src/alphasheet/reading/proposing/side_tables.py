@@ -18,8 +18,10 @@ _AS_FINE_AS_A_MEAN = 0.1
 
 class _Shape:
     def __init__(self, cells: Cells) -> None:
-        top, self.sheet = cells.grid.take(slice(SAMPLE)), cells.layout.sheet
-        self.height, self.items = cells.grid.height, [cells.columns[j].name for j in cells.items]
+        top = cells.grid.take(slice(SAMPLE))
+        self.sheet = cells.layout.sheet
+        self.height = cells.grid.height
+        self.items = [cells.columns[j].name for j in cells.items]
         self.size = self.height * len(self.items)
         self.values: Floats = top.values[:, cells.items]
         labels = [] if 0 in cells.items else top.answers(0)
@@ -32,6 +34,7 @@ class _Shape:
         self.is_scored = bool((top.numeric | np.array(list(map(bool, given))))[cells.items].all())
 
     def sums_up(self, full: "_Shape") -> bool:
+        """Whether this table shows a sign of holding figures on the larger one."""
         steps = np.diff(self.values, axis=0)
         few = self.height < _FEW_GROUPS and 2 * self.height < full.height
         statistics = sum(words.only(name, words.STATISTIC, words.BESIDE_STATISTIC) for name in self.items)

@@ -1,4 +1,4 @@
-"""Obeying the Setup sheets of a workbook: what the user says there is checked, and joins the options."""
+"""Reading the Setup sheets of a workbook: the user's choices there are checked, and join the options."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -45,12 +45,12 @@ def with_setup_choices(sheets: Sequence[Sheet], options: Options | None = None) 
         setup.subject for setup in setups if choice("only") in setup.choices and setup.value(choice("only"))
     ]
     edits = (*(edit for setup in setups for edit in setup.edits), *_retired(sheets, setups))
+    just_given = [edit for edit in options.layouts if edit.source == "given"]
+    earlier = [edit for edit in options.layouts if edit.source != "given"]
     return options.but(
         **values,
         sheet=options.sheet or next(iter(alone), None),
-        layouts=sorted(
-            (*options.layouts, *edits), key=lambda edit: edit in options.layouts and edit.source == "given"
-        ),
+        layouts=(*earlier, *edits, *just_given),
         shared=options.shared | values.keys(),
     )
 
@@ -67,18 +67,18 @@ def read_setups(sheets: Sequence[Sheet], options: Options) -> list[Setup]:
     unclaimed = theirs.keys() - {tidy(setup.subject) for setup in every}
     setups: list[Setup] = []
     for setup in every:
-        home = theirs.get(tidy(setup.subject))
-        if home is None and setup.choices and (not options.sheet or tidy(options.sheet) in unclaimed):
+        scores_sheet = theirs.get(tidy(setup.subject))
+        if scores_sheet is None and setup.choices and (not options.sheet or tidy(options.sheet) in unclaimed):
             setup.choices[choice("sheet")] = setup.subject
             raise setup.slip(
                 choice("sheet"), "There is no such sheet. Type its new name, or delete this Setup sheet."
             )
-        if home is None and not setup.choices and len(theirs) == len(unclaimed) == 1:
-            home = theirs[unclaimed.pop()]  # it has no choices, and so can make way for that sheet's
-        if home and (not options.sheet or tidy(options.sheet) == tidy(home.name or "")):
-            setup.subject = home.name or ""
-            _check(setup, home)
-            _follow_nameless(setup, home)
+        if scores_sheet is None and not setup.choices and len(theirs) == len(unclaimed) == 1:
+            scores_sheet = theirs[unclaimed.pop()]  # it has no choices, and so can make way for that sheet's
+        if scores_sheet and (not options.sheet or tidy(options.sheet) == tidy(scores_sheet.name or "")):
+            setup.subject = scores_sheet.name or ""
+            _check(setup, scores_sheet)
+            _follow_nameless(setup, scores_sheet)
             setup.edits = tuple(_edits(setup))
             for other in setups:
                 if setup.is_twin(other):
@@ -90,30 +90,31 @@ def read_setups(sheets: Sequence[Sheet], options: Options) -> list[Setup]:
 
 def _edit(setup: Setup, cells: Mapping[Slot, str], source: Source) -> Layout:
     area = setup.value(choice("area")) if choice("area") in setup.choices else None
-    which = {
-        "sheet": setup.subject,
-        "title": setup.title,
-        "headings": tuple(setup.columns),
-        "turn": setup.turn,
-    }
-    return replace(layout_of(cells), area=area, source=source, **which)  # type: ignore[arg-type]
+    return replace(
+        layout_of(cells),
+        sheet=setup.subject,
+        title=setup.title,
+        headings=tuple(setup.columns),
+        turn=setup.turn,
+        area=area,
+        source=source,
+    )
 
 
 def _edits(setup: Setup) -> Iterator[Layout]:
-    """What it said before, and then what was just typed. A range that was just typed is not out of date."""
-    lines = {slot[0] for slot in setup.changed if slot[0][0] != "column"}
-    versions = {key[1] for key in lines if key[0] == "version"}
-    is_new = {
-        slot: slot in setup.changed
-        or slot[0] in lines
-        or (slot[0][0] == "version" and slot[0][1] in versions)
-        for slot in setup.choices
-    }
-    for new in (False, True):
-        yield _edit(
-            setup, {slot: text for slot, text in setup.choices.items() if is_new[slot] == new}, "setup"
-        )
-    if is_new.get(choice("area")):
+    """Its earlier choices, and then those just typed. A range that was just typed is not out of date."""
+    # Only a column's line can be split between the two. The versions of one column stay together too.
+    lines = {key for key, _ in setup.changed if key[0] != "column"}
+    with_versions = {key[1] for key in lines if key[0] == "version"}
+
+    def is_new(slot: Slot) -> bool:
+        key, _ = slot
+        return slot in setup.changed or key in lines or (key[0] == "version" and key[1] in with_versions)
+
+    new = {slot: text for slot, text in setup.choices.items() if is_new(slot)}
+    yield _edit(setup, {slot: text for slot, text in setup.choices.items() if slot not in new}, "setup")
+    yield _edit(setup, new, "setup")
+    if choice("area") in new:
         yield _edit(setup, {}, "given")
 
 
@@ -135,10 +136,10 @@ def _retired(sheets: Sequence[Sheet], setups: Sequence[Setup]) -> Iterator[Layou
                     yield replace(edit, confirmed=(sheet.name or "", version))
 
 
-def _follow_nameless(setup: Setup, home: Sheet) -> None:
+def _follow_nameless(setup: Setup, scores_sheet: Sheet) -> None:
     """A column without a heading is called after its place, so it has another name once it has moved."""
-    width = max(map(len, home.rows), default=0) if setup.fingerprints else 0
-    now = {f"Column {column_letters(j)}": fingerprint(home, j) for j in range(width)}
+    width = max(map(len, scores_sheet.rows), default=0) if setup.fingerprints else 0
+    now = {f"Column {column_letters(j)}": fingerprint(scores_sheet, j) for j in range(width)}
     holders = {found: name for name, found in now.items()}
     moved = {
         name: holders[was]
@@ -147,11 +148,10 @@ def _follow_nameless(setup: Setup, home: Sheet) -> None:
     }
 
     def followed(key: Key) -> Key:
-        return (
-            (key[0], moved.get(key[1], key[1]), *key[2:])
-            if key[:1] in (("column",), ("item",), ("version",))
-            else key
-        )
+        if not key or key[0] not in ("column", "item", "version"):
+            return key
+        kind, name, *version = key
+        return kind, moved.get(name, name), *version
 
     setup.columns = [moved.get(name, name) for name in setup.columns]
     setup.choices = {(followed(key), name): text for (key, name), text in setup.choices.items()}
@@ -161,14 +161,14 @@ def _follow_nameless(setup: Setup, home: Sheet) -> None:
         setup.notes[followed(key)] += texts
 
 
-def _check(setup: Setup, home: Sheet) -> None:
+def _check(setup: Setup, scores_sheet: Sheet) -> None:
     for slot, text in setup.choices.items():
         if slot[1] == "words" and tidy(text).startswith(SAME_AS):
             raise setup.slip(slot, "No column with answer words of its own stands at that place.")
     values = {slot: setup.value(slot) for slot in setup.choices}
 
     def is_column(name: str) -> bool:
-        top = (label(cell) for row in home.rows[:_TOP_ROWS] for cell in row)
+        top = (label(cell) for row in scores_sheet.rows[:_TOP_ROWS] for cell in row)
         return bool(named(name, setup.columns) or named(name, list(top)))
 
     for slot, value in values.items():
@@ -181,7 +181,12 @@ def _check(setup: Setup, home: Sheet) -> None:
             raise setup.slip(slot, "Type the row's name or number beside it.")
         if key[0] == "new item" and (key, "label") not in values:
             raise setup.slip(slot, "Type the item's name beside it.")
-        wanted = [item for _, items in value for item in items] if name == "subscales" else []
-        wanted += [value] if name == "by" and tidy(value) not in ("sheet", "file", NONE) else []
+        wanted = []
+        if name == "subscales":
+            wanted = [item for _, items in value for item in items]
+        elif name == "by" and tidy(value) not in ("sheet", "file", NONE):
+            wanted = [value]
         if slot in setup.changed and (unknown := [each for each in wanted if not is_column(each)]):
-            raise setup.slip(slot, f'There is no column "{shortened(unknown[0], 60)}" in {home.name}.')
+            raise setup.slip(
+                slot, f'There is no column "{shortened(unknown[0], 60)}" in {scores_sheet.name}.'
+            )

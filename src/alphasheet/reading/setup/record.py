@@ -1,7 +1,7 @@
 """Telling what the user typed in a Setup sheet, from its values alone.
 
 A hidden cell in each row records what alphasheet wrote there. Whatever differs from the record is the
-user's word, and so is what the record notes as their word already. The rest is proposed afresh.
+user's choice, and so is what the record notes as their choice already. The rest is proposed afresh.
 """
 
 import json
@@ -50,7 +50,7 @@ def record(texts: Iterable[str], **facts: object) -> list[str]:
     """The hidden cells of a row in which alphasheet wrote `texts`.
 
     The facts are `title`, `turn` and `taken_over` in the row of headings. In a line they are its `key`, its
-    `name` and `place` as shown, what each cell `was`, the fields that are `said` by the user, the
+    `name` and `place` as shown, what each cell `was`, the fields that the user chose (`said`), the
     `fingerprint` of a column that has no heading, and for an answer the `edits` that it makes.
     """
     facts["ours"] = [_checksum(text) for text in texts if text]
@@ -69,7 +69,7 @@ def _checksum(text: str) -> int:
 
 @dataclass
 class Setup:
-    """What the user says on one Setup sheet."""
+    """The user's choices on one Setup sheet."""
 
     sheet: Sheet
     subject: str = ""  # the name of the sheet of scores
@@ -77,7 +77,7 @@ class Setup:
     turn: int = 0  # among the tables of that sheet that have the same title and columns
     columns: list[str] = field(default_factory=list)
     choices: dict[Slot, str] = field(default_factory=dict)
-    changed: set[Slot] = field(default_factory=set)  # since the sheet was written; one not said was cleared
+    changed: set[Slot] = field(default_factory=set)  # since it was written; cleared, if it is no choice
     places: dict[Slot, tuple[int, int]] = field(default_factory=dict)
     notes: dict[Key, list[str]] = field(default_factory=lambda: defaultdict(list))  # all else that is typed
     fingerprints: dict[str, int] = field(default_factory=dict)  # of the columns that have no heading
@@ -130,7 +130,8 @@ def read_setup(sheet: Sheet) -> Setup:
         typed = {name: texts.pop(at[place_of(key, name)], "") for name in facts.get("was", ())}
         setup.places |= {(key, name): (i, at[place_of(key, name)]) for name in typed}
         setup.notes[key] += [text for text in texts.values() if _checksum(text) not in ours]
-        lines += [(key, facts, typed)] if key else []
+        if key:
+            lines.append((key, facts, typed))
     for (i, _), formula in sheet.formulas.items():
         setup.notes[tuple(rows[i][1].get("key", ())) if i < len(rows) else ()].append(f"={formula.text}")
 
@@ -141,8 +142,10 @@ def read_setup(sheet: Sheet) -> Setup:
         for by in ("name", "place")
     }
     for key, facts, typed in lines:
-        setup.columns += key[1:] if key[0] == "column" else ()
-        setup.fingerprints |= {key[1]: facts["fingerprint"]} if "fingerprint" in facts else {}
+        if key[0] == "column":
+            setup.columns.append(key[1])
+        if "fingerprint" in facts:
+            setup.fingerprints[key[1]] = facts["fingerprint"]
         for name, text in typed.items():
             if name == "words" and tidy(text).startswith(SAME_AS):
                 text = words.get(tidy(text).removeprefix(SAME_AS), text)
@@ -189,7 +192,7 @@ def _find_headings(setup: Setup, rows: list[tuple[dict[int, str], dict[str, Any]
 
 
 def _take_cell(setup: Setup, slot: Slot, text: str, was: str, was_chosen: bool) -> None:
-    """To clear a proposal says "none", where that means something. To clear one's own word withdraws it."""
+    """To clear a proposal says "none", where that means something. To clear a choice withdraws it."""
     of = field_at(slot).type
     if tidy(text) != tidy(was) or (text != was and not of.choices):
         setup.changed.add(slot)
@@ -219,7 +222,8 @@ def _take_answers(setup: Setup, lines: Lines) -> None:
                 raise setup.slip(slot, f"So does {address(*setup.places[first])}. Choose one answer.")
             for where, name, text in facts["edits"]:
                 if (edit := (tuple(where), name)) not in setup.changed:
-                    setup.choices |= {edit: text} if text else {}
+                    if text:
+                        setup.choices[edit] = text
                     setup.changed.add(edit)
                     setup.places.setdefault(edit, setup.places[slot])
         del setup.choices[slot]
