@@ -42,6 +42,14 @@ def test_a_terminal_shows_the_table_and_takes_yes_or_a_correction(tmp_path, caps
     assert ["?", "G", "Merits", "left", "out"] in [line.split()[:5] for line in err.splitlines()]
 
 
+def test_a_doubtful_row_is_shown_with_its_cells(tmp_path, capsys, typing):
+    rows = table(0)
+    rows.insert(1, [None, 11, 12, 13, 14, 15])
+    typing("y")
+    assert main(["report", str(write(tmp_path / "quiz.csv", rows))]) == 0
+    assert "? row 2 maximum 11, 12, 13" in " ".join(capsys.readouterr().err.split())
+
+
 @pytest.mark.parametrize("lines", [["n"], []])
 def test_no_gives_no_report(tmp_path, capsys, typing, lines):
     typing(*lines)

@@ -7,7 +7,7 @@ from alphasheet import pipeline
 from alphasheet.errors import QuestionError
 from alphasheet.reading.applying import apply
 from alphasheet.reading.grid import Grid
-from alphasheet.reading.layout import Column
+from alphasheet.reading.layout import Column, Layout
 from alphasheet.reading.options import Options
 from alphasheet.reading.questions import read_scores
 from alphasheet.reading.reader import read_tables
@@ -82,6 +82,34 @@ def test_a_word_across_a_paper_is_proposed_as_an_absence_which_has_no_result():
     rows[3][4:] = "AAA"
     found = confirmed(rows, "proposed that it marks an absence")
     assert np.flatnonzero(found.absent).tolist() == [2] and found.skipped is None
+
+
+def test_the_proposal_counts_the_students_as_they_will_be_read():
+    rows = sheet()
+    rows[3][1:] = "AAAAAA"
+    with refused(f"The proposal is {N - 1} students"):
+        asked(rows)
+
+
+@pytest.mark.parametrize("name", ["Extra reading", "Optional task"])
+def test_a_word_in_its_heading_makes_no_item_a_bonus(name):
+    other = marks(N, [10], seed=5)[:, 0]
+    found = confirmed(beside(name, other.tolist()), f"whether {name} is an item")
+    holds(found, np.column_stack([TENS, other]))
+    assert found.maxima is None
+
+
+def test_a_question_with_its_own_answer_words_beside_a_scale_is_asked_about():
+    ratings = marks(N, [4] * 6) + 1
+    often = ["Never", "Sometimes", "Often"] * (N // 3)
+    rows = [row[1:] for row in beside("Exercise", often, sheet(ratings, [f"Mood{j}" for j in range(1, 7)]))]
+    holds(confirmed(rows, "whether Exercise is an item"), ratings)
+    holds(asked(rows, include="Exercise"), np.column_stack([ratings, [1, 2, 3] * (N // 3)]))
+
+
+def test_answers_in_a_column_that_the_table_lacks_are_refused():
+    with refused('no column "B" to hold the answers of Q2'):
+        asked(sheet(), layouts=[Layout(columns=(Column("Q2", answers="B"),))])
 
 
 @pytest.mark.parametrize("blank", [None, "abs"])

@@ -47,6 +47,7 @@ def test_all_that_can_be_said_is_read_back(tmp_path):
         ('[[table]]\n[[table.column]]\nname = "Q1"\nrole = "itme"', 'role is "itme"'),
         ('[[table]]\n[[table.column]]\nrole = "item"', "has a name"),
         ('[[table]]\ncolour = "red"', 'no setting "colour"'),
+        ("scales = [1, 1e300]", "at most 15 digits"),
         ("table = 3", "each table"),
         ('markers = "yes"', "true or false"),
     ],

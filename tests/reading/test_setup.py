@@ -87,6 +87,13 @@ def test_columns_may_be_inserted_and_moved_and_students_added():
     assert (scores.items, len(scores.cases)) == (("Q6", "Q5", "Q4", "Q3", "Q1"), 17)
 
 
+def test_a_choice_that_follows_its_column_to_a_longer_heading_is_not_shown_as_lost():
+    book = Book(ROWS).type("Q2", "ignored").analyse()
+    book.rows("Marks")[0][3] = "Q2 (void)"
+    assert book.analyse().cell("Q2 (void)") == "ignored"
+    assert "Q2" not in [line.name for line in book.forms[0].of("column")]
+
+
 def test_a_column_without_a_heading_is_followed_when_it_moves():
     book = Book(cells(VALUES)).type("Column B", "ignored").analyse()
     for name, row in zip(NAMES, book.rows("Marks"), strict=True):

@@ -11,6 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
+import numpy as np
+
 from alphasheet.commands.options import add_options, typed_options
 from alphasheet.errors import AlphasheetError, QuestionError
 from alphasheet.findings import Remedy
@@ -80,7 +82,10 @@ def asked(about: str, shown: str, question: QuestionError, options: Options) -> 
         print("\n".join(lines), end="\n\n", file=sys.stderr)
         while True:
             print(prompt, end="", file=sys.stderr, flush=True)
-            typed = (sys.stdin.readline() or "n").strip()
+            if not (line := sys.stdin.readline()):  # the end of the input
+                print(file=sys.stderr)
+                return None
+            typed = line.strip()
             if typed.lower() in ("n", "no"):
                 return None
             if typed.lower() in ("y", "yes") and question.has_proposal:
@@ -138,27 +143,28 @@ def _column_lines(table: Table) -> Iterator[tuple[str, ...]]:
             if len(part) > 1:
                 place = f"{first.place}-{last.place}" if first.place else ""
                 name = f"{shortened(first.name, 16)} … {shortened(last.name, 16)}"
-            examples = itertools.islice(filter(None, grid.texts(j, slice(10 * _EXAMPLES))), _EXAMPLES)
+            examples = _examples(grid.texts(j, slice(10 * _EXAMPLES)))
             read_as = "left out" if role == "ignored" else role
             if role == "item" and len(part) > 1:
                 read_as = counted(len(part), "item")
-            yield (
-                "?" if is_doubtful else "",
-                place,
-                name,
-                read_as or "",
-                ", ".join(shortened(each, 12) for each in examples),
-            )
+            yield ("?" if is_doubtful else "", place, name, read_as or "", examples)
 
 
 def _row_lines(table: Table) -> Iterator[tuple[str, ...]]:
+    is_turned = table.cells.grid.turned
+    sheet = table.sheet_grid.transposed() if is_turned else table.sheet_grid
+    items = np.isin(sheet.columns, table.cells.grid.columns[table.cells.items])
     rows = [row for row in table.layout.rows if row.doubtful or row.role not in ("ignored", "student")]
     for row in sorted(rows, key=lambda row: not row.doubtful)[:_MOST_ROWS]:
-        place, role = line_name(row.number - 1, not table.cells.grid.turned), row.role or ""
+        cells = sheet.take(sheet.rows == row.number - 1, items).row_texts(0)
         yield (
             "?" if row.doubtful else "",
-            place,
+            line_name(row.number - 1, not is_turned),
             shortened(row.label or "", 24),
-            "left out" if role == "ignored" else role,
-            "",
+            "left out" if row.role == "ignored" else row.role or "",
+            _examples(cells),
         )
+
+
+def _examples(cells: Sequence[str]) -> str:
+    return ", ".join(shortened(each, 12) for each in itertools.islice(filter(None, cells), _EXAMPLES))

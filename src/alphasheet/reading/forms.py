@@ -10,6 +10,7 @@ from alphasheet.reading.areas import column_letters, column_number
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.layout import Layout
 from alphasheet.reading.layout.values import NONE
+from alphasheet.reading.naming import named
 from alphasheet.reading.options import Options
 from alphasheet.reading.reader import Table
 from alphasheet.reading.setup import read_setups
@@ -162,7 +163,7 @@ def _gone_line(key: Key, layout: Layout) -> Line:
 def _is_gone(key: Key, table: Table) -> bool:
     if key[0] == "row":
         return bool(key[2]) and tidy(key[2]) not in (tidy(row.label or "") for row in table.layout.rows)
-    return key[0] != "choice" and tidy(key[1]) not in map(tidy, table.headings)
+    return key[0] != "choice" and not named(key[1], table.headings)
 
 
 def _questions(table: Table) -> Iterator[Question]:

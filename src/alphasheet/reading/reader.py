@@ -38,6 +38,7 @@ _MOST_LISTED = 20
 _IF_LONG = Remedy(
     "If each row is one score, with the columns that are the id, the question and the score", "role"
 )
+_NOT_YET_APPLIED = ("words", "retired")  # the doubts whose proposal is not in the Layout until it is accepted
 _MOST_ROUNDS = 5  # of accepting: one answer may bring another doubt to light, such as on blanks
 
 
@@ -113,7 +114,11 @@ class Table:
 
     @property
     def in_one_line(self) -> str:
+        """The proposal, as it would be read."""
         with suppress(AlphasheetError):
+            if any(each.confirmation and each.code in _NOT_YET_APPLIED for each in self.doubts):
+                accepted = self.accepted()
+                return in_one_line(accepted.cells, accepted.scores[0].values)
             if self.layout.attempts:  # which leaves fewer students than there are rows
                 return in_one_line(self.cells, self.scores[0].values)
         return in_one_line(self.cells)

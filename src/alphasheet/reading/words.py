@@ -175,12 +175,12 @@ MARKER = vocabulary("""
     correcteur examinateur juge evaluador corrector avaliador beoordelaar
 """)
 ORDER = vocabulary("order map reihenfolge ordre orden ordem ordine volgorde")
-EXTRA = vocabulary("bonus extra optional zusatz")
+EXTRA = vocabulary("bonus extra zusatz")
 # Pieces of work that get a mark.
 WORK = EXTRA | vocabulary("""
     essay exam final midterm project oral report paper participation presentation quiz test homework hw lab
-    assignment task exercise problem practical coursework portfolio klausur aufsatz aufgabe übung examen
-    exame esame exercice ejercicio tarea prueba prova
+    assignment task exercise problem practical coursework portfolio optional klausur aufsatz aufgabe übung
+    examen exame esame exercice ejercicio tarea prueba prova
 """)
 PUPIL = vocabulary("student students pupil pupils learner candidate schüler élève alumno aluno leerling")
 # Facts that no test marks and no scale rates.

@@ -25,6 +25,7 @@ from alphasheet.reading.proposing.text_columns import ONLY_TEXT, other_block
 from alphasheet.reading.scores import USUAL_RATING, WELL_SHORT
 
 _BACKGROUND = "questions that belong to no scale"
+_BESIDE_EXTRA = words.SCORE | words.ITEM | {"credit"}  # unlike Extra reading
 _SAME_SCALE = 0.6  # of the best score on another item: what the best of a class reach even on a hard one
 _SAME_SIZE = 3  # times the usual best score, or a third of it
 _NARROW = 0.7  # the lowest over the highest, in a column of ages or years
@@ -154,7 +155,6 @@ def _tick_boxes(draft: Draft, block: list[Candidate]) -> Claims:
 
 def _beside_the_scales(draft: Draft, columns: list[Candidate], scales: list[list[Candidate]]) -> Claims:
     members = [each for block in scales for each in block]
-    sizes = Counter(each.family for each in columns)
     for each in (each for each in columns if not draft.role(each.at)):
         beside = [other for other in members if each.is_beside(other)]
         fits = any(each.is_like(other) and abs(each.high - other.high) <= 1 for other in beside)
@@ -164,7 +164,7 @@ def _beside_the_scales(draft: Draft, columns: list[Candidate], scales: list[list
             yield column(each.at, "in place of its reverse", role="item", scale=scale)
         elif each.is_worded and fits:
             yield column(each.at, "answered in the words of the items", role="item")
-        elif not fits and _is_background(draft, each, sizes[each.family]):
+        elif not fits and (draft.table.is_export or draft.sample.distinct[each.at] < 2):
             yield column(each.at, _BACKGROUND, role="ignored")
         else:
             continues_the_scale = fits and len(scales) == 1 and each.stem in (None, beside[0].stem)
@@ -178,12 +178,6 @@ def _stand_between_grids(draft: Draft, block: list[Candidate], blocks: list[list
         return False
     has_a_grid = any(re.fullmatch(rf"{re.escape(stem)}[\W_]*\d+", other[0].stem or "") for other in blocks)
     return has_a_grid and (len(block) < _SHORT_SCALE or len({each.high for each in block}) > 2)
-
-
-def _is_background(draft: Draft, each: Candidate, n_alike: int) -> bool:
-    """Whether the file shows that a column beside the scales is a question by itself."""
-    has_own_answers = (each.is_worded and n_alike < FEWEST) or len(draft.value_labels(each.at)) > 1
-    return has_own_answers or draft.table.is_export or draft.sample.distinct[each.at] < 2
 
 
 def _has_labels_of(draft: Draft, each: Candidate, block: Sequence[Candidate]) -> bool:
@@ -268,7 +262,7 @@ def _beside_the_items(draft: Draft, columns: list[Candidate]) -> Claims:
             yield column(each.at, "having no points possible", role="ignored")
         elif are_all_alike:
             yield column(each.at, "marked on the scale of its neighbours", role="item")
-        elif words.has(draft.names[each.at], words.EXTRA) and not stands_before:
+        elif words.only(draft.names[each.at], words.EXTRA, _BESIDE_EXTRA) and not stands_before:
             yield column(each.at, "extra credit", role="item", highest=0.0)
         else:
             compared = columns if len(proved) < FEWEST else proved
@@ -303,8 +297,8 @@ def _may_be_marks(draft: Draft, each: Candidate, others: list[Candidate], are_co
     """The proposal for a column that nothing proves. The `others` are the proved items, or else all."""
     tops = [other.high for other in others]
     stands_before = each.at < others[0].at
-    if words.has(draft.names[each.at], words.WORK) and not (stands_before and are_covered):
-        return True
+    if words.has(draft.names[each.at], words.WORK):
+        return not (stands_before and are_covered)
     if are_covered or stands_before or not _without_ages([each], others):
         return False
     if each in others:  # nothing is proved, so all that are of about one size are proposed

@@ -6,6 +6,7 @@ import numpy as np
 
 from alphasheet.arrays import Ints
 from alphasheet.errors import AlphasheetError
+from alphasheet.findings import is_row
 from alphasheet.reading import words
 from alphasheet.reading.applying.points import is_question, option
 from alphasheet.reading.grid import LETTER, MARK, RATING, TEXT
@@ -13,7 +14,7 @@ from alphasheet.reading.layout import Column, Version
 from alphasheet.reading.proposing.draft import CHOSEN, Claims, Draft, column, table
 from alphasheet.reading.proposing.facts import ABOUT
 from alphasheet.reading.proposing.grouping import listed_details
-from alphasheet.reading.proposing.overrides import after_the_file, corrections, is_place
+from alphasheet.reading.proposing.overrides import after_the_file, corrections
 from alphasheet.reading.proposing.text_columns import lettered
 
 _MOST_OPTIONS = 12  # different answers in a column: the options, and a few double marks
@@ -36,7 +37,7 @@ def _given(draft: Draft) -> Claims:
     """A whole key as an option is for the first set of columns that has as many as it has answers."""
     key: list[str] = []
     for edit in draft.context.live_edits:
-        key = [each for each in edit.key or () if "=" not in each and not is_place(each)] or key
+        key = [each for each in edit.key or () if "=" not in each and not is_row(each)] or key
     if not key:
         return
     letters = lettered(draft)

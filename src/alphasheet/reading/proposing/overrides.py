@@ -18,7 +18,6 @@ from alphasheet.reading.naming import all_named, named
 from alphasheet.reading.proposing.draft import CHOSEN, Claims, Doubt, Draft, column, confirming, row, table
 from alphasheet.wording import listed, shortened
 
-_PLACE = re.compile(r"row \d+|column [a-z]{1,3}")
 _A_BLANK_MEANS = {"skipped": "zero", "not given": "missing"}
 # The rules use what the file states for these, so that its totals still add up. The user's value comes last.
 _AFTER_THE_FILE = ("key", "highest", "scale")
@@ -34,11 +33,6 @@ def chosen_fields(entry: Column) -> dict[str, Any]:
 def has_choices(edit: Layout) -> bool:
     on_the_table = any(getattr(edit, name) is not None for name in fields_of("table"))
     return on_the_table or bool(edit.rows) or any(map(chosen_fields, edit.columns))
-
-
-def is_place(name: str) -> bool:
-    """Such as "row 5", which the options take for a row that has no name to go by."""
-    return _PLACE.fullmatch(tidy(name)) is not None
 
 
 def _row_of(draft: Draft, chosen: Row) -> int | None:
@@ -58,7 +52,7 @@ def on_rows(draft: Draft) -> Claims:
     for edit in reversed(draft.context.live_edits):
         roles = [(each.name, "student" if each.role == "item" else each.role) for each in edit.columns[::-1]]
         for name, role in (*((name, "key") for name in edit.key or ()), *roles):
-            if is_place(name) and role in fields_of("row")["role"].type.choices:
+            if is_row(name) and role in fields_of("row")["role"].type.choices:
                 at = (i for i in range(grid.height) if grid.row_name(i).casefold() == tidy(name))
                 yield from (row(i, CHOSEN, role=role) for i in at)
         for chosen in edit.rows:
