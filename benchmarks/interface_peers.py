@@ -204,6 +204,6 @@ def formulas():
         for way, cells in (("with names", named), ("without", tuple(row[1:] for row in named))):
             sent = [(cells, "Scores", 1, 1), (1, 1)]
             ours, answer = best_time(partial(server.CallUDF, "alphasheet.hosts.udfs", "SPARSE_ALPHA", sent))
-            agree(job := f"`SPARSE_ALPHA` through xlwings, 2,000 × 100 {way}", answer[0][0], expected, 1e-10)
+            agree(job := f"`SPARSE_ALPHA` through xlwings, 2,000 × 100 {way}", answer, expected, 1e-10)
             extra = ours - theirs
             yield Row(job, "an array", ours, theirs, "25 ms more", extra <= 0.025, f"{shown(extra)} more")
