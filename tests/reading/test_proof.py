@@ -107,6 +107,13 @@ def test_a_question_with_its_own_answer_words_beside_a_scale_is_asked_about():
     holds(asked(rows, include="Exercise"), np.column_stack([ratings, [1, 2, 3] * (N // 3)]))
 
 
+def test_a_column_with_a_role_of_the_users_is_not_gathered_as_a_criterion():
+    rows = [["Student", "Rater", "Ideas", "Method", "Clarity"]]
+    for name, own in zip(PEOPLE, cells(TENS), strict=True):
+        rows += [[name, "Ms Tarn", *own[:3]], [name, "Mr Weir", *own[3:]]]
+    holds(asked(rows, role={"Ideas": "group"}), TENS[:, [1, 2, 4, 5]])
+
+
 def test_answers_in_a_column_that_the_table_lacks_are_refused():
     with refused('no column "B" to hold the answers of Q2'):
         asked(sheet(), layouts=[Layout(columns=(Column("Q2", answers="B"),))])

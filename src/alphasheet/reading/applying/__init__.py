@@ -54,7 +54,7 @@ def _by_version(cells: Cells) -> list[Scores]:
     check_size(cells.grid.height, len(items))
     check_row_lengths(cells.grid, layout.header, cells.items)
     found = []
-    for version, rows in versions.tests(cells):
+    for version, rows in versions.separate_tests(cells):
         own = cells if version is None else Cells(cells.grid.take(rows), layout)
         scores = _scores(own)
         findings = (*described(cells), *scores.findings, *versions.misticked(cells, own))

@@ -111,7 +111,9 @@ def check_magnitude(values: Floats, address: Callable[[int, int], str]) -> None:
 def check_percentages(grid: Grid, items: list[int]) -> None:
     """80% is 0.8, which must not stand beside a 75 that was meant as 75%."""
     percent = np.array([type(cell) is str and "%" in cell for cell in grid.lexicon.cells])
-    for j in items if (percent & (grid.lexicon.kinds == NUMBER)).any() else ():
+    if not (percent & (grid.lexicon.kinds == NUMBER)).any():
+        return
+    for j in items:
         signed = percent[grid.codes[:, j]] & (grid.kinds[:, j] == NUMBER)
         if signed.any() and (bare := ~signed & (grid.values[:, j] > _FULL_MARKS_AND_BONUS)).any():
             one, other = int(signed.argmax()), int(bare.argmax())

@@ -28,14 +28,15 @@ def on_versions() -> Finding:
     )
 
 
-def tests(cells: Cells) -> list[tuple[str | None, Bools]]:
+def separate_tests(cells: Cells) -> list[tuple[str | None, Bools]]:
     """A version belongs with the first if it has the same keys, or says which question each column holds."""
     keys: dict[str, dict[int, str | None]] = defaultdict(dict)
     ordered: set[str] = set()
     for j in cells.items:
         for version in cells.columns[j].versions or ():
             keys[option(version.name)][j] = version.key
-            ordered |= {option(version.name)} if version.question else set()
+            if version.question:
+                ordered.add(option(version.name))
     if cells.sat is None:
         if keys:
             raise AlphasheetError(

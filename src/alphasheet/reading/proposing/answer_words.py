@@ -69,7 +69,9 @@ def given_words(draft: Draft) -> Claims:
 
 def legends(draft: Draft) -> Claims:
     worded = _worded(draft)
-    for sheet, worth in draft.context.companions.legends if worded else ():
+    if not worded:
+        return
+    for sheet, worth in draft.context.companions.legends:
         fitting = (j for j in worded if sheet is not draft.grid.sheet and _fits(draft, j, list(worth)) == 1)
         yield from (_scored(j, tuple(worth), worth, list(worth.values())) for j in fitting)
 

@@ -101,9 +101,9 @@ def rated_blocks(draft: Draft, columns: list[Candidate]) -> list[list[Candidate]
     for run in _neighbours([each for each in columns if each.at not in taken and each.family != _POINTS]):
         # Beside named scales, background questions with codes of all sizes stand side by side too.
         has_one_top = max(Counter(each.high for each in run).values()) >= _MOST_OF_A_GRID * len(run)
-        if run[0].is_worded:
-            blocks += _grids(run) if len(run) > 1 else []
-        elif len(run) >= FEWEST and (has_one_top or not taken):
+        share_words = run[0].is_worded and len(run) > 1
+        share_numbers = len(run) >= FEWEST and (has_one_top or not taken)
+        if share_words or share_numbers:
             blocks += _grids(run)
     return sorted(blocks, key=lambda block: block[0].at)
 

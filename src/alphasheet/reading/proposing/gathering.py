@@ -64,6 +64,8 @@ def header_per_student(grid: Grid) -> Reshaped | None:
 
 
 def _gathered(draft: Draft, roles: Roles, orientation: Orientation) -> tuple[Gathered, list[Claim | Doubt]]:
+    """The user's roles win, as they will in the Layout, so that applying it gathers the same items."""
+    roles = roles | {j: chosen["role"] for j, chosen in enumerate(draft.column_choices) if "role" in chosen}
     columns = [replace(draft.column(j), role=roles.get(j)) for j in range(draft.grid.width)]
     found = gathered(draft.students, columns, orientation)
     reason = "a row per score" if orientation == "long" else "the columns beside each score"
