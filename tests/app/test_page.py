@@ -238,6 +238,14 @@ def test_pasted_cells_are_read_and_their_students_sorted_and_searched(app):
     expect(names).to_have_text(["Cat W"])
 
 
+@in_one_form
+def test_pasted_cells_are_split_at_their_tabs_alone(app):
+    app.press("Paste cells")
+    app.page.fill("#paste-box", "Zoë\tbus, bike, car\nAl\tbus, bike, car")
+    app.press("Read them")
+    expect(app.page.get_by_role("gridcell")).to_have_text(["Zoë", "bus, bike, car", "Al", "bus, bike, car"])
+
+
 def figures(path, capsys, *options):
     assert main(["report", str(path), "--json", *options]) == 0
     (table,) = json.loads(capsys.readouterr().out)["tables"]

@@ -410,9 +410,9 @@ def test_pasted_cells_meet_no_fault_and_are_all_shown(seed):
     for _ in range(chance.randrange(12)):
         chance.choice(rows)[chance.randrange(7)] = chance.choice(words)
     rows = rows[chance.randrange(3) : chance.choice([4, 12, None])]
-    # As a spreadsheet copies them.
+    # As a spreadsheet copies them, and the page sends them.
     copied = [['"{}"'.format(c.replace('"', '""')) if "\n" in c else c for c in row] for row in rows]
-    book = Opened((text(copied, "\t") + "\n").encode(), "Pasted cells.txt")
+    book = Opened(("\ufeffsep=\t\n" + text(copied, "\t") + "\n").encode(), "Pasted cells.txt")
     assert OWN_FAULT not in book.first.get("error", "") + book.take({"do": "confirm"}).get("error", "")
     shown = book.ask("cells", sheet=0, area={"top": 0, "left": 0, "bottom": 99, "right": 99})["rows"]
     assert [(row + [""] * 7)[:7] for row in shown] == rows

@@ -175,7 +175,9 @@ async function openPasted(text) {
   if (!text.trim()) return;
   let name = "Pasted cells.txt";
   for (let i = 2; books.some((book) => book.name === name); i++) name = `Pasted cells ${i}.txt`;
-  await openFiles([new File([text], name)]);
+  // A spreadsheet puts tabs between cells, so neither that nor the encoding is left to be guessed.
+  const opening = text.includes("\t") ? "\ufeffsep=\t\n" : "\ufeff";
+  await openFiles([new File([opening, text], name)]);
 }
 
 /** @param {Event} event */
