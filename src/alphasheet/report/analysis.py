@@ -26,7 +26,10 @@ NO_GROUPS = "none"
 
 @dataclass(frozen=True)
 class Request:
-    """What the user asks of a report, beyond how the table is read."""
+    """What the user asks of a report, beyond how the table is read.
+
+    An attribute that has the name of a `file` field in `reading/layout/fields.py` gets that option's value.
+    """
 
     resampling: Resampling = field(default_factory=Resampling)
     by: str | None = None  # the name of a background column, or NO_GROUPS
@@ -100,7 +103,7 @@ class Analysis:
         """The columns and the analysis of each set, if the table is `unlinked`."""
         if not self.unlinked:
             return []
-        request = replace(self.request, by=NO_GROUPS, pass_mark=None, grades=None)  # those are the whole's
+        request = replace(self.request, by=NO_GROUPS, pass_mark=None, grades=None)  # only for the whole
         return [(at, Analysis(self.scores.take_items(at), request)) for at in self.unlinked.groups]
 
     @cached_property
@@ -127,8 +130,19 @@ class Analysis:
     def maxima(self) -> Floats:
         return self._ends[1]
 
+    @property
+    def floors(self) -> Floats:
+        """Where each item's marks count from: 0, or its lowest score if that is negative."""
+        return np.fmin(self.minima, 0)
+
+    @property
+    def n_scores(self) -> Ints:
+        """How many students have a score on each item."""
+        return self.pairs.counts.diagonal()
+
     @cached_property
     def given(self) -> Bools:
+        """The cells that have a score."""
         return ~np.isnan(self.scores.values)
 
     @cached_property
@@ -138,7 +152,7 @@ class Analysis:
 
     @cached_property
     def rows(self) -> Ints:
-        """Those of the students who have a score."""
+        """The rows that have a score. A figure for each student is in this order."""
         return np.flatnonzero(self.given.any(axis=1))
 
     @cached_property
@@ -157,7 +171,7 @@ class Analysis:
 
     @property
     def mean_answered(self) -> float:
-        return float(self.pairs.counts.diagonal()[self.used].sum() / len(self.rows))
+        return float(self.n_scores[self.used].sum() / len(self.rows))
 
     @property
     def confidence(self) -> float:
@@ -169,6 +183,13 @@ class Analysis:
 
     def names(self, columns: Ints) -> tuple[str, ...]:
         return tuple(self.scores.items[j] for j in columns.tolist())
+
+    def case_names(self, rows: Ints) -> list[str]:
+        return [self.scores.cases[row] for row in rows.tolist()]
+
+    def positions(self, rows: Ints) -> Ints:
+        """Where these rows of the table are among `rows`, and so in a figure for each student."""
+        return self.rows.searchsorted(rows)
 
     def scores_without(self, cells: Bools) -> Scores:
         """With these cells blank, as if they had not been given."""

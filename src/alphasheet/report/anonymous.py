@@ -22,9 +22,11 @@ _OCCASION = re.compile(
 _NUMBERED = re.compile(r"(student|pupil|row|column) ?\w{1,4}", re.IGNORECASE)  # a name that any class has
 # The labels in which "may" is a word, and only "May" a name.
 _IN_SENTENCES = ("Item", "Question", "Answer", "Changed item", "Reason")
-_NOT_SHOWN = ("key", "code", "place", "joins", "kind", "highlight", "highlights", "setting", "excerpt_of")
-_NAMES_NOBODY = ("reversed", "pooled")  # the codes of the notes on reading that quote no cell
-_TELLS_NO_MARK = ("no-verdict", "precision")  # the codes of what a small table may still say
+# The attributes that code looks up, which must stay as they are even if one happens to be a name.
+_KEYS = ("key", "code", "place", "joins", "kind", "highlight", "highlights", "setting", "excerpt_of")
+_QUOTE_NO_CELL = ("reversed", "pooled")  # the codes of the notes on reading that quote no cell
+_GIVE_NO_MARK = ("no-verdict", "precision")  # the codes of what a small table may still say
+_SHORTEST_CUT, _LONGEST_CUT = 8, 120  # characters, to which a report may have shortened a label
 _WITHHELD = "(withheld, since it names someone)"
 _TOO_FEW = Finding(
     "few-people",
@@ -34,15 +36,18 @@ _TOO_FEW = Finding(
 )
 
 
-def _names(document: Document) -> set[str]:
+def _row_names(document: Document) -> set[str]:
     names = document.private.people[0] if document.private.people else ()
     return {name for name in names if not _NUMBERED.fullmatch(name)}
 
 
-def _are_one_persons_each(documents: Sequence[Document]) -> bool:
-    """Classes differ in their rows, and scales in their items. Tables that share both differ in whose they
-    are, unless they were pooled, as two terms are."""
-    tables = [(set(each.private.labels.get("Item", ())), _names(each)) for each in documents]
+def _are_personal_records(documents: Sequence[Document]) -> bool:
+    """Whether each table may be one person's own record, as when each student has a sheet.
+
+    Two classes have different rows, and two scales different items. So tables that have the same items and
+    rows in common are probably about different people, unless they were pooled, as two terms are.
+    """
+    tables = [(set(each.private.labels.get("Item", ())), _row_names(each)) for each in documents]
     return not any(each.is_pool for each in documents) and any(
         items == other_items and not rows.isdisjoint(other_rows)
         for (items, rows), (other_items, other_rows) in combinations(tables, 2)
@@ -50,7 +55,8 @@ def _are_one_persons_each(documents: Sequence[Document]) -> bool:
 
 
 def _is_of_occasions(document: Document) -> bool:
-    names = _names(document)
+    """Whether most rows are dates or weeks, so that the table is one person's own record."""
+    names = _row_names(document)
     return 2 * sum(bool(_OCCASION.fullmatch(name)) for name in names) > len(names)
 
 
@@ -60,24 +66,26 @@ class Anonymous:
     def __init__(self, documents: Sequence[Document]) -> None:
         self._people = People(names for each in documents for names in each.private.people)
         self._aliases: dict[str, str] = {}
-        for label, alias in chain(self._of_tables(documents), self._of_labels(documents)):
-            # A sentence or a heading may have it cut short.
-            for form in (label, *(shortened(label, most) for most in range(8, min(len(label), 120)))):
+        for label, alias in chain(self._table_aliases(documents), self._label_aliases(documents)):
+            lengths = range(_SHORTEST_CUT, min(len(label), _LONGEST_CUT))
+            for form in (label, *(shortened(label, length) for length in lengths)):
                 self._aliases.setdefault(form, alias)
         longest_first = sorted(filter(None, self._aliases), key=len, reverse=True)
         self._pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
 
-    def _of_tables(self, documents: Sequence[Document]) -> Iterator[tuple[str, str]]:
+    def _table_aliases(self, documents: Sequence[Document]) -> Iterator[tuple[str, str]]:
         """The titles and sheets' names to replace, each with its alias.
 
         A table may be one person's own. Their name is then in none of its rows, so any unusual label goes.
         """
-        own, all_personal = [each for each in documents if not each.is_pool], _are_one_persons_each(documents)
+        own = [each for each in documents if not each.is_pool]
+        all_personal = _are_personal_records(documents)
         sheets = list(dict.fromkeys(each.private.sheet for each in own))
         for at, document in enumerate(own, 1):
             is_personal, private = all_personal or _is_of_occasions(document), document.private
             title = heading_of(private.title)
-            is_subscale = any(finding.code == "subscale" for finding in document.findings)  # the user's name
+            # A subscale's title is the name that the user gave it, and no line from the sheet.
+            is_subscale = any(finding.code == "subscale" for finding in document.findings)
             is_remark = may_be_a_remark(title) and not is_subscale
             if self._people.in_label(title) or is_remark or (is_personal and not is_plain(title)):
                 yield title, f"Table {at}" if len(own) > 1 and title == private.title else ""
@@ -85,7 +93,7 @@ class Anonymous:
                 number = sheets.index(private.sheet) + 1
                 yield private.sheet, f"Sheet {number}" if private.title else f"Table {at}"
 
-    def _of_labels(self, documents: Sequence[Document]) -> Iterator[tuple[str, str]]:
+    def _label_aliases(self, documents: Sequence[Document]) -> Iterator[tuple[str, str]]:
         """Each is called by its place among its kind, with a number that no other has taken."""
         for noun in dict.fromkeys(noun for each in documents for noun in each.private.labels):
             labels = dict.fromkeys(label for each in documents for label in each.private.labels.get(noun, ()))
@@ -103,10 +111,11 @@ class Anonymous:
     def _hidden(self, part: Any) -> Any:
         if isinstance(part, str):
             text = self._pattern.sub(lambda found: self._aliases[found[0]], part)
-            text = self._people.without_names(text) if "…" in text else text  # a label that was cut otherwise
+            if "…" in text:  # a label that was shortened in the middle matches no alias
+                text = self._people.without_names(text)
             return part if text == part else text  # an unchanged text keeps its formula, if it has one
         if isinstance(part, Finding | Remedy | Table | Column | Chart | Series | Axis | Slip):
-            shown = (each.name for each in fields(part) if each.name not in _NOT_SHOWN)
+            shown = (each.name for each in fields(part) if each.name not in _KEYS)
             return replace(part, **{name: self._hidden(getattr(part, name)) for name in shown})
         return tuple(map(self._hidden, part)) if isinstance(part, list | tuple) else part
 
@@ -128,21 +137,21 @@ class Anonymous:
             return Section(findings=findings)
         return Section(
             findings=findings,
-            tables=tuple(self._of_nobody(lambda: section.tables)),
-            charts=tuple(self._of_nobody(lambda: section.charts)),
-            page_charts=partial(self._of_nobody, section.page_charts),
-            board=partial(self._of_nobody, section.board),
+            tables=tuple(self._shareable(lambda: section.tables)),
+            charts=tuple(self._shareable(lambda: section.charts)),
+            page_charts=partial(self._shareable, section.page_charts),
+            board=partial(self._shareable, section.board),
         )
 
     def _findings(self, section: Section, private: Private) -> Iterator[Finding]:
         for finding in section.findings:
             if finding in private.quoting:
-                if finding.severity < Severity.NOTE or finding.code in _NAMES_NOBODY:
+                if finding.severity < Severity.NOTE or finding.code in _QUOTE_NO_CELL:
                     yield self._without_names(finding)
-            elif not private.is_small or finding.severity <= Severity.FAULT or finding.code in _TELLS_NO_MARK:
+            elif not private.is_small or finding.severity <= Severity.FAULT or finding.code in _GIVE_NO_MARK:
                 yield finding
 
-    def _of_nobody(self, parts: Callable[[], Iterable[Any]]) -> Iterator[Any]:
+    def _shareable(self, parts: Callable[[], Iterable[Any]]) -> Iterator[Any]:
         return (self.hidden(part) for part in parts() if part.place != "students")
 
     def _without_names(self, finding: Finding) -> Finding:

@@ -22,7 +22,7 @@ _ITEMS = (TEST, QUESTIONNAIRE)
 class _Entry(NamedTuple):
     module: str  # in `sections`, with a function `section(analysis) -> Section`
     kinds: tuple[TableKind, ...]  # of table that get it
-    if_unlinked: bool = False  # whether they also get it when no students link some items to the rest
+    if_unlinked: bool = False  # also when no students link some items to the rest, so there is no headline
 
 
 _SECTIONS = (  # in reading order

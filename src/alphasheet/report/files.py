@@ -62,6 +62,11 @@ def _labels(tables: Sequence[Table], file: str) -> Iterator[str]:
         yield " · ".join(filter(None, (file, table.sheet if len(on_sheet) > 1 else None, title)))
 
 
+def _by_keyword(by: str | None, scores: Scores) -> str:
+    """`by` in lower case, to compare with "sheet", "file" and "none"; "" if it names a column here."""
+    return "" if _has_column(scores, by) else tidy(by or "")
+
+
 def analysed(tables: Sequence[Table], file: str = "", label: str = "") -> AnalysedFile:
     """At least one table, or AlphasheetError. One of which nothing can be said is named in the notes."""
     options = tables[0].options.but(pass_mark=None, grades=None)  # the Scores have their own
@@ -69,12 +74,12 @@ def analysed(tables: Sequence[Table], file: str = "", label: str = "") -> Analys
     labels = dict(zip(tables, _labels(tables, label), strict=True))
     kept, members, notes, problems = [], [], [], []
     for table, scores in read:
-        by, word = options.by, "" if _has_column(scores, options.by) else tidy(options.by or "")
+        by, keyword = options.by, _by_keyword(options.by, scores)
         place = ", ".join(filter(None, (scores.sheet, scores.title)))
-        is_elsewhere = "by" in options.shared or any(_has_column(each, by) for _, each in read)
-        if word in ("sheet", "file"):
+        is_for_another_table = "by" in options.shared or any(_has_column(each, by) for _, each in read)
+        if keyword in ("sheet", "file"):
             by = None
-        elif word not in ("", NO_GROUPS) and is_elsewhere:
+        elif keyword not in ("", NO_GROUPS) and is_for_another_table:
             where = f" in {place}" if place else ""
             notes.append(Finding("no-such-item", f'There is no column "{by}" to compare by{where}.'))
             by = None
@@ -85,7 +90,7 @@ def analysed(tables: Sequence[Table], file: str = "", label: str = "") -> Analys
             continue
         checked(analysis)  # here, since a cut that cannot be meant is this file's fault and no pool's
         part = "" if scores.title == table.title else (scores.title or "").removeprefix(f"{table.title}, ")
-        may_pool = (not table.sheet_grid.sheet.hidden or word == "sheet") and word != NO_GROUPS
+        may_pool = (not table.sheet_grid.sheet.hidden or keyword == "sheet") and keyword != NO_GROUPS
         kept.append(scores)
         members.append(Member(analysis, labels[table], part, scores.version is not None, may_pool))
     if not members:

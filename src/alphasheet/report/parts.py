@@ -13,14 +13,16 @@ from alphasheet.findings import Finding, Severity
 
 Value = str | float  # an unrounded number, NaN where undefined
 Values = Sequence[Value] | Floats | Ints
-# Who reads a table or chart. The summary names no student.
+# Where a table or chart is shown. Only "students" may name a student, since only it is left out of what is
+# shared. Without --full, the terminal has "summary" and the flagged rows of "items".
 Place = Literal["summary", "items", "students", "details"]
 Highlight = Literal["key", "flagged"]
+Highlights = dict[tuple[int, str | None], Highlight]  # by row and column key; None is the whole row
 
 
 @dataclass(frozen=True)
 class Column:
-    key: str
+    key: str  # identifies it within its table, and is never shown
     heading: str
     values: Values
     decimals: int | None = None  # to show; None for a column of text
@@ -52,14 +54,12 @@ class Table:
     caption: str  # how to read it
     columns: tuple[Column, ...]
     place: Place = "details"
-    highlights: Mapping[tuple[int, str | None], Highlight] = field(
-        default_factory=dict
-    )  # by row, and column or None
+    highlights: Highlights = field(default_factory=dict)
     joins: Literal["items", "students"] | None = None
     heat: bool = False  # a matrix: its figures run from −1 to 1, and are coloured by size
     is_asked_for: bool = False  # so the Summary sheet takes a second page rather than leave it out
     excerpt_of: str = ""  # the key of a table that holds all that this one does
-    repeats: frozenset[int] = frozenset()  # rows that say what another does, which only a formula gives
+    repeats: frozenset[int] = frozenset()  # rows with the same figure as another; only a formula shows them
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -225,6 +225,6 @@ def marks_column(key: str, heading: str, marks: Sequence[float] | Floats) -> Col
     return Column(key, heading, marks, next(exact, 2))
 
 
-def flagged_rows(flags: Iterable[object]) -> dict[tuple[int, str | None], Highlight]:
+def flagged_rows(flags: Iterable[object]) -> Highlights:
     """The `highlights` of a table, from whether each row is flagged."""
     return {(i, None): "flagged" for i, flag in enumerate(flags) if flag}

@@ -6,6 +6,9 @@ from dataclasses import replace
 from operator import ne
 from typing import NamedTuple
 
+import numpy as np
+
+from alphasheet.arrays import Floats, Ints
 from alphasheet.core.interval import Interval
 from alphasheet.findings import Finding, Remedy, Severity
 from alphasheet.reading.scores import Background
@@ -15,6 +18,8 @@ from alphasheet.report.parts import Column, Table
 from alphasheet.wording import labels, listed, named, percent, short_names
 
 _LONGEST_QUESTION = 40
+_SUREST = 0.99  # an estimated share is never shown as 100%
+SAME_QUESTIONS = Remedy("If the same name means the same question", "same_questions")
 
 
 @once
@@ -50,7 +55,18 @@ def passes_turned(up: int, down: int, verb: str) -> str:
     return f"{up or 'none'} {verb} from fail to pass, and {down or 'none'} from pass to fail"
 
 
-def facts(analysis: Analysis) -> list[Background]:
+def about(share: float) -> str:
+    return f"about {min(share, _SUREST):.0%}"
+
+
+def worst_questions(analysis: Analysis, columns: Ints, shortfalls: Floats, most: int) -> list[str]:
+    """Of these columns, those on which most marks were lost, in the order of the paper."""
+    worst = (-shortfalls).argsort(kind="stable")[:most]
+    chosen = np.sort(columns[worst[shortfalls[worst] > 0]])
+    return run_together(question_names(analysis)[j] for j in chosen)
+
+
+def student_columns(analysis: Analysis) -> list[Background]:
     """The columns to show beside a student's name. A column of ids may be the names already."""
     columns = (each for each in analysis.scores.background if each.role != "other")
     return [each for each in columns if any(map(ne, each.labels, analysis.scores.cases))]

@@ -19,7 +19,8 @@ _DIGITS_OF_A_YEAR = 4
 
 
 def is_plain(label: str) -> bool:
-    """
+    """Whether it has only common words and short codes, and so names nobody.
+
     >>> [is_plain(label) for label in ("Year 9b", "Sheet1", "Q7_2", "Ann Lee 9b", "20417", "A. L.", "李明")]
     [True, True, True, False, False, False, False]
     """

@@ -37,15 +37,18 @@ def _shared(a: Scores, b: Scores) -> tuple[Ints, Ints]:
 def _alike_in_difficulty(a: Floats, b: Floats) -> bool:
     """Whether the same items are the easy and the hard ones in both, allowing for chance and for ability."""
     counts = np.array([(~np.isnan(each)).sum(axis=0) for each in (a, b)])
-    usable = (counts > 1).all(axis=0) & (np.fmax.reduce(np.r_[a, b]) > np.fmin.reduce(np.r_[a, b]))
+    both = np.vstack([a, b])
+    varies = np.fmax.reduce(both) > np.fmin.reduce(both)
+    usable = varies & (counts > 1).all(axis=0)
     if (k := np.count_nonzero(usable)) < _FEWEST_SHARED:
         return False
-    both = np.r_[a, b][:, usable]
+    both = both[:, usable]
     z = (both - np.nanmean(both, axis=0)) / np.nanstd(both, axis=0)
     shifts = np.nanmean(z[: len(a)], axis=0) - np.nanmean(z[len(a) :], axis=0)
-    chance = np.mean((1 / counts[:, usable]).sum(axis=0))
-    excess = shifts.var(ddof=1) - chance
-    return bool(excess < max(_DRIFT**2, chance * SURELY * np.sqrt(2 / (k - 1))))
+    # Ability shifts all the items alike, so only the variance of the shifts tells two tests apart.
+    chance = np.mean((1 / counts[:, usable]).sum(axis=0))  # the variance that sampling gives
+    excess, error = shifts.var(ddof=1) - chance, chance * np.sqrt(2 / (k - 1))
+    return bool(excess < max(_DRIFT**2, SURELY * error))
 
 
 def _identifies(name: str, kind: str) -> bool:
@@ -150,6 +153,13 @@ class _Item:
     most: float
 
 
+def _may_be_one(known: _Item, new: _Item) -> bool:
+    """Of two items of one name. A maximum that is not stated differs from none."""
+    if known.is_reversed != new.is_reversed:
+        return False
+    return new.is_reversed or not abs(known.most - new.most) > 0
+
+
 def _matched(tables: Sequence[Scores], labels: Sequence[str]) -> tuple[list[_Item], list[Ints], list[str]]:
     """The pool's items, each table's columns among them, and the names that stand for more than one.
 
@@ -160,11 +170,10 @@ def _matched(tables: Sequence[Scores], labels: Sequence[str]) -> tuple[list[_Ite
     columns = []
     for table, label in zip(tables, labels, strict=True):
         ends = (np.full(len(table.items), np.nan) if e is None else e for e in (table.minima, table.maxima))
-        own: dict[int, None] = {}
+        own: dict[int, None] = {}  # an ordered set of places in `items`
         for name, least, most in zip(table.items, *ends, strict=True):
             new, known = _Item(name, label, name in table.reversed, least, most), namesakes[tidy(name)]
-            alike = (j for j in known if j not in own and items[j].is_reversed == new.is_reversed)
-            at = next((j for j in alike if new.is_reversed or not abs(items[j].most - most) > 0), len(items))
+            at = next((j for j in known if j not in own and _may_be_one(items[j], new)), len(items))
             if at == len(items):
                 items.append(new)
                 known.append(at)
@@ -186,12 +195,16 @@ def _responses(
     chosen, keys = [], np.full((len(tables), k), np.nan)
     for i, (table, at) in enumerate(zip(tables, columns, strict=True)):
         own = table.responses
+        # Each option's place in the pool's. The last entry keeps −1, which means none, as it is.
         places = np.array([*map(options.index, own.options if own else ()), -1])
         chosen.append(places[own.chosen] if own else None)
         keys[i, at] = places[own.key] if own else -1
     first, last = np.nanmin(keys, axis=0), np.nanmax(keys, axis=0)
-    key, differs = np.where(first == last, first, -1).astype(np.intp), (first >= 0) & (first < last)
-    return Responses(options, np.where(key < 0, -1, stacked(chosen, -1)), key) if options else None, differs
+    key = np.where(first == last, first, -1).astype(np.intp)
+    differs = (first >= 0) & (first < last)
+    if not options:
+        return None, differs
+    return Responses(options, np.where(key < 0, -1, stacked(chosen, -1)), key), differs
 
 
 def _background(tables: Sequence[Scores], *first: Background) -> tuple[Background, ...]:
@@ -206,7 +219,7 @@ def _background(tables: Sequence[Scores], *first: Background) -> tuple[Backgroun
     return tuple(columns.values())
 
 
-def _on_matching(split: Sequence[str], rekeyed: Sequence[str]) -> Iterator[Finding]:
+def _matching_findings(split: Sequence[str], rekeyed: Sequence[str]) -> Iterator[Finding]:
     if split:
         text = f"Kept apart, as the maximum or the reversing differs between the tables: {named(split)}."
         yield Finding("pooled-apart", text)
@@ -215,7 +228,7 @@ def _on_matching(split: Sequence[str], rekeyed: Sequence[str]) -> Iterator[Findi
         yield Finding("keys-differ", text, Severity.ADVICE, tuple(rekeyed))
 
 
-def _coded(table: Scores, categories: Sequence[str]) -> Floats:
+def _recoded(table: Scores, categories: Sequence[str]) -> Floats:
     """The table's values, with its own codes as places in the pool's."""
     if not table.categories:
         return table.values
@@ -260,12 +273,12 @@ def pooled(tables: Sequence[Scores], labels: Sequence[str], by: str | None = Non
     responses, differs = _responses(tables, columns, stacked, len(items))
     minima, maxima = np.array([(item.least, item.most) for item in matched]).T
     return Scores(
-        stacked([_coded(table, categories) for table in tables], np.nan),
+        stacked([_recoded(table, categories) for table in tables], np.nan),
         items,
         [name for table in tables for name in table.cases],
         None if np.isnan(maxima).all() else maxima,
         minima=None if np.isnan(minima).all() else minima,
-        findings=tuple(_on_matching(split, list(compress(items, differs)))),
+        findings=tuple(_matching_findings(split, list(compress(items, differs)))),
         responses=responses,
         skipped=blanks([table.skipped for table in tables]),
         unexplained=blanks([table.unexplained for table in tables]),

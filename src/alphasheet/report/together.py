@@ -11,6 +11,7 @@ from alphasheet.report.analysis import NO_GROUPS, Analysis
 from alphasheet.report.figures.grouping import is_small
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Section
+from alphasheet.report.phrases import SAME_QUESTIONS
 from alphasheet.report.sections import groups, pass_mark, terms
 from alphasheet.wording import listed
 
@@ -33,7 +34,7 @@ class Member:
         return tuple(each.label for each in self.members)
 
 
-def _by(key: Callable[[Member], T], members: Iterable[Member]) -> Iterable[list[Member]]:
+def _grouped_by(key: Callable[[Member], T], members: Iterable[Member]) -> Iterable[list[Member]]:
     found = defaultdict(list)
     for member in members:
         found[key(member)].append(member)
@@ -41,6 +42,7 @@ def _by(key: Callable[[Member], T], members: Iterable[Member]) -> Iterable[list[
 
 
 def _agreed(choices: Iterable[str | None]) -> str | None:
+    """The one that all who made a choice made; None if they differ."""
     given = set(choices) - {None}
     return given.pop() if len(given) == 1 else None
 
@@ -67,17 +69,20 @@ def _pool(members: Sequence[Member], source: str, title: str, asked: bool) -> Me
 def pools(members: Sequence[Member], source: str, asked: bool, by_name: bool = False) -> Iterator[Member]:
     """`source` is "sheet" or "file". With `by_name`, the user says that a name means one question in all."""
     asked = asked or by_name
-    for alike in _by(lambda each: each.part, (each for each in members if each.may_pool)):
+    for alike in _grouped_by(lambda each: each.part, (each for each in members if each.may_pool)):
         tables = [each.analysis.scores for each in alike]
         found = pooling.sharing_items(tables, by_name) if asked else pooling.classes_of_one_test(tables)
         for pool in found:
-            if len(chosen := _without_the_few([alike[i] for i in pool])) > 1:
+            if len(chosen := _without_small_tables([alike[i] for i in pool])) > 1:
                 labels = listed((each.label for each in chosen), 3)
                 yield _pool(chosen, source, f"All {source}s" if len(chosen) == len(alike) else labels, asked)
 
 
-def _without_the_few(members: Sequence[Member]) -> Sequence[Member]:
-    """The pool less its large tables would give the marks of the small ones, unless those are many."""
+def _without_small_tables(members: Sequence[Member]) -> Sequence[Member]:
+    """Subtracting the large tables from the pool would give away the marks in the small ones.
+
+    So the small ones are left out, unless they have enough students between them.
+    """
     small = [each for each in members if is_small(each.analysis)]
     if len(small) < len(members) and is_small(*(each.analysis for each in small)):
         return [each for each in members if each not in small]
@@ -122,9 +127,8 @@ def _not_pooled(member: Member) -> Section:
     opening = "These marks are not compared with those of the other tables, since"
     if is_small(member.analysis):
         return Section(findings=(Finding("not-pooled", f"{opening} there are too few of them."),))
-    remedy = Remedy("If the same name means the same question", "same_questions")
     text = f"{opening} nothing shows that they have the same questions."
-    return Section(findings=(Finding("not-pooled", text, remedies=(remedy,)),))
+    return Section(findings=(Finding("not-pooled", text, remedies=(SAME_QUESTIONS,)),))
 
 
 def reports(members: Sequence[Member], asked: bool = False) -> list[Report]:
@@ -132,13 +136,14 @@ def reports(members: Sequence[Member], asked: bool = False) -> list[Report]:
 
     `asked` is whether the user wants the tables compared.
     """
-    pools, analyses = [each for each in members if each.members], {each: each.analysis for each in members}
+    pools = [each for each in members if each.members]
+    analyses = {each: each.analysis for each in members}
     added: dict[Member, list[Section]] = defaultdict(list)
-    for pool in pools:
+    for pool in pools:  # a pool judges its members' items
         for each in pool.members:
             if set(each.analysis.scores.items) <= set(pool.analysis.scores.items):
                 analyses[each] = replace(each.analysis, pool=pool.analysis)
-    for versions in _by(lambda each: each.label, (each for each in members if each.is_version)):
+    for versions in _grouped_by(lambda each: each.label, (each for each in members if each.is_version)):
         if len(versions) > 1:
             added[versions[0]].append(_over_versions(versions))
             for each in versions:
@@ -152,11 +157,11 @@ def reports(members: Sequence[Member], asked: bool = False) -> list[Report]:
         for each in set(tables) - compared:
             added[each].append(_not_pooled(each))
     labels = [each.label for each in members]
-    return [_placed(build.report(analyses[each], added[each]), each, labels) for each in members]
+    return [_with_neighbours(build.report(analyses[each], added[each]), each, labels) for each in members]
 
 
-def _placed(report: Report, member: Member, labels: Sequence[str]) -> Report:
-    """With what it needs to know of the other tables."""
+def _with_neighbours(report: Report, member: Member, labels: Sequence[str]) -> Report:
+    """The report with the other tables' labels, which may name its students, and with its sources."""
     private = replace(report.private, labels={**report.private.labels, "Table": labels})
     sections = report.sections
     if member.members:  # each student has a slip from their own sheet

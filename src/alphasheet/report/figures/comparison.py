@@ -22,14 +22,15 @@ from alphasheet.report.figures.grouping import (
     without_small_groups,
 )
 from alphasheet.report.figures.measured import bonus
-from alphasheet.report.figures.partition import has_distinct_scales, multidimensional, scales, total_scales
+from alphasheet.report.figures.partition import has_distinct_scales, scales, total_scales
 from alphasheet.report.figures.scales import reports_each_scale
 from alphasheet.report.figures.students import students
 from alphasheet.report.figures.topics import untaught
 from alphasheet.report.kinds import MARKERS, QUESTIONNAIRE, TEST
 
-# Of the false alarms allowed. Unasked, these come on top of those of the advice on items.
-_UNASKED = 0.5
+# Groups that nobody asked to compare get this share of the usual risk of a false alarm, since their alarms
+# come on top of those of the advice on items.
+_RISK_IF_UNASKED = 0.5
 
 
 @dataclass(frozen=True)
@@ -103,25 +104,25 @@ def comparisons(analysis: Analysis) -> tuple[Comparison, ...]:
 
 
 def compare(analysis: Analysis, by: Grouping) -> Comparison:
-    share = (1 if analysis.request.by else _UNASKED) / len(groupings(analysis))
-    if not (multidimensional(analysis) or (has_distinct_scales(analysis) and reports_each_scale(analysis))):
-        return replace(_of_means(analysis, by), items=_item_gaps(analysis, by, (), share))
+    share = (1 if analysis.request.by else _RISK_IF_UNASKED) / len(groupings(analysis))
+    if not (has_distinct_scales(analysis) and reports_each_scale(analysis)):
+        return replace(_compare_means(analysis, by), items=_item_gaps(analysis, by, (), share))
     parts, items = [], {name: ItemGap(name, math.nan, "", "", "") for name in analysis.scores.items}
     for scale in (*scales(analysis), *total_scales(analysis)):
         own = by.among(np.isin(by.rows, scale.aligned.rows))
         if len(own.names) > 1:
-            parts.append(replace(_of_means(scale.aligned, own), scale=scale.name))
+            parts.append(replace(_compare_means(scale.aligned, own), scale=scale.name))
         if len(own.names) > 1 and scale in scales(analysis):
             for item in _item_gaps(scale.aligned, own, scale.against, share / len(scales(analysis))):
                 items[item.name] = item
-    return replace(_of_means(analysis, by), items=tuple(items.values()), scales=tuple(parts))
+    return replace(_compare_means(analysis, by), items=tuple(items.values()), scales=tuple(parts))
 
 
 def _totals(analysis: Analysis, by: Grouping) -> tuple[str, Floats, Floats | None]:
     """The basis, each row's score on it, and each row's part in the error of linking."""
     scores, values = analysis.scores, analysis.scores.values[by.rows]
     if analysis.kind is MARKERS:
-        adjusted = students(analysis).score[analysis.rows.searchsorted(by.rows)]
+        adjusted = students(analysis).score[analysis.positions(by.rows)]
         if np.isnan(adjusted).any():
             return "points earned", np.nanmean(values, axis=1), None
         return "adjusted mark", adjusted, None
@@ -142,10 +143,9 @@ def _totals(analysis: Analysis, by: Grouping) -> tuple[str, Floats, Floats | Non
     return "points earned", (np.nanmean if ratings else np.nansum)(values, axis=1), None
 
 
-def _of_means(analysis: Analysis, by: Grouping) -> Comparison:
+def _compare_means(analysis: Analysis, by: Grouping) -> Comparison:
     basis, totals, linking = _totals(analysis, by)
-    cases = analysis.scores.cases
-    people = same_people([cases[i] for i in by.rows.tolist()], by.groups, totals)
+    people = same_people(analysis.case_names(by.rows), by.groups, totals)
     classes = None if people is not None else classes_within(analysis.scores, by)
     means, confidence = group_means(totals, by.groups, people, linking), analysis.confidence
     if classes:
@@ -164,7 +164,8 @@ def _of_means(analysis: Analysis, by: Grouping) -> Comparison:
     )
     if linking is None or not by.of_versions or analysis.kind is not TEST:
         return found
-    marks, at = students(analysis), analysis.rows.searchsorted(by.rows)
+    # A version is easier by what its takers earned above what their common-scale totals predict.
+    marks, at = students(analysis), analysis.positions(by.rows)
     # Where only penalties are given there are no marks to share, and the items are counted.
     sat = marks.possible[at] / marks.out_of if marks.out_of > 0 else analysis.given[by.rows].mean(axis=1)
     gains = group_means(marks.points[at] - sat * totals, by.groups, people, -linking * sat.mean())
@@ -199,7 +200,7 @@ def _matching(values: Floats) -> Callable[[Bools], Floats]:
 
 
 def _item_gaps(
-    analysis: Analysis, by: Grouping, turned: tuple[str, ...], share_of_tests: float
+    analysis: Analysis, by: Grouping, turned: tuple[str, ...], risk_share: float
 ) -> tuple[ItemGap, ...]:
     """One for every item. Those that were `turned` over for the comparison are told as they are scored."""
     gaps = [ItemGap(name, math.nan, "", "", "") for name in analysis.scores.items]
@@ -208,19 +209,20 @@ def _item_gaps(
         return tuple(gaps)
     try:
         values = analysis.scores.values[np.ix_(by.rows, shared)]
-        plain, dif = purified(values, by.groups, _matching(values), share_of_tests)
+        plain, dif = purified(values, by.groups, _matching(values), risk_share)
     except UndefinedError:  # fewer than two of them vary
         return tuple(gaps)
-    excused = set() if by.of_versions else untaught(analysis)  # those make one finding, on teaching
-    classes = dif.classes(dif.beyond_chance(share_of_tests))
+    excused = set() if by.of_versions else untaught(analysis)  # the topics' section names those
+    classes = dif.classes(dif.beyond_chance(risk_share))
     for at, j in enumerate(shared.tolist()):
-        if len(judged := np.flatnonzero(~np.isnan(dif.z[:, at])).tolist()):
-            g = max(
-                judged[-1:] if len(judged) == 2 else judged, key=lambda g: (classes[g, at], abs(dif.z[g, at]))
-            )
+        if judged := np.flatnonzero(~np.isnan(dif.z[:, at])).tolist():
+            candidates = judged[-1:] if len(judged) == 2 else judged  # two groups mirror each other
+            g = max(candidates, key=lambda g: (classes[g, at], abs(dif.z[g, at])))
             name = gaps[j].name
-            whole, delta = (float(each.delta[g, at]) * (-1 if name in turned else 1) for each in (plain, dif))
+            sign = -1 if name in turned else 1
+            whole, delta = sign * float(plain.delta[g, at]), sign * float(dif.delta[g, at])
             is_unfair = classes[g, at] and name not in excused
-            flag = f"{analysis.kind.item_gap[delta > 0]} for {by.called(g)}" if is_unfair else ""
+            harder, easier = analysis.kind.item_gap
+            flag = f"{easier if delta > 0 else harder} for {by.called(g)}" if is_unfair else ""
             gaps[j] = ItemGap(name, whole, flag, by.names[g], "ABC"[classes[g, at]], delta)
     return tuple(gaps)

@@ -87,8 +87,8 @@ def _cut_of_standards(analysis: Analysis) -> Cuts:
     return Cuts(("Fail", "Pass"), usual, found.usual, needed[:, None], overall)
 
 
-def step(marks: Floats) -> float:
-    """The largest in which all these marks come; 0 if there is none."""
+def mark_step(marks: Floats) -> float:
+    """Whether these are whole, half or quarter marks: 1, 0.5 or 0.25; or else 0."""
     return next((size for size in _STEPS if not np.nansum(marks % size)), 0)
 
 

@@ -9,7 +9,7 @@ from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.decisions import TrueScores, other_levels
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures import measured
-from alphasheet.report.figures.cuts import NO_RESULT, Cuts, grade_cuts, least_marks, pass_cut, step
+from alphasheet.report.figures.cuts import NO_RESULT, Cuts, grade_cuts, least_marks, mark_step, pass_cut
 from alphasheet.report.figures.students import students
 
 ABSENT = "Absent"
@@ -65,7 +65,8 @@ class Placing:
 
     def to_next(self, marks: Floats) -> Floats:
         """The marks that each student lacks for the next level."""
-        ahead = np.column_stack([least_marks(self.cuts.needed, step(marks)), np.full(len(marks), np.nan)])
+        needed = least_marks(self.cuts.needed, mark_step(marks))
+        ahead = np.column_stack([needed, np.full(len(marks), np.nan)])  # the top level has no next
         return np.asarray(ahead[np.arange(len(marks)), self.levels] - marks)
 
 
@@ -75,7 +76,7 @@ def moves(before: Ints, after: Ints) -> Ints:
 
 
 def errors(analysis: Analysis) -> Floats:
-    """Of each score. The bands say whose is the larger, and the headline how large they are on average."""
+    """Each score's standard error, scaled so that their root mean square is the headline's."""
     own = students(analysis).error
     return np.asarray(own * measured.error(analysis) / (np.sqrt(np.nanmean(own**2)) or 1))
 
@@ -83,14 +84,14 @@ def errors(analysis: Analysis) -> Floats:
 def _placing(analysis: Analysis, cuts: Cuts) -> Placing:
     found, levels = students(analysis), cuts.levels(students(analysis).marks)
     lower, higher = np.full((2, len(levels)), np.nan)
-    known = ~np.isnan(found.marks + found.score + found.error)
+    known = found.has_band
     if np.count_nonzero(known) < 2:
         return Placing(cuts, levels, lower, higher, math.nan)
     true = TrueScores.of(found.score[known], errors(analysis)[known] ** 2)
     lower[known], higher[known] = other_levels(true.above(cuts.overall), levels[known])
     to_whole = np.divide(found.out_of, found.possible, out=np.ones(len(levels)), where=found.possible > 0)
     # Marks come in steps, so a sitting reaches a cut from half a step below the lowest mark that does.
-    size = step(found.marks)
+    size = mark_step(found.marks)
     edges = (least_marks(cuts.needed, size) - size / 2) * to_whole[:, None]
     again = true.as_marks(found.score[known], (found.marks * to_whole)[known])
     return Placing(cuts, levels, lower, higher, again.consistency(edges[known], levels[known]))

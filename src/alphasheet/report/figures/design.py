@@ -9,7 +9,8 @@ from alphasheet.core.design import same_columns
 from alphasheet.report.analysis import Analysis, once
 
 _BOOKLETS_LISTED = 20
-_SHARE_OF_THE_MOST_USED, _TIMES_CHANCE = 1 / 4, 2  # see `_booklets`
+_SHARE_OF_THE_MOST_USED = 1 / 4  # of its students, that any other booklet must have
+_TIMES_CHANCE = 2  # the students that a booklet must have, over those whom random blanks would give it
 FEW_PER_PAIR = 10  # below which a correlation's standard error is over a third
 
 
@@ -45,12 +46,12 @@ def _booklets(analysis: Analysis) -> list[Booklet]:
     sets = sorted(same_columns(given.T)[0], key=len, reverse=True)
     if len(sets) > 1:
         shares, least = given.mean(axis=0), max(2, _SHARE_OF_THE_MOST_USED * len(sets[0]))
-        sets = [
-            rows
-            for rows in sets
-            if len(rows) >= least
-            and len(rows) >= _TIMES_CHANCE * len(given) * np.where(given[rows[0]], shares, 1 - shares).prod()
-        ]
+
+        def by_chance(row: int) -> float:
+            return float(len(given) * np.where(given[row], shares, 1 - shares).prod())
+
+        sets = [rows for rows in sets if len(rows) >= least]
+        sets = [rows for rows in sets if len(rows) >= _TIMES_CHANCE * by_chance(rows[0])]
         if len(sets) < 2 or 2 * sum(map(len, sets)) < len(given):
             return []
     return [Booklet(len(rows), analysis.names(np.flatnonzero(given[rows[0]]))) for rows in sets]
@@ -65,12 +66,12 @@ def design(analysis: Analysis) -> Design:
     return Design(
         len(booklets),
         tuple(booklets[:_BOOKLETS_LISTED]),
-        k * (k - 1) // 2,
-        len(behind) // 2,
-        unseen,
-        int(behind.min()),
-        int(np.median(behind)),
-        int(behind.max()),
+        n_pairs=k * (k - 1) // 2,
+        n_pairs_used=len(behind) // 2,
+        n_pairs_unseen=unseen,
+        fewest_per_pair=int(behind.min()),
+        median_per_pair=int(np.median(behind)),
+        most_per_pair=int(behind.max()),
     )
 
 

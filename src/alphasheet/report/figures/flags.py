@@ -45,6 +45,8 @@ SUSPECT = (Flag.WRONG_KEY, Flag.AGAINST, Flag.WEAK)  # the flags that rest on ev
 
 @dataclass(frozen=True, eq=False)
 class ItemSet:
+    """Items that are analysed together."""
+
     columns: Ints  # those in use, among all the items
     scored: Analysis
     aligned: Analysis  # with the items that run against a scale turned over
@@ -73,7 +75,7 @@ def judged_sets(analysis: Analysis) -> Sequence[ItemSet]:
 @once
 def difficulties(analysis: Analysis) -> Floats:
     """The mean as a share of the maximum. With negative marks, of the way from lowest to highest."""
-    lowest = np.fmin(analysis.minima, 0)
+    lowest = analysis.floors
     span = analysis.maxima - lowest
     return np.clip((fair_means(analysis) - lowest) / np.where(span > 0, span, 1), 0, 1)
 
@@ -81,7 +83,7 @@ def difficulties(analysis: Analysis) -> Floats:
 @once
 def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
     """For a class that is part of a pool, what is said of an item is what the whole pool shows."""
-    names, counts = analysis.scores.items, analysis.pairs.counts.diagonal()
+    names, counts = analysis.scores.items, analysis.n_scores
     if analysis.pool:
         pooled = dict(zip(analysis.pool.scores.items, flags(analysis.pool), strict=True))
         return tuple(pooled.get(name) if n else Flag.NO_SCORES for name, n in zip(names, counts, strict=True))
@@ -137,7 +139,7 @@ def flagged(analysis: Analysis, *wanted: Flag) -> Ints:
 
 
 def running_against(analysis: Analysis, reversible: bool) -> Ints:
-    """A rating can be worded the other way round. An answer that is right, wrong or skipped cannot."""
+    """The columns that run against the rest: either the ratings, which reversing may mend, or the others."""
     columns = flagged(analysis, Flag.AGAINST)
     values = analysis.scores.values[:, columns]
     are_ratings = ((values > 0) & (values < analysis.maxima[columns])).any(axis=0)
@@ -145,9 +147,9 @@ def running_against(analysis: Analysis, reversible: bool) -> Ints:
 
 
 def nobody_right(analysis: Analysis) -> Ints:
-    """Among so many students that an item of middle difficulty would not do that by chance (a sign test)."""
+    """The columns on which nobody scored, among too many students for that to be chance (a sign test)."""
     columns = flagged(analysis, Flag.CONSTANT)
-    enough = analysis.pairs.counts.diagonal()[columns] > critical_z(len(analysis.scores.items)) ** 2
+    enough = analysis.n_scores[columns] > critical_z(len(analysis.scores.items)) ** 2
     return columns[enough & (analysis.pairs.means[columns] <= 0)]
 
 

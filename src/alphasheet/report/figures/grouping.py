@@ -56,7 +56,7 @@ class Grouping:
         return np.asarray(np.logical_or.reduceat(given[self.rows[order]], starts))
 
 
-def _naturally(name: str) -> list[str | int]:
+def _natural_order(name: str) -> list[str | int]:
     """So that class 9 comes before class 10."""
     return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"(\d{1,9})", name))]
 
@@ -75,7 +75,7 @@ def grouping(column: Background, rows: Ints) -> Grouping:
 
     groups = numbered()
     if (np.diff(groups[groups >= 0]) < 0).any():
-        order.sort(key=_naturally)
+        order.sort(key=_natural_order)
         groups = numbered()
     return Grouping(column, tuple(names[key] for key in order), rows[groups >= 0], groups[groups >= 0])
 
@@ -111,8 +111,10 @@ def groupings(analysis: Analysis) -> tuple[Grouping, ...]:
         found.append(grouping(column_named(scores, by), analysis.rows))
         if reason := _why_unfit(found[0]):
             raise AlphasheetError(f"The groups cannot be compared: {reason}")
-    wanted = {"group": not by, "version": not analysis.pool}
-    for role in filter(wanted.get, wanted):
+    roles = [] if by else ["group"]
+    if not analysis.pool:
+        roles.append("version")
+    for role in roles:
         unused = (each for each in scores.background if not found or each is not found[0].column)
         candidates = (grouping(each, analysis.rows) for each in unused if each.role == role)
         found += [each for each in candidates if len(each.names) > 1 and not _why_unfit(each)][:1]
@@ -183,14 +185,15 @@ def classes_within(scores: Scores, by: Grouping) -> tuple[str, Ints] | None:
 def gaps_follow_groups(analysis: Analysis) -> bool:
     """Whether most blanks are items that a whole group was not given, as with two terms' tests."""
     blanks = np.count_nonzero(~analysis.given[analysis.rows])
-    return any(
-        2 * np.bincount(each.groups) @ (~each.were_given(analysis.given)).sum(axis=1) > blanks
-        for each in groupings(analysis)
-    )
+    for by in groupings(analysis):
+        sizes, items_not_given = np.bincount(by.groups), (~by.were_given(analysis.given)).sum(axis=1)
+        if sizes @ items_not_given > blanks / 2:
+            return True
+    return False
 
 
 def routed_by_answers(analysis: Analysis) -> bool:
-    """Whether the test is adaptive. A stronger group on another paper looks the same to the test for that."""
+    """Whether the test is adaptive. A stronger group that sat another paper only looks so."""
     return not analysis.unlinked and analysis.observed.adaptive and not gaps_follow_groups(analysis)
 
 
@@ -216,5 +219,6 @@ def same_people(names: Sequence[str], groups: Ints, totals: Floats) -> Ints | No
     again = np.flatnonzero(people != np.arange(len(groups)))
     deviations = totals - (np.bincount(groups, totals) / np.bincount(groups))[groups]
     first, later = deviations[people[again]], deviations[again]
+    # Their correlation times √n is a z score. It is multiplied out, since the denominator may be 0.
     agree = first @ later * np.sqrt(len(again)) > SURELY * np.sqrt((first @ first) * (later @ later))
     return people if agree else None

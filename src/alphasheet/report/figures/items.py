@@ -134,7 +134,7 @@ def _headline_without(analysis: Analysis) -> Floats:
 
 def _outcomes(analysis: Analysis) -> Floats:
     """Right, partly right, wrong and blank. Scores that never go down to 0 are ratings, and have none."""
-    scores, answered = analysis.scores, analysis.pairs.counts.diagonal()
+    scores, answered = analysis.scores, analysis.n_scores
     if analysis.kind is not TEST or not (nothing := (scores.values <= 0).sum(axis=0)).any():
         return np.full((4, len(answered)), np.nan)
     skipped, unexplained = (
@@ -149,7 +149,7 @@ def _outcomes(analysis: Analysis) -> Floats:
 
 def _upper_and_lower(analysis: Analysis) -> Floats:
     """Students who tie with the last of a group are in it, so their order in the sheet plays no part."""
-    shares, values, lowest = standing(analysis).overall(), analysis.scores.values, np.fmin(analysis.minima, 0)
+    shares, values, lowest = standing(analysis).overall(), analysis.scores.values, analysis.floors
     ordered = np.sort(shares[analysis.rows])
     size = max(1, round(OUTER_GROUP * len(ordered)))
     if analysis.kind is not TEST or not ordered[size - 1] < ordered[-size]:

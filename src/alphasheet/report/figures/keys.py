@@ -11,9 +11,10 @@ from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.advice import critical_z
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures.grouping import grouping
-from alphasheet.report.figures.standing import standing
+from alphasheet.report.figures.standing import share, standing
 
-_TESTS = 4  # two tests share half the usual risk of a false alarm, since a wrong key is the gravest finding
+# The usual risk of a false alarm is halved, since a wrong key is the gravest finding, and two tests share it.
+_RISK_DIVISOR = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +25,9 @@ class ItemAnswers:
     chosen: Ints  # for each of them, a position in `options`
     standing: Floats  # for each of them, on their other items
     options: tuple[str, ...]
-    credited: Bools
-    counts: Ints
-    strengths: Floats
+    credited: Bools  # for each option, whether it earns the points
+    counts: Ints  # for each option
+    strengths: Floats  # for each option, the mean standing of those who chose it
 
     def rival(self) -> int | None:
         """The most chosen option that earns nothing, if it is chosen more than the key."""
@@ -45,8 +46,8 @@ class ItemAnswers:
         lead = self.strengths[rival] - self.standing.mean()
         error = self.standing.std() * math.sqrt(1 / theirs - 1 / n)
         sign_test = (theirs - keyed.sum()) / math.sqrt(theirs + keyed.sum())
-        stronger = error > 0 and lead > critical_z(_TESTS * n_rivals) * error
-        return bool(stronger or (2 * theirs > n and sign_test > critical_z(_TESTS * n_items)))
+        stronger = error > 0 and lead > critical_z(_RISK_DIVISOR * n_rivals) * error
+        return bool(stronger or (2 * theirs > n and sign_test > critical_z(_RISK_DIVISOR * n_items)))
 
 
 @dataclass(frozen=True)
@@ -83,9 +84,7 @@ def item_answers(analysis: Analysis) -> dict[int, ItemAnswers]:
         counts, earned, total = (np.bincount(chosen, w, len(offered)) for w in (None, points > 0, others))
         credited = (offered == answers.key[j]) | ((earned == counts) & (counts > 0))
         names = tuple(answers.options[i] for i in offered)
-        found[j] = ItemAnswers(
-            rows, chosen, others, names, credited, counts, total / np.where(counts, counts, np.nan)
-        )
+        found[j] = ItemAnswers(rows, chosen, others, names, credited, counts, share(total, counts))
     return found
 
 

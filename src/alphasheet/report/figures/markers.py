@@ -66,10 +66,23 @@ def marking(analysis: Analysis) -> Marking:
         # The model takes two marks of one performance for two performances, which flatters both of its
         # figures alike. The headline does not, so it gives the correction.
         raw *= adjusted / dependability(fit, each, adjusted=True)
-    ones = step_up([raw, adjusted], 1 / each).tolist()
-    needed = ({target: items_needed(one, target) for target in TARGETS if one > _HOPELESS} for one in ones)
-    variances = fit.student_variance, fit.item_variance, fit.error_variance
-    return Marking(_markers(analysis, fit), *variances, each, raw, adjusted, *needed)
+    return Marking(
+        markers=_markers(analysis, fit),
+        student_variance=fit.student_variance,
+        marker_variance=fit.item_variance,
+        error_variance=fit.error_variance,
+        markers_each=each,
+        dependability_raw=raw,
+        dependability_adjusted=adjusted,
+        markers_needed_raw=_markers_needed(raw, each),
+        markers_needed_adjusted=_markers_needed(adjusted, each),
+    )
+
+
+def _markers_needed(now: float, markers_each: float) -> dict[float, int]:
+    """For each target, by the Spearman-Brown formula."""
+    of_one = float(step_up(now, 1 / markers_each))
+    return {target: items_needed(of_one, target) for target in TARGETS} if of_one > _HOPELESS else {}
 
 
 def _markers(analysis: Analysis, fit: Additive) -> tuple[Marker, ...]:
@@ -105,10 +118,8 @@ def _markers(analysis: Analysis, fit: Additive) -> tuple[Marker, ...]:
 
 def by_criterion(analysis: Analysis) -> tuple[tuple[str, ...], Pairwise, Floats]:
     """The criteria or stations, the figures of the students' mean marks on them, and each one's ICC(2,1)."""
-    values, (names, criterion) = (
-        analysis.scores.values,
-        numbered(analysis.scores.questions, analysis.scores.items),
-    )
+    values = analysis.scores.values
+    names, criterion = numbered(analysis.scores.questions, analysis.scores.items)
     iccs = np.full(len(names), np.nan)
     for each in range(len(names)):
         with suppress(UndefinedError):

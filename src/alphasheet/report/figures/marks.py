@@ -9,7 +9,7 @@ from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.grouping import gaps_follow_groups, routed_by_answers
 from alphasheet.report.figures.students import students
 
-_MOST = 0.5  # of the students must have had part of the items, or it was no draw
+_LEAST_DRAWN = 0.5  # of the students must have had part of the items, or it was no draw
 _NEGLIGIBLE = 0.3  # of the error of measurement: luck below it adds less than a tenth to the error variance
 
 
@@ -52,10 +52,9 @@ def luck(analysis: Analysis) -> Luck | None:
     """None unless the items were drawn at random. Versions that are named are compared as groups."""
     found = students(analysis)
     drawn = (found.possible < found.out_of) & ~found.absent & ~np.isnan(found.fair + found.error)
-    if drawn.mean() <= _MOST or gaps_follow_groups(analysis) or routed_by_answers(analysis):
+    if drawn.mean() <= _LEAST_DRAWN or gaps_follow_groups(analysis) or routed_by_answers(analysis):
         return None
     gains, errors = (found.points - found.fair)[drawn], found.as_sat(found.error)[drawn]
     typical, error = (float(np.sqrt(np.mean(each**2))) for each in (gains, errors))
-    return Luck(
-        typical, max(float(gains.max()), 0), max(float(-gains.min()), 0), typical > _NEGLIGIBLE * error
-    )
+    most_gained, most_lost = max(float(gains.max()), 0), max(float(-gains.min()), 0)
+    return Luck(typical, most_gained, most_lost, mattered=typical > _NEGLIGIBLE * error)

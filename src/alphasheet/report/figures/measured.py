@@ -18,7 +18,7 @@ from alphasheet.report.facets import ByMarker, by_marker, numbered
 from alphasheet.report.figures.questions import named_parts, questions
 from alphasheet.report.kinds import MARKERS, TEST
 
-_FEWEST_PRESENT = 3  # that an interval takes
+_FEWEST_PRESENT = 3  # students; with fewer there is no interval
 
 
 @once
@@ -39,13 +39,13 @@ def _present(analysis: Analysis) -> Bools:
 
 @once
 def columns(analysis: Analysis) -> Ints:
-    """Those of the items that make up everyone's total."""
+    """The columns of the items that make up everyone's total."""
     return np.flatnonzero(analysis.given.any(axis=0, where=_present(analysis)[:, None]) & ~bonus(analysis))
 
 
 @once
 def rows(analysis: Analysis) -> Ints:
-    """Those of the students who are given a total."""
+    """The rows of the students who are given a total."""
     return np.flatnonzero(analysis.given[:, columns(analysis)].any(axis=1) & _present(analysis))
 
 
@@ -72,7 +72,8 @@ def by_item(analysis: Analysis) -> Measurement:
         values = values[rows(analysis)]
     everyone = _present(analysis).all()
     if len(at) < values.shape[1] or not everyone:
-        values, pairs = values[:, at], analysis.pairs.take(at) if everyone else None
+        values = values[:, at]
+        pairs = analysis.pairs.take(at) if everyone else None  # those of all the rows cannot serve for some
         observed = Estimates(Sample.of(values, analysis.names(at), pairs, analysis.linking))
     markers = analysis.kind is MARKERS
     lowest = np.fmin(np.fmin.reduce(values, axis=0), analysis.minima[at])
@@ -103,16 +104,14 @@ def marker_marks(analysis: Analysis) -> ByMarker:
 
 def _by_marker(analysis: Analysis) -> Paper:
     """A marker's marks on several criteria share an impression, and a station's markers a performance."""
-    found, columns = marker_marks(analysis), by_item(analysis).paper
+    found, paper = marker_marks(analysis), by_item(analysis).paper
     values = found.values
     if found.shares_stations:
         values = means_by(values - fit_additive(values, found.stations).item_effects, found.stations)
     values = without_empty(values[rows(analysis)])
-    lowest, highest = (
-        min(columns.lowest.min(), np.nanmin(values)),
-        max(columns.highest.max(), np.nanmax(values)),
-    )
-    return Paper(values, *np.outer([lowest, highest], np.ones(values.shape[1])))
+    lowest = min(paper.lowest.min(), np.nanmin(values))
+    highest = max(paper.highest.max(), np.nanmax(values))
+    return Paper(values, np.full(values.shape[1], lowest), np.full(values.shape[1], highest))
 
 
 @once
@@ -134,6 +133,11 @@ def measurement(analysis: Analysis) -> Measurement:
     return Regrouped(items.paper, items.observed, Measurement(paper, observed, items.markers))
 
 
+def is_regrouped(analysis: Analysis) -> bool:
+    """Whether the reliability is of questions' totals or markers' means, and not of the columns."""
+    return isinstance(measurement(analysis), Regrouped)
+
+
 def units(analysis: Analysis) -> Measurement:
     """What the reliability is worked out from: the items, the questions or the markers."""
     found = measurement(analysis)
@@ -151,7 +155,7 @@ def reached(analysis: Analysis) -> Ints:
     if analysis.kind is not TEST or not found.classical:
         return everything
     ends = speededness.reached(found.paper.values)
-    if found is measurement(analysis):
+    if not is_regrouped(analysis):
         return ends
     groups = question_parts(analysis)
     return np.array([*(group[0] for group in groups), len(columns(analysis))])[ends]

@@ -50,7 +50,7 @@ def can_be_divided(analysis: Analysis) -> bool:
 def _units(analysis: Analysis) -> Estimates:
     """The questions' totals where there are parts, each of which would pass for a factor; else the items."""
     with suppress(UndefinedError):
-        if named_parts(analysis) and measured.units(analysis) is not measured.measurement(analysis):
+        if named_parts(analysis) and measured.is_regrouped(analysis):
             return measured.units(analysis).observed
     return analysis.observed
 
@@ -92,7 +92,7 @@ def has_wording_factor(analysis: Analysis) -> bool:
 
 
 def _found_parts(analysis: Analysis) -> bool:
-    """The end of a speeded test is a factor too, but of the clock."""
+    """Whether the answers show parts of the content. Reversed wording and a lack of time make factors too."""
     if len(dimension_columns(analysis)) < 2:
         return False
     return not (has_wording_factor(analysis) or measured.is_speeded(analysis))
@@ -200,7 +200,8 @@ def has_distinct_scales(analysis: Analysis) -> bool:
         return bool(scales(analysis))
     if analysis.kind is not QUESTIONNAIRE or len(scales(analysis)) < 2:
         return False
-    return not (Contrast(analysis.observed.sample).between(*aligned_groups(analysis)) >= SAME_THING).all()
+    between = Contrast(analysis.observed.sample).between(*aligned_groups(analysis))
+    return not (between >= SAME_THING).all()
 
 
 @once
@@ -229,7 +230,8 @@ def opposed(analysis: Analysis) -> list[str]:
     groups, signs = aligned_groups(analysis)
     loadings = _of_items(analysis, general.loadings) * signs
     against = np.array([loadings[group].sum() < 0 for group in groups])
-    if 2 * sum(len(group) for group, turned in zip(groups, against, strict=True) if turned) > len(signs):
+    n_against = sum(len(group) for group, turned in zip(groups, against, strict=True) if turned)
+    if n_against > len(signs) / 2:  # a factor's sign is arbitrary, so the majority sets it
         against = ~against
     return [scale.name for scale, turned in zip(scales(analysis), against, strict=True) if turned]
 

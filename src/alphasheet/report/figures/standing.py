@@ -34,7 +34,7 @@ def row_sums(cells: Bools, by_item: Floats) -> Floats:
     return np.asarray(np.einsum("ij,j->i", cells, by_item))
 
 
-def share(points: Floats, possible: Floats) -> Floats:
+def share(points: Floats | Ints, possible: Floats | Ints) -> Floats:
     """NaN where nothing is possible."""
     return points / np.where(possible > 0, possible, np.nan)
 
@@ -51,6 +51,6 @@ def fair_means(analysis: Analysis) -> Floats:
 @once
 def standing(analysis: Analysis) -> Standing:
     means = np.nan_to_num(fair_means(analysis))
-    maxima = np.where(analysis.maxima > 0, analysis.maxima, 1) * (analysis.pairs.counts.diagonal() > 0)
+    maxima = np.where(analysis.maxima > 0, analysis.maxima, 1) * (analysis.n_scores > 0)
     above = analysis.scores.values.sum(axis=1, where=analysis.given) - row_sums(analysis.given, means)
     return Standing(above, row_sums(analysis.given, maxima), means, maxima)

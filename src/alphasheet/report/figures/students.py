@@ -28,6 +28,11 @@ _RESULTS = (
 _ESTIMATED = ("capability", "score", "low", "high", "error")
 
 
+def middle(marks: Floats) -> float:
+    """The upper median, which is always one of the marks."""
+    return float(np.sort(marks)[len(marks) // 2])
+
+
 @dataclass(frozen=True, eq=False)
 class Students(Records):
     """An entry for each student who has a score. From markers, points and scores are mean marks."""
@@ -54,7 +59,7 @@ class Students(Records):
     to_next_grade: Floats | None = None
     lower_grade_chance: Floats | None = None
     higher_grade_chance: Floats | None = None
-    work_on: Sequence[Sequence[str]] | None = None  # in a report with topics: up to three, or questions
+    work_on: Sequence[Sequence[str]] | None = None  # in a report with topics: up to three topics or questions
 
     def as_sat(self, scores: Floats | float) -> Floats:
         """Scores over all items, as marks out of those that each student sat for."""
@@ -64,7 +69,12 @@ class Students(Records):
     def usual(self) -> float:
         """The marks that the middle student sat for."""
         possible = self.possible if self.absent.all() else self.possible[~self.absent]
-        return float(np.sort(possible)[len(possible) // 2])
+        return middle(possible)
+
+    @property
+    def has_band(self) -> Bools:
+        """Who has a result, and a score with its error."""
+        return ~np.isnan(self.marks + self.score + self.error)
 
     @property
     def fair(self) -> Floats:
@@ -87,15 +97,15 @@ class Students(Records):
         return {name: getattr(self, name) for name in names}
 
     def columns(self) -> Mapping[str, Any]:
-        by_topic = zip(*(points.tolist() for points, _ in self.topics.values()), strict=True)
-        topics = {"topics": [dict(zip(self.topics, each, strict=True)) for each in by_topic]}
-        results = {
-            name: [None] * len(self.rows) if getattr(self, name) is None else getattr(self, name)
-            for name in _RESULTS
-        }
-        return {"name": list(self.names), **self.figures(), **results, "absent": self.absent.tolist()} | (
-            topics if self.topics else {}
-        )
+        columns = {"name": list(self.names), **self.figures()}
+        for name in _RESULTS:
+            values = getattr(self, name)
+            columns[name] = [None] * len(self.rows) if values is None else values
+        columns["absent"] = self.absent.tolist()
+        if self.topics:
+            by_student = zip(*(points.tolist() for points, _ in self.topics.values()), strict=True)
+            columns["topics"] = [dict(zip(self.topics, each, strict=True)) for each in by_student]
+        return columns
 
 
 @once
@@ -106,24 +116,27 @@ def earned(analysis: Analysis) -> Students:
     marks = np.where(sat.any(axis=0), np.nan_to_num(measured.maxima(analysis)), 0)
 
     def totals(at: slice | Ints) -> tuple[Floats, Floats]:
-        had_all = sat[:, at].all(axis=1, where=marks[at] != 0)  # they get one sum, which rounding cannot part
+        """The points earned and possible on these items."""
+        # All who had every item get the very same float, so that `possible == out_of` can be tested.
+        had_all = sat[:, at].all(axis=1, where=marks[at] != 0)
         possible = np.where(had_all, marks[at].sum(), row_sums(sat[:, at], marks[at]))
         return scores.values[:, at].sum(axis=1, where=given[:, at])[rows], possible[rows]
 
-    answered, out_of, (points, possible) = given.sum(axis=1)[rows], float(marks.sum()), totals(slice(None))
+    answered, out_of = given.sum(axis=1)[rows], float(marks.sum())
+    points, possible = totals(slice(None))
     if analysis.kind is MARKERS:
         points, out_of, possible = points / answered, marks.max(), np.full(len(rows), marks.max())
     if scores.skipped is not None:
         answered -= scores.skipped.sum(axis=1)[rows]
     topics = {topic: totals(at) for topic, at in topic_columns(analysis).items()}
-    names = scores.cases if len(rows) == len(scores.cases) else [scores.cases[i] for i in rows.tolist()]
+    names = scores.cases if len(rows) == len(scores.cases) else analysis.case_names(rows)
     blanks = np.full((len(_ESTIMATED), len(rows)), np.nan)
     absent, by_fair = analysis.absent[rows], analysis.request.decide_by == "fair"
     return Students(rows, names, answered, points, possible, out_of, topics, absent, by_fair, *blanks)
 
 
 def scored(analysis: Analysis) -> Students:
-    """Fails where the report would leave the scores blank."""
+    """The facts with their estimates. Raises UndefinedError where `students` leaves those blank."""
     found, facts = measured.measurement(analysis), earned(analysis)
     paper, rows, at = found.paper, measured.rows(analysis), measured.columns(analysis)
     among, unexplained = facts.rows.searchsorted(rows), analysis.scores.unexplained

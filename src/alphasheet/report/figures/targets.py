@@ -30,7 +30,7 @@ def shortfalls(analysis: Analysis) -> Floats:
     return short
 
 
-def largest(amounts: Floats, least: float) -> list[list[int]]:
+def _largest(amounts: Floats, least: float) -> list[list[int]]:
     """For each row, the columns of its few largest amounts that are above `least`."""
     left, rows, found = amounts.copy(), np.arange(len(amounts)), []
     for _ in range(MOST_TARGETS):
@@ -48,12 +48,12 @@ def targets(analysis: Analysis) -> list[list[Target]]:
     if topics:
         trust = np.array([value.trust if value.adds else 0 for value in added_values(analysis).values()])
         behind = -by_topic(analysis, expectation(analysis).excess)[analysis.rows] * trust
-        chosen = largest(np.where(by_topic(analysis, short.clip(0)) > 0, behind, 0), _LEAST_SHORTFALL)
-        for t, at in enumerate(topics.values()):
+        chosen = _largest(np.where(by_topic(analysis, short.clip(0)) > 0, behind, 0), _LEAST_SHORTFALL)
+        for t, at in enumerate(topics.values()):  # a chosen topic's questions are not named again
             short[np.ix_(np.array([t in own for own in chosen]), at)] = 0
     of_topic = [Target(name, None) for name in topics]
     of_item = [Target(name, j) for j, name in enumerate(analysis.scores.items)]
     return [
         [*(of_topic[t] for t in own), *(of_item[j] for j in items)][:MOST_TARGETS]
-        for own, items in zip(chosen, largest(short, 0), strict=True)
+        for own, items in zip(chosen, _largest(short, 0), strict=True)
     ]

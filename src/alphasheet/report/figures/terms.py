@@ -32,7 +32,7 @@ class Terms:
 
 
 @once
-def _keys(analysis: Analysis) -> dict[str, dict[str, int]]:
+def _students_by_label(analysis: Analysis) -> dict[str, dict[str, int]]:
     """For each column of ids, and last for the names: the student who alone has each label."""
     found, keys = students(analysis), {}
     columns = {
@@ -40,7 +40,7 @@ def _keys(analysis: Analysis) -> dict[str, dict[str, int]]:
         for column in analysis.scores.background
         if column.role == "id"
     }
-    usable = (~np.isnan(found.marks + found.score + found.error)).tolist()
+    usable = found.has_band.tolist()
     for heading, column in (columns | {"": list(found.names)}).items():
         labels = list(map(tidy, column))
         uses = Counter(labels)
@@ -59,8 +59,8 @@ def _followed(earlier: Analysis, later: Analysis) -> tuple[Ints, Ints] | None:
     """
     if not {earlier.kind, later.kind} <= {TEST, MARKERS}:
         return None
-    for heading, now in _keys(later).items():
-        was = _keys(earlier).get(heading, {})
+    for heading, now in _students_by_label(later).items():
+        was = _students_by_label(earlier).get(heading, {})
         if len(shared := [label for label in now if label in was]) < FEWEST_FOLLOWED:
             continue
         at_was, at_now = np.array([(was[label], now[label]) for label in shared]).T

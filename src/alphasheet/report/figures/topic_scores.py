@@ -13,7 +13,7 @@ from alphasheet.report.figures.grouping import classes
 from alphasheet.report.figures.headline import ACCEPTABLE
 from alphasheet.report.figures.scales import scale_figures
 from alphasheet.report.figures.standing import share
-from alphasheet.report.figures.students import students
+from alphasheet.report.figures.students import middle, students
 from alphasheet.report.figures.topics import topic_columns, weak_topics
 
 
@@ -55,10 +55,6 @@ def added_values(analysis: Analysis) -> Mapping[str, AddedValue]:
     return values
 
 
-def _usual(marks: Floats) -> float:
-    return float(np.sort(marks)[len(marks) // 2]) if len(marks) else 0.0
-
-
 def _group_shares(earned: Floats, possible: Floats, groups: Ints) -> Floats:
     """For each group; NaN where so few had the topic that the figure would be about them."""
     points, marks, n = (np.bincount(groups, each).astype(float) for each in (earned, possible, possible > 0))
@@ -72,7 +68,7 @@ def topics(analysis: Analysis) -> tuple[Topic, ...]:
         earned, possible = students(analysis).topics[name]
         groups: tuple[TopicGroup, ...] = ()
         if by:
-            in_a_class = analysis.rows.searchsorted(by.rows)
+            in_a_class = analysis.positions(by.rows)
             shares = _group_shares(earned[in_a_class], possible[in_a_class], by.groups).tolist()
             flags = ("lower" if (name, g) in weak_topics(analysis) else "" for g in range(len(shares)))
             groups = tuple(map(TopicGroup, by.names, shares, flags))
@@ -80,7 +76,7 @@ def topics(analysis: Analysis) -> tuple[Topic, ...]:
             Topic(
                 name,
                 analysis.names(at),
-                _usual(possible[possible > 0]),
+                middle(possible[possible > 0]) if (possible > 0).any() else 0.0,
                 float(_group_shares(earned, possible, np.zeros_like(analysis.rows))[0]),
                 _reliabilities(analysis).get(name, (None, np.nan))[1],
                 added_values(analysis)[name].adds,

@@ -38,7 +38,7 @@ def by_topic(analysis: Analysis, cells: Floats) -> Floats:
 
 @once
 def expectation(analysis: Analysis) -> Expectation:
-    lowest, spans = np.fmin(analysis.minima, 0), np.zeros(len(analysis.scores.items))
+    lowest, spans = analysis.floors, np.zeros(len(analysis.scores.items))
     spans[analysis.used] = (measured.maxima(analysis) - lowest)[analysis.used]
     marks = analysis.given * spans
     shares = np.where(marks > 0, share(analysis.scores.values - lowest, spans), 0).clip(0, 1)

@@ -37,8 +37,10 @@ def waves(analysis: Analysis) -> Waves | None:
     scores = analysis.scores
     if analysis.unlinked or analysis.kind is MARKERS or not scores.background:
         return None
-    found, distinct = [], len(set(scores.cases))
-    for column in scores.background if distinct < len(scores.cases) else ():
+    if len(set(scores.cases)) == len(scores.cases):
+        return None
+    found = []
+    for column in scores.background:
         if len(set(column.labels)) > _MOST_WAVES:
             continue
         by = grouping(column, analysis.rows)
@@ -47,10 +49,10 @@ def waves(analysis: Analysis) -> Waves | None:
         given = by.were_given(analysis.given)
         if (given != given[0]).any():  # another paper is no retest
             continue
-        names = [scores.cases[i] for i in by.rows.tolist()]
+        names = analysis.case_names(by.rows)
         if (people := same_people(names, by.groups, standing(analysis).overall()[by.rows])) is not None:
             found.append(Waves(by, np.unique(people, return_inverse=True)[1]))
-    # Any column that changes with time parts some names' rows. The waves' own parts the most.
+    # Other columns, such as age, may change with time too. The waves' column finds the most repeated rows.
     return max(found, key=lambda each: len(each.people) - each.n_people, default=None)
 
 

@@ -23,7 +23,11 @@ from alphasheet.wording import one_line, place_name
 _MOST_ROWS, _MOST_CHARTS = 5_000, 150
 _MOST_OPEN_ITEMS, _MOST_OPEN_ROWS, _MOST_OPEN_CHARTS = 40, 14, 6  # a printed page, or a third of one
 _MOST_OPEN_STUDENTS = 300
-_PAGE, _LONGEST_WORD = 94, 32  # characters across a printed page, and beyond which a word is broken
+# In characters:
+_PAGE_WIDTH = 94  # in print
+_LONGEST_WORD = 32  # a longer one is broken
+_BOLD_WIDTH = 1.15
+_TEXT_PADDING, _NUMBER_PADDING = 2, 1.5
 _FOR_THE_BOARD = ("grades", "changes", "before_after")
 
 
@@ -117,8 +121,9 @@ def _least_width(column: Column, is_upright: bool = False) -> float:
     numbers = [cell for cell in cells if not isinstance(cell, str) and math.isfinite(cell)]
     # A point and a minus sign are half as wide as a digit.
     words |= {column.shown(pick(numbers)).replace("-0.", "00") for pick in (min, max) if numbers}
-    heading = 0 if is_upright else 1.15 * max(map(len, column.heading.split()), default=0)
-    return min(max(heading, *map(len, words), 0), _LONGEST_WORD) + (2 if column.decimals is None else 1.5)
+    heading = 0 if is_upright else _BOLD_WIDTH * max(map(len, column.heading.split()), default=0)
+    padding = _TEXT_PADDING if column.decimals is None else _NUMBER_PADDING
+    return min(max(heading, *map(len, words), 0), _LONGEST_WORD) + padding
 
 
 def _bands(table: Table) -> Iterator[Table]:
@@ -128,7 +133,7 @@ def _bands(table: Table) -> Iterator[Table]:
     if table.heat:
         others = [column for column in others if not all(map(_is_blank, column.cells()))]
     bands: list[list[Column]] = [[]]
-    room = whole = _PAGE - _least_width(first)
+    room = whole = _PAGE_WIDTH - _least_width(first)
     for column in others:
         if (width := _least_width(column, table.heat)) > room and bands[-1]:
             bands.append([])
@@ -178,7 +183,7 @@ def _open_and_folded(tables: Sequence[Table], place: Place) -> tuple[list[Table]
 
 
 def _page_charts(document: Document) -> Iterator[Chart]:
-    """A section's charts are worked out one by one, and no further than shows a gallery to be too long."""
+    """Charts are costly, so a gallery stops at one more than is drawn, which shows that it was cut."""
     for section in document.sections:
         for _, gallery in groupby(section.page_charts(), key=lambda chart: chart.gallery):
             yield from (charts := list(islice(gallery, _MOST_CHARTS + 1)))
@@ -187,7 +192,7 @@ def _page_charts(document: Document) -> Iterator[Chart]:
 
 
 def _places(document: Document, only: Place | None = None) -> Iterator[dict[str, Any]]:
-    """The tables and pictures for each reader who has any."""
+    """The tables and pictures of each place that has any, for the template's `show_place`."""
     charts = [*document.charts.values(), *(() if only in ("summary", "students") else _page_charts(document))]
     named = {item for finding in document.summary for item in finding.items}
     for place in [only] if only else get_args(Place):

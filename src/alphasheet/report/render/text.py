@@ -22,15 +22,14 @@ def render(document: Document, interface: Interface, *, full: bool = False, stud
     for table in document.tables.values():
         if full and table.excerpt_of:
             continue
-        if students if table.place == "students" else full or table.place == "summary":
+        is_shown_whole = students if table.place == "students" else (full or table.place == "summary")
+        if is_shown_whole:
             blocks.append(table_text(table.without_repeats()))
         elif table.place == "items" and len(flagged := _flagged(table)):
             blocks.append(table_text(flagged))
-    if notes := [
-        _finding_text(finding, interface, "- ")
-        for finding in (document.notes if full else document.plain_notes)
-    ]:
-        blocks.append("\n".join(["Notes", "-----", *notes]))
+    if notes := document.notes if full else document.plain_notes:
+        bullets = (_finding_text(note, interface, "- ") for note in notes)
+        blocks.append("\n".join(["Notes", "-----", *bullets]))
     parts = (render(part, interface, full=full, students=students) for part in document.parts)
     return "\n\n".join([*blocks, *parts])
 
@@ -54,6 +53,7 @@ def _wrapped(text: str, bullet: str = "") -> str:
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
+    # In a terminal, a wide character takes two columns and a combining accent none.
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
 
 

@@ -28,6 +28,7 @@ from alphasheet.report.phrases import named_items, passes_turned, reversing, wil
 from alphasheet.wording import counted, listed, short_names, shortened
 
 _MOST_LISTED = 10  # items in a note; the table of items has them all
+_LEAST_TELLING = 0.5  # of the items must have answers enough to show a weak one, to say that none is
 _REMARKS = {
     Flag.VERY_EASY: "That is no fault, but such an item tells few students apart.",
     Flag.VERY_HARD: "Check {key}, and that it was taught.",
@@ -69,8 +70,7 @@ def advice(analysis: Analysis) -> tuple[Finding, ...]:
     return found or (_nothing_found(analysis),)
 
 
-def _key(analysis: Analysis, names: Sequence[str]) -> str:
-    """What there is to check of these items."""
+def _what_to_check(analysis: Analysis, names: Sequence[str]) -> str:
     answers, items = analysis.scores.responses, analysis.scores.items
     has_key = answers is not None and any(answers.key[items.index(name)] >= 0 for name in names)
     return "the key" if has_key else "the marking"
@@ -130,12 +130,12 @@ def _to_check(analysis: Analysis) -> Iterator[Finding]:
         )
         yield Finding("reversed-wording", text, Severity.FAULT, names, remedies)
     if names := analysis.names(running_against(analysis, reversible=False)):
-        which = named_items(analysis, names)
-        text = f"Check {_key(analysis, names)} of {which}, where stronger students score lower.{pool}"
+        what, which = _what_to_check(analysis, names), named_items(analysis, names)
+        text = f"Check {what} of {which}, where stronger students score lower.{pool}"
         remedy = Remedy(f"To void {'it' if len(names) == 1 else 'them'}", "exclude", names)
         yield Finding("against", text, Severity.FAULT, names, (remedy,))
     if is_test and (names := analysis.names(nobody_right(analysis))):
-        text = f"Check {_key(analysis, names)} of {named_items(analysis, names)}: nobody scored."
+        text = f"Check {_what_to_check(analysis, names)} of {named_items(analysis, names)}: nobody scored."
         yield Finding("nobody-right", text, Severity.ADVICE, names)
     if names := analysis.names(flagged(analysis, Flag.BARELY_ANSWERED)):
         text = f"Hardly anyone answered {named_items(analysis, names)}. That can sway the figures."
@@ -143,7 +143,7 @@ def _to_check(analysis: Analysis) -> Iterator[Finding]:
         yield Finding("barely-answered", text, Severity.ADVICE, names, (remedy,))
     if names := analysis.names(flagged(analysis, Flag.WEAK)):
         says, it = ("says", "it") if len(names) == 1 else ("say", "them")
-        step = f"Check {_key(analysis, names)}, then reword" if is_test else "Reword"
+        step = f"Check {_what_to_check(analysis, names)}, then reword" if is_test else "Reword"
         text = (
             f"Review {named_items(analysis, names)}, which {says} next to nothing about the rest.{pool} "
             f"{step} or replace {it}."
@@ -157,10 +157,10 @@ def _nothing_found(analysis: Analysis) -> Finding:
     if np.median([each.agreement for each in judgements]) < USEFUL_ITEM_REST:
         text = "No single item stands out as the fault: the items all agree only weakly with each other."
         return Finding("all-weak", text, Severity.ADVICE)
-    if np.concatenate([each.telling for each in judgements]).mean() >= 0.5:
+    if np.concatenate([each.telling for each in judgements]).mean() >= _LEAST_TELLING:
         text = "Nothing to fix in the items: none falls short of the others by more than chance."
         return Finding("nothing-to-fix", text + _in_the_pool(analysis), Severity.ADVICE)
-    answers = int(np.median(judged.pairs.counts.diagonal()[judged.used]))
+    answers = int(np.median(judged.n_scores[judged.used]))
     text = (
         f"Nothing to fix in the items, as far as {counted(answers, 'answer')} to each can show. That is too "
         f"few to tell a weak item from bad luck. {analysis.kind.more_data} to find out."
@@ -176,7 +176,7 @@ def _notes(analysis: Analysis) -> Iterator[Finding]:
             text = f"{listed(short_names(names, analysis.scores.items), _MOST_LISTED)}. {flag.value}."
             if flag in _REMARKS:
                 severity = Severity.DETAIL if flag is Flag.VERY_EASY else Severity.NOTE
-                remark = _REMARKS[flag].format(key=_key(analysis, names))
+                remark = _REMARKS[flag].format(key=_what_to_check(analysis, names))
                 yield Finding(flag.name.lower().replace("_", "-"), f"{text} {remark}", severity, names)
             else:
                 yield Finding("item-left-out", text, items=names)

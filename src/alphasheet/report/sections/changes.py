@@ -84,9 +84,9 @@ def _figures_table(before: Outcome, after: Outcome) -> Table:
 
 def _crossed_table(before: Analysis, after: Analysis) -> Table:
     rows = crossed(before, after)
-    columns = [Column("name", after.person.capitalize(), [after.scores.cases[row] for row in rows.tolist()])]
+    columns = [Column("name", after.person.capitalize(), after.case_names(rows))]
     for when, analysis in (("before", before), ("after", after)):
-        at = analysis.rows.searchsorted(rows)
+        at = analysis.positions(rows)
         columns.append(marks_column(f"mark_{when}", f"Mark {when}", students(analysis).marks[at]))
         for what, placed in (("grade", grading(analysis)), ("result", passing(analysis))):
             if placed:

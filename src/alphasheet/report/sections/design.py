@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -9,10 +10,12 @@ from alphasheet.arrays import Floats
 from alphasheet.findings import Finding, Severity
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.design import FEW_PER_PAIR, Design, design, item_correlations
+from alphasheet.report.figures.standing import share
 from alphasheet.report.parts import Column, Section, Table
 from alphasheet.wording import labels, listed
 
 _MOST_ACROSS, _BLOCKS_ACROSS = 40, 25  # columns of correlations that fit a page
+_MOST_LACKING, _MOST_RUNS = 3, 4  # that are named for a booklet
 _LONGEST_NAME, _LONGEST_END = 28, 12  # of an item, and of the first or last of a block
 
 
@@ -22,7 +25,7 @@ def section(analysis: Analysis) -> Section:
         {"design": found, "correlations": correlations, "pair_counts": analysis.pairs.counts},
         tuple(_notes(found, len(analysis.rows), analysis.person)),
         (
-            _table(found, analysis.names(np.flatnonzero(analysis.pairs.counts.diagonal())), analysis.person),
+            _table(found, analysis.names(np.flatnonzero(analysis.n_scores)), analysis.person),
             _matrix(correlations, analysis.scores.items),
         ),
     )
@@ -38,7 +41,7 @@ def _matrix(correlations: Floats, names: Sequence[str]) -> Table:
             np.add.reduceat(np.add.reduceat(terms, starts, axis=1, dtype=float), starts)
             for terms in (np.where(defined, correlations, 0), defined)
         )
-        correlations = sums / np.where(counts > 0, counts, np.nan)
+        correlations = share(sums, counts)
         names = labels(names, _LONGEST_END)
         ends = (dict.fromkeys((names[at], names[at : at + size][-1])) for at in starts.tolist())
         names = [" to ".join(pair) for pair in ends]
@@ -53,11 +56,10 @@ def _matrix(correlations: Floats, names: Sequence[str]) -> Table:
 
 def _notes(found: Design, n_cases: int, person: str) -> Iterator[Finding]:
     if found.n_pairs_used < found.n_pairs:
+        n_thin = found.n_pairs - found.n_pairs_used - found.n_pairs_unseen
         counts = {
             "never seen together": found.n_pairs_unseen,
-            f"with too few {person}s in common, or no variation among them": found.n_pairs
-            - found.n_pairs_used
-            - found.n_pairs_unseen,
+            f"with too few {person}s in common, or no variation among them": n_thin,
         }
         reasons = "; ".join(f"{count:,} {reason}" for reason, count in counts.items() if count)
         text = f"{found.n_pairs_used:,} of {found.n_pairs:,} pairs of items have a correlation ({reasons})."
@@ -88,12 +90,10 @@ def _which(chosen: Sequence[str], names: Sequence[str]) -> str:
     """Some of the items in few words: "All but Q3", or "Q1 to Q20 and Q81 to Q100"."""
     given = set(chosen)
     lacking = [name for name in names if name not in given]
-    if len(lacking) <= min(3, len(given) // 2):
+    if len(lacking) <= min(_MOST_LACKING, len(given) // 2):
         return f"All but {listed(lacking)}" if lacking else "All"
-    runs: list[list[str]] = [[]]
-    for name in names:
-        if name in given:
-            runs[-1].append(name)
-        else:
-            runs.append([])
-    return listed((part for run in runs for part in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else run)), 4)
+    runs = (list(run) for is_given, run in groupby(names, key=lambda name: name in given) if is_given)
+    parts = []
+    for run in runs:
+        parts += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
+    return listed(parts, _MOST_RUNS)

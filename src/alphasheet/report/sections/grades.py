@@ -11,6 +11,7 @@ from alphasheet.report.figures.cuts import NO_RESULT
 from alphasheet.report.figures.decisions import Placing, grade_figures, grading
 from alphasheet.report.figures.grouping import classes
 from alphasheet.report.parts import Column, Section, Table
+from alphasheet.report.phrases import about
 from alphasheet.wording import counted
 
 
@@ -26,8 +27,8 @@ def _findings(analysis: Analysis, placed: Placing) -> Iterator[Finding]:
         middle = placed.cuts.names[levels[len(levels) // 2]]
         text = f"The middle grade of the {counted(len(levels), analysis.person)} is {middle}."
         if not math.isnan(placed.consistency):
-            same = min(placed.consistency, 0.99)
-            text += f" A second {analysis.kind.again} would give the same grade to about {same:.0%}."
+            same = about(placed.consistency)
+            text += f" A second {analysis.kind.again} would give the same grade to {same}."
         yield Finding("grades", text, Severity.VERDICT)
 
 
@@ -36,7 +37,7 @@ def _table(analysis: Analysis, placed: Placing) -> Table:
     heading, names, counts = f"{analysis.person.capitalize()}s", ["All"], [placed.counts()]
     if by := classes(analysis):
         heading, names = by.column.name, [*names, *by.names]
-        counts += [placed.counts(analysis.rows.searchsorted(by.members(g))) for g in range(len(by.names))]
+        counts += [placed.counts(analysis.positions(by.members(g))) for g in range(len(by.names))]
     columns = (
         Column(f"grade_{level}", grade.name, [row[level] for row in counts], 0)
         for level, grade in grade_figures(placed).items()

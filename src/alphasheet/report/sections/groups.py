@@ -112,6 +112,8 @@ def _items_table(comparison: Comparison) -> Table:
 
 
 class _Words:
+    """One comparison's sentences and chart."""
+
     def __init__(self, analysis: Analysis, by: Grouping, comparison: Comparison) -> None:
         self.analysis, self.by, self.comparison = analysis, by, comparison
         self.level, self.decimals = percent(analysis.confidence), analysis.kind.decimals
@@ -149,7 +151,8 @@ class _Words:
         (size, span), group, other = self.amount(gap), self.called(gap.group), self.others(gap)
         if self.comparison.paired and len(self.comparison.groups) == 2:
             return f"From {other} to {group} the mean {'rose' if gap.size >= 0 else 'fell'} by {size} {span}"
-        return f"{group} is {size} {self.analysis.kind.group_gap[gap.size >= 0]} {other} {span}"
+        below, above = self.analysis.kind.group_gap
+        return f"{group} is {size} {above if gap.size >= 0 else below} {other} {span}"
 
     def means(self) -> str:
         groups, gaps = self.comparison.groups, self.comparison.gaps
@@ -157,7 +160,7 @@ class _Words:
             means = [group.mean for group in groups if group.n >= FEWEST_JUDGED]
             return (
                 f"By {self.title}, means run from {self.number(min(means))} to {self.number(max(means))}, "
-                f"which is within chance.{self.scale()}"
+                f"which is within chance.{self.basis_note()}"
             )
         sentences = [self.gap(gap) for gap in gaps[:_MOST_NAMED]]
         if len(groups) == 2:
@@ -168,9 +171,9 @@ class _Words:
             sentences.append(f"The other {len(gaps[-1].others)} are within chance of each other")
         elif not gaps[0].beyond_chance:
             sentences[0] += ", which is within chance"
-        return f"{'. '.join(sentences)}.{self.scale()}"
+        return f"{'. '.join(sentences)}.{self.basis_note()}"
 
-    def scale(self) -> str:
+    def basis_note(self) -> str:
         """What the marks are out of, where the groups did not all sit the same items."""
         if self.comparison.basis not in ("common scale", "points earned"):
             return ""
@@ -189,14 +192,12 @@ class _Words:
         linked = self.comparison.basis == "common scale"
         gaps, clauses = self.comparison.easier if linked else self.comparison.gaps, []
         for gap in gaps[:_MOST_NAMED]:
-            (size, span), way = self.amount(gap), "easier" if gap.size >= 0 else "harder"
+            size, span = self.amount(gap)
             if gap.beyond_chance:
-                clauses.append(f"{self.called(gap.group)} was {size} {way} than {self.others(gap)} {span}")
+                verb, way = "was", "easier" if gap.size >= 0 else "harder"
             else:
-                way = "higher" if gap.size >= 0 else "lower"
-                clauses.append(
-                    f"{self.called(gap.group)} came out {size} {way} than {self.others(gap)} {span}"
-                )
+                verb, way = "came out", "higher" if gap.size >= 0 else "lower"
+            clauses.append(f"{self.called(gap.group)} {verb} {size} {way} than {self.others(gap)} {span}")
         if gaps and gaps[0].beyond_chance:
             proviso = "" if linked else ", if they were dealt at random"
             return f"The version mattered{proviso}: {listed(clauses)}."
@@ -220,9 +221,8 @@ class _Words:
 
     def items(self) -> Iterator[Finding]:
         items = self.comparison.items
-        if flagged := sorted(
-            (item for item in items if item.flag), key=lambda item: -abs(item.purified_delta)
-        ):
+        flagged = sorted((item for item in items if item.flag), key=lambda item: -abs(item.purified_delta))
+        if flagged:
             by_flag: dict[str, list[str]] = {}  # such as "Harder for Abroad"
             for item in flagged:
                 by_flag.setdefault(item.flag, []).append(item.name)

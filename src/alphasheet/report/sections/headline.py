@@ -112,7 +112,7 @@ def _how_found(analysis: Analysis) -> str:
         model = "from a model of each student's level and each marker's severity"
         how = f"{name}, with each marker as an item" if found.classical else model
         return f"It is that of the adjusted mark: {how}."
-    k, by_question = len(found.paper.counts), found is not measured.measurement(analysis)
+    k, by_question = len(found.paper.counts), measured.is_regrouped(analysis)
     had_all = f"{found.paper.length:.3g}" == f"{k:.3g}" and found.classical
     if had_all and by_question:
         return f"It is {name} of the totals of the {k:,} questions, not of their parts."
@@ -130,7 +130,7 @@ def _of_parts(analysis: Analysis) -> Iterator[Finding]:
     parts = [each for each in named_parts(analysis) if len(each) > 1]
     if not parts or math.isnan(reliability(analysis).estimate):
         return
-    if measured.units(analysis) is not measured.measurement(analysis):
+    if measured.is_regrouped(analysis):
         which = spans(analysis, parts, 4)
         text = f"The parts of a question or passage share their luck, so each counts once: {which}."
         with suppress(UndefinedError):

@@ -71,7 +71,7 @@ def students_table(analysis: Analysis, results: Results) -> Table:
             Column(
                 "name",
                 analysis.person.capitalize(),
-                [analysis.scores.cases[row] for row in analysis.rows.tolist()],
+                analysis.case_names(analysis.rows),
             ),
             *_columns({key: values[analysis.rows] for key, values in results.students.items()}),
         ),

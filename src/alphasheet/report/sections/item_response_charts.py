@@ -20,6 +20,7 @@ from alphasheet.report.parts import Axis, Chart, Section, Series
 _REACH = 3.0  # standard deviations of ability
 _ABILITIES = np.linspace(-_REACH, _REACH, 25)
 _BARS = 12
+_LEAST_WEIGHT, _LEAST_INFORMATION = 1e-12, 1e-6  # so that nothing is divided by 0
 _MOST_GROUPS, _LEAST_IN_GROUP = 5, 8  # of the students behind the points on an item's curve
 
 
@@ -54,11 +55,9 @@ def _error(analysis: Analysis, results: Results) -> Chart:
     """At each ability, the information of the items that students there were given."""
     fit = results.fit
     nodes = np.flatnonzero(np.abs(fit.nodes) <= _REACH)
-    weights = fit.posterior[:, nodes] + 1e-12
-    information = (fit.answers.sums(item_information(fit, fit.nodes[nodes])) * weights).sum(
-        axis=0
-    ) / weights.sum(axis=0)
-    errors = results.spread / np.sqrt(np.maximum(information, 1e-6))
+    by_student = fit.answers.sums(item_information(fit, fit.nodes[nodes]))
+    information = np.average(by_student, axis=0, weights=fit.posterior[:, nodes] + _LEAST_WEIGHT)
+    errors = results.spread / np.sqrt(np.maximum(information, _LEAST_INFORMATION))
     return Chart(
         "model_error",
         "Error along the scale",
@@ -76,7 +75,8 @@ def _curves(analysis: Analysis, results: Results) -> Iterator[Chart]:
     for j in sorted(range(answers.k), key=lambda j: not judged[answers.items[j]].suspect):
         column, (cases, scores, abilities) = answers.items[j], fit.against_the_rest(j)
         abilities *= results.spread
-        order = np.lexsort((np.sin(cases), abilities.round(9)))  # ties are shuffled, as a sheet may be sorted
+        # A sheet may be sorted by mark, so ties are broken by the sine of the row, which is a fixed shuffle.
+        order = np.lexsort((np.sin(cases), abilities.round(9)))
         groups = np.array_split(order, np.clip(len(cases) // _LEAST_IN_GROUP, 1, _MOST_GROUPS))
         item = judged[column]
         points = np.array([(abilities[at].mean(), scores[at].mean()) for at in groups]).T

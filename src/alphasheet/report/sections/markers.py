@@ -17,7 +17,7 @@ from alphasheet.report.figures.students import students
 from alphasheet.report.parts import Axis, Chart, Column, Section, Series, Table, flagged_rows
 from alphasheet.wording import counted, listed, percent, shortened, shown
 
-_GOOD = 0.8
+_GOOD = 0.8  # the dependability for which the summary gives the markers needed
 _MOST_MARKERS = 10  # for one script; nobody plans for more
 _LEAST_MOVE = 0.05  # of a mark; less is shown as 0.0
 
@@ -84,13 +84,15 @@ def _findings(analysis: Analysis, found: Marking) -> Iterator[Finding]:
         yield Finding("marker-spread", text, Severity.ADVICE, tuple(marker.name for marker in uneven))
 
 
+def _how_many(needed: int | None, most: int) -> str:
+    return f"over {most} markers" if needed is None or needed > most else counted(needed, "marker")
+
+
 def _dependability(analysis: Analysis, found: Marking) -> str:
     stations = measured.marker_marks(analysis).has_stations
     most = _MOST_MARKERS + round(found.markers_each) if stations else _MOST_MARKERS
-    raw, adjusted = (
-        counted(n, "marker") if (n := needed.get(_GOOD, most + 1)) <= most else f"over {most} markers"
-        for needed in (found.markers_needed_raw, found.markers_needed_adjusted)
-    )
+    raw = _how_many(found.markers_needed_raw.get(_GOOD), most)
+    adjusted = _how_many(found.markers_needed_adjusted.get(_GOOD), most)
     how = (
         f"{raw}, adjusted or not"
         if raw == adjusted
@@ -146,10 +148,8 @@ def _severity(analysis: Analysis, found: Marking) -> str:
 
 
 def _questions_table(analysis: Analysis) -> Table:
-    stations, (names, marks, agreements) = (
-        measured.marker_marks(analysis).has_stations,
-        by_criterion(analysis),
-    )
+    stations = measured.marker_marks(analysis).has_stations
+    names, marks, agreements = by_criterion(analysis)
     columns = [
         Column("name", "Station" if stations else "Criterion", names),
         Column("mean", "Mean", marks.means, 1),
@@ -164,22 +164,23 @@ def _questions_table(analysis: Analysis) -> Table:
 
 def markers_table(found: Marking) -> Table:
     column = partial(Column.of, found.markers)
+    columns = [
+        column("name", "Marker"),
+        column("n", "Scripts", 0),
+        *(column(key, key.capitalize(), 1) for key in ("mean", "severity", "low", "high")),
+        column("agreement", "Agreement", 2),
+        column("distance", "Distance", 1),
+        column("flag", "Flag"),
+    ]
+    if any(each.spread > 0 for each in found.markers):
+        columns.append(column("spread", "Spread", 2))
     return Table(
         "markers",
         "Markers",
         "Severity is how many marks less than the average marker they give the same script. "
         "Agreement is their correlation with the others who marked the same scripts, and distance how far "
         "from those they usually are, severity aside. Spread is their SD over the usual marker's.",
-        (
-            *(column("name", "Marker", None), column("n", "Scripts", 0), column("mean", "Mean", 1)),
-            *(column(key, key.capitalize(), 1) for key in ("severity", "low", "high")),
-            *(
-                column("agreement", "Agreement", 2),
-                column("distance", "Distance", 1),
-                column("flag", "Flag", None),
-                *([column("spread", "Spread", 2)] if any(each.spread > 0 for each in found.markers) else []),
-            ),
-        ),
+        tuple(columns),
         "items",
         highlights=flagged_rows(marker.flag for marker in found.markers),
         joins="items",

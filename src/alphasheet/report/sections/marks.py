@@ -15,6 +15,8 @@ from alphasheet.report.parts import Axis, Chart, Column, Section, Series, Table
 from alphasheet.report.render.plot import round_step
 
 _FEWEST_BARS, _MOST_BARS = 8, 25  # within these, about 2·∛n (the Rice rule)
+_FINER = 1.5  # the width is rounded up to 1, 2 or 5, so it is first worked out for more bars
+_ROUNDING = 1e-9
 
 
 def section(analysis: Analysis) -> Section:
@@ -60,12 +62,12 @@ def histogram(marks: Floats, cut: float = math.nan) -> tuple[Floats, Floats]:
     [[0.0, 1.0, 2.0, 3.0], [1.0, 2.0, 0.0, 1.0]]
     """
     bars = min(max(2 * len(marks) ** (1 / 3), _FEWEST_BARS), _MOST_BARS)
-    width = round_step((float(np.ptp(marks)) or 1.0) / (1.5 * bars))
+    width = round_step((float(np.ptp(marks)) or 1.0) / (_FINER * bars))
     whole = 2 * np.count_nonzero(marks % 1) < len(marks)
     if whole:
         width = max(width, 1.0)
     origin = 0.0 if math.isnan(cut) else cut
-    places = np.floor((marks - origin) / width + 1e-9).astype(np.intp)
+    places = np.floor((marks - origin) / width + _ROUNDING).astype(np.intp)
     counts = np.bincount(places - places.min()).astype(float)
     starts = origin + width * (places.min() + np.arange(len(counts)))
     return (np.ceil(starts) + (width - 1) / 2 if whole else starts + width / 2), counts

@@ -16,7 +16,17 @@ from alphasheet.report.figures.keys import (
     right_answers,
 )
 from alphasheet.report.figures.standing import share
-from alphasheet.report.parts import Axis, Chart, Column, Highlight, Section, Series, Table, marks_column
+from alphasheet.report.parts import (
+    Axis,
+    Chart,
+    Column,
+    Highlight,
+    Highlights,
+    Section,
+    Series,
+    Table,
+    marks_column,
+)
 from alphasheet.wording import shortened
 
 _MOST_ACROSS = 8  # options that fit across a printed row, or in a chart's legend
@@ -48,7 +58,7 @@ def _highlight(option: Option) -> Highlight | None:
     return "key" if option.is_key else "flagged" if option.looks_right else None
 
 
-def _table(columns: list[Column], highlights: Mapping[tuple[int, str | None], Highlight]) -> Table:
+def _table(columns: list[Column], highlights: Highlights) -> Table:
     caption = (
         "The share who chose each option. The key is marked, and so is any option that looks right instead."
     )
@@ -59,7 +69,7 @@ def _across(names: Sequence[str], found: Mapping[int, tuple[Option, ...]], label
     """A column for each letter."""
     keys = {label: f"option_{i}" for i, label in enumerate(labels, 1)}
     shares = {label: np.where(np.isin(range(len(names)), list(found)), 0, np.nan) for label in labels}
-    highlights: dict[tuple[int, str | None], Highlight] = {}
+    highlights: Highlights = {}
     for j, item in found.items():
         for option in item:
             shares[option.option][j] = option.share
@@ -72,7 +82,7 @@ def _across(names: Sequence[str], found: Mapping[int, tuple[Option, ...]], label
 def _key_and_rival(names: Sequence[str], found: Mapping[int, tuple[Option, ...]]) -> Table:
     """Where each item has answers of its own: the key, and the other answer that was chosen most."""
     columns = [Column("name", "Item", names)]
-    highlights: dict[tuple[int, str | None], Highlight] = {}
+    highlights: Highlights = {}
     for key, heading, is_key in (("key", "Key", True), ("other", "Other answer", False)):
         words, shares = [""] * len(names), np.full(len(names), np.nan)
         for j, item in found.items():
@@ -93,7 +103,7 @@ def _rekeyed(analysis: Analysis) -> Table:
         "If the key is corrected",
         "The points that each student would have with the key that looks right. Nothing has been changed.",
         (
-            Column("name", "Student", [analysis.scores.cases[i] for i in rows.tolist()]),
+            Column("name", "Student", analysis.case_names(rows)),
             marks_column("points", "With new key", points),
         ),
         "students",

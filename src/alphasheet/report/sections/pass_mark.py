@@ -14,6 +14,7 @@ from alphasheet.report.figures.grouping import routed_by_answers
 from alphasheet.report.figures.measured import knows_the_maxima
 from alphasheet.report.figures.students import students
 from alphasheet.report.parts import Column, Section, Table, marks_column
+from alphasheet.report.phrases import about
 from alphasheet.wording import counted
 
 
@@ -36,7 +37,7 @@ def _verdict(analysis: Analysis, figures: PassMark) -> Finding:
         doubtful = f"{figures.borderline or 'none'} {'is' if figures.borderline < 2 else 'are'}"
         text += (
             f" Of the decisions, {doubtful} borderline. A second {analysis.kind.again} "
-            f"would decide the same for about {min(figures.consistency, 0.99):.0%}."
+            f"would decide the same for {about(figures.consistency)}."
         )
     if not figures.changed_if_fair:
         return Finding("pass-mark", text, Severity.VERDICT)

@@ -55,7 +55,8 @@ def _on_options(analysis: Analysis) -> Iterator[Finding]:
     if analysis.unlinked or not (only_numbers and could_be_options):
         return
     correlations = analysis.pairs.matrix()[np.triu_indices(len(scores.items), 1)]
-    if np.nanmean(correlations**2) < _WEAK**2 + 1 / (len(analysis.rows) - 1):  # the second term is chance
+    by_chance = 1 / (len(analysis.rows) - 1)  # the mean square of correlations that are truly 0
+    if np.nanmean(correlations**2) < _WEAK**2 + by_chance:
         text = "These numbers were read as ratings, and hardly go together."
         remedy = Remedy("If they are the options chosen, with the right answers", "key")
         yield Finding("options-as-numbers", text, Severity.ADVICE, remedies=(remedy,))

@@ -44,12 +44,12 @@ def section(analysis: Analysis) -> Section:
     general = {"omega_hierarchical": omega_hierarchical(analysis)}
     if not (figures := scale_figures(analysis)):
         return Section(general, tuple(_wording(analysis)))
-    findings = [*_verdict(analysis, figures), *_wording(analysis), *_mixed(analysis), *_blanks(analysis)]
+    findings = [*_verdict(analysis, figures), *_wording(analysis), *_mixed(analysis), *_why_blank(analysis)]
     tables = [_scales_table(analysis, figures)]
-    ratios, waiting = None, any(scale.against for scale in figures)
+    ratios, awaits_reversing = None, any(scale.against for scale in figures)
     if len(figures) > 1 and reports_each_scale(analysis):
         tables.append(_correlations_table(figures))
-    if waiting:
+    if awaits_reversing:
         tables.insert(1, _if_reversed(_scales_table(analysis, _aligned(figures))))
         if len(figures) > 1:
             tables.append(_if_reversed(_correlations_table(_aligned(figures))))
@@ -57,7 +57,7 @@ def section(analysis: Analysis) -> Section:
         ratios = heterotrait_ratios(analysis)
         tables.append(_htmt_table([scale.name for scale in scales(analysis)], ratios))
     sentence = None
-    if analysis.kind is QUESTIONNAIRE and waiting:
+    if analysis.kind is QUESTIONNAIRE and awaits_reversing:
         findings.append(
             Finding("apa", "The sentence for a paper follows once no item runs against its scale.")
         )
@@ -97,7 +97,7 @@ def _verdict(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Iterator[Fi
     """Where the whole has a verdict, the headline gives it, and the items' section says what to reverse."""
     parts, general = [scale for scale in figures if not scale.is_total], omega_hierarchical(analysis)
     if multidimensional(analysis):
-        yield from _apart(analysis, figures, parts)
+        yield from _separate_verdicts(analysis, figures, parts)
     elif has_distinct_scales(analysis):
         text = (
             f"The items fall into {len(parts)} related parts: {_parts(analysis, parts)}. Their total stands, "
@@ -110,7 +110,7 @@ def _verdict(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Iterator[Fi
         yield Finding("scales", f"{text} {_verdicts(parts)}.", Severity.VERDICT)
 
 
-def _apart(
+def _separate_verdicts(
     analysis: Analysis, figures: Sequence[ScaleFigures], parts: Sequence[ScaleFigures]
 ) -> Iterator[Finding]:
     against = tuple(item for scale in parts for item in scale.against)
@@ -210,7 +210,7 @@ def _mixed(analysis: Analysis) -> Iterator[Finding]:
             )
 
 
-def _blanks(analysis: Analysis) -> Iterator[Finding]:
+def _why_blank(analysis: Analysis) -> Iterator[Finding]:
     """Why a scale lacks a figure, each reason once."""
     where: dict[str, list[str]] = {}
     for figures in scale_figures(analysis):

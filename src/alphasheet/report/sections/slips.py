@@ -8,7 +8,7 @@ import numpy as np
 
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures import measured
-from alphasheet.report.figures.cuts import step
+from alphasheet.report.figures.cuts import mark_step
 from alphasheet.report.figures.decisions import grading, passing
 from alphasheet.report.figures.grouping import grouping
 from alphasheet.report.figures.measured import knows_the_maxima
@@ -19,8 +19,11 @@ from alphasheet.report.figures.targets import MOST_TARGETS, Target, shortfalls, 
 from alphasheet.report.figures.topics import topic_columns
 from alphasheet.report.kinds import TEST
 from alphasheet.report.parts import Column, Section, Slip, Table
-from alphasheet.report.phrases import facts, question_names, run_together
+from alphasheet.report.phrases import question_names, student_columns, worst_questions
 from alphasheet.wording import listed
+
+_FINEST_STEP = 0.1  # to which a band is rounded, where marks come in no steps
+_DECIMALS, _MOST_DECIMALS = 2, 9
 
 
 def section(analysis: Analysis) -> Section:
@@ -32,16 +35,16 @@ def section(analysis: Analysis) -> Section:
 def _slips(analysis: Analysis) -> Iterator[Slip]:
     """Class by class, and within one as the table has them."""
     scores, classes = analysis.scores, {}
-    by_scale = has_no_total(analysis)
-    fill = partial(_by_scale, analysis) if by_scale else _Marks(analysis).slip
+    fill = partial(_by_scale, analysis) if has_no_total(analysis) else _MarkSlips(analysis).slip
     absent = analysis.absent
-    rows, order = np.union1d(analysis.rows, np.flatnonzero(absent)), np.zeros(len(absent), np.intp)
+    rows = np.union1d(analysis.rows, np.flatnonzero(absent))
+    order = np.zeros(len(absent), np.intp)  # each row's class, from 1; those who have none come first
     if column := next((each for each in scores.background if each.role == "group"), None):
         by = grouping(column, rows)
         order[by.rows] = by.groups + 1
         classes = {g + 1: f"{column.name} {name}" for g, name in enumerate(by.names)}
-    others = [each for each in facts(analysis) if each is not column]
-    places = analysis.rows.searchsorted(np.arange(len(absent))).tolist()
+    others = [each for each in student_columns(analysis) if each is not column]
+    places = analysis.positions(np.arange(len(absent))).tolist()
     for row in rows[order[rows].argsort(kind="stable")].tolist():
         about = tuple(f"{each.name} {each.labels[row]}" for each in others if each.labels[row])
         blank = partial(Slip, scores.cases[row], classes.get(order[row], ""), about)
@@ -59,11 +62,11 @@ def _by_scale(analysis: Analysis, blank: partial[Slip], i: int) -> Slip:
     return blank(scales=Table("scales", "By scale", "", (names, own)))
 
 
-def _shown(marks: float, decimals: int = 2) -> str:
+def _shown(marks: float, decimals: int = _DECIMALS) -> str:
     return f"{round(marks, decimals):z.10g}"
 
 
-class _Marks:
+class _MarkSlips:
     """The mark that decides is the one that is written and drawn, with its band about it."""
 
     def __init__(self, analysis: Analysis) -> None:
@@ -71,10 +74,10 @@ class _Marks:
         self.analysis, self.passed, self.graded = analysis, passing(analysis), grading(analysis)
         self.marks, self.possible = found.marks.tolist(), found.possible.tolist()
         self.to_next = self.graded.to_next(found.marks) if self.graded else np.zeros(0)
-        self.is_out_of, self.size = knows_the_maxima(analysis), step(found.marks) or 0.1
+        self.is_out_of, self.size = knows_the_maxima(analysis), mark_step(found.marks) or _FINEST_STEP
         ends = (found.as_sat(end) + found.marks - found.fair for end in (found.low, found.high))
         self.lows, self.highs = (end.tolist() for end in ends)
-        self.floor = min(float(np.nansum(np.fmin(analysis.minima, 0))), 0)
+        self.floor = min(float(np.nansum(analysis.floors)), 0)
         self.targets = targets(analysis) if analysis.kind is TEST and not analysis.unlinked else None
         self.questions = question_names(analysis)
         self.topic_of = {j: name for name, at in topic_columns(analysis).items() for j in at.tolist()}
@@ -105,10 +108,9 @@ class _Marks:
         """Enough that a mark which falls short is not shown as the pass mark."""
         if self.passed and not self.passed.levels[i]:
             mark, needed = self.marks[i], self.passed.cuts.needed[i, 0]
-            return next(
-                (places for places in range(2, 9) if _shown(mark, places) != _shown(needed, places)), 9
-            )
-        return 2
+            tried = range(_DECIMALS, _MOST_DECIMALS)
+            return next((n for n in tried if _shown(mark, n) != _shown(needed, n)), _MOST_DECIMALS)
+        return _DECIMALS
 
     def _grade(self, level: int) -> str:
         assert self.graded
@@ -130,8 +132,7 @@ class _Marks:
         if (j := target.column) is None:
             at = topic_columns(self.analysis)[target.name]
             short = shortfalls(self.analysis)[i, at]
-            worst = (-short).argsort(kind="stable")[:MOST_TARGETS]
-            names = run_together(self.questions[j] for j in np.sort(at[worst[short[worst] > 0]]))
+            names = worst_questions(self.analysis, at, short, MOST_TARGETS)
             word = "questions " if len(names) > 1 else "question "
             return f"{target.name}: try {word if names[0][0].isdigit() else ''}{listed(names)} again."
         topic = f" ({self.topic_of[j]})" if j in self.topic_of else ""

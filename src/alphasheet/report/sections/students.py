@@ -19,7 +19,7 @@ from alphasheet.report.figures.targets import targets
 from alphasheet.report.figures.topics import topic_columns
 from alphasheet.report.kinds import MARKERS, QUESTIONNAIRE, TEST, TableKind
 from alphasheet.report.parts import Column, Section, Table, marks_column
-from alphasheet.report.phrases import facts, question_names, undefined
+from alphasheet.report.phrases import question_names, student_columns, undefined
 from alphasheet.wording import counted, named, percent
 
 _MARKS = ("points", "possible", "draw", "fair")  # the columns that come before the grade and the pass
@@ -95,7 +95,7 @@ def students_table(found: Students) -> Table:
     return Table("students", "Students", "", columns, "students", joins="students")
 
 
-def _worth_showing(analysis: Analysis) -> tuple[str, str]:
+def _keys_and_caption(analysis: Analysis) -> tuple[str, str]:
     """The keys of the columns, and how to read them. A fair score is shown only if it is not the points."""
     found = students(analysis)
     band = f"Low and high hold the true score, {percent(analysis.confidence)} of the time."
@@ -120,13 +120,13 @@ def _worth_showing(analysis: Analysis) -> tuple[str, str]:
 
 
 def main_table(analysis: Analysis) -> Table:
-    found, (keys, caption) = students(analysis), _worth_showing(analysis)
+    found, (keys, caption) = students(analysis), _keys_and_caption(analysis)
     known = _columns(found, analysis.kind) | {"draw": Column("draw", "Draw", found.draws)}
     for key in ("fair", "score", "low", "high", "capability"):
         known[key] = replace(known[key], values=np.where(found.absent, np.nan, known[key].values))
     columns = [
         Column(f"{each.role}_{i}", each.name, [each.labels[row] for row in found.rows.tolist()])
-        for i, each in enumerate(facts(analysis))
+        for i, each in enumerate(student_columns(analysis))
     ]
     columns += [known[key] for key in keys.split() if key in _MARKS]
     if graded := grading(analysis):

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from alphasheet.findings import Finding, Remedy, Severity
+from alphasheet.findings import Finding, Severity
 from alphasheet.reading.cells import tidy
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.terms import Terms, terms
 from alphasheet.report.figures.topic_scores import Topic, topics
 from alphasheet.report.parts import Column, Section, Table, marks_column
+from alphasheet.report.phrases import SAME_QUESTIONS
 from alphasheet.wording import counted, listed, shortened
 
 _LONGEST_LABEL = 24
@@ -26,10 +27,8 @@ def section(earlier: Analysis, later: Analysis, labels: tuple[str, str], linked:
     tables = (_topics_table(topics(earlier), topics(later), labels), _movers_table(found, later.person))
     findings = [Finding("terms", text, Severity.VERDICT)]
     if not linked:
-        remedy = Remedy("If the same name means the same question", "same_questions")
-        findings.append(
-            Finding("not-pooled", "Nothing shows that the papers share a question.", remedies=(remedy,))
-        )
+        text = "Nothing shows that the papers share a question."
+        findings.append(Finding("not-pooled", text, remedies=(SAME_QUESTIONS,)))
     return Section({"terms": found}, tuple(findings), tables)
 
 

@@ -9,8 +9,8 @@ from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.grouping import Grouping, classes
 from alphasheet.report.figures.topic_scores import Topic, topics
 from alphasheet.report.figures.topics import expectation, topic_columns, weak_topics
-from alphasheet.report.parts import Column, Highlight, Section, Table, marks_column
-from alphasheet.report.phrases import question_names, run_together
+from alphasheet.report.parts import Column, Highlights, Section, Table, marks_column
+from alphasheet.report.phrases import worst_questions
 from alphasheet.wording import listed, shortened
 
 _MOST_ACROSS = 8  # classes; with more, they get a table in which each is a row
@@ -64,7 +64,7 @@ def _grid(found: Sequence[Topic], by: Grouping | None) -> Table:
         marks_column("marks", "Marks", [topic.marks for topic in found]),
         _percent("share", "All", [topic.share for topic in found]),
     ]
-    highlights: dict[tuple[int, str | None], Highlight] = {}
+    highlights: Highlights = {}
     for g, name in enumerate(by.names if by else ()):
         columns.append(_percent(f"class_{g}", name, [topic.groups[g].share for topic in found]))
         highlights |= {(t, f"class_{g}"): "flagged" for t, topic in enumerate(found) if topic.groups[g].flag}
@@ -79,7 +79,7 @@ def _grid(found: Sequence[Topic], by: Grouping | None) -> Table:
 
 def _by_class(found: Sequence[Topic], by: Grouping) -> Table:
     columns = [Column("name", by.column.name, by.names)]
-    highlights: dict[tuple[int, str | None], Highlight] = {}
+    highlights: Highlights = {}
     for t, topic in enumerate(found):
         columns.append(_percent(f"topic_{t}", topic.name, [group.share for group in topic.groups]))
         highlights |= {(g, f"topic_{t}"): "flagged" for g, group in enumerate(topic.groups) if group.flag}
@@ -93,9 +93,7 @@ def _reteach_table(analysis: Analysis, found: Sequence[Topic], by: Grouping) -> 
     for name, group in weak:
         at = topic_columns(analysis)[name]
         excess = expectation(analysis).excess[np.ix_(by.members(group), at)].sum(axis=0)
-        worst = excess.argsort()[:_QUESTIONS_TO_START]
-        names = (question_names(analysis)[j] for j in np.sort(at[worst[excess[worst] < 0]]))
-        starts.append(", ".join(run_together(names)))
+        starts.append(", ".join(worst_questions(analysis, at, -excess, _QUESTIONS_TO_START)))
     return Table(
         "reteach",
         "What to reteach",
