@@ -393,3 +393,9 @@ def test_the_labelled_end_of_a_numbered_scale_is_its_number():
         [{1: "(Not at all) 1", 6: "Very much 6"}.get(each, each) for each in row] for row in cells(ratings)
     ]
     holds(asked([ITEMS, *rows]), ratings)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_file_of_bare_numbers_is_not_asked_about(seed):
+    values = marks(N, [1, 2, 5, 10, 20, 3], seed)
+    holds(asked(cells(values)), values)

@@ -59,6 +59,9 @@ def items(draft: Draft) -> Claims:
             yield column(each.at, "added up in a total", role="item")
         elif draft.columns[each.at].has_maximum:
             yield column(each.at, "has its points possible", role="item")
+    if draft.region.header is None and draft.students.numeric.all():
+        bare = _without_ages(columns, columns)
+        yield from (column(each.at, "one of the numbers, with no heading", role="item") for each in bare)
     if draft.table.kind == "questionnaire" and blocks:
         yield from _scales(draft, columns, blocks)
     else:
