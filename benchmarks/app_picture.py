@@ -12,7 +12,7 @@ if __name__ == "__main__":
     with Server() as server, sync_playwright() as playwright:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1380, "height": 760}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1440, "height": 730}, device_scale_factor=1.5)
         page.goto(server.address)
         page.get_by_role("button", name="Class test").click()
         page.get_by_text("Show the evidence").first.wait_for()

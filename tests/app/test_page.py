@@ -194,6 +194,15 @@ def test_the_same_is_done_and_undone_by_keyboard(app):
     app.shows(scores()[:, 3:])
 
 
+@in_one_form
+def test_letters_without_a_key_lead_to_where_it_is_typed(app):
+    right = scores() > 1
+    app.drop(quiz=[quiz()[0], *zip(NAMES, *np.where(right, "A", "B").T, strict=True)])
+    app.press("Type the key")
+    app.page.keyboard.type("AAAAAA\n")
+    app.shows(right)
+
+
 def test_each_unknown_word_is_points_wrong_or_absent(app):
     rows, values = quiz(), scores().astype(float)
     rows[4][2], rows[6][3], rows[8][4] = "blot", "half", "trip"

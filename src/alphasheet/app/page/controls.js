@@ -112,8 +112,9 @@ export class Controls {
   /** @param {Scope} scope @param {string} name */
   focus(scope, name) {
     const control = this.all.find(({ field }) => field.scope === scope && field.name === name);
-    if (control?.box.hidden) this.unfold(true);
-    control?.input.focus();
+    if (!control) return;
+    control.box.hidden = false; // and stays shown while it has the focus
+    control.input.focus();
   }
 
   /** @param {boolean} showsAll */

@@ -173,7 +173,10 @@ export class ReportPane {
   /** A comparison has no sheet to point at or correct. @param {Finding} finding */
   #finding({ text, severity, items, buttons, table, evidence, words }) {
     const hasSheet = Boolean(this.#book?.file);
-    const offered = buttons.filter(({ scope, field }) => hasSheet || (scope === "file" && !field));
+    const hasColumns = Boolean(this.#book?.view?.tables.length);
+    const offered = buttons.filter(({ scope, field }) =>
+      hasSheet ? hasColumns || scope !== "column" : scope === "file" && !field,
+    );
     const remedies = offered.map(({ label, remedy, field }) => {
       const press = () => {
         if (!field) return this.act({ do: "answer", table, remedy });
