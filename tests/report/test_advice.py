@@ -5,7 +5,7 @@ import pytest
 
 import alphasheet as al
 from alphasheet.findings import Remedy, Severity
-from alphasheet.reading.scores import Scores
+from alphasheet.reading.scores import Responses, Scores
 from alphasheet.report import build
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.flags import Flag
@@ -198,3 +198,13 @@ def test_without_a_key_there_is_none_to_check():
     values = Bank.of("right/wrong", 12).scores(200, np.random.default_rng(0))
     values[:, 0] = 1 - values[:, 0]
     assert said(report_of(scores_of(values)), "against").startswith("Check the marking of Q1")
+
+
+def test_the_key_is_to_be_checked_where_each_version_has_its_own():
+    rng = np.random.default_rng(0)
+    values = (rng.normal(size=(300, 1)) + rng.normal(size=(300, 10)) > 0).astype(float)
+    values[:, 0] = 1 - values[:, 0]
+    responses = Responses(tuple("AB"), values.astype(int), key=np.full(10, -1))
+    assert said(report_of(scores_of(values, responses=responses)), "against").startswith(
+        "Check the key of Q1"
+    )

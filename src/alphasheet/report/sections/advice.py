@@ -72,8 +72,9 @@ def advice(analysis: Analysis) -> tuple[Finding, ...]:
 
 def _what_to_check(analysis: Analysis, names: Sequence[str]) -> str:
     answers, items = analysis.scores.responses, analysis.scores.items
-    has_key = answers is not None and any(answers.key[items.index(name)] >= 0 for name in names)
-    return "the key" if has_key else "the marking"
+    columns = [items.index(name) for name in names]
+    has_options = answers is not None and (answers.chosen[:, columns] >= 0).any()
+    return "the key" if has_options else "the marking"
 
 
 def _in_the_pool(analysis: Analysis) -> str:
