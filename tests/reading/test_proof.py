@@ -399,3 +399,17 @@ def test_the_labelled_end_of_a_numbered_scale_is_its_number():
 def test_a_file_of_bare_numbers_is_not_asked_about(seed):
     values = marks(N, [1, 2, 5, 10, 20, 3], seed)
     holds(asked(cells(values)), values)
+
+
+def test_a_key_corrected_in_one_version_is_still_a_change_when_the_workbook_is_opened_again():
+    lines = [["Name", "Version", *ITEMS], ["Key A", "", *"ABCDAB"], ["Key B", "", *"BADCBA"]]
+    lines.append(["Order B", "", 6, 5, 4, 3, 2, 1])
+    for i, row in enumerate(ANSWERS.tolist()):
+        lines.append([PEOPLE[i], "AB"[i % 2], *(row[::-1] if i % 2 else row)])
+    source = pipeline.load("\n".join(",".join(map(str, line)) for line in lines).encode(), "quiz.csv")
+    first = pipeline.analyse(source, Options(key="Q1=B"))
+    again = pipeline.analyse(pipeline.load(pipeline.fill(first), "quiz.xlsx"))
+    for ((scores, _),) in (first.scored, again.scored):
+        assert [each.detail for each in scores.changes] == ["B for A in version A", "B for A in version B"]
+        holds(scores, np.c_[1 - RIGHT[:, 0], RIGHT[:, 1:]])
+        holds(scores.before, RIGHT)

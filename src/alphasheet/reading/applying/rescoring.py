@@ -19,12 +19,15 @@ def changes(layout: Layout) -> Iterator[Change]:
         elif column.credit:
             yield Change(column.name, "credited", reason=reason)
         else:
-            detail = " for ".join(filter(None, (_key(column), _key(column.original))))
-            yield Change(column.name, "rekeyed", detail, reason)
+            yield Change(column.name, "rekeyed", _new_keys(column, column.original), reason)
 
 
-def _key(column: Column) -> str:
-    return column.key or ", ".join(each.key for each in column.versions or () if each.key)
+def _new_keys(column: Column, original: Column) -> str:
+    """Such as "B/D for B", or "C for A in version B"."""
+    if not (column.versions and original.versions):
+        return " for ".join(filter(None, (column.key, original.key)))
+    pairs = zip(column.versions, original.versions, strict=True)
+    return ", ".join(f"{new.key} for {old.key} in version {new.name}" for new, old in pairs if new != old)
 
 
 def undone(layout: Layout) -> Layout:

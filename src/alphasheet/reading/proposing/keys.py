@@ -27,6 +27,7 @@ def keys(draft: Draft) -> Claims:
     if lettered(draft):
         yield from listed_details(draft, "key")
     yield from after_the_file(draft, "key")
+    yield from (column(j, versions=chosen.get("versions")) for j, chosen in enumerate(draft.column_choices))
     keyed = [j for j in draft.possible_items() if draft.columns[j].is_keyed]
     for j in keyed:
         yield column(j, "scored against a key", role="item", lowest=0.0, highest=1.0)
@@ -143,6 +144,13 @@ def versions_marked_apart(draft: Draft) -> Claims:
 def without_stray_keys(columns: list[Column]) -> list[Column]:
     """An item that has versions has its keys in those."""
     return [replace(each, key=None) if each.versions else each for each in columns]
+
+
+def with_the_keys_of(own: Column, edited: Column) -> Column:
+    """The edited column before any key was corrected. To say which question it holds corrects nothing."""
+    stated = {option(version.name): version.key for version in own.versions or ()}
+    versions = (replace(each, key=stated.get(option(each.name), each.key)) for each in edited.versions or ())
+    return replace(edited, key=own.key, versions=tuple(versions) or None, credit=None)
 
 
 def with_corrected_versions(draft: Draft, columns: list[Column]) -> list[Column]:

@@ -20,7 +20,7 @@ from alphasheet.wording import listed, shortened
 
 _A_BLANK_MEANS = {"skipped": "zero", "not given": "missing"}
 # The rules use what the file states for these, so that its totals still add up. The user's value comes last.
-_AFTER_THE_FILE = ("key", "highest", "scale")
+_AFTER_THE_FILE = ("key", "versions", "highest", "scale")
 _MOST_NAMED = 3  # items in a question; with more that contradict it, the settings are for another paper
 _WHERE = {"setup": "The Setup sheet has", "settings": "The settings have"}
 

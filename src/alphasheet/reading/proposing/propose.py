@@ -220,9 +220,10 @@ def _column(draft: Draft, j: int, own: Column, edited: Column) -> Column:
         return Column(
             own.name, own.role or "ignored", place=own.place, reason=own.reason, doubtful=own.doubtful
         )
-    is_rekeyed = (edited.key or None, edited.versions) != (own.key or None, own.versions)
+    original = keys.with_the_keys_of(own, edited)
+    is_rekeyed = (edited.key or None, edited.versions or None) != (original.key or None, original.versions)
     if may_be_rescored and (edited.credit or is_rekeyed):
-        return replace(edited, original=replace(edited, key=own.key, versions=own.versions, credit=None))
+        return replace(edited, original=original)
     return edited
 
 
