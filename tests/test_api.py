@@ -67,3 +67,12 @@ def test_an_absence_is_no_zero_in_a_table_that_was_read(tmp_path):
     frame.to_csv(file := tmp_path / "quiz.csv", index=False)
     for report in (al.analyze(al.read(file), blanks="zero"), al.analyze(frame, blanks="zero")):
         assert [len(FRAME) - item.n for item in report.items] == [1, 0, 0, 0, 0]
+
+
+def test_the_reports_options_hold_when_they_were_given_to_read(tmp_path):
+    FRAME.to_csv(path := tmp_path / "quiz.csv", index=False)
+    options = {"model": "rasch", "confidence": 0.8, "seed": 3, "n_resamples": 50}
+    told_early = al.analyze(al.read(path, yes=True, **options))
+    assert told_early.to_dict() == al.analyze(al.read(path, yes=True), **options).to_dict()
+    assert told_early.to_dict() != al.analyze(al.read(path, yes=True)).to_dict()
+    assert al.analyze(al.read(path, yes=True, **options), confidence=0.9).sparse_alpha.confidence == 0.9

@@ -1,7 +1,7 @@
 """`read` and `analyze`: the part of the Python interface that takes options."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,8 @@ from alphasheet.report import build, pooling
 from alphasheet.report.analysis import REQUEST_OPTIONS, Analysis
 from alphasheet.report.files import request
 from alphasheet.report.model import Report
+
+_FOR_THE_REPORT = ("pass_mark", "grades", "same_questions", *REQUEST_OPTIONS)
 
 
 def read(path: str | PathLike[str], **options: Any) -> list[Scores]:
@@ -64,6 +66,12 @@ def _pooled(given: Mapping[str, object], options: Options, same_questions: bool)
     return pooling.pooled(tables, list(given), "Group") if len(tables) > 1 else tables[0]
 
 
+def _resampling(plan: Resampling, chosen: Mapping[str, Any]) -> Resampling:
+    """What `read` was told holds for whatever is left at its default."""
+    unset = (name for name, value in asdict(plan).items() if value == getattr(Resampling(), name))
+    return replace(plan, **{name: chosen[name] for name in unset if name in chosen})
+
+
 def analyze(
     data: object,
     reverse: str | Iterable[object] = (),
@@ -86,18 +94,19 @@ def analyze(
     `blanks` is "zero" if they were skipped, and "missing" if they were not given. The further `options`, such
     as `exclude` and `key`, are those of `read`, for data that `read` did not give.
     """
-    plan = Resampling(n_resamples, confidence, seed)
-    options["model"] = model
-    of_report = {name: options.pop(name, None) for name in ("grades", "same_questions", *REQUEST_OPTIONS)}
-    for_report = Options(pass_mark=pass_mark, **of_report)
-    for_reading = Options(blanks=blanks, markers=markers, **options)
     tables = _tables_in(data)
     first = next(iter(tables.values()), data)
+    chosen: dict[str, Any] = {}
     if isinstance(first, Scores):  # which `read` gave, with the choices of its options and its Setup sheet
+        chosen = {**first.file_options, "pass_mark": first.pass_mark, "grades": first.grades}
         by = first.by if by is None else by
-        for_report = for_report.but(
-            pass_mark=for_report.pass_mark or first.pass_mark, grades=for_report.grades or first.grades
-        )
+    plan = _resampling(Resampling(n_resamples, confidence, seed), chosen)
+    options |= {"model": model, "pass_mark": pass_mark}
+    for name in _FOR_THE_REPORT:
+        if (value := options.pop(name, None)) is not None:
+            chosen[name] = value
+    for_report = Options(**{name: chosen[name] for name in _FOR_THE_REPORT if name in chosen})
+    for_reading = Options(blanks=blanks, markers=markers, **options)
     if tables:
         data, for_reading = _pooled(tables, for_reading, for_report.same_questions), Options()
     if isinstance(by, str) and by in ("sheet", "file") and (tables or isinstance(data, Scores)):
