@@ -16,7 +16,7 @@ from alphasheet.reading.layout.settings import settings_text
 from alphasheet.reading.options import Options
 from alphasheet.reading.proposing.overrides import has_choices
 from alphasheet.reading.questions import question, weighed_tables
-from alphasheet.reading.reader import Table
+from alphasheet.reading.reader import ScoreTable
 from alphasheet.reading.sheets import Book, Sheet
 from alphasheet.report.files import Reported, analysed, file_labels, reported
 from alphasheet.report.model import Report
@@ -46,7 +46,7 @@ class Source:
 class Result:
     source: Source
     options: Options  # as they were given
-    tables: list[Table]
+    tables: list[ScoreTable]
     question: QuestionError | None
     scored: Reported  # each table's Scores with their report, and last the pooled ones; none with a question
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import alphasheet as al
-from alphasheet.reading.layout import Column, Layout, Row
+from alphasheet.reading.layout import ColumnLayout, Layout, RowLayout
 from alphasheet.reading.options import Options
 from alphasheet.reading.ranges import as_scores
 from alphasheet.reading.reader import read_tables
@@ -266,7 +266,8 @@ def test_columns_named_as_markers_are_markers(header):
 
 def test_the_users_word_finds_its_column_and_row_after_they_moved():
     word = Layout(
-        columns=(Column("Q2", "ignored"), Column("Q5", scale="Late")), rows=(Row(3, PEOPLE[1], "ignored"),)
+        columns=(ColumnLayout("Q2", "ignored"), ColumnLayout("Q5", scale="Late")),
+        rows=(RowLayout(3, PEOPLE[1], "ignored"),),
     )
     rows = [[row[0], *row[:0:-1]] for row in named(ITEMS, TENS)]
     found = asked([["Spring"], *rows], layouts=(word,))

@@ -7,7 +7,7 @@ from alphasheet import pipeline
 from alphasheet.errors import QuestionError
 from alphasheet.reading.applying import apply
 from alphasheet.reading.grid import Grid
-from alphasheet.reading.layout import Column, Layout
+from alphasheet.reading.layout import ColumnLayout, Layout
 from alphasheet.reading.options import Options
 from alphasheet.reading.questions import read_scores
 from alphasheet.reading.reader import read_tables
@@ -116,7 +116,7 @@ def test_a_column_with_a_role_of_the_users_is_not_gathered_as_a_criterion():
 
 def test_answers_in_a_column_that_the_table_lacks_are_refused():
     with refused('no column "B" to hold the answers of Q2'):
-        asked(sheet(), layouts=[Layout(columns=(Column("Q2", answers="B"),))])
+        asked(sheet(), layouts=[Layout(columns=(ColumnLayout("Q2", answers="B"),))])
 
 
 @pytest.mark.parametrize("blank", [None, "abs"])
@@ -211,7 +211,7 @@ def test_rescoring_keeps_the_scores_from_before_and_credits_those_who_skipped():
 def test_a_pass_mark_that_was_set_before_an_item_was_voided_is_asked_about():
     sheets = [Sheet("Marks", keyed(ANSWERS))]
     (table,) = read_tables(sheets)
-    mark, void = table.edit(pass_mark="3"), table.edit(columns=(Column("Q1", "ignored"),))
+    mark, void = table.edit(pass_mark="3"), table.edit(columns=(ColumnLayout("Q1", "ignored"),))
     with refused("set for 6 marks, and there are now 5.*--pass-mark=2.5"):
         read_scores(sheets, Options(layouts=(mark, void)))
     ((_, scores),) = read_scores(sheets, Options(layouts=(mark, void), pass_mark=2.5))

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from alphasheet.errors import AlphasheetError
-from alphasheet.reading.layout import Column, Layout, Row, Version
+from alphasheet.reading.layout import ColumnLayout, Layout, RowLayout, Version
 from alphasheet.reading.layout.settings import read_settings, settings_text
 from alphasheet.reading.options import Options
 
@@ -31,10 +31,14 @@ def test_the_settings_of_the_first_release_still_hold(tmp_path):
 
 def test_all_that_can_be_said_is_read_back(tmp_path):
     columns = (
-        Column('Say "ö"\n', "item", "", 0.0, 2.5, False, "A/B", (("no.", 0.0), ("yes", 1.0)), missing=(9.0,)),
-        Column("Q2", versions=(Version("B", "C", "7"),)),
+        ColumnLayout(
+            'Say "ö"\n', "item", "", 0.0, 2.5, False, "A/B", (("no.", 0.0), ("yes", 1.0)), missing=(9.0,)
+        ),
+        ColumnLayout("Q2", versions=(Version("B", "C", "7"),)),
     )
-    layouts = (Layout("9A", header=0, missing=(), columns=columns, rows=(Row(4, "Key B", "key", "B"),)),)
+    layouts = (
+        Layout("9A", header=0, missing=(), columns=columns, rows=(RowLayout(4, "Key B", "key", "B"),)),
+    )
     options = Options(scales=(("Q*", ("1", "7")),), markers=True, seed=3, maximum={"Q1:Q5": 10})
     again = options_in(settings_text(options.given, layouts), tmp_path)
     assert again.given == options.given

@@ -10,7 +10,7 @@ from alphasheet.errors import AlphasheetError, QuestionError
 from alphasheet.reading.areas import Formula
 from alphasheet.reading.cells import address
 from alphasheet.reading.forms import YES
-from alphasheet.reading.layout import Column, Layout, Row, Version
+from alphasheet.reading.layout import ColumnLayout, Layout, RowLayout, Version
 from alphasheet.reading.layout.fields import FIELDS
 from alphasheet.reading.layout.settings import parse_settings
 from alphasheet.reading.options import Options
@@ -174,7 +174,7 @@ def test_each_choice_is_obeyed_and_outlasts_the_next_analysis(label):
 
 
 def test_every_choice_is_an_attribute_of_what_it_is_about():
-    parts = {"table": Layout(), "column": Column(""), "row": Row(0), "version": Version("")}
+    parts = {"table": Layout(), "column": ColumnLayout(""), "row": RowLayout(0), "version": Version("")}
     for field in FIELDS:
         assert hasattr(parts.get(field.scope, Options()), field.name), field
 

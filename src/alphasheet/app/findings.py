@@ -9,7 +9,7 @@ from alphasheet.app.steps import ABSENT
 from alphasheet.errors import QuestionError
 from alphasheet.findings import Finding, Remedy
 from alphasheet.reading.layout.fields import OPTIONS
-from alphasheet.reading.reader import Table
+from alphasheet.reading.reader import ScoreTable
 from alphasheet.wording import listed, shortened
 
 _MOST_NAMED, _LONGEST_NAMES = 2, 24  # on a button
@@ -80,7 +80,7 @@ def finding_view(finding: Finding, table: int | None = None, evidence: int | Non
     }
 
 
-def question_view(question: QuestionError, tables: Sequence[Table]) -> dict[str, Any]:
+def question_view(question: QuestionError, tables: Sequence[ScoreTable]) -> dict[str, Any]:
     """Unknown words get a choice each, in place of the remedies that would treat them all alike."""
     doubts = [(number, doubt) for number, table in enumerate(tables) for doubt in table.doubts]
     findings = []

@@ -16,7 +16,7 @@ from alphasheet.errors import AlphasheetError, QuestionError
 from alphasheet.limits import check_unpacked_size
 from alphasheet.progress import step
 from alphasheet.reading.options import Options
-from alphasheet.reading.reader import Table, read_tables
+from alphasheet.reading.reader import ScoreTable, read_tables
 from alphasheet.reading.setup import with_setup_choices
 from alphasheet.reading.sheets import Sheet
 from alphasheet.report.model import Report
@@ -29,7 +29,9 @@ class Outcome:
     results: Sequence[pipeline.Result] = ()  # one for each file
     pools: Sequence[Report] = ()  # of files that are compared
     refusal: AlphasheetError | None = None
-    tables: Sequence[Table] = ()  # of a single file; also where it is refused, so that they can be corrected
+    tables: Sequence[
+        ScoreTable
+    ] = ()  # of a single file; also where it is refused, so that they can be corrected
 
     @property
     def question(self) -> QuestionError | None:

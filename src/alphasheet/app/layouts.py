@@ -6,11 +6,11 @@ from typing import Any
 
 from alphasheet.pipeline import Source
 from alphasheet.reading.areas import Area, column_number
-from alphasheet.reading.layout import Column, Layout, Row
+from alphasheet.reading.layout import ColumnLayout, Layout, RowLayout
 from alphasheet.reading.layout.fields import FIELDS, Scope, shown_fields
 from alphasheet.reading.layout.values import NAMES, NONE, SWITCH
 from alphasheet.reading.options import Options
-from alphasheet.reading.reader import Table
+from alphasheet.reading.reader import ScoreTable
 from alphasheet.reading.sheets import Sheet
 from alphasheet.wording import opening, place_name
 
@@ -83,7 +83,7 @@ def file_view(options: Options, source: Source) -> dict[str, Any]:
     return {"values": _values(options, "file") | {"encoding": encoding}, "shown": shown}
 
 
-def _column_label(column: Column, holds_answers: bool) -> str:
+def _column_label(column: ColumnLayout, holds_answers: bool) -> str:
     role = column.role or "ignored"
     if role == "ignored" and column.original:
         return "Voided"
@@ -94,14 +94,16 @@ def _column_label(column: Column, holds_answers: bool) -> str:
     return "Reversed" if column.reversed else _worded(role)
 
 
-def _column_controls(column: Column, layout: Layout) -> list[str]:
+def _column_controls(column: ColumnLayout, layout: Layout) -> list[str]:
     shown = ["role"]
     if column.role == "item":
         shown = list(_OF_A_QUESTION if layout.kind == "test" else _OF_A_RATING)
     return [*shown, "rescored"] if column.original else shown
 
 
-def _column(column: Column, layout: Layout, in_doubt: set[str], answers: set[str | None]) -> dict[str, Any]:
+def _column(
+    column: ColumnLayout, layout: Layout, in_doubt: set[str], answers: set[str | None]
+) -> dict[str, Any]:
     place = column.place  # a row's number, in a table on its side
     return {
         "name": column.name,
@@ -115,7 +117,7 @@ def _column(column: Column, layout: Layout, in_doubt: set[str], answers: set[str
     }
 
 
-def _row(row: Row, layout: Layout) -> dict[str, Any]:
+def _row(row: RowLayout, layout: Layout) -> dict[str, Any]:
     role = row.role or "student"
     return {
         "name": row.label or "",
@@ -129,7 +131,7 @@ def _row(row: Row, layout: Layout) -> dict[str, Any]:
     }
 
 
-def _first_doubt(table: Table, view: dict[str, Any], sheet: Sheet) -> tuple[int, int]:
+def _first_doubt(table: ScoreTable, view: dict[str, Any], sheet: Sheet) -> tuple[int, int]:
     """The row and the column of the sheet at which to look. It is −1 where any will do."""
     if words := {word for doubt in table.doubts for word in doubt.words}:
         items = {column["at"] for column in view["columns"] if column["role"] in ("item", "score")}
@@ -145,7 +147,7 @@ def _first_doubt(table: Table, view: dict[str, Any], sheet: Sheet) -> tuple[int,
     return (column, row) if view["turned"] else (row, column)
 
 
-def table_view(table: Table, sheets: Sequence[Sheet]) -> dict[str, Any]:
+def table_view(table: ScoreTable, sheets: Sequence[Sheet]) -> dict[str, Any]:
     layout = table.layout
     keys = [column.key or "" for column in layout.columns if column.role == "item"]
     values = _values(layout, "table") | {"key": NAMES.show(keys) if keys and all(keys) else ""}
@@ -167,7 +169,7 @@ def table_view(table: Table, sheets: Sequence[Sheet]) -> dict[str, Any]:
         "header": layout.header - 1 if layout.header else None,
         "columns": [_column(column, layout, in_doubt, answers) for column in layout.columns],
         "rows": [_row(row, layout) for row in layout.rows],
-        "student": _row(Row(0, role="student"), layout),
+        "student": _row(RowLayout(0, role="student"), layout),
         "values": values,
         "shown": shown,
         "reasons": {name: _why(reason, layout) for name, reason in layout.reasons},

@@ -10,8 +10,8 @@ from alphasheet.app.findings import finding_view
 from alphasheet.app.held import Outcome
 from alphasheet.app.messages import Students
 from alphasheet.findings import Finding, Severity
-from alphasheet.reading import reader
 from alphasheet.reading.cells import tidy
+from alphasheet.reading.reader import ScoreTable
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Chart, Column, Document, Place, Section, Table
 from alphasheet.report.render import html
@@ -19,7 +19,7 @@ from alphasheet.report.render import html
 _MOST_CHARTS = 4  # as evidence
 
 
-def _table_of(report: Report, tables: Sequence[reader.Table]) -> int | None:
+def _table_of(report: Report, tables: Sequence[ScoreTable]) -> int | None:
     """A version's or a subscale's title starts with that of its table, so the longest match is the one."""
     matching = [
         (len(table.title or ""), number)

@@ -6,11 +6,11 @@ from typing import Any
 
 from alphasheet.app.messages import Answer, Choices, Confirm, MisfitError, Set, Settings, Step, Words, pick
 from alphasheet.errors import AlphasheetError
-from alphasheet.reading.layout import Column, Layout, Row
+from alphasheet.reading.layout import ColumnLayout, Layout, RowLayout
 from alphasheet.reading.layout.fields import OPTIONS, Field, fields_of
 from alphasheet.reading.layout.settings import parse_settings
 from alphasheet.reading.options import Options
-from alphasheet.reading.reader import Table
+from alphasheet.reading.reader import ScoreTable
 from alphasheet.reading.sheets import Sheet
 
 ABSENT = "absent"
@@ -38,7 +38,7 @@ def options_of(choices: Choices | None) -> Options:
     return Options(layouts=choices.layouts, **given)
 
 
-def after(step: Step, choices: Choices, sheets: Sequence[Sheet], tables: Sequence[Table]) -> Choices:
+def after(step: Step, choices: Choices, sheets: Sequence[Sheet], tables: Sequence[ScoreTable]) -> Choices:
     """The choices once the step is taken. The `tables` are as those before it had them read."""
     match step:
         case Set(scope="file"):
@@ -78,7 +78,7 @@ def _with_option(choices: Choices, field: Field, text: str) -> Choices:
     return replace(choices, options=tuple(options.items()))
 
 
-def _with_answer(choices: Choices, step: Answer, tables: Sequence[Table]) -> Choices:
+def _with_answer(choices: Choices, step: Answer, tables: Sequence[ScoreTable]) -> Choices:
     """As an edit, not an option, so that a later edit can overrule it."""
     remedy = step.remedy
     if remedy.setting not in OPTIONS or not remedy.is_ready:
@@ -93,14 +93,14 @@ def _with_answer(choices: Choices, step: Answer, tables: Sequence[Table]) -> Cho
         raise MisfitError from None
 
 
-def _words(step: Words, table: Table) -> Layout:
+def _words(step: Words, table: ScoreTable) -> Layout:
     number = fields_of("column")["highest"]
     points = tuple((word, _value(number, text) or 0.0) for word, text in step.worth if text != ABSENT)
     absent = tuple(word for word, text in step.worth if text == ABSENT)
     return table.edit(words=points or None, missing=absent or None)
 
 
-def _with_value(choices: Choices, step: Set, sheet: Sheet, tables: Sequence[Table]) -> Choices:
+def _with_value(choices: Choices, step: Set, sheet: Sheet, tables: Sequence[ScoreTable]) -> Choices:
     change: dict[str, Any] = {step.field: _value(_field(step), step.text)}
     if step.table is None:
         if step.scope != "table":
@@ -109,11 +109,13 @@ def _with_value(choices: Choices, step: Set, sheet: Sheet, tables: Sequence[Tabl
     elif step.scope == "table":
         edit = pick(tables, step.table).edit(**change)
     elif step.scope == "column":
-        edit = pick(tables, step.table).edit(columns=tuple(Column(name, **change) for name in step.columns))
+        edit = pick(tables, step.table).edit(
+            columns=tuple(ColumnLayout(name, **change) for name in step.columns)
+        )
     elif step.scope == "row":
         table = pick(tables, step.table)
         roles = {row.number - 1: row.role for row in table.layout.rows}  # a version holds only with a role
-        rows = (replace(Row(at + 1, role=roles.get(at)), **change) for at in step.rows)
+        rows = (replace(RowLayout(at + 1, role=roles.get(at)), **change) for at in step.rows)
         edit = table.edit(rows=tuple(rows))
     else:
         raise MisfitError

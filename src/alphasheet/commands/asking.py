@@ -22,7 +22,7 @@ from alphasheet.reading.formats.files import file_bytes
 from alphasheet.reading.grid import line_name
 from alphasheet.reading.layout.fields import type_of
 from alphasheet.reading.options import Options
-from alphasheet.reading.reader import Table
+from alphasheet.reading.reader import ScoreTable
 from alphasheet.report import parts
 from alphasheet.report.render.text import table_text
 from alphasheet.wording import counted, one_line, place_name, shortened
@@ -115,12 +115,12 @@ def _corrected(options: Options, typed: str) -> Options:
     return options.but(**given | lists)
 
 
-def picture(tables: Sequence[Table]) -> str:
+def picture(tables: Sequence[ScoreTable]) -> str:
     """Each part of the tables that are in doubt, with its role. A question mark shows what is not proved."""
     return "\n\n".join(map(_picture, (table for table in tables if table.doubts)))
 
 
-def _picture(table: Table) -> str:
+def _picture(table: ScoreTable) -> str:
     lines = [*_column_lines(table), *_row_lines(table)]
     headings = ("", "Where", "Heading", "Read as", "Holds")
     columns = tuple(
@@ -130,7 +130,7 @@ def _picture(table: Table) -> str:
     return table_text(parts.Table("", place_name(table.sheet, table.title) or "The table", "", columns))
 
 
-def _column_lines(table: Table) -> Iterator[tuple[str, ...]]:
+def _column_lines(table: ScoreTable) -> Iterator[tuple[str, ...]]:
     grid, in_doubt = table.cells.grid, {item for doubt in table.doubts for item in doubt.items}
     columns = list(enumerate(table.layout.columns))
     for (role, is_doubtful), group in itertools.groupby(
@@ -150,7 +150,7 @@ def _column_lines(table: Table) -> Iterator[tuple[str, ...]]:
             yield ("?" if is_doubtful else "", place, name, read_as or "", examples)
 
 
-def _row_lines(table: Table) -> Iterator[tuple[str, ...]]:
+def _row_lines(table: ScoreTable) -> Iterator[tuple[str, ...]]:
     is_turned = table.cells.grid.turned
     sheet = table.sheet_grid.transposed() if is_turned else table.sheet_grid
     items = np.isin(sheet.columns, table.cells.grid.columns[table.cells.items])

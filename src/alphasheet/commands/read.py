@@ -11,7 +11,7 @@ from alphasheet.commands.asking import opened
 from alphasheet.commands.options import add_options, read_options
 from alphasheet.files import write_atomically
 from alphasheet.reading.forms import Form, Line, forms
-from alphasheet.reading.reader import Table
+from alphasheet.reading.reader import ScoreTable
 from alphasheet.reading.setup.cells import FIELDS
 from alphasheet.report import parts
 from alphasheet.report.render.text import table_text
@@ -54,7 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _plain(table: Table) -> dict[str, object]:
+def _plain(table: ScoreTable) -> dict[str, object]:
     layout, questions = table.layout, [each.finding.worded("command") for each in table.doubts]
     return asdict(layout) | {
         "area": layout.area or layout.extent,

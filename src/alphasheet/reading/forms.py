@@ -12,7 +12,7 @@ from alphasheet.reading.layout import Layout
 from alphasheet.reading.layout.values import NONE
 from alphasheet.reading.naming import named
 from alphasheet.reading.options import Options
-from alphasheet.reading.reader import Table
+from alphasheet.reading.reader import ScoreTable
 from alphasheet.reading.setup import read_setups
 from alphasheet.reading.setup.cells import FIELDS, WORKBOOK, Key, Slot, cells_of, choice, field_at, row_key
 from alphasheet.reading.setup.record import Setup, fingerprint
@@ -67,7 +67,7 @@ class Form:
 
 def forms(
     sheets: Sequence[Sheet],
-    tables: Sequence[Table],
+    tables: Sequence[ScoreTable],
     typed: Options,
     copies: Mapping[str | None, Sheet] | None = None,
 ) -> list[Form]:
@@ -97,7 +97,7 @@ def _for_the_workbook(options: Options) -> dict[Slot, str]:
     }
 
 
-def _form(table: Table, earlier: Setup | None, scores_sheet: Sheet) -> Form:
+def _form(table: ScoreTable, earlier: Setup | None, scores_sheet: Sheet) -> Form:
     layout, subject = table.layout, scores_sheet.name or ""
     defaults = {
         choice(name): each.type.show(each.default)
@@ -160,13 +160,13 @@ def _gone_line(key: Key, layout: Layout) -> Line:
     return Line(key, name, "".join(version), why=_GONE)
 
 
-def _is_gone(key: Key, table: Table) -> bool:
+def _is_gone(key: Key, table: ScoreTable) -> bool:
     if key[0] == "row":
         return bool(key[2]) and tidy(key[2]) not in (tidy(row.label or "") for row in table.layout.rows)
     return key[0] != "choice" and not named(key[1], table.headings)
 
 
-def _questions(table: Table) -> Iterator[Question]:
+def _questions(table: ScoreTable) -> Iterator[Question]:
     """An answer stands for the cells that it would change."""
     now = cells_of(table.choices)
 

@@ -22,7 +22,7 @@ _NUMBER_WITHIN = re.compile(r"(\D+?)[\W_]*\d+([\W_]+\w{1,16})")  # s1_2 and s2_2
 _NUMBER_FIRST = re.compile(r"(\D*?)[\W_]*\d")
 
 
-class Series(NamedTuple):
+class NameSeries(NamedTuple):
     """Columns that are named alike."""
 
     stem: str  # "Q" for Q1 and Q2b
@@ -37,19 +37,19 @@ def is_sentence(name: str) -> bool:
     return len(name.split()) >= _SENTENCE
 
 
-def series_of(names: Sequence[str]) -> list[Series | None]:
+def series_of(names: Sequence[str]) -> list[NameSeries | None]:
     """Each name's series, where it shares one with another.
 
     >>> [each and each.stem for each in series_of(["Name", "A1", "A2r", "Fear[x]", "Fear[y]", "B1"])]
     [None, 'A', 'A', 'Fear', 'Fear', None]
     """
-    found: list[Series | None] = [None] * len(names)
+    found: list[NameSeries | None] = [None] * len(names)
     short = [undecorated(name)[:_LONGEST_STEM] for name in names]
     # The patterns are tried in turn, and a name keeps the first series that it is found in.
     within = [match and f"{match[1]}…{match[2]}" for match in map(_NUMBER_WITHIN.fullmatch, short)]
     for wave, run in itertools.groupby(range(len(names)), within.__getitem__):
         if wave and len(at := list(run)) > 2:
-            found[at[0] : at[-1] + 1] = [Series(wave, True)] * len(at)
+            found[at[0] : at[-1] + 1] = [NameSeries(wave, True)] * len(at)
     for tight, matches in (
         (True, list(map(_GRID_ROW.fullmatch, names))),
         (True, list(map(_NUMBER_LAST.fullmatch, short))),
@@ -59,7 +59,7 @@ def series_of(names: Sequence[str]) -> list[Series | None]:
         spelt = {tidy(match[1]): match[1] for match in matches if match}
         for j, match in enumerate(matches):
             if match and not found[j] and sizes[stem := tidy(match[1])] > 1:
-                found[j] = Series(spelt[stem], tight)
+                found[j] = NameSeries(spelt[stem], tight)
     # Microsoft Forms numbers a repeated question from its second time: "Why?", "Why?2", "Why?3".
     second = {tidy(name)[:-1].strip(): found[j] for j, name in enumerate(names) if re.search(r"\D2$", name)}
     firsts = {tidy(name)[:-1].strip() for name in short if re.search(r"\D1$", name)}

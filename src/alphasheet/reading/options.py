@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Remedy
-from alphasheet.reading.layout import Column, Layout
+from alphasheet.reading.layout import ColumnLayout, Layout
 from alphasheet.reading.layout.fields import OPTIONS, Field, Option, type_of
 from alphasheet.reading.layout.values import GROUPS, NAMES, WORTH
 
@@ -80,7 +80,7 @@ class Options:
     @cached_property
     def edit(self) -> Layout:
         """What the options say of every table."""
-        columns: list[Column] = []
+        columns: list[ColumnLayout] = []
         values: dict[str, Any] = {}
         for name, (option, field) in OPTIONS.items():
             if (value := self.given.get(name)) is None or field.scope == "file":
@@ -109,7 +109,7 @@ def remedy_value(remedy: Remedy) -> Any:
     return of.parse(remedy.values[0])
 
 
-def _columns(option: Option, field: Field, value: Any) -> Iterator[Column]:
+def _columns(option: Option, field: Field, value: Any) -> Iterator[ColumnLayout]:
     if option.sets is not None:
         pairs = [(item, option.sets) for item in value]
     elif option.type is GROUPS:
@@ -118,7 +118,7 @@ def _columns(option: Option, field: Field, value: Any) -> Iterator[Column]:
         pairs = value
     for item, each in pairs:
         chosen: dict[str, Any] = {field.name: each}
-        yield Column(item, **chosen)
+        yield ColumnLayout(item, **chosen)
 
 
 def _default(name: str) -> object:

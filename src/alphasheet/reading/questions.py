@@ -10,7 +10,7 @@ from alphasheet.findings import Finding, Remedy, Severity
 from alphasheet.reading.applying.checks import UnscoredError
 from alphasheet.reading.options import Options
 from alphasheet.reading.proposing.draft import Doubt
-from alphasheet.reading.reader import Table, read_tables
+from alphasheet.reading.reader import ScoreTable, read_tables
 from alphasheet.reading.scores import Scores
 from alphasheet.reading.setup import with_setup_choices
 from alphasheet.reading.sheets import Sheet
@@ -19,13 +19,13 @@ from alphasheet.wording import counted, place_name
 _ONLY_OF_WHAT_COUNTS = ("column", "row", "attempts")  # the doubts whose answer may change nothing
 
 
-def weighed_tables(sheets: Sequence[Sheet], options: Options) -> list[Table]:
+def weighed_tables(sheets: Sequence[Sheet], options: Options) -> list[ScoreTable]:
     """The file's tables as its Setup sheets and the options say. The doubts that they still have matter."""
     tables = read_tables(sheets, with_setup_choices(sheets, options))
     return [_weighed(_accepted(table) if options.yes else table) for table in tables]
 
 
-def read_scores(sheets: Sequence[Sheet], options: Options | None = None) -> list[tuple[Table, Scores]]:
+def read_scores(sheets: Sequence[Sheet], options: Options | None = None) -> list[tuple[ScoreTable, Scores]]:
     """Raises the question, if there is one."""
     tables = weighed_tables(sheets, options or Options())
     if asked := question(tables):
@@ -33,7 +33,7 @@ def read_scores(sheets: Sequence[Sheet], options: Options | None = None) -> list
     return [(table, scores) for table in tables for scores in table.scores]
 
 
-def question(tables: Sequence[Table]) -> QuestionError | None:
+def question(tables: Sequence[ScoreTable]) -> QuestionError | None:
     doubtful = [table for table in tables if table.doubts]
     findings, proposals = [], []
     for table in doubtful:
@@ -47,7 +47,7 @@ def question(tables: Sequence[Table]) -> QuestionError | None:
     return QuestionError(findings, " ".join(proposals) if has_proposal else "") if doubtful else None
 
 
-def _accepted(table: Table) -> Table:
+def _accepted(table: ScoreTable) -> ScoreTable:
     notes = (
         Finding("accepted", f"Accepted: {each.text}", items=each.items)
         for each in table.doubts
@@ -56,7 +56,7 @@ def _accepted(table: Table) -> Table:
     return replace(table.accepted(), findings=(*table.findings, *notes)) if table.doubts else table
 
 
-def _weighed(table: Table) -> Table:
+def _weighed(table: ScoreTable) -> ScoreTable:
     """A cell that cannot be read is a doubt without a proposal; or an error, if no answer would help."""
     doubts = table.doubts
     try:
@@ -84,7 +84,7 @@ def _weighed(table: Table) -> Table:
     return replace(table, doubts=tuple(kept), findings=(*table.findings, *notes))
 
 
-def _outcome(table: Table, remedy: Remedy) -> Sequence[Scores] | None:
+def _outcome(table: ScoreTable, remedy: Remedy) -> Sequence[Scores] | None:
     """The scores that an answer leads to; none if it leads to a further question; None for a dead end."""
     try:
         answered = table.answered(remedy)

@@ -22,7 +22,7 @@ from alphasheet.reading.options import Options
 from alphasheet.reading.proposing import codes
 from alphasheet.reading.proposing.blocks import are_ratings
 from alphasheet.reading.proposing.scoring import by_their_pattern
-from alphasheet.reading.reader import Table, read_selection
+from alphasheet.reading.reader import ScoreTable, read_selection
 from alphasheet.reading.scores import Labels, Scores
 from alphasheet.reading.sheets import Sheet
 from alphasheet.wording import listed
@@ -288,7 +288,7 @@ def _with_blanks(scores: Scores, blanks: str | None) -> Scores:
     return replace(scores, skipped=masks["skipped"], unexplained=masks["unexplained"])
 
 
-def _numbered(scores: Scores, table: Table) -> Scores:
+def _numbered(scores: Scores, table: ScoreTable) -> Scores:
     """A selection does not know its columns' letters, so an item without a heading goes by its place."""
     unnamed = {each.name for each in table.layout.columns if each.name == f"Column {each.place}"}
     if not unnamed.intersection(scores.items) or scores.scales:

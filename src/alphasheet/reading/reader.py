@@ -44,7 +44,7 @@ _MOST_ROUNDS = 5  # of accepting: one answer may bring another doubt to light, s
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class ScoreTable:
     """One table, with the reading that is proposed for it. It has a Layout even if `scores` is refused."""
 
     sheet_grid: Grid
@@ -57,7 +57,9 @@ class Table:
     findings: tuple[Finding, ...] = ()  # on the rest of its file
 
     @classmethod
-    def read(cls, grid: Grid, found: Region | None, context: Context, options: Options) -> "Table | None":
+    def read(
+        cls, grid: Grid, found: Region | None, context: Context, options: Options
+    ) -> "ScoreTable | None":
         region = selected_region(grid, found, context.choices)
         proposal = propose(region, context) if region else None
         return cls(grid, found, context, proposal, proposal.doubts, options) if proposal else None
@@ -152,17 +154,17 @@ class Table:
         """The remedy as such an edit. One that is about the whole file has to be given as an option."""
         return self._bound(Options().answered(remedy).edit)
 
-    def answered(self, remedy: Remedy) -> "Table":
+    def answered(self, remedy: Remedy) -> "ScoreTable":
         """The table as it is read when the remedy is given."""
         decimal = Options().answered(remedy).decimal or self.context.decimal
         return self.within(replace(self.context.edited(self.answer(remedy)), decimal=decimal))
 
-    def within(self, context: Context) -> "Table":
-        if not (table := Table.read(self.sheet_grid, self.found, context, self.options)):
+    def within(self, context: Context) -> "ScoreTable":
+        if not (table := ScoreTable.read(self.sheet_grid, self.found, context, self.options)):
             raise AlphasheetError(_nothing_found(context.choices.area))
         return replace(table, turn=self.turn, findings=self.findings)
 
-    def accepted(self) -> "Table":
+    def accepted(self) -> "ScoreTable":
         """With every proposal confirmed. A doubt that has no proposal stays."""
         table = self
         for _ in range(_MOST_ROUNDS):
@@ -177,12 +179,12 @@ class Table:
 
 
 @step("finding the tables")
-def read_tables(sheets: Sequence[Sheet], options: Options | None = None) -> list[Table]:
+def read_tables(sheets: Sequence[Sheet], options: Options | None = None) -> list[ScoreTable]:
     """Every table of scores as it is proposed, in order. Raises AlphasheetError when there is none."""
     options = options or Options()
     companions = Companions([sheet for sheet in sheets if not sheet.mark])
     context = Context((), companions, options.decimal, options.by, key_is_shared="key" in options.shared)
-    read: list[Table] = []
+    read: list[ScoreTable] = []
     without = []
     for sheet in _chosen(sheets, options.edit.sheet or options.sheet):
         grid = Grid.of(sheet)
@@ -208,10 +210,10 @@ def read_tables(sheets: Sequence[Sheet], options: Options | None = None) -> list
     return [replace(table, findings=findings) for table in tables]
 
 
-def read_selection(grid: Grid, options: Options) -> Table:
+def read_selection(grid: Grid, options: Options) -> ScoreTable:
     """A formula's range or a DataFrame: one table, however small."""
     context = Context((*options.layouts, options.edit), decimal=options.decimal, by=options.by, is_range=True)
-    if not (table := Table.read(grid, whole(grid), context, options)):
+    if not (table := ScoreTable.read(grid, whole(grid), context, options)):
         raise UndefinedError("The cells hold no scores.")
     unknown = unknown_names(options, [table.layout], [table.layout])
     return replace(table, findings=tuple(each for each in unknown if isinstance(each, Finding)))
@@ -228,7 +230,7 @@ def _chosen(sheets: Sequence[Sheet], name: str | None) -> list[Sheet]:
     raise AlphasheetError(f'There is no sheet "{name}". The sheets are {there}.')
 
 
-def _tables(grid: Grid, context: Context, options: Options) -> Iterator[Table]:
+def _tables(grid: Grid, context: Context, options: Options) -> Iterator[ScoreTable]:
     name = grid.sheet.name
     edits = [
         each
@@ -243,19 +245,21 @@ def _tables(grid: Grid, context: Context, options: Options) -> Iterator[Table]:
             continue
         in_same_cells = (edit for other, theirs in every if other is region for edit in theirs)
         others = tuple(edit.area for edit in in_same_cells if edit.area and edit not in own)
-        if table := Table.read(grid, region, replace(context, edits=tuple(own), other_areas=others), options):
+        if table := ScoreTable.read(
+            grid, region, replace(context, edits=tuple(own), other_areas=others), options
+        ):
             yield replace(table, turn=turns[table.title, table.headings])
             turns[table.title, table.headings] += 1
 
 
-def _has_scores(table: Table) -> bool:
+def _has_scores(table: ScoreTable) -> bool:
     if len(table.items) < 2:
         return False
     grid, items = table.cells.grid, table.cells.items
     return int(np.count_nonzero((grid.kinds[:, items] >= NUMBER).any(axis=1))) > 1
 
 
-def _analysable(tables: list[Table]) -> tuple[list[Table], list[Finding]]:
+def _analysable(tables: list[ScoreTable]) -> tuple[list[ScoreTable], list[Finding]]:
     """Without those that hold figures on another, or answers without points beside one that has them."""
     if len(tables) < 2:
         return tables, []
@@ -276,7 +280,7 @@ def _analysable(tables: list[Table]) -> tuple[list[Table], list[Finding]]:
     return [table for table in tables if table not in unscored], notes
 
 
-def _unscored(table: Table) -> Finding | None:
+def _unscored(table: ScoreTable) -> Finding | None:
     """That its answers have no points. Any other fault stops the whole file, so no sheet is skipped."""
     try:
         _ = table.scores

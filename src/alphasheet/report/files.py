@@ -11,7 +11,7 @@ from alphasheet.findings import Finding
 from alphasheet.reading import naming
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.options import Options
-from alphasheet.reading.reader import Table
+from alphasheet.reading.reader import ScoreTable
 from alphasheet.reading.scores import Scores
 from alphasheet.report import together
 from alphasheet.report.analysis import NO_GROUPS, REQUEST_OPTIONS, Analysis, Request
@@ -54,7 +54,7 @@ def file_labels(paths: Sequence[PurePath]) -> list[str]:
     return [f"{path.stem} ({at})" for at, path in enumerate(paths, 1)]
 
 
-def _labels(tables: Sequence[Table], file: str) -> Iterator[str]:
+def _labels(tables: Sequence[ScoreTable], file: str) -> Iterator[str]:
     """Each table by as much as tells it from the others."""
     on_sheet = Counter(table.sheet for table in tables)
     for at, table in enumerate(tables, 1):
@@ -67,7 +67,7 @@ def _by_keyword(by: str | None, scores: Scores) -> str:
     return "" if _has_column(scores, by) else tidy(by or "")
 
 
-def analysed(tables: Sequence[Table], file: str = "", label: str = "") -> AnalysedFile:
+def analysed(tables: Sequence[ScoreTable], file: str = "", label: str = "") -> AnalysedFile:
     """At least one table, or AlphasheetError. One of which nothing can be said is named in the notes."""
     options = tables[0].options.but(pass_mark=None, grades=None)  # the Scores have their own
     read = [(table, replace(scores, file=file)) for table in tables for scores in table.scores]

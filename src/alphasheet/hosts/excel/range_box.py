@@ -12,7 +12,7 @@ from alphasheet.reading.areas import Area, areas
 from alphasheet.reading.layout import Layout
 from alphasheet.reading.options import Options
 from alphasheet.reading.proposing.draft import Doubt
-from alphasheet.reading.reader import Table
+from alphasheet.reading.reader import ScoreTable
 from alphasheet.workbook.titles import cut
 
 _ABOUT_CELLS = ("column", "row", "outside")  # the codes of the doubts that a selection settles
@@ -41,25 +41,25 @@ def settle(source: pipeline.Source, options: Options, picks: Sequence[str]) -> p
     return pipeline.analyse(source, options.but(layouts=(*options.layouts, *edits)))
 
 
-def _doubts(table: Table) -> list[Doubt]:
+def _doubts(table: ScoreTable) -> list[Doubt]:
     return [doubt for doubt in table.doubts if doubt.code in _ABOUT_CELLS]
 
 
-def _can_be_asked(table: Table) -> bool:
+def _can_be_asked(table: ScoreTable) -> bool:
     """Scores gathered from a long list are no block of cells, and a hidden sheet has no selection."""
     if not _doubts(table) or table.cells.grid.origins is not None or table.sheet_grid.sheet.hidden:
         return False
     return 0 < len(_blocks(table)) <= _MOST_BLOCKS
 
 
-def _prompt(table: Table) -> str:
+def _prompt(table: ScoreTable) -> str:
     text, room = " ".join(doubt.text for doubt in _doubts(table)), _LONGEST_PROMPT - len(_HOW)
     if cut(text, room) != text:
         text = cut(text, room - 1).rpartition(" ")[0] + "…"
     return text + _HOW
 
 
-def _blocks(table: Table) -> list[Area]:
+def _blocks(table: ScoreTable) -> list[Area]:
     grid = table.cells.grid
     students, items = _runs(grid.rows.tolist()), _runs(grid.columns[table.cells.items].tolist())
     rows, columns = (items, students) if grid.turned else (students, items)
@@ -76,7 +76,7 @@ def _runs(numbers: Iterable[int]) -> list[tuple[int, int]]:
     return [(run[0][1], run[-1][1]) for run in (list(pairs) for _, pairs in runs)]
 
 
-def _edit(table: Table, pick: str) -> Layout:
+def _edit(table: ScoreTable, pick: str) -> Layout:
     """An accepted proposal is stored as roles and not as cells, so that later students are taken in."""
     if set(areas(pick)) != set(_blocks(table)):
         return table.edit(area=pick)

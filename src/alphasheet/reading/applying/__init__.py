@@ -31,7 +31,7 @@ from alphasheet.reading.applying.points import accepted, option, points
 from alphasheet.reading.areas import Area
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.grid import MARK, NUMBER, Grid
-from alphasheet.reading.layout import SCORING_ROLES, Column, Layout
+from alphasheet.reading.layout import SCORING_ROLES, ColumnLayout, Layout
 from alphasheet.reading.scores import Background, Labels, Responses, Scores, reverse_items
 from alphasheet.wording import opening
 
@@ -122,12 +122,12 @@ def _if_any(mask: Bools) -> Bools | None:
     return mask if mask.any() else None
 
 
-def _figures(columns: Sequence[Column], field: str) -> Floats | None:
+def _figures(columns: Sequence[ColumnLayout], field: str) -> Floats | None:
     figures = np.array([getattr(column, field) for column in columns], float)
     return None if np.isnan(figures).all() else figures
 
 
-def _grouped(columns: Sequence[Column], field: str) -> dict[str, tuple[str, ...]]:
+def _grouped(columns: Sequence[ColumnLayout], field: str) -> dict[str, tuple[str, ...]]:
     groups = defaultdict(list)
     for column in columns:
         groups[getattr(column, field)].append(column.name)
@@ -185,7 +185,7 @@ def _responses(cells: Cells, values: Floats) -> Responses | None:
     return Responses(tuple(sorted(options)), np.where(key < 0, -1, ranks[chosen]), ranks[key])
 
 
-def _first_versions_key(column: Column, sat: Sequence[str]) -> str | None:
+def _first_versions_key(column: ColumnLayout, sat: Sequence[str]) -> str | None:
     """Of the versions that have their own question in this column, the key of the first that was sat."""
     keys = {option(each.name): each.key for each in column.versions or () if not each.question}
     return next(filter(None, map(keys.get, sat)), None)
@@ -203,7 +203,7 @@ def _cases(grid: Grid, columns: list[int]) -> Sequence[str]:
     return [name or opening(grid.row_name(i)) for i, name in enumerate(names)]
 
 
-def _background(grid: Grid, columns: Sequence[Column]) -> Iterator[Background]:
+def _background(grid: Grid, columns: Sequence[ColumnLayout]) -> Iterator[Background]:
     for j, column in enumerate(columns):
         if column.role not in SCORING_ROLES:
             variable = grid.sheet.variables.get(int(grid.columns[j]))
@@ -225,7 +225,7 @@ def _marks(grid: Grid, items: list[int], values: Floats) -> Counter[str]:
     return marks
 
 
-def _area(grid: Grid, items: list[int], columns: Sequence[Column]) -> Area | None:
+def _area(grid: Grid, items: list[int], columns: Sequence[ColumnLayout]) -> Area | None:
     """The cells of the scores, if they are plain numbers with no other row or column among them."""
     if not (grid.height and items) or any(each.key or each.versions or each.words for each in columns):
         return None

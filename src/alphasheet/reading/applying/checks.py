@@ -10,7 +10,7 @@ from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Remedy
 from alphasheet.limits import LARGEST_NUMBER
 from alphasheet.reading.grid import LETTER, MARK, NUMBER, RATING, Grid
-from alphasheet.reading.layout import Column
+from alphasheet.reading.layout import ColumnLayout
 from alphasheet.wording import listed, shortened
 
 _LONGEST_QUOTE = 40  # characters
@@ -28,7 +28,7 @@ def if_no_answer(*texts: str) -> Remedy:
     return Remedy("If it means no answer", "missing", texts)
 
 
-def refusal(grid: Grid, i: int, j: int, columns: Sequence[Column]) -> AlphasheetError:
+def refusal(grid: Grid, i: int, j: int, columns: Sequence[ColumnLayout]) -> AlphasheetError:
     """For a cell that has no points."""
     column, where, text = columns[j], grid.address(i, j), grid.text(i, j)
     missing = if_no_answer(text)
@@ -67,7 +67,7 @@ def _quoted(grid: Grid, columns: list[int], but: str = "") -> str:
     )
 
 
-def _unscored(grid: Grid, j: int, unscored: list[int], columns: Sequence[Column]) -> UnscoredError:
+def _unscored(grid: Grid, j: int, unscored: list[int], columns: Sequence[ColumnLayout]) -> UnscoredError:
     """Names the first block: the columns that share answers with column `j`."""
     own, names = set(grid.sample.answers(j)), tuple(columns[at].name for at in unscored)
     others_remain = (
@@ -88,7 +88,7 @@ def _unscored(grid: Grid, j: int, unscored: list[int], columns: Sequence[Column]
     return error
 
 
-def check_range(grid: Grid, j: int, values: Floats, column: Column) -> None:
+def check_range(grid: Grid, j: int, values: Floats, column: ColumnLayout) -> None:
     """Only a rating is held to its range: marks may carry a bonus or a penalty."""
     low, high = column.lowest or 0, column.highest or 0
     if (low or column.reversed) and (outside := (values < low) | (values > high)).any():

@@ -8,7 +8,7 @@ import numpy as np
 from alphasheet.arrays import Bools, Floats
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.grid import LETTER, MARK, NUMBER, SPOILT, TEXT, Grid
-from alphasheet.reading.layout import Column, Worth
+from alphasheet.reading.layout import ColumnLayout, Worth
 from alphasheet.reading.ratings import is_no_answer
 from alphasheet.reading.words import item_number
 
@@ -45,7 +45,9 @@ def is_question(asked: str, name: str) -> bool:
     return tidy(asked) == tidy(name) or item_number(asked) == item_number(name)
 
 
-def points(grid: Grid, j: int, column: Column, versions: Sequence[str] | None = None) -> tuple[Floats, Bools]:
+def points(
+    grid: Grid, j: int, column: ColumnLayout, versions: Sequence[str] | None = None
+) -> tuple[Floats, Bools]:
     """Each row's points, and whether its cell cannot be read. `versions` says which each student sat."""
     if column.has_key:
         return _by_key(grid, j, column, versions)
@@ -66,7 +68,7 @@ def _by_words(grid: Grid, j: int, words: Worth) -> tuple[Floats, Bools]:
     return known[at], (np.isnan(known) & is_answer)[at]
 
 
-def _by_key(grid: Grid, j: int, column: Column, versions: Sequence[str] | None) -> tuple[Floats, Bools]:
+def _by_key(grid: Grid, j: int, column: ColumnLayout, versions: Sequence[str] | None) -> tuple[Floats, Bools]:
     keys = {option(each.name): each.key for each in column.versions or () if each.key}
     codes, at = np.unique(grid.codes[:, j], return_inverse=True)
     cells, kinds = [grid.lexicon.cells[code] for code in codes.tolist()], grid.lexicon.kinds[codes]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from alphasheet.reading.layout import Column, Layout
+from alphasheet.reading.layout import ColumnLayout, Layout
 from alphasheet.reading.scores import Change, Scores, item_scales
 
 
@@ -22,7 +22,7 @@ def changes(layout: Layout) -> Iterator[Change]:
             yield Change(column.name, "rekeyed", _new_keys(column, column.original), reason)
 
 
-def _new_keys(column: Column, original: Column) -> str:
+def _new_keys(column: ColumnLayout, original: ColumnLayout) -> str:
     """Such as "B/D for B", or "C for A in version B"."""
     if not (column.versions and original.versions):
         return " for ".join(filter(None, (column.key, original.key)))
@@ -34,7 +34,7 @@ def undone(layout: Layout) -> Layout:
     return replace(layout, columns=tuple(column.original or column for column in layout.columns))
 
 
-def credited(scores: Scores, items: Sequence[Column]) -> Scores:
+def credited(scores: Scores, items: Sequence[ColumnLayout]) -> Scores:
     """Full marks for everyone who was given such an item, whether or not they answered it."""
     is_credited = np.array([bool(column.credit) for column in items])
     if not is_credited.any():

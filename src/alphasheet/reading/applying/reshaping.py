@@ -11,7 +11,7 @@ from alphasheet.errors import AlphasheetError
 from alphasheet.limits import check_size
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.grid import MARK, Grid, in_order_met
-from alphasheet.reading.layout import Column, Orientation
+from alphasheet.reading.layout import ColumnLayout, Orientation
 
 NOT_LONG = "The columns of a long table were not found. Head them Student, Item and Score."
 _OPTIONS_LISTED = re.compile(r"\s*\n[:;] |\s+; ")  # Moodle puts the options after the question, shuffled
@@ -20,20 +20,20 @@ _OPTIONS_LISTED = re.compile(r"\s*\n[:;] |\s+; ")  # Moodle puts the options aft
 @dataclass(frozen=True)
 class Gathered:
     grid: Grid  # a row per student, with the table's own columns and then the items
-    items: list[Column]  # with what the cells say of each: its name, key, marker and question
+    items: list[ColumnLayout]  # with what the cells say of each: its name, key, marker and question
     first_rows: list[int]  # where in the table each item first stands
 
 
-def gathered(students: Grid, columns: Sequence[Column], orientation: Orientation) -> Gathered:
+def gathered(students: Grid, columns: Sequence[ColumnLayout], orientation: Orientation) -> Gathered:
     """For "long" and "slots". The roles of the `columns` say where each score belongs."""
     return (_long if orientation == "long" else _slots)(students, columns)
 
 
-def _having(columns: Sequence[Column], *roles: str) -> list[int]:
+def _having(columns: Sequence[ColumnLayout], *roles: str) -> list[int]:
     return [j for j, column in enumerate(columns) if column.role in roles]
 
 
-def _long(grid: Grid, columns: Sequence[Column]) -> Gathered:
+def _long(grid: Grid, columns: Sequence[ColumnLayout]) -> Gathered:
     """A row for each score. Several columns of scores are a marker's criteria, or fill in for each other."""
     who, scores = _having(columns, "name", "id"), _having(columns, "score")
     markers, questions = _having(columns, "marker"), _having(columns, "question")
@@ -61,12 +61,12 @@ def _long(grid: Grid, columns: Sequence[Column]) -> Gathered:
     return Gathered(_gather(grid, grid.width, grid.alike(who)[i], item, (i, j)), items, i[firsts].tolist())
 
 
-def _slots(grid: Grid, columns: Sequence[Column]) -> Gathered:
+def _slots(grid: Grid, columns: Sequence[ColumnLayout]) -> Gathered:
     """Before each score stands its question or its marker, and after it perhaps the right answer."""
     scores = _having(columns, "score")
     labels: list[tuple[object, ...]] = []
     cells: list[tuple[int, int]] = []
-    items: dict[tuple[object, ...], Column] = {}
+    items: dict[tuple[object, ...], ColumnLayout] = {}
     for before, j in zip([-1, *scores], scores, strict=False):
         axis = next((at for at in _having(columns, "question", "marker") if before < at < j), None)
         key = j + 1 if j + 1 in _having(columns, "key") else None
@@ -98,14 +98,14 @@ def under_own_headers(grid: Grid, header: int, n_fixed: int) -> Gathered:
     if not len(i):
         raise AlphasheetError("The students have no headers of their own.")
     item, firsts = in_order_met(grid.codes[i - 1, j])
-    items = [Column(grid.text(i[at] - 1, j[at])) for at in firsts.tolist()]
+    items = [ColumnLayout(grid.text(i[at] - 1, j[at])) for at in firsts.tolist()]
     return Gathered(_gather(grid, n_fixed, student, item, (i, j)), items, i[firsts].tolist())
 
 
-def _item(marker: str, question: str, key: str | None) -> Column:
+def _item(marker: str, question: str, key: str | None) -> ColumnLayout:
     if marker and question:
-        return Column(f"{marker} · {question}", key=key, marker=marker, part_of=question)
-    return Column(marker or question, key=key)
+        return ColumnLayout(f"{marker} · {question}", key=key, marker=marker, part_of=question)
+    return ColumnLayout(marker or question, key=key)
 
 
 def _question(text: str) -> tuple[str, ...]:

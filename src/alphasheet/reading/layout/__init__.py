@@ -34,7 +34,7 @@ class Version:
 
 
 @dataclass(frozen=True)
-class Column:
+class ColumnLayout:
     name: str  # its heading, or "Column B"; no two are alike. In an edit, also a pattern or a run.
     role: ColumnRole | None = None
     scale: str | None = None  # a questionnaire's scale or a test's topic; "" for none
@@ -54,7 +54,9 @@ class Column:
     standard: float | None = None  # the points expected of a student who just passes
     # The rest is never edited.
     place: str = ""  # "C"; "" for an item that is gathered from many cells
-    original: "Column | None" = None  # as the file has it, where the user voided, credited or rekeyed it
+    original: "ColumnLayout | None" = (
+        None  # as the file has it, where the user voided, credited or rekeyed it
+    )
     reason: str = ""
     doubtful: bool = False
 
@@ -65,7 +67,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Row:
+class RowLayout:
     """An edit finds its row by the label, and by the number among rows that are labelled alike."""
 
     number: int  # in the sheet, from 1
@@ -96,8 +98,8 @@ class Layout:
     attempts: Attempts | None = None
     pass_mark: str | None = None
     grades: str | None = None
-    columns: tuple[Column, ...] = ()
-    rows: tuple[Row, ...] = ()  # those that are no student's
+    columns: tuple[ColumnLayout, ...] = ()
+    rows: tuple[RowLayout, ...] = ()  # those that are no student's
 
     # Only in a proposed Layout.
     extent: str | None = None  # all the table's cells, with its headings

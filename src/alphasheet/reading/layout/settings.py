@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from alphasheet.errors import AlphasheetError
-from alphasheet.reading.layout import Column, Layout, Row, Version
+from alphasheet.reading.layout import ColumnLayout, Layout, RowLayout, Version
 from alphasheet.reading.layout.fields import Scope, fields_of, type_of
 from alphasheet.reading.layout.values import NAMES, ROW_NUMBER, TEXT, ValueType, whole
 
@@ -25,8 +25,8 @@ _PARTS: dict[Scope, _Part] = {
         {"sheet": TEXT, "title": TEXT, "headings": NAMES, "turn": whole(0)},
         {"column": "columns", "row": "rows"},
     ),
-    "column": _Part(Column, {"name": TEXT}, {"version": "versions"}),
-    "row": _Part(Row, {"number": ROW_NUMBER, "label": TEXT}, {}),
+    "column": _Part(ColumnLayout, {"name": TEXT}, {"version": "versions"}),
+    "row": _Part(RowLayout, {"number": ROW_NUMBER, "label": TEXT}, {}),
     "version": _Part(Version, {"name": TEXT}, {}),
 }
 

@@ -10,7 +10,7 @@ import numpy as np
 from alphasheet.arrays import Floats
 from alphasheet.reading import words
 from alphasheet.reading.grid import SAMPLE
-from alphasheet.reading.naming import Series, is_sentence
+from alphasheet.reading.naming import NameSeries, is_sentence
 from alphasheet.reading.proposing.body import FINEST_MARK
 from alphasheet.reading.proposing.codes import extremes
 from alphasheet.reading.proposing.draft import Draft
@@ -34,7 +34,7 @@ class Candidate:
     family: object  # a scale of words, _SMALL or _POINTS
     low: float
     high: float
-    series: Series | None
+    series: NameSeries | None
     is_statement: bool  # its heading is one, and its numbers can be agreement with it
     is_fine: bool  # its numbers are finer than the quarter points that teachers give
 

@@ -27,7 +27,7 @@ _BESIDE_BOUNDARY = words.vocabulary("min minimum lowest lower from ab raw total 
 class ItemList:
     sheet: Sheet
     items: list[str]
-    details: dict[str, list[Any]]  # by the name of a Column's field
+    details: dict[str, list[Any]]  # by the name of a ColumnLayout's field
 
 
 class Companions:

@@ -16,9 +16,9 @@ from alphasheet.findings import Finding, Remedy
 from alphasheet.reading.applying.points import points
 from alphasheet.reading.areas import areas
 from alphasheet.reading.grid import RATING, TEXT, Grid
-from alphasheet.reading.layout import Column, ColumnRole, Layout, Row
+from alphasheet.reading.layout import ColumnLayout, ColumnRole, Layout, RowLayout
 from alphasheet.reading.layout.fields import fields_of
-from alphasheet.reading.naming import Series, made_distinct, series_of, undecorated
+from alphasheet.reading.naming import NameSeries, made_distinct, series_of, undecorated
 from alphasheet.reading.proposing.arithmetic import Recipe
 from alphasheet.reading.proposing.companions import Companions
 from alphasheet.reading.proposing.regions import Region, column_names
@@ -26,7 +26,7 @@ from alphasheet.reading.sheets import Variable
 from alphasheet.wording import opening
 
 CHOSEN = "your choice"
-_COLUMN_FIELDS = [each.name for each in fields(Column)]
+_COLUMN_FIELDS = [each.name for each in fields(ColumnLayout)]
 _CHANGES_POINTS = {"key", "versions", "words", "missing"}
 _COLUMN_CHOICES = frozenset(fields_of("column"))
 _ADDED_TO = ("missing", "words", "key", "scales", "confirmed")  # a later edit does not replace these lists
@@ -54,7 +54,7 @@ def confirming(*what: str) -> Layout:
 
 
 @dataclass(frozen=True)
-class DraftColumn(Column):
+class DraftColumn(ColumnLayout):
     """A Column with the evidence that one rule passes to the next. The Layout keeps none of that."""
 
     question: int | None = None  # the column with the question and its answers, if this has only the score
@@ -83,7 +83,7 @@ class DraftTable(Layout):
 
 @dataclass(frozen=True)
 class Claim:
-    """Values for some fields of a DraftColumn, a Row or the DraftTable. None claims nothing."""
+    """Values for some fields of a DraftColumn, a RowLayout or the DraftTable. None claims nothing."""
 
     about: Literal["column", "row", "table"]
     at: int
@@ -137,7 +137,7 @@ class Context:
         return replace(self, edits=(*self.edits, *edits))
 
 
-def _unsettled(claim: Claim, known: Column | Row | Layout) -> dict[str, Any]:
+def _unsettled(claim: Claim, known: ColumnLayout | RowLayout | Layout) -> dict[str, Any]:
     """The claim's values for the fields that still have their default. Reason and doubt go with the role."""
     new = {
         name: value
@@ -162,7 +162,7 @@ class Draft:
         # Each column's heading, and the one above it that spans several columns.
         self.names, self.spans = (list(names), [""] * len(names)) if names else column_names(region)
         self.columns = [DraftColumn("")] * len(self.names)  # `column` gives each its name and place
-        self.rows: dict[int, Row] = {}  # those on which there is a claim
+        self.rows: dict[int, RowLayout] = {}  # those on which there is a claim
         self.table = DraftTable()
         self.reasons: dict[str, str] = {}  # for each field of the table that is settled
         self.column_choices: list[dict[str, Any]] = [{} for _ in self.names]  # the user's, by field
@@ -210,7 +210,7 @@ class Draft:
 
     def _accept_for_row(self, claim: Claim) -> None:
         i = claim.at
-        known = self.rows.get(i) or Row(int(self.grid.rows[i]) + 1, self.row_label(i))
+        known = self.rows.get(i) or RowLayout(int(self.grid.rows[i]) + 1, self.row_label(i))
         self.rows[i] = replace(known, **_unsettled(claim, known))
 
     def _accept_for_table(self, claim: Claim) -> None:
@@ -303,7 +303,7 @@ class Draft:
         return list(map(undecorated, self.names))
 
     @cached_property
-    def series(self) -> list[Series | None]:
+    def series(self) -> list[NameSeries | None]:
         return series_of(self.names)
 
     def variable(self, j: int) -> Variable | None:
@@ -339,12 +339,12 @@ class Draft:
         highest = self.columns[j].highest
         return math.nan if highest is None else float(highest)
 
-    def column(self, j: int) -> Column:
+    def column(self, j: int) -> ColumnLayout:
         """As the Layout has it."""
         known = {name: getattr(self.columns[j], name) for name in _COLUMN_FIELDS}
         place = "" if self.grid.columns[j] < 0 else self.grid.column_name(j).split()[1]
         known.update(name=self.labels[j], place=place)
-        return Column(**known)
+        return ColumnLayout(**known)
 
     def row_label(self, i: int) -> str:
         """The row's first text. That may be an answer word, as "Average" is."""

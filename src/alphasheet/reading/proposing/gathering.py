@@ -11,7 +11,7 @@ from alphasheet.findings import Remedy
 from alphasheet.reading import words
 from alphasheet.reading.applying.reshaping import NOT_LONG, Gathered, gathered, under_own_headers
 from alphasheet.reading.grid import LETTER, NUMBER, RATING, Grid
-from alphasheet.reading.layout import Column, ColumnRole, Layout, Orientation
+from alphasheet.reading.layout import ColumnLayout, ColumnRole, Layout, Orientation
 from alphasheet.reading.proposing.draft import Claim, Doubt, Draft, column, table
 from alphasheet.reading.proposing.facts import ABOUT
 from alphasheet.reading.proposing.regions import TOP_ROWS, own_headers
@@ -145,7 +145,7 @@ def _may_be_long(draft: Draft, roles: Roles) -> Doubt:
     places = (
         f"the {what} in {listed(draft.labels[j] for j in _with(roles, *of))}" for what, of in parts.items()
     )
-    columns = tuple(Column(draft.labels[j], role) for j, role in roles.items())
+    columns = tuple(ColumnLayout(draft.labels[j], role) for j, role in roles.items())
     remedies = (
         Remedy("If each row is a student", "layout", ("students-in-rows",)),
         Remedy("To say which column is the name, the question or the score", "role"),

@@ -10,7 +10,7 @@ from alphasheet.findings import is_row
 from alphasheet.reading import words
 from alphasheet.reading.applying.points import is_question, option
 from alphasheet.reading.grid import LETTER, MARK, RATING, TEXT
-from alphasheet.reading.layout import Column, Version
+from alphasheet.reading.layout import ColumnLayout, Version
 from alphasheet.reading.proposing.draft import CHOSEN, Claims, Draft, column, table
 from alphasheet.reading.proposing.facts import ABOUT
 from alphasheet.reading.proposing.grouping import listed_details
@@ -141,19 +141,19 @@ def versions_marked_apart(draft: Draft) -> Claims:
                 return
 
 
-def without_stray_keys(columns: list[Column]) -> list[Column]:
+def without_stray_keys(columns: list[ColumnLayout]) -> list[ColumnLayout]:
     """An item that has versions has its keys in those."""
     return [replace(each, key=None) if each.versions else each for each in columns]
 
 
-def with_the_keys_of(own: Column, edited: Column) -> Column:
+def with_the_keys_of(own: ColumnLayout, edited: ColumnLayout) -> ColumnLayout:
     """The edited column before any key was corrected. To say which question it holds corrects nothing."""
     stated = {option(version.name): version.key for version in own.versions or ()}
     versions = (replace(each, key=stated.get(option(each.name), each.key)) for each in edited.versions or ())
     return replace(edited, key=own.key, versions=tuple(versions) or None, credit=None)
 
 
-def with_corrected_versions(draft: Draft, columns: list[Column]) -> list[Column]:
+def with_corrected_versions(draft: Draft, columns: list[ColumnLayout]) -> list[ColumnLayout]:
     """A key that names no version is the first one's. It follows its question into the other versions."""
     corrected = {
         (j, version and option(version)): answer
@@ -172,7 +172,7 @@ def with_corrected_versions(draft: Draft, columns: list[Column]) -> list[Column]
                     ):
                         corrected.setdefault((at, option(version.name)), each.key)
 
-    def rekeyed(j: int, each: Column) -> Column:
+    def rekeyed(j: int, each: ColumnLayout) -> ColumnLayout:
         versions = (
             replace(own, key=corrected.get((j, option(own.name)), own.key)) for own in each.versions or ()
         )

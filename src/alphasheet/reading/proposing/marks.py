@@ -8,7 +8,7 @@ from alphasheet.reading.applying.checks import if_no_answer
 from alphasheet.reading.applying.points import points
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.grid import NUMBER, RATING
-from alphasheet.reading.layout import Column, Layout
+from alphasheet.reading.layout import ColumnLayout, Layout
 from alphasheet.reading.naming import all_named
 from alphasheet.reading.pass_mark import STANDARDS, read_grades, read_pass_mark
 from alphasheet.reading.proposing.arithmetic import HUNDREDTH, ROUNDING, rounding_step
@@ -135,7 +135,7 @@ def _against_the_total(draft: Draft, items: list[int], values: Floats) -> Claims
     )
     if names and len(beyond) < len(added) and differs_from(every).any():
         text = f"{draft.labels[t]} leaves out {listed(names, 3)}, which would count."
-        as_proposed = Layout(columns=tuple(Column(name, "item") for name in names))
+        as_proposed = Layout(columns=tuple(ColumnLayout(name, "item") for name in names))
         yield Doubt("total", text, as_proposed, (Remedy("To go by the total", "exclude", names),), names)
 
 
@@ -155,7 +155,7 @@ def _unstated_maxima(draft: Draft, items: list[int], values: Floats) -> Claims:
         f"A percentage needs the points possible, and the file does not state them for {listed(tops, 3)}. "
         f"The best score on each is proposed, which makes {in_all:g} in all."
     )
-    as_proposed = Layout(columns=tuple(Column(name, highest=top) for name, top in tops.items()))
+    as_proposed = Layout(columns=tuple(ColumnLayout(name, highest=top) for name, top in tops.items()))
     yield Doubt(
         "maximum",
         text,

@@ -12,7 +12,7 @@ from alphasheet.findings import Remedy, is_row
 from alphasheet.reading.applying.points import accepted
 from alphasheet.reading.areas import areas
 from alphasheet.reading.cells import label, tidy
-from alphasheet.reading.layout import Column, Layout, Row, Source
+from alphasheet.reading.layout import ColumnLayout, Layout, RowLayout, Source
 from alphasheet.reading.layout.fields import fields_of
 from alphasheet.reading.naming import all_named, named
 from alphasheet.reading.proposing.draft import CHOSEN, Claims, Doubt, Draft, column, confirming, row, table
@@ -25,7 +25,7 @@ _MOST_NAMED = 3  # items in a question; with more that contradict it, the settin
 _WHERE = {"setup": "The Setup sheet has", "settings": "The settings have"}
 
 
-def chosen_fields(entry: Column) -> dict[str, Any]:
+def chosen_fields(entry: ColumnLayout) -> dict[str, Any]:
     chosen = {name: getattr(entry, name) for name in (*fields_of("column"), "versions")}
     return {name: value for name, value in chosen.items() if value is not None}
 
@@ -35,7 +35,7 @@ def has_choices(edit: Layout) -> bool:
     return on_the_table or bool(edit.rows) or any(map(chosen_fields, edit.columns))
 
 
-def _row_of(draft: Draft, chosen: Row) -> int | None:
+def _row_of(draft: Draft, chosen: RowLayout) -> int | None:
     """By its label, wherever it has moved; or by its number, if it has none."""
     grid = draft.grid
     found = np.flatnonzero(grid.rows == chosen.number - 1).tolist()
@@ -182,7 +182,7 @@ def contradictions(draft: Draft) -> Claims:
         if values and len(names) <= _MOST_NAMED:
             remedies.append(Remedy(f"To keep the settings' {what}", option, values))
     as_proposed = Layout(
-        columns=tuple(Column(draft.labels[j], **{of: draft.stated[j][of]}) for j, of in found)
+        columns=tuple(ColumnLayout(draft.labels[j], **{of: draft.stated[j][of]}) for j, of in found)
     )
     for j, field in found:
         del draft.column_choices[j][field]

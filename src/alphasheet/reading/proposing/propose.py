@@ -8,7 +8,7 @@ import numpy as np
 
 from alphasheet.findings import Finding, Remedy
 from alphasheet.limits import check_columns
-from alphasheet.reading.layout import Column, Layout, Row
+from alphasheet.reading.layout import ColumnLayout, Layout, RowLayout
 from alphasheet.reading.proposing import (
     answer_words,
     facts,
@@ -206,18 +206,18 @@ def _layout(draft: Draft, source: Draft, found: Region) -> Layout:
     )
 
 
-def _column(draft: Draft, j: int, own: Column, edited: Column) -> Column:
+def _column(draft: Draft, j: int, own: ColumnLayout, edited: ColumnLayout) -> ColumnLayout:
     """From the column as the file has it, and as the user has edited it."""
     is_excluded_by_name = draft.column_choices[j].get("role") == "ignored"
     may_be_rescored = draft.table.kind == "test" and draft.is_proved_item(j)
     if j in draft.excluded and (is_excluded_by_name or own.role in (None, "item") or own.doubtful):
         original = replace(own, credit=None) if is_excluded_by_name and may_be_rescored else None
         reason = CHOSEN if is_excluded_by_name or draft.selection is None else "outside the selection"
-        return Column(
+        return ColumnLayout(
             own.name, "ignored", place=own.place, reason=reason, rescored=own.rescored, original=original
         )
     if own.role != "item":
-        return Column(
+        return ColumnLayout(
             own.name, own.role or "ignored", place=own.place, reason=own.reason, doubtful=own.doubtful
         )
     original = keys.with_the_keys_of(own, edited)
@@ -239,9 +239,11 @@ def _choices(draft: Draft, source: Draft, layout: Layout) -> Layout:
             if was_rekeyed or each.versions != draft.columns[j].versions:
                 chosen["versions"] = each.versions
         if chosen:
-            columns.append(Column(each.name, **chosen))
+            columns.append(ColumnLayout(each.name, **chosen))
     rows = tuple(
-        Row(each.number, each.label, each.role, each.version) for each in layout.rows if each.reason == CHOSEN
+        RowLayout(each.number, each.label, each.role, each.version)
+        for each in layout.rows
+        if each.reason == CHOSEN
     )
     confirmed = tuple(dict.fromkeys((*(draft.choices.confirmed or ()), *(source.table.confirmed or ()))))
     return replace(
@@ -264,7 +266,7 @@ def _column_doubts(layout: Layout) -> Iterator[Doubt]:
         if not columns:
             continue
         names, them = tuple(each.name for each in columns), "it" if len(columns) == 1 else "them"
-        as_proposed = Layout(columns=tuple(Column(each.name, each.role) for each in columns))
+        as_proposed = Layout(columns=tuple(ColumnLayout(each.name, each.role) for each in columns))
         text = f"Nothing proves whether {listed((shortened(name, 40) for name in names), 5)} "
         text += f"{'is an item' if len(names) == 1 else 'are items'}."
         if counts:
@@ -281,7 +283,7 @@ def _row_doubts(draft: Draft) -> Iterator[Doubt]:
     for reason in dict.fromkeys(draft.rows[i].reason for i in doubtful):
         at = [i for i in doubtful if draft.rows[i].reason == reason]
         places, rows = tuple(map(draft.grid.row_name, at)), [draft.rows[i] for i in at]
-        as_proposed = Layout(rows=tuple(Row(each.number, each.label, each.role) for each in rows))
+        as_proposed = Layout(rows=tuple(RowLayout(each.number, each.label, each.role) for each in rows))
         subject = f"{opening(listed(places, 3))} {'looks' if len(at) == 1 else 'look'}"
         if rows[0].role == "student":
             text = f"{subject} unlike the other students'."

@@ -10,7 +10,7 @@ from alphasheet.reading.applying.blanks import design
 from alphasheet.reading.applying.checks import if_no_answer
 from alphasheet.reading.cells import label
 from alphasheet.reading.grid import NUMBER
-from alphasheet.reading.layout import Column, Layout
+from alphasheet.reading.layout import ColumnLayout, Layout
 from alphasheet.reading.layout.values import NONE
 from alphasheet.reading.proposing import codes
 from alphasheet.reading.proposing.answer_words import scale_lists
@@ -110,7 +110,9 @@ def _far_from_the_scores(draft: Draft, suspects: dict[int, tuple[float, ...]]) -
         text += f" It is proposed that {' or '.join(found)} is a score."
         return Doubt("missing-code", text, confirming(f"{names[0]} up to {found[-1]}"), (missing,), names)
     text += f" It is proposed that {' or '.join(found)} means no answer in {listed(names, 3)}."
-    as_proposed = Layout(columns=tuple(Column(draft.labels[j], missing=each) for j, each in suspects.items()))
+    as_proposed = Layout(
+        columns=tuple(ColumnLayout(draft.labels[j], missing=each) for j, each in suspects.items())
+    )
     return Doubt("missing-code", text, as_proposed, (missing, _ALL_SCORES), names)
 
 
@@ -167,7 +169,11 @@ def ranges_to_reverse_on(draft: Draft) -> Claims:
             steps = (f"{name}={other_low:g}", f"{other_high:g}")
             remedy = Remedy(f"If it runs from {other_low:g} to {other_high:g}", "scale", steps)
             yield Doubt(
-                "range", text, Layout(columns=(Column(name, lowest=low, highest=high),)), (remedy,), (name,)
+                "range",
+                text,
+                Layout(columns=(ColumnLayout(name, lowest=low, highest=high),)),
+                (remedy,),
+                (name,),
             )
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from alphasheet.reading.layout import Column, Layout, Row, Version
+from alphasheet.reading.layout import ColumnLayout, Layout, RowLayout, Version
 from alphasheet.reading.layout.fields import Field, shown_fields
 from alphasheet.reading.layout.values import ROW_NUMBER, SWITCH, TEXT
 
@@ -40,7 +40,7 @@ def field_at(slot: Slot) -> Field:
     return FIELDS[slot[0][0]][slot[1]]
 
 
-def row_key(row: Row) -> Key:
+def row_key(row: RowLayout) -> Key:
     return "row", str(row.number), row.label or ""
 
 
@@ -71,11 +71,11 @@ def layout_of(cells: Mapping[Slot, str]) -> Layout:
         elif kind == "new item":
             columns[values.pop("label")] |= values
         elif kind == "row":
-            rows.append(Row(int(which[0]), which[1], **values))
+            rows.append(RowLayout(int(which[0]), which[1], **values))
         elif kind == "new row":
-            rows.append(Row(**{"number": 0, "role": "ignored", **values}))
+            rows.append(RowLayout(**{"number": 0, "role": "ignored", **values}))
     return Layout(
-        columns=tuple(Column(name, **values) for name, values in columns.items()),
+        columns=tuple(ColumnLayout(name, **values) for name, values in columns.items()),
         rows=tuple(rows),
         **{name: choices["choice", name][name] for name in TABLE if choices["choice", name]},
     )
