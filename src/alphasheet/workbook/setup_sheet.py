@@ -19,7 +19,8 @@ from alphasheet.workbook.style import Look
 
 _WIDTHS = (24, 7, 11.5, 13, 9, 6, 7, 7.5, 21, 36, 40)  # all but the last fit a landscape page of A4 or Letter
 _KEY, _WORDS, _WHY, _NOTES, _RECORD = 5, 8, 9, 10, 11  # columns
-_WIDE_KEYS = 15, 12  # where the keys are phrases, they get room from the answer words
+_WIDE_KEYS = 15, 12  # long keys, or papers' names in the same column, get room from the answer words
+_ANSWER_WHY, _CHOICE_WHY = 3, 5  # the columns where the reason starts, in the lines that have one value
 _LONGEST_NAME = 120
 _TEXT = Look(size=10, align="left", wrap=True, border="under")
 _REASON = _TEXT.but(color=style.MUTED)
@@ -63,7 +64,8 @@ def draw_setup(form: Form) -> Canvas:
     sheet.heading("Choices")
     sheet.table(_CHOICE_HEADINGS, [line for line, field in choices if field.is_common])
     sheet.heading("Columns")
-    sheet.canvas.repeated_rows = (sheet.row, sheet.row)
+    if not form.of("item", "version"):  # in print, these headings would stand over those tables too
+        sheet.canvas.repeated_rows = (sheet.row, sheet.row)
     sheet.table(
         [*HEADINGS, "Why"], form.of("column"), title=form.table, turn=form.turn, taken_over=form.taken_over
     )
@@ -95,9 +97,11 @@ class _SetupSheet:
 
     def __init__(self, form: Form) -> None:
         self.canvas = Canvas(form.title, SETUP_MARK, form.subject, form.replaces, widths=list(_WIDTHS))
-        self.canvas.landscape, columns = True, form.of("column")
-        has_long_keys = any(len(line.cells["key"]) > _WIDTHS[_KEY] for line in columns)
-        if has_long_keys and not any(line.cells["words"] for line in columns):
+        self.canvas.landscape = True
+        columns = form.of("column")
+        texts = [*(line.cells["key"] for line in columns), *(line.cells["paper"] for line in form.of("item"))]
+        is_cramped = any(len(text) > _WIDTHS[_KEY] for text in texts)
+        if is_cramped and not any(line.cells["words"] for line in columns):
             self.canvas.widths[_KEY], self.canvas.widths[_WORDS] = _WIDE_KEYS
         self._short_names = Counter(shortened(line.name, _LONGEST_NAME) for line in columns)
         self._first_with: dict[str, str] = {}  # the place of the first column with these answer words
@@ -127,14 +131,15 @@ class _SetupSheet:
         plain = _TEXT.but(fill=style.PALE_RED) if line.doubtful or kind == "answer" else _TEXT
         why = _Cell(_WHY, _WHY, one_line(line.why), _REASON.but(fill=plain.fill))
         if kind in ("choice", "answer"):
-            cells = {0: _Cell(0, 1, name, plain), _WHY: why._replace(first=3 if kind == "answer" else 5)}
+            why = why._replace(first=_ANSWER_WHY if kind == "answer" else _CHOICE_WHY)
+            cells = {0: _Cell(0, 1, name, plain), _WHY: why}
         else:
             texts = [name, line.place, *[""] * (_WHY - 2)]
             cells = {j: _Cell(j, j, text, plain) for j, text in enumerate(texts)} | {_WHY: why}
         for field, text in line.cells.items():
             j, look = place_of(line.key, field), _CHOSEN if field in line.chosen else _PROPOSED
             shown = self._words(text, line.place) if (kind, field) == ("column", "words") else text
-            cells[j] = _Cell(j, 4 if kind == "choice" else j, shown, look)
+            cells[j] = _Cell(j, _CHOICE_WHY - 1 if kind == "choice" else j, shown, look)
             if choices := field_at((line.key, field)).type.choices:
                 self._offer(j, choices)
 
