@@ -17,20 +17,11 @@ from alphasheet.report.figures.topic_scores import added_values
 from alphasheet.report.figures.topics import weak_topics
 from alphasheet.report.render import html
 from benchmarks.simulate import Bank, adaptive_bank, drawn, routed
+from benchmarks.tables import header, row
 from benchmarks.timing import best_time, shown
 
 RIGHT_WRONG = "right/wrong"
 CLASS_SIZE = 27
-
-
-def _row(*cells):
-    print("| " + " | ".join(cells) + " |", flush=True)
-
-
-def _header(*cells):
-    print()
-    _row(*cells)
-    print("|---" * len(cells) + "|")
 
 
 def _scores(values, maxima, **fields):
@@ -87,7 +78,7 @@ YEARS = {
 
 
 def topics(samples, rng):
-    _header("Year group", "Sound tests with a flag", "Gap of one logit found", "Another cell flagged too")
+    header("Year group", "Sound tests with a flag", "Gap of one logit found", "Another cell flagged too")
     for name, (n_classes, in_sets, paper, guessing, n_drawn) in YEARS.items():
         results = []
         for _ in range(samples):
@@ -99,11 +90,11 @@ def topics(samples, rng):
                 tests = [replace(each, values=drawn(each.values, n_drawn, rng)) for each in tests]
             sound, planted = (set(weak_topics(Analysis(each))) for each in tests)
             results.append((bool(sound), ("Topic 0", group) in planted, bool(planted - {("Topic 0", group)})))
-        _row(name, *(f"{share:.1%}" for share in np.mean(results, axis=0)))
+        row(name, *(f"{share:.1%}" for share in np.mean(results, axis=0)))
 
 
 def added_value(samples, rng):
-    _header("Students' own SD by topic, in logits", "Topics said to judge a student: of 81", "Of 27")
+    header("Students' own SD by topic, in logits", "Topics said to judge a student: of 81", "Of 27")
     for own in (0, 0.3, 1):
         shares = []
         for n in (81, 27):
@@ -113,7 +104,7 @@ def added_value(samples, rng):
             shares.append(
                 np.mean([value.adds for each in tests for value in added_values(Analysis(each)).values()])
             )
-        _row(f"{own:g}", *(f"{share:.0%}" for share in shares))
+        row(f"{own:g}", *(f"{share:.0%}" for share in shares))
 
 
 def _as_it_is(scores, rng):
@@ -155,7 +146,7 @@ _FIFTHS = [f"{low}–{low + 20}%" for low in range(0, 100, 20)]
 
 
 def pass_marks(samples, rng):
-    _header("Pass chance", *_FIFTHS, "Same again: said", "Found")
+    header("Pass chance", *_FIFTHS, "Same again: said", "Found")
     for name, (bank, n, mark, given) in SITTINGS.items():
         chances, above, again = [], [], []
         for true, one, two in _sittings(bank, n, given, Request(pass_mark=f"{mark}%"), samples // 3, rng):
@@ -163,11 +154,11 @@ def pass_marks(samples, rng):
             chances.append(first.pass_chance)
             above.append(true >= mark / 100)
             again.append((first.consistency, np.mean(first.levels == second.levels)))
-        _row(name, *_calibration(chances, above), *(f"{share:.1%}" for share in np.mean(again, axis=0)))
+        row(name, *_calibration(chances, above), *(f"{share:.1%}" for share in np.mean(again, axis=0)))
 
 
 def grades(samples, rng):
-    _header("Chance of a lower or a higher grade", *_FIFTHS, "Same again: said", "Found")
+    header("Chance of a lower or a higher grade", *_FIFTHS, "Same again: said", "Found")
     request = Request(grades=",".join(f"From {at}={at}%" for at in BOUNDARIES))
     for name, (bank, n, mark, given) in SITTINGS.items():
         if mark != 50:
@@ -178,11 +169,11 @@ def grades(samples, rng):
             chances += [first.lower, first.higher]
             came_true += [truly < first.levels, truly > first.levels]
             again.append((first.consistency, np.mean(first.levels == second.levels)))
-        _row(name, *_calibration(chances, came_true), *(f"{share:.1%}" for share in np.mean(again, axis=0)))
+        row(name, *_calibration(chances, came_true), *(f"{share:.1%}" for share in np.mean(again, axis=0)))
 
 
 def moves(samples, rng):
-    _header("Two papers", "Cohorts with a false move", "A rise of 1 SD found", "Of 2 SD")
+    header("Two papers", "Cohorts with a false move", "A rise of 1 SD found", "Of 2 SD")
     for n, k, most in ((81, 64, 4), (27, 64, 4), (81, 30, 1)):
         results = []
         for _ in range(samples // 2):
@@ -199,7 +190,7 @@ def moves(samples, rng):
             results.append(
                 [bool(still.up + still.down), *(name in [m.name for m in each.up] for each in risen)]
             )
-        _row(
+        row(
             f"{n} students, {k} items of up to {most}",
             *(f"{share:.1%}" for share in np.mean(results, axis=0)),
         )
@@ -223,7 +214,7 @@ def _added(work, without, rounds):
 
 def timings(samples, rng):
     """What each part adds to the time of a report with its JSON and text, on 64 items."""
-    _header("Part", "30 students", "5,000 students")
+    header("Part", "30 students", "5,000 students")
     rows = defaultdict(list)
     for n, rounds in ((30, 20), (5000, 2)):
         mock, abilities = Mock.of(64, 9, 4, rng), rng.standard_normal(n)
@@ -244,7 +235,7 @@ def timings(samples, rng):
         both = partial(_two_reports, (plain, later))
         rows["Term to term"].append(_added(partial(both, True), partial(both, False), rounds))
     for part, cells in rows.items():
-        _row(part, *cells)
+        row(part, *cells)
 
 
 if __name__ == "__main__":

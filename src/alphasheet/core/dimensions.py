@@ -88,14 +88,14 @@ def _parallel_analysis(sample: Sample) -> tuple[list[Floats], Floats, Floats]:
         np.fill_diagonal(filling, 0)
         filled = seen + filling
         eigenvalues = np.asarray(np.linalg.eigvalsh(filled)[::-1], float)
-        if m == 1:
-            random = _enough(_one_factor_eigenvalues(sample, fits[0][:, 0], filling), eigenvalues)
+        if m == 1:  # the same random tables serve for every number of factors
+            random = _draw_until_settled(_one_factor_eigenvalues(sample, fits[0][:, 0], filling), eigenvalues)
         if _prominence(eigenvalues, m) <= max(_prominence(each, 1) for each in random):
             break
     return fits, eigenvalues, np.mean(random, axis=0, dtype=float)
 
 
-def _enough(tables: Iterator[Floats], observed: Floats) -> list[Floats]:
+def _draw_until_settled(tables: Iterator[Floats], observed: Floats) -> list[Floats]:
     """The random tables' eigenvalues, until one matches the `observed` or it is clear that none will."""
     drawn, chance, found = [], [], _prominence(observed, 1)
     for eigenvalues in tables:

@@ -11,7 +11,8 @@ from alphasheet.core.interval import student_quantile
 
 _FEWEST_SCRIPTS = 10  # for an SD worth comparing
 _ROUNDS = 6  # each of which about halves what is left to settle
-_ROUNDING = 1e-12
+_ROUNDING = 1e-12  # a spread this small, against the squares it came from, is rounding error
+_FEWEST_FOR_A_MEDIAN = 3  # markers; of two, neither is the usual one
 _WIDER = 1.25  # times the others' SD, which moves a script two SDs from the mean by half of one
 _MANY_MARKERS = 20  # whose median distance from 0 is a steady measure of how much markers usually differ
 _OUTLYING = 2.5 * 1.4826  # median distances: 2.5 robust SDs, the usual rule for an outlier
@@ -99,7 +100,7 @@ def _agreement(values: Floats, fit: Additive) -> tuple[Floats, Floats, Floats]:
 def _out_of_step(n: Floats, correlations: Floats, n_tests: int) -> Bools:
     """Below the median marker by more than chance over all markers, by Fisher's z."""
     z = fisher_z(correlations)
-    if np.count_nonzero(~np.isnan(z)) < 3:
+    if np.count_nonzero(~np.isnan(z)) < _FEWEST_FOR_A_MEDIAN:
         return np.zeros(len(n), dtype=bool)
     return np.asarray((np.nanmedian(z) - z) * np.sqrt(np.maximum(n - 3, 0)) > critical_z(n_tests))
 

@@ -13,7 +13,7 @@ from alphasheet.arrays import Bools, Floats, Ints
 # Looking up one pair of answers costs about as much as this many cells of a dense matrix product.
 _COST_OF_A_LOOKUP = 100
 _PAIRS_AT_ONCE = 2**15  # few enough to stay in the processor's cache
-_COLUMNS_AT_ONCE = 32
+_COLUMNS_AT_ONCE = 32  # copied to lie in rows, which is faster than reading each down a large table
 
 
 class Answered:
@@ -57,7 +57,10 @@ class Answered:
 
 
 class Packed(Answered):
-    """Tables as wide as the most answers that anyone gave. A shorter row is filled up with a blank item."""
+    """Tables as wide as the most answers that anyone gave. `items` has the item of each cell.
+
+    A shorter row is filled up with an item that its student left blank, so those cells hold 0 like any blank.
+    """
 
     items: Ints
 
@@ -92,9 +95,10 @@ class Packed(Answered):
         return np.asarray(sum(terms) * self.given)
 
     def _pairs(self) -> Iterator[tuple[Ints, Ints, int, Ints]]:
-        """Answers to a few items: their cells, their students, and where their pairs lie in a flat k × k.
+        """The answers in batches, item by item. Each is paired with all the answers of its student.
 
-        An answer is paired with each of its student's. The places are counted from the first item's row.
+        A batch has its answers' cells, their students, the place in a flattened k × k matrix where its first
+        item's row starts, and the place of each pair, counted from there.
         """
         width = self.items.shape[1]
         step = max(_PAIRS_AT_ONCE // width, 1)
@@ -119,8 +123,10 @@ class Packed(Answered):
 
 
 def cheapest_form(given: Bools) -> Answered:
+    """Packed, if looking up the pairs of answers costs less than multiplying the whole table by itself."""
     (n, k), lengths = given.shape, given.sum(axis=1, dtype=np.int32)
-    is_thin = 0 < _COST_OF_A_LOOKUP * int(lengths.sum()) * int(lengths.max(initial=0)) < n * k**2
+    lookups = int(lengths.sum()) * int(lengths.max(initial=0))
+    is_thin = 0 < _COST_OF_A_LOOKUP * lookups < n * k**2
     return Packed(given, lengths) if is_thin else Answered(given)
 
 

@@ -67,7 +67,8 @@ class Dependence:
             return 0.0, 0.0
         evidence = q3 * np.sqrt(weights)
         ordered = np.sort(evidence)
-        ranks = [ordered.searchsorted(evidence[inside], side) for side in ("left", "right")]  # for ties
+        # The mean of the two is the mid-rank, less a half, so ties count evenly.
+        ranks = [ordered.searchsorted(evidence[inside], side) for side in ("left", "right")]
         z = (np.mean(ranks) - n / 2) / math.sqrt((n + 1) * (n - m) / (12 * m))
         own, others = (np.average(q3[at], weights=weights[at]) for at in (inside, ~inside))
         return float(own - others), float(z)

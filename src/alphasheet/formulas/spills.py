@@ -163,7 +163,7 @@ def model_table(cells: Range, name: str, show: str, estimation: str) -> Spill:
 
 def pass_chance(cells: Range, mark: str, reverse: str) -> Spill:
     analysis = analysis_of(cells, reverse, Request(pass_mark=mark))
-    read_pass_mark(mark)  # for its message, if there is none
+    read_pass_mark(mark)  # raises if the mark is empty or cannot be read
     return _beside_the_range(cells, analysis, main_table(analysis), "pass_chance", "result")
 
 
@@ -197,7 +197,7 @@ def rater_agreement(cells: Range, level: str) -> Spill:
 def marker_analysis(cells: Range) -> Spill:
     """What is said of the markers' spread comes last, so that the tables keep their rows."""
     analysis = analysis_of(replace(as_scores(cells), kind="markers"))
-    marking(analysis)  # for its reason, if there is none
+    marking(analysis)  # raises the reason if markers cannot be compared
     section = markers.section(analysis)
     last = [each for each in section.findings if each.code == "marker-spread"]
     rows = _stacked(section.tables, [each for each in section.findings if each not in last])
@@ -206,7 +206,7 @@ def marker_analysis(cells: Range) -> Spill:
 
 def adjusted_marks(cells: Range) -> Spill:
     analysis = analysis_of(replace(as_scores(cells), kind="markers"))
-    scored(analysis)  # for its reason, if there are none
+    scored(analysis)  # raises the reason if no marks can be given
     return _beside_the_range(cells, analysis, main_table(analysis), "points", "score", "low", "high")
 
 
@@ -257,7 +257,8 @@ def _summary(report: Report) -> list[Sequence[Value]]:
     sentences: list[Sequence[Value]] = [[finding.worded("formula")] for finding in document.summary]
     rows = sentences[:above] + [[""]] * (above - len(sentences))
     rows += [["Students", report.n_cases], ["Items", report.n_items]]
-    if table := document.tables.get("figures") or document.tables.get("agreement"):  # codes have the second
+    # Ratings that are codes have no figures of reliability, only their agreement.
+    if table := document.tables.get("figures") or document.tables.get("agreement"):
         rows += _table(table)
     rows += [*sentences[above:], *([note.worded("formula")] for note in document.notes)]
     for key in ("scales", "scales_if_reversed", "apa_fit", "htmt"):

@@ -48,7 +48,12 @@ def find_inputs(paths: Iterable[Path | str], out: Path) -> Inputs:
             continue
         # A shell's *.xlsx names the outputs too. One that was changed and moved is now the user's gradebook.
         is_in_out = str(Path(real).parent) == folder
-        is_output = seal and ((seal.intact and is_in_out) if real in named else (seal.intact or is_in_out))
+        if not seal:
+            is_output = False
+        elif real in named:
+            is_output = seal.intact and is_in_out
+        else:
+            is_output = seal.intact or is_in_out
         (inputs.skipped if is_output else inputs.files).append(file)
     if not inputs.files:
         inputs.files, inputs.skipped = inputs.skipped, []

@@ -16,9 +16,8 @@ def fill_beside(paths: Sequence[Path]) -> tuple[Path, str]:
     """Fills into a folder `reports` where the gradebooks are. Gives the workbook to open, and a message."""
     first, finished = paths[0], count(1)
     folder = first if len(paths) == 1 and first.is_dir() else first.parent
-    out = (
-        folder if folder.name == _REPORTS else folder / _REPORTS
-    )  # a report, sent again with its Setup changed
+    # A report that is sent again, with its Setup changed, is in that folder already.
+    out = folder if folder.name == _REPORTS else folder / _REPORTS
     with progress("Writing the reports") as advance:
         batch = fill(paths, out, interface="sheet", progress=lambda _, total: advance(next(finished), total))
     if len(paths) == 1 and first.is_file():

@@ -67,7 +67,7 @@ class Adjustments:
         self._written = _Written.read(self._names)
 
     def applied(self, xml: str, canvas: Canvas, old_rows: Rows) -> str:
-        """The canvas's XML with them. The cells, which are nearly all of it, are not parsed."""
+        """The new sheet's XML with the adjustments. The cells, which are nearly all of it, are not parsed."""
         start, end = xml.index("<sheetData>"), xml.rindex("</sheetData>")
         new = parse_to_edit(f"{xml[:start]}<sheetData>{xml[end:]}".encode())
         for old in self._old.iterfind("{*}sheetPr[@codeName]"):  # which ties a sheet to its macros
@@ -84,10 +84,10 @@ class Adjustments:
     def print_area(self) -> dict[str, str]:
         """Its defined name, if the user changed it."""
         area = self._names.get(_PRINT_AREA, "")
-        is_theirs = (
-            self._written and area and area.rpartition("!")[2].replace("$", "") != self._written.printed
-        )
-        return {_PRINT_AREA: area} if is_theirs else {}
+        if not (area and self._written):
+            return {}
+        cells = area.rpartition("!")[2].replace("$", "")
+        return {} if cells == self._written.printed else {_PRINT_AREA: area}
 
     def _printing(self, new: Element, written: _Written) -> None:
         ours = {tag: new.find(f"{{*}}{tag}") for tag in _PRINTING}

@@ -56,16 +56,16 @@ def summary_book(rows: Sequence[SummaryRow], confidence: float) -> WorkbookFile:
         column("output", "Report in"),
         column("problem", "Problem"),
     )
-    strips = []
+    listed = []
     for each in columns:
         look = looks.look_of(each, each is columns[0]).but(bold=each.key == "reliability")
-        strips.append(
+        listed.append(
             ListColumn(
                 "", each, look, [look.but(fill=style.PALE_RED) if row.problem else look for row in rows]
             )
         )
     canvases = [Canvas("Summary", REPORT_MARK)]
-    draw_list(canvases[0], strips, 0, "tables")
+    draw_list(canvases[0], listed, 0, "tables")
     if not all(math.isnan(row.reliability) for row in rows):
         canvases.append(Canvas("Chart", REPORT_MARK))
         PageLayout(canvases[1]).add(chart_block(_chart(rows, level), COLUMNS, PAGE_ROWS // 2))

@@ -117,7 +117,7 @@ def table_blocks(table: Table) -> Iterator[Block]:
         block = _headed(table, band, title, caption)
         for at in range(min(len(table), _MOST_ROWS)):
             cells = [(each.cells[at], each.span, each.looks[at]) for each in band]
-            if table.heat and not any(_is_filled(each.cells[at]) for each in band[1:]):
+            if table.heat and not any(is_filled(each.cells[at]) for each in band[1:]):
                 continue
             n_rows = _rows_for(cells)
             if block.height + n_rows > PAGE_ROWS:
@@ -137,7 +137,7 @@ def narrowed(table: Table) -> Table:
 def _bands(table: Table) -> list[list[_TableColumn]]:
     """Runs of columns that fit across a page. Each starts with the table's first column."""
     first, *others = (_table_column(table, column) for column in table.columns)
-    others = [each for each in others if not table.heat or any(map(_is_filled, each.cells))]
+    others = [each for each in others if not table.heat or any(map(is_filled, each.cells))]
     bands: list[list[_TableColumn]] = [[replace(first)]]
     for column in others:
         if sum(each.span for each in bands[-1]) + column.span > COLUMNS:
@@ -146,7 +146,7 @@ def _bands(table: Table) -> list[list[_TableColumn]]:
     return bands
 
 
-def _is_filled(value: Value) -> bool:
+def is_filled(value: Value) -> bool:
     return bool(value) if isinstance(value, str) else not math.isnan(value)
 
 

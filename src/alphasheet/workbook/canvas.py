@@ -91,7 +91,8 @@ class Canvas:
     filtered: Area | None = None
     shaded: list[Area] = field(default_factory=list)  # coloured by value, from −1 to 1
     choices: list[tuple[Area, tuple[str, ...]]] = field(default_factory=list)  # drop-down lists
-    links: dict[tuple[int, int], str] = field(default_factory=dict)  # to A9 of this sheet, or to 'Other'!A9
+    # From a cell to another: A9 in a report, whose title may still change, and 'Other'!A9 in a template.
+    links: dict[tuple[int, int], str] = field(default_factory=dict)
     names: dict[str, Area] = field(default_factory=dict)  # of tables, with their headings and row labels
     charts: list[PlacedChart] = field(default_factory=list)
 

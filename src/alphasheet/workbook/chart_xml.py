@@ -23,6 +23,7 @@ _NO_LABEL = "".join(f'<c:show{part} val="0"/>' for part in _SHOWN)
 _A_LABEL = _NO_LABEL.replace('showVal val="0"', 'showVal val="1"')
 _BOTH_AXES = '<c:axId val="1"/><c:axId val="2"/>'
 _NO_LINE = "<a:ln><a:noFill/></a:ln>"
+_TITLE_MARGIN = 10  # points of a chart's height that an upright title leaves free
 
 
 def with_charts(canvas: Canvas) -> tuple[Canvas, list[str]]:
@@ -35,7 +36,8 @@ def with_charts(canvas: Canvas) -> tuple[Canvas, list[str]]:
     for placed in canvas.charts:
         plot = Plot(placed.chart, *placed.size)
         is_histogram = any(trace.bar_width for trace in plot.traces)
-        traces, series = by_category(plot) if is_histogram else plot.traces, []
+        traces = by_category(plot) if is_histogram else plot.traces
+        series = []
         for number, trace in enumerate(traces):
             cells = Area(top, left, top + len(trace.points) - 1, left + 1)
             series.append(_series(number, trace, cells, canvas.title, is_histogram))
@@ -91,22 +93,24 @@ def _scatter_area(plot: Plot, series: Sequence[str]) -> str:
         f'{layout}</c:manualLayout></c:layout><c:scatterChart><c:scatterStyle val="lineMarker"/>'
         f'<c:varyColors val="0"/>{"".join(series)}{_BOTH_AXES}</c:scatterChart>'
         f"{_value_axis(1, plot.across, width, has_grid=not plot.up.step)}"
-        f"{_value_axis(2, plot.up, height - 10)}"
+        f"{_value_axis(2, plot.up, height - _TITLE_MARGIN)}"
     )
 
 
 def _bar_area(plot: Plot, traces: Sequence[Trace], series: Sequence[str]) -> str:
     """Bars, and lines on the same two axes, as Excel saves a combination of them."""
-    n_bars = sum(bool(trace.bar_width) for trace in traces)
-    lines = "".join(series[n_bars:]) and (
-        f'<c:lineChart><c:grouping val="standard"/><c:varyColors val="0"/>{"".join(series[n_bars:])}'
-        f'<c:marker val="1"/>{_BOTH_AXES}</c:lineChart>'
-    )
+    n_bars = sum(bool(trace.bar_width) for trace in traces)  # they come first
+    bars, lines = "".join(series[:n_bars]), "".join(series[n_bars:])
+    if lines:
+        lines = (
+            f'<c:lineChart><c:grouping val="standard"/><c:varyColors val="0"/>{lines}'
+            f'<c:marker val="1"/>{_BOTH_AXES}</c:lineChart>'
+        )
     return (
         '<c:layout/><c:barChart><c:barDir val="col"/><c:grouping val="clustered"/><c:varyColors val="0"/>'
-        f'{"".join(series[:n_bars])}<c:gapWidth val="15"/><c:overlap val="100"/>{_BOTH_AXES}</c:barChart>'
+        f'{bars}<c:gapWidth val="15"/><c:overlap val="100"/>{_BOTH_AXES}</c:barChart>'
         f"{lines}{_category_axis(plot, traces[0])}"
-        f"{_value_axis(2, plot.up, plot.size[1] - 10, beside_bars=True)}"
+        f"{_value_axis(2, plot.up, plot.size[1] - _TITLE_MARGIN, beside_bars=True)}"
     )
 
 
@@ -157,12 +161,16 @@ def _value_axis(
 
 
 def _category_axis(plot: Plot, bars: Trace) -> str:
-    """A bar is called 10– if it holds the marks from 10 up. As many are named as have room."""
+    """A bar is called 10– if it holds the marks from 10 up. As many are named as have room.
+
+    LibreOffice names them all, and slants them to fit. Told to keep them level, it breaks 110 in two.
+    """
     axis, (left, _, right, _) = plot.across.axis, plot.inner
     starts = [x * (100 if axis.as_percent else 1) for x, _ in bars.points]
     most = plot.across._replace(step=bars.bar_width).decimals + 1  # one more than tells them apart
     decimals = next((n for n in range(most) if all(abs(x - round(x, n)) < 1e-9 for x in starts)), most)
-    dash = "" if bars.bar_width == 1 and not decimals else "\\–"
+    is_one_mark = bars.bar_width == 1 and not decimals
+    dash = "" if is_one_mark else "\\–"
     widest = max(text_width(f"{x:.{decimals}f}–") for x in starts) + LABEL_GAP
     return (
         '<c:catAx><c:axId val="1"/><c:scaling><c:orientation val="minMax"/></c:scaling><c:delete val="0"/>'

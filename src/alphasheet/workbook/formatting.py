@@ -60,11 +60,13 @@ def as_saved(book: WorkbookFile, tab: Tab, computed: Mapping[int, set[int]]) -> 
                     if len(cell) and any(cell.itertext()):
                         letters = address.rstrip("0123456789")
                         column, row = _column_number(letters), int(address[len(letters) :]) - 1
-                        filled[column, style] += column not in computed.get(row, ())
+                        if column not in computed.get(row, ()):
+                            filled[column, style] += 1
                 element.clear()
-            n_rules += element.tag.endswith(_RULES)
+            elif element.tag.endswith(_RULES):
+                n_rules += 1
     names = [name for name in book.names(tab.position) if not name.startswith("_")]
-    return _described(+filled, _styles(book), used - {"0"}, n_rules + len(names))
+    return _described(filled, _styles(book), used - {"0"}, n_rules + len(names))
 
 
 def _described(

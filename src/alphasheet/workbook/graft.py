@@ -62,11 +62,10 @@ def graft(
             book.set_state(position, canvas.state)
         xml = sheet_xml(canvas, styles, digit)
         names = sheet_names(canvas) | (written_names(canvas, digit) if stamped else {})
-        if old:
-            xml = adjustments[old.title].applied(
-                book.in_dialect(xml, lead='="'), canvas, (old_rows or {}).get(old.title, ())
-            )
-            names |= adjustments[old.title].print_area()
+        if adjusted := adjustments.get(canvas.title):
+            rows = old_rows.get(canvas.title, ()) if old_rows else ()
+            xml = adjusted.applied(book.in_dialect(xml, lead='="'), canvas, rows)
+            names |= adjusted.print_area()
         part = _add(book, "worksheet", xml)
         book.attach(position, part)
         if charts:

@@ -24,27 +24,28 @@ def by_category(plot: Plot) -> list[Trace]:
     places = range(-before, round((last - first) / width) + after + 1)
 
     starts = [first + (at - 0.5) * width for at in places]
-    if all(
-        start % 1 == 0.5 for start in starts
-    ):  # between two whole marks, so the bar starts with the higher
+    # A bar whose edge lies between two whole marks starts with the higher.
+    if all(start % 1 == 0.5 for start in starts):
         starts = [start + 0.5 for start in starts]
 
-    def spread(trace: Trace) -> Trace:
+    def on_every_bar(trace: Trace) -> Trace:
         values = {round((x - first) / width): y for x, y in trace.points}
         points = [(start, values.get(at, math.nan)) for at, start in zip(places, starts, strict=True)]
         return replace(trace, points=points)
 
-    lines = [spread(trace) for trace in plot.traces if trace.stroke and trace.name]
-    return [*_stretches(spread(bars), sorted(plot.across.axis.lines)), *lines]
+    lines = [on_every_bar(trace) for trace in plot.traces if trace.stroke and trace.name]
+    return [*_stretches(on_every_bar(bars), sorted(plot.across.axis.lines)), *lines]
 
 
 def _stretches(bars: Trace, cuts: list[tuple[float, str]]) -> list[Trace]:
+    """A series for the bars between each two lines. `cuts` are the lines' places and labels, in order."""
     if not cuts:
         return [bars]
     edges, labels = zip(*cuts, strict=True)
     names = [f"Below {labels[0][:1].lower()}{labels[0][1:]}", *labels[:-1], f"{labels[-1]} or more"]
-    stretches = []  # a quarter of the way into a bar is safely past a line at its edge
+    inset = bars.bar_width / 4  # this far into a bar is safely past a line at its edge
+    stretches = []
     for at, (name, colour) in enumerate(zip(names, cycle((_PALE, bars.colour)))):
-        points = [(x, y if bisect(edges, x + bars.bar_width / 4) == at else math.nan) for x, y in bars.points]
+        points = [(x, y if bisect(edges, x + inset) == at else math.nan) for x, y in bars.points]
         stretches.append(replace(bars, points=points, name=name, colour=colour))
     return stretches

@@ -25,6 +25,7 @@ from alphasheet.report.model import Report
 from alphasheet.report.parts import Column, Document, Section, Table, Value
 from alphasheet.report.sections.items import whole_table
 from alphasheet.report.sections.students import students_table
+from alphasheet.workbook.blocks import is_filled
 from alphasheet.workbook.canvas import Canvas, with_formula
 from alphasheet.workbook.data_copy import OutputSheets
 from alphasheet.workbook.live_formulas import Array, FormulaSheet
@@ -34,7 +35,7 @@ _POOLED = f"No formula can follow scores from several places; what has a {AS_FIL
 _MOST_IN_A_MATRIX = 60  # items
 _SPARE_LINES = 3  # for sentences that a change of the scores may add
 _MOST_LINES = 40  # more would make too long a formula
-_LONGEST_MATCH = 255
+_LONGEST_MATCH = 255  # characters that MATCH can look for
 _WILDCARDS = set('*?~"')  # which a lookup would not take for themselves
 
 LiveCell = tuple[str, Value]  # a formula, and what it gives
@@ -59,7 +60,7 @@ class LiveReports:
         reverse = ",".join(str(at) for at, item in enumerate(report.items, 1) if item.reversed)
         sources: dict[str, Source] = {}
         if not reverse:  # these functions take the scores as they stand
-            self._call_the_papers(sheet)
+            self._call_coefficients(sheet)
         arguments = [reverse] if reverse else []
         summary = sheet.call("RELIABILITY", arguments)
         size = f"{document.size}. Formulas follow {sheet.source}; what has a {AS_FILLED} is as it was filled."
@@ -80,14 +81,14 @@ class LiveReports:
                 sources.setdefault(key, _by_label(summary, _keys(table)))
             verdict, covered = _verdict(summary, sheet, of_formulas, document)
         matrix = of_formulas.document.tables.get("correlations")
-        is_small = not reverse and len(report.items) <= _MOST_IN_A_MATRIX
-        if matrix and is_small and (array := sheet.call("SPARSE_CORREL")):
+        is_small = len(report.items) <= _MOST_IN_A_MATRIX
+        if matrix and is_small and not reverse and (array := sheet.call("SPARSE_CORREL")):
             sources[matrix.key] = _by_position(array, _keys(matrix))
         tied = _tied(replace(document, size=size), sources, covered)
         return replace(tied, sections=(Section(findings=(verdict,) if verdict else ()), *tied.sections))
 
-    def _call_the_papers(self, sheet: FormulaSheet) -> None:
-        """RELIABILITY keeps the default intervals, so other ones get formulas of their own."""
+    def _call_coefficients(self, sheet: FormulaSheet) -> None:
+        """Each gets a formula, and so does its interval unless RELIABILITY gives that one."""
         plan = self._resampling
         for function in ("SPARSE_ALPHA", "EIGEN_RATIO"):
             sheet.call(function)
@@ -125,7 +126,8 @@ def _table(table: Table, source: Source | None) -> Table:
         return replace(table, title=f"{table.title} {AS_FILLED}")
     columns, caption = [first], table.caption
     for column, tied in zip(others, live, strict=True):
-        if tied or column.decimals is None or all(_agree("", cell) for cell in column.cells()):
+        has_figures = column.decimals is not None and any(map(is_filled, column.cells()))
+        if tied or not has_figures:
             columns.append(tied or column)
         else:
             columns.append(replace(column, heading=f"{column.heading} {AS_FILLED}"))
@@ -143,7 +145,7 @@ def _column(table: Table, column: Column, source: Source) -> Column | None:
             is_bare = given == "" and not formula.startswith("IFERROR")
             cells.append(with_formula(value, f'IFERROR({formula},"")' if is_bare else formula))
             is_live = True
-        elif _agree("", value):
+        elif not is_filled(value):
             cells.append(value)
         else:
             return None
@@ -191,7 +193,8 @@ def _by_student(array: Array, keys: Sequence[str], sheet: FormulaSheet, report: 
         names = [str(listed.grid[row][0]) for row in rows]
         times = Counter(str(name).casefold() for (name,) in listed.grid)
         lookups = []
-        for at, (name, place) in enumerate(zip(names, places, strict=True), sheet.next_row + 2):
+        first_row = sheet.next_row + 2  # of the names as they will stand below their heading, counted from 1
+        for at, (name, place) in enumerate(zip(names, places, strict=True), first_row):
             is_findable = times[name.casefold()] == 1 and 0 < len(name) < _LONGEST_MATCH
             is_findable &= not _WILDCARDS & set(name)
             lookups.append(f"MATCH($A${at},{listed.cells()},0)" if is_findable else place)

@@ -47,9 +47,11 @@ def serialize(root: Element, prolog: str = _DECLARATION) -> bytes:
 
 
 def _write(element: Element, inherited: Prefixes, pieces: list[str]) -> None:
+    """`inherited` are the prefixes that the element's ancestors declare."""
     items = element.items()
-    declared = tuple((key[6:], value) for key, value in items if key.startswith("xmlns"))
+    declared = tuple((key.partition(":")[2], value) for key, value in items if key.startswith("xmlns"))
     prefixes = tuple((dict(inherited) | dict(declared)).items()) if declared else inherited
+    # A namespace that no prefix stands for gets one here.
     for name, is_attribute in ((element.tag, False), *((key, True) for key, _ in items if key[0] == "{")):
         if _prefixed(name, prefixes, is_attribute) is None:
             free = next(prefix for number in count() if (prefix := f"ns{number}") not in dict(prefixes))
@@ -59,7 +61,8 @@ def _write(element: Element, inherited: Prefixes, pieces: list[str]) -> None:
     tag = _prefixed(element.tag, prefixes, False)
     pieces.append(f"<{tag}")
     for prefix, namespace in declared:
-        pieces.append(f' xmlns{prefix and ":"}{prefix}="{namespace.translate(_IN_ATTRIBUTE)}"')
+        key = f"xmlns:{prefix}" if prefix else "xmlns"
+        pieces.append(f' {key}="{namespace.translate(_IN_ATTRIBUTE)}"')
     for key, value in items:
         if not key.startswith("xmlns"):
             written = _prefixed(key, prefixes, True) if key[0] == "{" else key
@@ -79,10 +82,12 @@ def _write(element: Element, inherited: Prefixes, pieces: list[str]) -> None:
 def _prefixed(name: str, prefixes: Prefixes, is_attribute: bool) -> str | None:
     """None if no prefix stands for its namespace. An attribute is never in the default namespace."""
     namespace, _, local = name.removeprefix("{").rpartition("}")
-    for prefix, known in prefixes if namespace else ():
+    if not namespace:
+        return local
+    for prefix, known in prefixes:
         if known == namespace and (prefix or not is_attribute):
             return f"{prefix}:{local}" if prefix else local
-    return None if namespace else local
+    return None
 
 
 def namespace_of(element: Element) -> str:

@@ -13,6 +13,7 @@ from alphasheet.workbook.pages import PageLayout, Part, shelve
 
 _LONGEST_TITLE = 120
 _TITLES_WIDTH = 380  # points, so that the note on what is in Details takes the one line that is kept for it
+_NOTE_ROWS = 2  # that line, and the gap above it
 _CHART_ROWS = (17, 15, 13, 11)  # lower if the page is full
 _MOST_PARTS = 12  # further ones get a line each
 _FINDING = looks.PROSE.but(size=11, valign="center", indent=1)
@@ -33,9 +34,10 @@ def draw_summary(canvas: Canvas, documents: Sequence[Document]) -> list[list[Par
         _findings(pages, document.summary)
         whole = list(_parts(document, on_summary=True))
         shown = [narrowed(part) if isinstance(part, Table) else part for part in whole]
-        may_turn = any(isinstance(part, Table) and part.is_asked_for for part in shown)
-        rest = _fill_the_page(pages, shown, _CHART_ROWS[:2] if may_turn else _CHART_ROWS)
-        if rest and may_turn:
+        # What the user asked for earns a second page, and then the charts need not be the lowest.
+        may_take_two = any(isinstance(part, Table) and part.is_asked_for for part in shown)
+        rest = _fill_the_page(pages, shown, _CHART_ROWS[:2] if may_take_two else _CHART_ROWS)
+        if rest and may_take_two:
             pages.start_report()
             rest = _fill_the_page(pages, rest, _CHART_ROWS)
         complete = set(map(id, shown)) - set(map(id, rest))
@@ -52,8 +54,9 @@ def _fill_the_page(pages: PageLayout, parts: Sequence[Part], chart_heights: Sequ
     """With the tallest charts that leave the fewest parts out. Gives those."""
     tries = []
     for chart_rows in chart_heights:
-        tries.append(shelve(parts, chart_rows, pages.room - 2))
-        if not tries[-1][1]:
+        shelves, rest = shelve(parts, chart_rows, pages.room - _NOTE_ROWS)
+        tries.append((shelves, rest))
+        if not rest:
             break
     shelves, rest = min(tries, key=lambda tried: len(tried[1]))
     pages.add_shelves(shelves)

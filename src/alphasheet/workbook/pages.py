@@ -83,7 +83,9 @@ def shelve(parts: Iterable[Part], chart_rows: int, room: float = math.inf) -> tu
             shelves = tried
         else:
             left_over.append(part)
-    for at in reversed(range(len(shelves))) if room < math.inf else ():
+    if room == math.inf:
+        return shelves, left_over
+    for at in reversed(range(len(shelves))):  # what room is left goes to the charts
         wider = [*shelves[:at], *_spread(shelves[at], chart_rows), *shelves[at + 1 :]]
         if sum(shelf.height for shelf in wider) <= room:
             shelves = wider

@@ -101,19 +101,17 @@ class WorkbookFile:
         Excel calls a file damaged when its calculation chain lists a cell that has no formula. The chain is
         only a cache, so it goes too if it lists any of theirs.
         """
-        scopes = set(map(str, positions))
-        entries = [entry for at, entry in enumerate(self._entries()) if str(at) in scopes]
-        ids, numbers = (
-            {entry.get(self._link_id, "") for entry in entries},
-            {e.get("sheetId") for e in entries},
-        )
+        going = set(positions)
+        entries = [entry for at, entry in enumerate(self._entries()) if at in going]
+        link_ids = {entry.get(self._link_id, "") for entry in entries}
+        sheet_ids = {entry.get("sheetId") for entry in entries}
         for link in self.package.links(self.part) if entries else ():
             is_chain = link.kind == "calcChain" and link.part in self.package
-            if is_chain and any(cell.get("i") in numbers for cell in self.package.xml(link.part)):
-                ids.add(link.id)
-        self.package.unlink(self.part, ids)
-        for scope in scopes:
-            self.drop_names(self.names(int(scope)), int(scope))
+            if is_chain and any(cell.get("i") in sheet_ids for cell in self.package.xml(link.part)):
+                link_ids.add(link.id)
+        self.package.unlink(self.part, link_ids)
+        for position in going:
+            self.drop_names(self.names(position), position)
 
     def remove_sheets(self, positions: Collection[int]) -> None:
         self.detach(positions)

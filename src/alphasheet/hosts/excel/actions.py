@@ -118,7 +118,8 @@ def fill_folder(folder: str) -> Answer:
 @_button
 def self_check() -> Answer:
     book = demo.build()
-    return Answer(_draft("Self-check.xlsx", book.to_bytes(active=len(book.canvases) - 1)))
+    active = [canvas.title for canvas in book.canvases].index("Self-check")
+    return Answer(_draft("Self-check.xlsx", book.to_bytes(active)))
 
 
 @_button

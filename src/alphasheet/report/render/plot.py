@@ -26,6 +26,7 @@ _LEFT, _TOP, _RIGHT, _BOTTOM = 52, 9, 22, 41  # the room around the axes, for th
 _LEGEND_LINE, _LEGEND_SAMPLE = 16, 36
 _TICKS_ACROSS, _TICKS_UP = 34, 20  # the least distance between two
 _LONGEST_LABEL, _LONGEST_NAME = 80, 120
+_SIDE_SHARE, _BOTTOM_SHARE = 0.4, 0.7  # of the width: for one category's name at the side, or for all below
 
 Side = Literal["r", "l", "t", "b"]
 Point = tuple[float, float]
@@ -63,6 +64,14 @@ class Scale(NamedTuple):
         return max(0, -math.floor(math.log10(shown_step) + 1e-9)) if shown_step else 0
 
 
+class SeriesPoint(NamedTuple):
+    x: Any  # a number, or the name of a category
+    y: float
+    low: float
+    high: float
+    label: str
+
+
 class _WantedLabel(NamedTuple):
     trace: Trace
     points: list[int]  # at any of which it may stand
@@ -74,6 +83,7 @@ class Plot:
     """Categories run down the side, where their names have room, unless lines join them."""
 
     def __init__(self, chart: Chart, width: float, height: float, *, holds_legend: bool = True) -> None:
+        """Without `holds_legend`, no room is kept for one, since the page sets it as text."""
         self.size = width, height
         series = [each for each in chart.series if defined_points(each)]
         legend = [within(each.name, _LONGEST_NAME) if holds_legend else each.name for each in series]
@@ -85,7 +95,8 @@ class Plot:
         self._places = {
             name: len(names) - at if self._is_sideways else at + 1 for at, name in enumerate(names)
         }
-        names = [within(name, width * (0.4 if self._is_sideways else 0.7 / len(names))) for name in names]
+        share = _SIDE_SHARE if self._is_sideways else _BOTTOM_SHARE / max(len(names), 1)
+        names = [within(name, share * width) for name in names]
         left = max(map(text_width, names)) + 2 * LABEL_GAP if self._is_sideways else _LEFT
         has_upright_lines = (chart.y if self._is_sideways else chart.x).lines
         top = _TOP + (CATEGORY_HEIGHT if has_upright_lines else 0)  # for their labels
@@ -112,14 +123,15 @@ class Plot:
         left, top, right, bottom = self.inner
         steps_across, steps_up = (right - left) / _TICKS_ACROSS, (bottom - top) / _TICKS_UP
         points = [point for each in series for point in defined_points(each)]
-        ys = [y for point in points for y in point[1:4] if math.isfinite(y)]
-        if any(any(each.labels) for each in series) and chart.y.low is None and min(ys):
-            ys.append(min(ys) - (max(ys) - min(ys)) * TYPE_SIZE / (bottom - top))  # for the lowest label
+        ys = [y for point in points for y in (point.y, point.low, point.high) if math.isfinite(y)]
+        # The lowest point's label needs room below it, but an axis that starts at 0 stays so.
+        if any(point.label for point in points) and chart.y.low is None and min(ys) != 0:
+            ys.append(min(ys) - (max(ys) - min(ys)) * TYPE_SIZE / (bottom - top))
         if self._is_sideways:
             return _scale(chart.y, ys, steps_across), Scale(Axis(""), 0.5, len(self._places) + 0.5, 0)
         if self._places:
             return Scale(chart.x, 0.5, len(self._places) + 0.5, 0), _scale(chart.y, ys, steps_up)
-        xs = [point[0] for point in points]
+        xs = [point.x for point in points]
         if half := max(map(_bar_width, series), default=0) / 2:
             edges = [min(xs) - half, max(xs) + half]
             return _scale(chart.x, edges, steps_across, is_tight=True), _scale(chart.y, [0, *ys], steps_up)
@@ -132,13 +144,10 @@ class Plot:
     def _add_series(self, series: Sequence[Series], names: Sequence[str]) -> None:
         colours, symbols, dashes = cycle(_COLOURS), cycle(_SYMBOLS), cycle(_DASHES)
         for each, name in zip(series, names, strict=True):
-            points, colour = (
-                defined_points(each),
-                _MARKED_COLOURS[each.highlight] if each.highlight else next(colours),
-            )
-            trace = Trace(
-                [self._point(x, y) for x, y, *_ in points], colour, name, bar_width=_bar_width(each)
-            )
+            points = defined_points(each)
+            colour = _MARKED_COLOURS[each.highlight] if each.highlight else next(colours)
+            places = [self._point(point.x, point.y) for point in points]
+            trace = Trace(places, colour, name, bar_width=_bar_width(each))
             if each.kind == "points":
                 trace.symbol = _MARKED_SYMBOLS[each.highlight] if each.highlight else next(symbols)
                 trace.size = 8 if each.highlight else 3 if len(points) > _CROWD else 6
@@ -153,7 +162,7 @@ class Plot:
             ]
             if intervals:
                 self.traces.append(Trace(intervals, colour, stroke=1.25))
-            self._wanted += [_WantedLabel(trace, [at], point[4]) for at, point in enumerate(points)]
+            self._wanted += [_WantedLabel(trace, [at], point.label) for at, point in enumerate(points)]
 
     def _add_reference_lines(self) -> None:
         """The label of an upright one goes above it, and that of a level one near either end."""
@@ -203,14 +212,12 @@ class Plot:
         return x - 3, y - 3, x + 3, y + 3
 
 
-def defined_points(series: Series) -> list[tuple[Any, float, float, float, str]]:
-    """x, y, low, high and label of each point that is defined."""
+def defined_points(series: Series) -> list[SeriesPoint]:
     blank = [math.nan] * len(series.x)
     low, high = (series.low, series.high) if len(series.low) else (blank, blank)
     rows: Iterator[Any] = zip(series.x, series.y, low, high, series.labels or [""] * len(blank), strict=True)
-    return [
-        row for row in rows if math.isfinite(row[1]) and (isinstance(row[0], str) or math.isfinite(row[0]))
-    ]
+    points = (point for point in map(SeriesPoint._make, rows) if math.isfinite(point.y))
+    return [point for point in points if isinstance(point.x, str) or math.isfinite(point.x)]
 
 
 def categories(chart: Chart) -> list[str]:
