@@ -179,3 +179,12 @@ def test_a_formula_that_reads_a_setup_cell_goes_on_reading_that_choice(tmp_path)
     filled(path, tmp_path / "out", in_place=True)
     assert openpyxl.load_workbook(path)["Setup"].cell(i + 1, 1).value == "Confidence"
     assert "Q6" in scores_in(path).items
+
+
+def test_the_summary_states_the_level_that_a_file_chose_for_its_interval(tmp_path):
+    chosen = filled(write(tmp_path / "chosen.xlsx"), tmp_path / "first").output
+    edit(chosen, ("Confidence", "Role", 0.8))
+    fill([chosen, write(tmp_path / "usual.xlsx")], tmp_path / "out")
+    summary = pd.read_excel(tmp_path / "out/summary.xlsx", engine="openpyxl")
+    assert summary["Level"].tolist() == ["80%", "95%"]
+    assert summary["Low"][0] > summary["Low"][1]

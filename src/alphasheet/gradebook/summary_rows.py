@@ -46,6 +46,7 @@ def summary_rows(
                 output,
                 _why_undefined(report, sheets) if math.isnan(result.estimate) else "",
                 report.verdict,
+                result.confidence,
             )
         )
     return tuple(rows)

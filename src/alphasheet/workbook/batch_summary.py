@@ -33,13 +33,22 @@ class SummaryRow:
     output: str = ""
     problem: str = ""
     verdict: str = ""
+    confidence: float = math.nan  # of `low` and `high`
 
 
 def summary_book(rows: Sequence[SummaryRow], confidence: float) -> WorkbookFile:
+    """`confidence` is the usual level. A file may have chosen another, and then each row states its own."""
+
     def column(key: str, heading: str, decimals: int | None = None) -> Column:
         return Column(key, heading, [getattr(row, key) for row in rows], decimals)
 
     level = percent(confidence)
+    is_usual = all(row.confidence == confidence for row in rows if not math.isnan(row.low))
+    if is_usual:
+        interval = [column("low", f"{level} low", 2), column("high", f"{level} high", 2)]
+    else:
+        levels = ["" if math.isnan(row.low) else percent(row.confidence) for row in rows]
+        interval = [column("low", "Low", 2), column("high", "High", 2), Column("level", "Level", levels)]
     columns = (
         Column("number", "No.", range(1, len(rows) + 1), 0),
         column("file", "File"),
@@ -47,8 +56,7 @@ def summary_book(rows: Sequence[SummaryRow], confidence: float) -> WorkbookFile:
         column("n_cases", "Students (n)", 0),
         column("n_items", "Items (k)", 0),
         column("reliability", "Reliability", 2),
-        column("low", f"{level} low", 2),
-        column("high", f"{level} high", 2),
+        *interval,
         column("verdict", "Verdict"),
         column("method", "Method"),
         column("eigen_ratio", "Eigen ratio", 2),
@@ -68,17 +76,18 @@ def summary_book(rows: Sequence[SummaryRow], confidence: float) -> WorkbookFile:
     draw_list(canvases[0], listed, 0, "tables")
     if not all(math.isnan(row.reliability) for row in rows):
         canvases.append(Canvas("Chart", REPORT_MARK))
-        PageLayout(canvases[1]).add(chart_block(_chart(rows, level), COLUMNS, PAGE_ROWS // 2))
+        chart = _chart(rows, f"{level} interval" if is_usual else "interval")
+        PageLayout(canvases[1]).add(chart_block(chart, COLUMNS, PAGE_ROWS // 2))
     book = WorkbookFile.new()
     graft(book, canvases, [canvas.title for canvas in canvases])
     return book
 
 
-def _chart(rows: Sequence[SummaryRow], level: str) -> Chart:
+def _chart(rows: Sequence[SummaryRow], interval: str) -> Chart:
     names = [f"{at}. {row.file} {row.sheet}".strip() for at, row in enumerate(rows, 1)]
     estimates, lows, highs = ([getattr(row, key) for row in rows] for key in ("reliability", "low", "high"))
     series = Series(
         "", "points", names if len(rows) <= _MOST_NAMED else range(1, len(rows) + 1), estimates, lows, highs
     )
-    title = f"Reliability of each table, with its {level} interval"
+    title = f"Reliability of each table, with its {interval}"
     return Chart("tables", title, "", Axis("No. in the summary"), Axis("Reliability", high=1), (series,))
