@@ -77,11 +77,11 @@ def _probe(function: Function) -> tuple[str, float | str]:
     if not isinstance(answer, list):
         return call, answer
     cells = [(i, j, cell) for i, row in enumerate(answer, 1) for j, cell in enumerate(row, 1) if cell != ""]
-    fractions = [entry for entry in cells if isinstance(entry[2], float) and round(entry[2], 9) % 1]
-    i, j, value = fractions[0] if fractions else cells[-1]
+    numbers = [(i, j, cell) for i, j, cell in cells if not isinstance(cell, str)]
+    fractions = [(i, j, cell) for i, j, cell in numbers if round(cell, 9) % 1]
+    # Of a table with no number, the first heading is compared, since a sentence would not fit the column.
+    i, j, value = fractions[0] if fractions else numbers[-1] if numbers else cells[0]
     label = answer[i - 1][0]
-    if j > 1 and isinstance(
-        label, str
-    ):  # by name, which a later version is less likely to change than a place
+    if j > 1 and isinstance(label, str):  # a later version is less likely to change a name than a place
         return f'VLOOKUP("{label}",{call},{j},FALSE)', value
     return f"INDEX({call},{i},{j})", value
