@@ -89,7 +89,10 @@ def offered(outcome: held.Outcome) -> list[dict[str, str]]:
 
 
 def save(what: str, about: File | Several) -> Reply:
-    """The reply's "saved" has the ids of the files whose choices the download holds."""
+    """`what` is one of those `offered`, or "each": every file filled by itself, whatever is asked about it.
+
+    The reply's "saved" has the ids of the files whose choices the download holds.
+    """
     from alphasheet.app.batch import workbook_suffix, zipped  # a report need not wait for these to load
 
     if what == "each":

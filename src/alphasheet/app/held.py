@@ -29,9 +29,7 @@ class Outcome:
     results: Sequence[pipeline.Result] = ()  # one for each file
     pools: Sequence[Report] = ()  # of files that are compared
     refusal: AlphasheetError | None = None
-    tables: Sequence[
-        ScoreTable
-    ] = ()  # of a single file; also where it is refused, so that they can be corrected
+    tables: Sequence[ScoreTable] = ()  # of a single file; also if it is refused, so they can be corrected
 
     @property
     def question(self) -> QuestionError | None:
@@ -40,14 +38,15 @@ class Outcome:
 
 def receive(files: Sequence[File], content: bytes) -> list[str]:
     """Keeps these files and no others. `content` has those that are sent. Gives the ids of those it lacks."""
-    for other in _contents.keys() - {file.id for file in files}:
-        del _contents[other]
+    closed, sent = _contents.keys() - {file.id for file in files}, [file for file in files if file.sent]
+    if closed or sent:
+        _loaded.cache_clear()
+        outcome.cache_clear()
+    for file_id in closed:
+        del _contents[file_id]
     stream = io.BytesIO(content)
-    for file in files:
-        if file.sent:
-            _contents[file.id] = stream.read(min(file.size, len(content)))
-            _loaded.cache_clear()
-            outcome.cache_clear()
+    for file in sent:
+        _contents[file.id] = stream.read(min(file.size, len(content)))
     lacking = [file for file in files if not file.problem and file.id not in _contents]
     for file in lacking:
         check_unpacked_size(file.size)
@@ -89,10 +88,11 @@ def _analysed(file: File) -> Outcome:
 
 
 def _compared(several: Several) -> Outcome:
-    """The comparison's own options go before each file's."""
+    """The comparison's own options override each file's."""
     shared = options_of(several.choices).given
     try:
         read = [pipeline.read(source(file), options_of(file.choices).but(**shared)) for file in several.files]
-        return Outcome(*pipeline.compare([result.answered() for result in read]))
+        results, pools = pipeline.compare([result.answered() for result in read])
     except AlphasheetError as refusal:
         return Outcome(refusal=refusal)
+    return Outcome(results=results, pools=pools)

@@ -22,10 +22,10 @@ CONTROLS = {
     if (field.label and field.scope != "version") or (field.scope, field.name) in _NOT_IN_SETUP
 }
 # The controls that are shown unasked. The rest are behind "More choices".
-_OF_A_TEST = ("pass_mark", "grades", "blanks", "by")
-_OF_A_QUESTIONNAIRE = ("blanks", "by", "missing")
-_OF_A_QUESTION = ("role", "scale", "key", "highest", "credit")
-_OF_A_RATING = ("role", "scale", "reversed", "lowest", "highest")
+_FOR_TESTS = ("pass_mark", "grades", "blanks", "by")
+_FOR_QUESTIONNAIRES = ("blanks", "by", "missing")
+_FOR_MARKED_ITEMS = ("role", "scale", "key", "highest", "credit")
+_FOR_RATED_ITEMS = ("role", "scale", "reversed", "lowest", "highest")
 _MAY_BE_GROUPS = ("group", "version", "ignored")
 _WORDING = {
     "ignored": "Left out",
@@ -97,17 +97,23 @@ def _column_label(column: ColumnLayout, holds_answers: bool) -> str:
 def _column_controls(column: ColumnLayout, layout: Layout) -> list[str]:
     shown = ["role"]
     if column.role == "item":
-        shown = list(_OF_A_QUESTION if layout.kind == "test" else _OF_A_RATING)
+        shown = list(_FOR_MARKED_ITEMS if layout.kind == "test" else _FOR_RATED_ITEMS)
     return [*shown, "rescored"] if column.original else shown
+
+
+def _position(place: str) -> int | None:
+    """From 0. The place is a row's number in a table on its side, and empty for a gathered item."""
+    if place.isdecimal():
+        return int(place) - 1
+    return column_number(place) if place else None
 
 
 def _column(
     column: ColumnLayout, layout: Layout, in_doubt: set[str], answers: set[str | None]
 ) -> dict[str, Any]:
-    place = column.place  # a row's number, in a table on its side
     return {
         "name": column.name,
-        "at": None if not place else int(place) - 1 if place.isdecimal() else column_number(place),
+        "at": _position(column.place),
         "role": column.role or "ignored",
         "label": _column_label(column, column.name in answers),
         "reason": _why(column.reason, layout),
@@ -151,7 +157,7 @@ def table_view(table: ScoreTable, sheets: Sequence[Sheet]) -> dict[str, Any]:
     layout = table.layout
     keys = [column.key or "" for column in layout.columns if column.role == "item"]
     values = _values(layout, "table") | {"key": NAMES.show(keys) if keys and all(keys) else ""}
-    shown = [*(_OF_A_QUESTIONNAIRE if layout.kind == "questionnaire" else _OF_A_TEST)]
+    shown = [*(_FOR_QUESTIONNAIRES if layout.kind == "questionnaire" else _FOR_TESTS)]
     shown += (name for name in ("attempts", "area") if name in values)
     groupings = [(each.name, each.name) for each in layout.columns if each.role in _MAY_BE_GROUPS]
     if len(sheets) > 1:

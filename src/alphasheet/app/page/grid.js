@@ -28,7 +28,7 @@ export class Grid {
   #edges = [0];
   /** Those that are drawn, by number. @type {Map<number, HTMLElement>} */
   #rows = new Map();
-  #drawnFor = "";
+  #drawnWith = ""; // the columns, and the names and headings out of view, when those rows were drawn
   #scrolledLeft = 0; // kept, since asking for it while drawing would lay the grid out each time
   #lettersRow = element("div", { role: "row", "aria-rowindex": 1, class: "letters" });
   #view = element("div", { class: "view", role: "rowgroup" }, this.#lettersRow);
@@ -38,8 +38,8 @@ export class Grid {
     this.scroller = scroller;
     scroller.style.cssText = `--row: ${ROW_HEIGHT}px; --letters: ${LETTERS_HEIGHT}px; --numbers: ${NUMBERS_WIDTH}px`;
     scroller.append(this.#view);
-    scroller.addEventListener("scroll", () => this.#follow());
-    new ResizeObserver(() => this.#follow()).observe(scroller);
+    scroller.addEventListener("scroll", () => this.#drawView());
+    new ResizeObserver(() => this.#drawView()).observe(scroller);
   }
 
   /** @param {Sheet} sheet @param {Tiles} tiles */
@@ -117,12 +117,12 @@ export class Grid {
 
   /** After a change to the roles, the selection or the text. */
   draw() {
-    this.#drawnFor = "";
-    this.#follow();
+    this.#drawnWith = "";
+    this.#drawView();
   }
 
-  /** Adds the rows that come near the view, and removes those that leave. */
-  #follow() {
+  /** Draws the cells near the view. */
+  #drawView() {
     const { clientWidth, clientHeight, scrollTop } = this.scroller;
     if (!this.#tiles || !clientWidth) return;
     const gearing = this.#gearing;
@@ -137,9 +137,19 @@ export class Grid {
 
     // What is drawn is kept for as long as it would be drawn the same.
     const outOfView = tables.map((table) => [this.#hiddenNames(table), isHeadingAbove(table, firstRow)]);
-    const drawnFor = String([left, right, outOfView]);
-    if (drawnFor !== this.#drawnFor) this.#startAgain(tables, columns, firstRow);
-    this.#drawnFor = drawnFor;
+    const drawnWith = String([left, right, outOfView]);
+    if (drawnWith !== this.#drawnWith) this.#startAgain(tables, columns, firstRow);
+    this.#drawnWith = drawnWith;
+    this.#drawRows(tables, columns, top, bottom, Math.round(scrollTop * (gearing - 1)));
+    if (this.#view.querySelector("#cursor")) this.scroller.setAttribute("aria-activedescendant", "cursor");
+    else this.scroller.removeAttribute("aria-activedescendant");
+  }
+
+  /**
+   * Adds the rows from top to bottom that are lacking, and removes the others. A geared sheet has them shifted up.
+   * @param {Table[]} tables @param {number[]} columns @param {number} top @param {number} bottom @param {number} shift
+   */
+  #drawRows(tables, columns, top, bottom, shift) {
     for (const [row, drawn] of this.#rows) {
       if (top <= row && row <= bottom) continue;
       drawn.remove();
@@ -150,18 +160,16 @@ export class Grid {
     for (let row = top; row <= bottom; row++) {
       const drawn = this.#rows.get(row) ?? this.#row(tables, row, columns);
       if (!drawn.isConnected) above.after(drawn);
-      drawn.style.top = `${LETTERS_HEIGHT + row * ROW_HEIGHT - Math.round(scrollTop * (gearing - 1))}px`;
+      drawn.style.top = `${LETTERS_HEIGHT + row * ROW_HEIGHT - shift}px`;
       this.#rows.set(row, drawn);
       above = drawn;
     }
-    if (this.#view.querySelector("#cursor")) this.scroller.setAttribute("aria-activedescendant", "cursor");
-    else this.scroller.removeAttribute("aria-activedescendant");
   }
 
   /** With the letters, and no rows. @param {Table[]} tables @param {number[]} columns @param {number} firstRow */
   #startAgain(tables, columns, firstRow) {
     const letters = columns.map((column) =>
-      this.#placed(this.#letters(tables, column, firstRow), -1, column),
+      this.#placed(this.#columnHeader(tables, column, firstRow), -1, column),
     );
     const label = element("span", { class: "unseen" }, "Row");
     const corner = element("div", { role: "columnheader", class: "number" }, label);
@@ -173,7 +181,7 @@ export class Grid {
   /** @param {Table[]} tables @param {number} row @param {number[]} columns */
   #row(tables, row, columns) {
     const cells = columns.map((column) => this.#placed(this.#cell(tables, row, column), row, column));
-    const number = this.#marked(this.#number(tables, row), row, -1);
+    const number = this.#marked(this.#rowHeader(tables, row), row, -1);
     return element("div", { role: "row", "aria-rowindex": row + 2 }, number, ...cells);
   }
 
@@ -220,7 +228,7 @@ export class Grid {
   }
 
   /** Once the heading is scrolled away, it stands here. @param {Table[]} tables @param {number} column @param {number} top */
-  #letters(tables, column, top) {
+  #columnHeader(tables, column, top) {
     const table = tables.find((each) => roleOf(each, "column", column));
     const line = table && roleOf(table, "column", column);
     const isHeadingGone = line && isHeadingAbove(table, top);
@@ -232,7 +240,7 @@ export class Grid {
   }
 
   /** Once a student's name is scrolled away, it stands here. @param {Table[]} tables @param {number} row */
-  #number(tables, row) {
+  #rowHeader(tables, row) {
     const table = tables.find((each) => roleOf(each, "row", row));
     const line = table && roleOf(table, "row", row);
     const at = table && line?.role === "student" && !line.doubtful ? this.#hiddenNames(table) : null;

@@ -76,7 +76,7 @@ function act(step) {
 }
 
 /** @param {"past" | "future"} from */
-function undo(from) {
+function restoreFrom(from) {
   return changeShown((book) => travel(book, from));
 }
 
@@ -218,8 +218,8 @@ onClick("#accept-all", () => {
   const proposed = books.filter(({ view }) => view?.question?.hasProposal);
   return actOnEach(proposed, { do: "confirm" });
 });
-onClick("#undo", () => undo("past"));
-onClick("#redo", () => undo("future"));
+onClick("#undo", () => restoreFrom("past"));
+onClick("#redo", () => restoreFrom("future"));
 onClick("#stop", stopPython);
 onClick("#dismiss", () => byId("message").setAttribute("hidden", ""));
 onClick("#show-licences", () => /** @type {HTMLDialogElement} */ (byId("licences")).showModal());
@@ -255,8 +255,8 @@ document.onkeydown = (event) => {
   const key = event.key?.toLowerCase();
   if (isTyping(event) || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
   event.preventDefault();
-  if (key === "z" && !event.shiftKey) undo("past");
-  else undo("future");
+  if (key === "z" && !event.shiftKey) restoreFrom("past");
+  else restoreFrom("future");
 };
 window.onbeforeunload = (event) => {
   if (books.some(isUnsaved)) event.preventDefault();

@@ -174,9 +174,11 @@ export class ReportPane {
   #finding({ text, severity, items, buttons, table, evidence, words }) {
     const hasSheet = Boolean(this.#book?.file);
     const hasColumns = Boolean(this.#book?.view?.tables.length);
-    const offered = buttons.filter(({ scope, field }) =>
-      hasSheet ? hasColumns || scope !== "column" : scope === "file" && !field,
-    );
+    const offered = buttons.filter(({ scope, field }) => {
+      const leadsToAControl = Boolean(field);
+      if (!hasSheet) return scope === "file" && !leadsToAControl;
+      return hasColumns || scope !== "column";
+    });
     const remedies = offered.map(({ label, remedy, field }) => {
       const press = () => {
         if (!field) return this.act({ do: "answer", table, remedy });

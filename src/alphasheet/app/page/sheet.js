@@ -213,7 +213,8 @@ export class SheetPane {
       this.controls.show({ table: [table], file: about }, HINT, table.reasons, table.suggestions);
     } else {
       const { scope, lines } = selected;
-      const noun = (scope === "row") === table.turned ? "column" : "row";
+      const runsDownTheSheet = table.turned ? scope === "row" : scope === "column";
+      const noun = runsDownTheSheet ? "column" : "row";
       const [first] = lines;
       const isAlike = lines.every(({ label, reason }) => label === first.label && reason === first.reason);
       const name =

@@ -12,6 +12,7 @@ from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.design import FEW_PER_PAIR, Design, design, item_correlations
 from alphasheet.report.figures.standing import share
 from alphasheet.report.parts import Column, Section, Table
+from alphasheet.report.phrases import question_names
 from alphasheet.wording import labels, listed
 
 _MOST_ACROSS, _BLOCKS_ACROSS = 40, 25  # columns of correlations that fit a page
@@ -26,7 +27,7 @@ def section(analysis: Analysis) -> Section:
         tuple(_notes(found, len(analysis.rows), analysis.person)),
         (
             _table(found, analysis.names(np.flatnonzero(analysis.n_scores)), analysis.person),
-            _matrix(correlations, analysis.scores.items),
+            _matrix(correlations, question_names(analysis)),
         ),
     )
 

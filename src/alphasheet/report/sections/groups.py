@@ -99,7 +99,8 @@ def _items_table(comparison: Comparison) -> Table:
         "groups_items",
         f"Items by {comparison.by}",
         "Delta compares the group with others of the same ability on the fair items, and is positive where "
-        "the group scores higher. Class A is negligible or within chance, B is moderate and C is large.",
+        "the group scores higher. Class A is negligible or within chance, B is moderate and C is large. "
+        "Among many items a few are B or C by chance, so only those beyond that are flagged.",
         (
             Column.of(items, "name", "Item"),
             Column("group", comparison.by, [item.group for item in items]),
