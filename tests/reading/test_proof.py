@@ -413,3 +413,30 @@ def test_a_key_corrected_in_one_version_is_still_a_change_when_the_workbook_is_o
         assert [each.detail for each in scores.changes] == ["B for A in version A", "B for A in version B"]
         holds(scores, np.c_[1 - RIGHT[:, 0], RIGHT[:, 1:]])
         holds(scores.before, RIGHT)
+
+
+def test_full_marks_for_all_under_a_name_like_a_fact_are_asked_about():
+    rows = beside("In-class", [10] * N, sheet(items=["Essay", "Oral", "Project", "Poster", "Lab", "Exam"]))
+    holds(confirmed(rows, "whether In-class is an item"), np.c_[TENS, [10] * N])
+
+
+def test_a_surveys_numbered_questions_with_codes_of_all_sizes_are_no_proved_test():
+    codes = np.random.default_rng(0).integers(0, [2, 9, 3, 2, 6, 4], (N, 6))
+    with refused("Nothing proves whether Q1. Which"):
+        asked([[f"Q{j}. Which of these holds, {j} times?" for j in range(1, 7)], *cells(codes)])
+
+
+def test_a_quiz_answered_in_words_is_not_passed_over_for_the_few_ratings_after_it():
+    rows = [["ResponseId", *ITEMS, "Q7_1", "Q7_2", "Q7_3"]]
+    for i, (right, ratings) in enumerate(zip(RIGHT.tolist(), cells(TENS[:, :3] // 2.5 + 1), strict=True)):
+        answers = (f"{'the mean' if each else 'the mode'} of {'uvwxyz'[j]}" for j, each in enumerate(right))
+        rows.append([f"R_{i}x", *answers, *ratings])
+    with refused("whether Q1, Q2"):
+        asked(rows)
+
+
+def test_selected_answers_count_though_their_points_stand_beside_them():
+    rows = [["Name", *(heading for item in ITEMS[:3] for heading in (item, f"{item} [Score]"))]]
+    rows += [[name, *np.c_[TENS[i, :3], RIGHT[i, :3]].ravel().tolist()] for i, name in enumerate(PEOPLE)]
+    holds(asked(rows), RIGHT[:, :3])
+    holds(asked(rows, range="B2:B31,D2:D31,F2:F31"), TENS[:, :3])

@@ -219,7 +219,10 @@ def named_facts(draft: Draft) -> Claims:
 
 def _is_unlike_the_marks(draft: Draft, j: int, marks: list[int]) -> bool:
     """Whether the values of a column that is named as a fact prove that it is one."""
-    if not draft.has_points(j) or draft.sample.distinct[j] < 2:
+    if not draft.has_points(j):
+        return True
+    stands_among_the_marks = bool(marks) and j > marks[0] and not draft.table.is_export
+    if draft.sample.distinct[j] < 2 and not stands_among_the_marks:  # where everyone may have full marks
         return True
     if not marks:
         return False

@@ -232,7 +232,11 @@ def _test_items(draft: Draft, columns: list[Candidate]) -> Claims:
     has_names = bool(draft.having("name"))
     for stem, run in runs.items():
         is_work = not stem or words.has(stem, words.ITEM | words.WORK | words.MARKER)
-        if is_work or (len(run) >= FEWEST and are_on_one_scale):
+        # A survey numbers its questions too, whatever they ask and however their answers are coded.
+        may_be_a_survey = not has_names and 2 * sum(is_sentence(draft.names[each.at]) for each in run) > len(
+            run
+        )
+        if (is_work and not may_be_a_survey) or (len(run) >= FEWEST and are_on_one_scale):
             fitting = run if has_names else _without_ages(run, run)
             yield from (column(each.at, "one of a run", role="item") for each in fitting)
     yield from _beside_the_items(draft, columns)

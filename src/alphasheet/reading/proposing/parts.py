@@ -46,7 +46,8 @@ def questions_of_bare_scores(draft: Draft) -> dict[int, tuple[int, float | None]
 
 def scores_beside_answers(draft: Draft) -> Claims:
     scored = _after_the_question(draft) or _named_after_the_question(draft) or _one_series_of_several(draft)
-    if not scored:
+    scored = {j: answers for j, answers in scored.items() if draft.role(j) in (None, "item")}
+    if len(scored) < 2 or (draft.selection is not None and not any(map(draft.is_selected, scored))):
         return
     rated = [j for j in scored.values() if j is not None and _holds_ratings(draft, j)]
     if len(rated) > 2 and 2 * len(rated) > len(scored):  # a survey that was set up as a quiz
@@ -137,6 +138,7 @@ def remarks_beside_marks(draft: Draft) -> Claims:
     titles = [name.rpartition("(")[0] or " ".join(re.findall(r"\d+", name)) for name in draft.names]
     for j in draft.unsettled():
         before = (at for at in range(max(j - _REACH, 0), j) if numeric[at] and titles[at] == titles[j])
+        before = (at for at in before if draft.is_selected(at) or not draft.is_selected(j))
         worded_apart = (words.words_of(draft.names[at]) != words.words_of(draft.names[j]) for at in before)
         if titles[j] and not numeric[j] and any(worded_apart):
             yield column(j, BESIDE, role="ignored")

@@ -30,6 +30,7 @@ def text_and_empty(draft: Draft) -> Claims:
     runs = {series for j in scored if (series := draft.series[j])}
     has_a_block = len(scored) >= FEWEST and bool(runs or len(scored) > len(unread))
     yield from _answers_without_points(draft, unread, has_a_block)
+    yield from _most_of_the_questions(draft, scored)
     for j in draft.unsettled():
         series = draft.series[j]
         is_among_items = bool(series and series.tight and series in runs)
@@ -64,6 +65,18 @@ def _answers_without_points(draft: Draft, unread: list[int], has_a_block: bool) 
             yield column(j, _UNKNOWN_POINTS, role="ignored", doubtful=True)
 
 
+def _most_of_the_questions(draft: Draft, scored: list[int]) -> Claims:
+    """Numbered questions with a few answers in words are no mere background, if they outnumber the scores."""
+    unscored = (j for j in draft.unsettled() if draft.series[j] and not draft.has_points(j))
+    closed = [j for j in unscored if draft.sample.distinct[j] > 1 and _has_few_answers(draft, j)]
+    if draft.selection is None and len(closed) > max(len(scored), FEWEST):
+        yield from (column(j, _UNKNOWN_POINTS, role="ignored", doubtful=True) for j in closed)
+
+
+def _has_few_answers(draft: Draft, j: int) -> bool:
+    return bool(draft.sample.distinct[j] <= min(_MOST_ANSWERS, draft.sample.entries[j] / 2))
+
+
 def _was_meant_as_scores(draft: Draft, j: int) -> bool:
     """A column of words that is named or marked as an item. Its words are then asked about."""
     grid, series = draft.students, draft.series[j]
@@ -75,7 +88,7 @@ def _was_meant_as_scores(draft: Draft, j: int) -> bool:
 def _may_be_ratings(draft: Draft, j: int) -> bool:
     """A few answers, of which some are known as steps of a scale. In a file, the user can be asked."""
     sample, ratings = draft.sample, draft.grid.lexicon.ratings
-    if draft.context.is_range or sample.distinct[j] > min(_MOST_ANSWERS, sample.entries[j] / 2):
+    if draft.context.is_range or not _has_few_answers(draft, j):
         return False
     return any(code in ratings and ratings[code].scale != YES_NO for code in set(sample.codes[:, j].tolist()))
 
