@@ -99,7 +99,7 @@ def analyze(
     chosen: dict[str, Any] = {}
     if isinstance(first, Scores):  # which `read` gave, with the choices of its options and its Setup sheet
         chosen = {**first.file_options, "pass_mark": first.pass_mark, "grades": first.grades}
-        by = first.by if by is None else by
+        by = chosen.get("by") if by is None else by
     plan = _resampling(Resampling(n_resamples, confidence, seed), chosen)
     options |= {"model": model, "pass_mark": pass_mark}
     for name in _FOR_THE_REPORT:

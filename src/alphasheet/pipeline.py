@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from alphasheet.errors import AlphasheetError, QuestionError
 from alphasheet.reading.formats.files import read_book
-from alphasheet.reading.layout.fields import fields_of
 from alphasheet.reading.layout.settings import settings_text
 from alphasheet.reading.options import Options
 from alphasheet.reading.proposing.overrides import has_choices
@@ -125,12 +124,7 @@ class FileError(AlphasheetError):
 
 def settings(result: Result) -> str:
     """What the user said, as a settings file. What only this file states is left for the next to state."""
-    about_files = fields_of("file")
-    given = {
-        name: value
-        for name, value in result.tables[0].options.given.items()
-        if name in about_files and name != "yes"
-    }
+    given = result.tables[0].options.but(yes=None).about_the_file
     edits = []
     for table in result.tables:
         edit = replace(

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Remedy
 from alphasheet.reading.layout import ColumnLayout, Layout
-from alphasheet.reading.layout.fields import OPTIONS, Field, Option, type_of
+from alphasheet.reading.layout.fields import OPTIONS, Field, Option, fields_of, type_of
 from alphasheet.reading.layout.values import GROUPS, NAMES, WORTH
 
 
@@ -61,6 +61,11 @@ class Options:
 
     def __repr__(self) -> str:
         return f"Options(layouts={self.layouts!r}, **{self.given!r})"
+
+    @property
+    def about_the_file(self) -> dict[str, Any]:
+        """Those given that are about the whole file, and so are no edit to a table."""
+        return {name: value for name, value in self.given.items() if name in fields_of("file")}
 
     def but(self, **changes: Any) -> "Options":
         own: dict[str, Any] = {"layouts": self.layouts, "shared": self.shared, "stored": self.stored}

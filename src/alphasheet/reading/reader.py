@@ -20,7 +20,6 @@ from alphasheet.reading.applying.describing import in_one_line
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.grid import NUMBER, Grid
 from alphasheet.reading.layout import Layout
-from alphasheet.reading.layout.fields import fields_of
 from alphasheet.reading.locating import located, selected_region
 from alphasheet.reading.naming import all_named
 from alphasheet.reading.options import Options
@@ -102,10 +101,8 @@ class ScoreTable:
             before = scores.before and replace(
                 scores.before, pass_mark=self._first_pass_mark or scores.pass_mark
             )
-            given = {name: value for name, value in self.options.given.items() if name in fields_of("file")}
-            found.append(
-                replace(scores, findings=findings, by=self.options.by, file_options=given, before=before)
-            )
+            options = self.options.about_the_file
+            found.append(replace(scores, findings=findings, file_options=options, before=before))
             found += self._subscales(found[-1])
         return tuple(found)
 

@@ -94,9 +94,8 @@ class Scores:
     area: Area | None = None  # the scores alone, if a formula over those cells would read the same
     header: int | None = None  # the row of the item names in the sheet, from 0
     places: Sequence[int] | Ints | None = None  # each case's row there, if it has one of its own
-    pass_mark: str | None = None  # this and `by` as the options or the Setup sheet gave them to `read`
-    by: str | None = None
-    file_options: Mapping[str, object] = field(default_factory=dict)  # likewise, such as the model
+    pass_mark: str | None = None  # as the options or the Setup sheet gave it to `read`
+    file_options: Mapping[str, object] = field(default_factory=dict)  # likewise, such as `by` and `model`
     grades: str | None = None  # likewise, or from a table of boundaries: "U=0,3=20" or "C=50%,B=65%"
     absent: Bools | None = None  # the cases who missed a whole paper, and so have no result
     credited: frozenset[str] = frozenset()  # the items whose `values` are full marks for all, as asked
