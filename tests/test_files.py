@@ -158,7 +158,7 @@ def stopped_while_writing(path, name):
 
 
 @posix_only
-@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_signal_to_end_waits_until_the_file_is_whole(old, name):
     assert stopped_while_writing(old, name) == -getattr(signal, name)
     assert [path.read_bytes() for path in old.parent.iterdir()] == [b"new"]

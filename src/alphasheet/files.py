@@ -14,8 +14,8 @@ from alphasheet.access import adopt, restrict
 from alphasheet.errors import AlphasheetError
 from alphasheet.leftovers import temporary_path
 
-# The signals that ask a process to end. Ctrl-C is an exception in Python, and is tidied up after as one.
-_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+# The signals that ask a process to end, as far as this system has them.
+_ENDINGS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
 @contextmanager

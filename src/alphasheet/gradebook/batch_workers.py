@@ -76,8 +76,12 @@ def _end_with_parent() -> None:
 
 
 def _interruptibly(work: Callable[[Job], Result], job: Job) -> Result:
-    """Ctrl-C ends a job by an exception, so that it clears up. Between jobs it would break the pool."""
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    """Ctrl-C ends the process, once any file that it is writing is whole.
+
+    A KeyboardInterrupt would be lost if it came during a finalizer. Between jobs Ctrl-C is ignored, since the
+    pool would wait for ever for the rest of a result that was half sent.
+    """
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         return work(job)
     finally:
