@@ -208,6 +208,8 @@ def tidy(text: str) -> str:
 
 def label(cell: object) -> str:
     """A cell as a name: 7.0 is "7", and an empty cell is ""."""
+    if isinstance(cell, str):
+        return str.strip(cell)
     if isinstance(cell, float):
         return "" if math.isnan(cell) else f"{cell:.15g}"
     if cell is None or type(cell).__name__ in ("NAType", "NaTType"):

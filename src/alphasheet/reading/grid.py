@@ -49,17 +49,10 @@ class Lexicon:
     def of(cls, cells: list[object], codes: Codes, rule: CellRule) -> "Lexicon":
         read = rule.read_all(cells)
         values = np.array(read, dtype=float)
-        kinds = np.full(len(cells), NUMBER, np.int8)
-        for code in np.flatnonzero(np.isnan(values)).tolist():
-            cell = cells[code]
-            if read[code] is not None:
-                kinds[code] = MARK if tidy(label(cell)) else EMPTY
-            elif is_spoilt(cell):
-                kinds[code] = SPOILT
-            else:
-                kinds[code] = LETTER if _is_letter(cell) else TEXT
+        kinds, others = np.full(len(cells), NUMBER, np.int8), np.flatnonzero(np.isnan(values)).tolist()
+        kinds[others] = [_kind_of(cells[code], is_missing=read[code] is not None) for code in others]
         lexicon = cls(cells, values, kinds, {}, rule)
-        counts = np.bincount(codes.ravel(), minlength=len(cells))
+        counts = np.bincount(codes.ravel("K"), minlength=len(cells))
         lexicon._read_initials(counts)
         lexicon._read_answer_words(codes, counts)
         return lexicon
@@ -82,7 +75,8 @@ class Lexicon:
         texts = np.flatnonzero(self.kinds == TEXT)
         if len(texts) > _MANY_TEXTS:  # names and times fill columns of their own, where little recurs
             recurring = np.mean(counts[codes[:SAMPLE]] >= _RECURS, axis=0) > 0.5
-            texts = texts[np.isin(texts, codes[:, recurring])]
+            elsewhere = np.bincount(codes[:, ~recurring].ravel("K"), minlength=len(counts))
+            texts = texts[counts[texts] > elsewhere[texts]]
         for code in texts.tolist():
             if not isinstance(cell := self.cells[code], str):
                 continue
@@ -92,6 +86,15 @@ class Lexicon:
                 number, has_known_words = parts
                 if has_known_words or (counts[code] >= _RECURS and (codes == code).any(axis=0).sum() > 1):
                     self.values[code], self.kinds[code] = number, NUMBER
+
+
+def _kind_of(cell: object, is_missing: bool) -> int:
+    """For a cell that is no number."""
+    if is_missing:
+        return MARK if tidy(label(cell)) else EMPTY
+    if is_spoilt(cell):
+        return SPOILT
+    return LETTER if _is_letter(cell) else TEXT
 
 
 def _is_letter(cell: object) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal, overload
 
 import numpy as np
 
-from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.arrays import Bools, Floats, Ints, is_fractional
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Finding
 from alphasheet.limits import check_size
@@ -167,7 +167,7 @@ def working_ranges(values: Floats, rated: bool) -> tuple[Floats, Floats]:
     draw every answer; but neighbours that all stop well short of its top are on a shorter scale.
     """
     lowest, highest = (pick.reduce(values, axis=0, initial=np.nan) for pick in (np.fmin, np.fmax))
-    whole = np.nansum(values[:_ROWS_LOOKED_AT] % 1, axis=0) == 0
+    whole = ~is_fractional(values[:_ROWS_LOOKED_AT]).any(axis=0)
     small = np.flatnonzero(whole & (np.fmax(-lowest, highest) <= LONGEST_RATING))
     if np.fmin.reduce(lowest, initial=np.nan) == 0:
         lowest[lowest >= 0] = 0

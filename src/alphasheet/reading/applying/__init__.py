@@ -199,7 +199,7 @@ def _cases(grid: Grid, columns: list[int]) -> Sequence[str]:
     if not columns and not grid.turned:
         return Labels(grid.rows + 1)
     parts = zip(*(grid.texts(j) for j in columns), strict=True) if columns else [()] * grid.height
-    names = (" ".join(each).strip() for each in parts)
+    names = map(str.strip, map(" ".join, parts))
     return [name or opening(grid.row_name(i)) for i, name in enumerate(names)]
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from alphasheet.arrays import Floats
+from alphasheet.arrays import Floats, is_fractional
 from alphasheet.reading import words
 from alphasheet.reading.grid import SAMPLE
 from alphasheet.reading.naming import NameSeries, is_sentence
-from alphasheet.reading.proposing.body import FINEST_MARK
+from alphasheet.reading.proposing.body import is_finer_than_marks
 from alphasheet.reading.proposing.codes import extremes
 from alphasheet.reading.proposing.draft import Draft
 from alphasheet.reading.ratings import YES_NO
@@ -67,11 +67,12 @@ class Candidate:
 
 def candidates(draft: Draft) -> list[Candidate]:
     values, found = draft.values, []
-    fitting = np.where((values % 1 == 0) & (abs(values) <= LONGEST_RATING), values, np.nan)
+    fractional = is_fractional(values)
+    fitting = np.where(~fractional & (abs(values) <= LONGEST_RATING), values, np.nan)
     n_scores, n_fitting = (np.count_nonzero(~np.isnan(each), axis=0) for each in (values, fitting))
     small = n_fitting >= _BUT_FOR_SLIPS * n_scores
-    whole = np.nansum(values % 1, axis=0) == 0
-    fine = np.nansum(values % FINEST_MARK, axis=0) > 0
+    whole = np.count_nonzero(fractional, axis=0) == 0
+    fine = np.count_nonzero(is_finer_than_marks(values), axis=0) > 0
     places = np.cumsum([bool(n) and j not in draft.excluded for j, n in enumerate(draft.students.entries)])
     shown = np.where(small, fitting, values)
     low, high = (np.nan_to_num(pick.reduce(shown, axis=0)).tolist() for pick in (np.fmin, np.fmax))
@@ -152,7 +153,7 @@ def are_ratings(values: Floats) -> bool:
     sample = values[:: len(values) // SAMPLE + 1]
     low, high = extremes(sample)
     is_centred = high > 1 and high - 1 <= -low <= high  # as −2 to 2, perhaps with the lowest step unused
-    return bool(low + 1 < high <= USUAL_RATING and (low > 0 or is_centred) and not np.nansum(sample % 1))
+    return low + 1 < high <= USUAL_RATING and (low > 0 or is_centred) and not is_fractional(sample).any()
 
 
 def is_ticked(block: list[Candidate]) -> bool:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.arrays import Bools, Floats, Ints, is_fractional
 from alphasheet.reading import words
 from alphasheet.reading.grid import EMPTY, LETTER, NUMBER, RATING, TEXT
 from alphasheet.reading.proposing.arithmetic import ROUNDING, rounding_step
@@ -22,12 +22,11 @@ _FEW_EMPTY = 3  # cells, which even a small class may have in its column of name
 _MOST_LABELS = 3  # in a row: a given name, a surname and an id
 _MOST_OPTIONS = 10  # of a multiple-choice question
 _FEWEST_LETTERS = 3  # in a row, for it to hold answers and not a grade or an initial
-FINEST_MARK = 0.25  # a mean is finer than the quarter points that teachers give
+_FINEST_MARK = 0.25  # a mean is finer than the quarter points that teachers give
 
 
-def _is_finer(scores: Floats) -> Bools:
-    marks = scores / FINEST_MARK
-    return marks > np.floor(marks)
+def is_finer_than_marks(scores: Floats) -> Bools:
+    return is_fractional(scores / _FINEST_MARK)
 
 
 class Body:
@@ -67,9 +66,10 @@ class Body:
         """The rows with figures that are finer than the students' scores, or far larger."""
         usual = self.usual.values[:, self.numeric]
         n_scores = np.maximum(np.count_nonzero(~np.isnan(usual), axis=0), 1)
-        coarse = np.count_nonzero(_is_finer(usual), axis=0) < n_scores / 4
+        coarse = np.count_nonzero(is_finer_than_marks(usual), axis=0) < n_scores / 4
         upper_quartile = np.sort(usual, axis=0)[3 * (n_scores - 1) // 4, np.arange(len(n_scores))]
-        finer = np.count_nonzero(_is_finer(self.scores) & coarse, axis=1)
+        is_finer = is_finer_than_marks(self.grid.lexicon.values)[self.grid.codes[:, self.numeric[coarse]]]
+        finer = np.count_nonzero(is_finer, axis=1)
         is_larger = self.scores > _FAR_LARGER * (abs(upper_quartile) + 1)
         is_larger[is_larger] = ~np.isin(self.scores[is_larger], USUAL_CODES)
         larger = np.count_nonzero(is_larger, axis=1)
@@ -155,9 +155,9 @@ class Body:
 
     def is_unbeaten(self, i: int) -> bool:
         """Whether nobody passes the row's figures, but for a bonus or two."""
-        highest = np.fmax.reduce(self.scores[self.others(i)], axis=0, initial=-np.inf)
-        stated = ~np.isnan(self.scores[i])
-        return stated.sum() > 1 and bool(np.mean((self.scores[i] >= highest)[stated]) >= NEARLY_ALL)
+        stated = np.flatnonzero(~np.isnan(self.scores[i]))
+        is_beaten = (self.scores[:, stated] > self.scores[i, stated])[self.others(i)].any(axis=0)
+        return len(stated) > 1 and bool(np.mean(~is_beaten) >= NEARLY_ALL)
 
     def is_statistic(self, i: int, students: Ints) -> bool:
         """Whether the row is one and the same statistic of these students' scores, in each column."""

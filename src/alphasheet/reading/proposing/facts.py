@@ -265,7 +265,7 @@ def attempts(draft: Draft) -> Claims:
     grid = draft.students
     ids = own_ids(grid, draft.having("id"))
     who = [*ids, *draft.having("name")]
-    if not who or draft.table.attempts or (grid.distinct[who] == grid.entries[who]).any():
+    if not who or draft.table.attempts or (grid.take(columns=who).distinct == grid.entries[who]).any():
         return
     student = grid.alike([*who, *draft.having("group")])
     filled = grid.kinds >= NUMBER

@@ -1,5 +1,7 @@
 """What would make a student's mark or result wrong, and is therefore asked about."""
 
+from itertools import compress
+
 import numpy as np
 
 from alphasheet.arrays import Floats
@@ -77,9 +79,10 @@ def _maxima(draft: Draft, items: list[int]) -> Floats:
 
 def _above_the_maximum(draft: Draft, items: list[int], values: Floats) -> Claims:
     """An item that is worth 0 is extra credit. A rating beyond its scale is refused when it is read."""
-    items = [j for j in items if not (draft.columns[j].lowest or draft.columns[j].key)]
+    limited = compress(items, _maxima(draft, items) > 0)
+    items = [j for j in limited if not (draft.columns[j].lowest or draft.columns[j].key)]
     maxima = _maxima(draft, items)
-    above = (values[:, items] > maxima + HUNDREDTH) & (maxima > 0)
+    above = values[:, items] > maxima + HUNDREDTH
     if not above.any():
         return
     i, at = np.argwhere(above)[0]

@@ -220,6 +220,8 @@ def _column(draft: Draft, j: int, own: ColumnLayout, edited: ColumnLayout) -> Co
         return ColumnLayout(
             own.name, own.role or "ignored", place=own.place, reason=own.reason, doubtful=own.doubtful
         )
+    if edited is own and not own.credit:
+        return own
     original = keys.with_the_keys_of(own, edited)
     is_rekeyed = (edited.key or None, edited.versions or None) != (original.key or None, original.versions)
     if may_be_rescored and (edited.credit or is_rekeyed):

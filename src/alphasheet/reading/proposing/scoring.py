@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from alphasheet.arrays import Floats
+from alphasheet.arrays import Floats, is_fractional
 from alphasheet.findings import Finding, Remedy
 from alphasheet.reading.applying.blanks import design
 from alphasheet.reading.applying.checks import if_no_answer
@@ -75,7 +75,7 @@ def doubtful_codes(draft: Draft) -> Claims:
         if draft.context.is_range:
             return
     values = draft.values[:, items]
-    if np.nansum(values % 1) or any(draft.columns[j].lowest is not None for j in items):
+    if is_fractional(values).any() or any(draft.columns[j].lowest is not None for j in items):
         return
     lowest = codes.extremes(values)[0]
     may_be_a_penalty = lowest == -1 and (values == 1).any() and not draft.added_up()
@@ -157,7 +157,7 @@ def ranges_to_reverse_on(draft: Draft) -> Claims:
         values = every[:, block]
         lowest, highest = working_ranges(values, rated=True)
         at, rated = block.index(j), highest <= LONGEST_RATING
-        if not rated[at] or highest[at] < 2 or np.nansum(values[:, at] % 1):
+        if not rated[at] or highest[at] < 2 or is_fractional(values[:, at]).any():
             continue
         name, low, high = draft.labels[j], float(lowest[at]), float(highest[at])
         own = np.fmax.reduce(values[:, at])
@@ -204,8 +204,8 @@ def blanks(draft: Draft) -> Claims:
         yield table(f"{total} counts a blank as 0", blanks="zero")
     yield table("nothing in the file says why", blanks="unknown")
     given = ~np.isnan(values)
-    given = given[given.any(axis=1)][:, given.any(axis=0)]
-    if draft.table.blanks == "zero" and not found and given.size and given.mean() < 0.5:
+    n_cells = np.count_nonzero(given.any(axis=1)) * np.count_nonzero(given.any(axis=0))
+    if draft.table.blanks == "zero" and not found and 2 * np.count_nonzero(given) < n_cells:
         text = "Most of the cells are blank, and count as 0."
         yield Doubt(
             "blanks",

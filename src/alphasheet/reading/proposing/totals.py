@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from alphasheet.arrays import is_fractional
 from alphasheet.reading import words
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.naming import is_sentence
@@ -154,7 +155,7 @@ class _Search:
         draft, left, maxima = self.draft, self.left(), self.sums.maxima
         if len(left) < _FEWEST_COLUMNS:
             return []
-        coarse = np.count_nonzero(self.sums.zeroed % 1, axis=0) == 0
+        coarse = np.count_nonzero(is_fractional(self.sums.values), axis=0) == 0
         usual = np.quantile(maxima[left], 1 / 3)  # totals may be many, but not most
         unusual = (maxima > _LARGER * usual) | (~coarse & (coarse[left].mean() > 0.5)) | self.has_totals_name
         ends = {j for j in (left[0], *left[-_AT_THE_END:]) if not draft.series[j]}
