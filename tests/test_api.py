@@ -76,3 +76,4 @@ def test_the_reports_options_hold_when_they_were_given_to_read(tmp_path):
     assert told_early.to_dict() == al.analyze(al.read(path, yes=True), **options).to_dict()
     assert told_early.to_dict() != al.analyze(al.read(path, yes=True)).to_dict()
     assert al.analyze(al.read(path, yes=True, **options), confidence=0.9).sparse_alpha.confidence == 0.9
+    assert al.analyze(al.read(path, yes=True, **options), confidence=0.95).sparse_alpha.confidence == 0.95

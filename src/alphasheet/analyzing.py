@@ -1,7 +1,7 @@
 """`read` and `analyze`: the part of the Python interface that takes options."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ from alphasheet.report.files import request
 from alphasheet.report.model import Report
 
 _FOR_THE_REPORT = ("pass_mark", "grades", "same_questions", *REQUEST_OPTIONS)
+_FOR_THE_INTERVALS = ("n_resamples", "confidence", "seed")
 
 
 def read(path: str | PathLike[str], **options: Any) -> list[Scores]:
@@ -66,18 +67,12 @@ def _pooled(given: Mapping[str, object], options: Options, same_questions: bool)
     return pooling.pooled(tables, list(given), "Group") if len(tables) > 1 else tables[0]
 
 
-def _resampling(plan: Resampling, chosen: Mapping[str, Any]) -> Resampling:
-    """What `read` was told holds for whatever is left at its default."""
-    unset = (name for name, value in asdict(plan).items() if value == getattr(Resampling(), name))
-    return replace(plan, **{name: chosen[name] for name in unset if name in chosen})
-
-
 def analyze(
     data: object,
     reverse: str | Iterable[object] = (),
-    n_resamples: int = 2000,
-    confidence: float = 0.95,
-    seed: int = 0,
+    n_resamples: int | None = None,
+    confidence: float | None = None,
+    seed: int | None = None,
     *,
     blanks: str | None = None,
     by: str | Iterable[object] | None = None,
@@ -92,7 +87,8 @@ def analyze(
     `by` is the groups to compare: a column's name, or a label for each row. `pass_mark` is like 25 or "50%".
     With `markers`, each column holds one marker's marks. `model` adds an item response model's tables.
     `blanks` is "zero" if they were skipped, and "missing" if they were not given. The further `options`, such
-    as `exclude` and `key`, are those of `read`, for data that `read` did not give.
+    as `exclude` and `key`, are those of `read`, for data that `read` did not give. Unless you or `read` say
+    otherwise, the intervals are of 95%, from 2,000 resamples with the seed 0.
     """
     tables = _tables_in(data)
     first = next(iter(tables.values()), data)
@@ -100,11 +96,12 @@ def analyze(
     if isinstance(first, Scores):  # which `read` gave, with the choices of its options and its Setup sheet
         chosen = {**first.file_options, "pass_mark": first.pass_mark, "grades": first.grades}
         by = chosen.get("by") if by is None else by
-    plan = _resampling(Resampling(n_resamples, confidence, seed), chosen)
     options |= {"model": model, "pass_mark": pass_mark}
-    for name in _FOR_THE_REPORT:
+    options |= {"n_resamples": n_resamples, "confidence": confidence, "seed": seed}
+    for name in (*_FOR_THE_REPORT, *_FOR_THE_INTERVALS):
         if (value := options.pop(name, None)) is not None:
             chosen[name] = value
+    plan = Resampling(**{name: chosen[name] for name in _FOR_THE_INTERVALS if name in chosen})
     for_report = Options(**{name: chosen[name] for name in _FOR_THE_REPORT if name in chosen})
     for_reading = Options(blanks=blanks, markers=markers, **options)
     if tables:
