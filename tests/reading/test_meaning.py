@@ -292,6 +292,11 @@ def test_waves_are_scales_though_their_number_comes_last():
     assert list(asked(plain(header, FIVE)).scales.values()) == [tuple(header[:3]), tuple(header[3:])]
 
 
+def test_a_topic_is_named_without_the_q_of_its_questions():
+    header = [f"{paper}Q{j}" for paper in ("P1", "P2 ") for j in (1, 2, 3)]
+    assert list(asked(named(header, TENS)).scales) == ["P1", "P2"]
+
+
 def test_statements_are_one_scale_though_some_draw_only_its_lowest_answers():
     values = np.where(np.arange(6) % 2, np.minimum(FIVE, 2), FIVE)
     holds(asked(plain([f"The tool is {what} to use" for what in "abcdef"], values)), values)

@@ -26,6 +26,7 @@ from alphasheet.reading.scores import USUAL_RATING, WELL_SHORT
 
 _BACKGROUND = "questions that belong to no scale"
 _BESIDE_EXTRA = words.SCORE | words.ITEM | {"credit"}  # unlike Extra reading
+_QUESTION_SIGN = re.compile(r"(?<=\d)[\W_]*q$", re.IGNORECASE)  # the Q of P1Q3, which is no part of "P1"
 _SAME_SCALE = 0.6  # of the best score on another item: what the best of a class reach even on a hard one
 _SAME_SIZE = 3  # times the usual best score, or a third of it
 _NARROW = 0.7  # the lowest over the highest, in a column of ages or years
@@ -245,7 +246,7 @@ def _test_items(draft: Draft, columns: list[Candidate]) -> Claims:
 
 def _topics(draft: Draft, columns: list[Candidate]) -> Claims:
     """Several runs, or several headings that each span some items."""
-    topics = {each.at: draft.spans[each.at] or each.stem or "" for each in columns}
+    topics = {each.at: draft.spans[each.at] or _QUESTION_SIGN.sub("", each.stem or "") for each in columns}
     sizes = Counter(topic for topic in topics.values() if any(map(str.isalpha, topic)))
     if sum(size > 1 for size in sizes.values()) > 1:
         yield from (column(j, scale=topic) for j, topic in topics.items() if sizes[topic] > 1)
