@@ -22,7 +22,8 @@ from alphasheet.workbook.workbook_file import WorkbookFile
 _READ = 'Your formulas or charts read the sheet "{}", so it is kept as it was.'
 _QUESTION = (
     "Replace the earlier report ({})?\n\nNothing was typed in it, but any formatting that you gave it "
-    "would go. No keeps it beside the new one."
+    "would go, and so would links to it from conditional formats, validation rules and other workbooks. "
+    "No keeps it beside the new one."
 )
 _UNSEARCHED = " Formulas in {} that read it would show #REF!."
 
