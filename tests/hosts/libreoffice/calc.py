@@ -54,8 +54,10 @@ class User:
         return subprocess.Popen(command, env=self.env, cwd=self.documents, stdout=subprocess.DEVNULL)
 
     def convert(self, path, to="xlsx"):
-        assert self.start("--convert-to", to, "--outdir", self.home / to, path).wait() == 0
-        return self.home / to / f"{path.stem}.{to}"
+        status = self.start("--convert-to", to, "--outdir", self.home / to, path).wait()
+        converted = self.home / to / f"{path.stem}.{to}"
+        assert status == 0, f"Calc ended with {status}, {'after' if converted.exists() else 'before'} saving"
+        return converted
 
     def save(self, workbook, name="book.xlsx"):
         """openpyxl stores no values for formulas, so whatever comes back, Calc computed."""
