@@ -10,6 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -48,6 +49,18 @@ def test_a_request_needs_the_token_and_the_servers_own_host_and_origin(server, r
     assert send(host, path, body, Host=f"other.invalid:{server.server_address[1]}")[0] == 403
     assert send(host, path, body, Origin="http://other.invalid")[0] == 403
     assert send(host, path, body, Origin="null")[0] == 403
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows command lines to other users")
+def test_the_address_that_the_browser_is_started_on_is_of_no_use_to_another_user(server, monkeypatch):
+    assert server.root not in server.start_address
+    with build_opener(ProxyHandler({})).open(server.start_address) as response:
+        assert (response.url, response.read()) == (server.address, server.page)
+    assert send(server.host, server.start + "files/0")[0] == 403
+    assert send(server.host, server.start, Host=f"other.invalid:{server.server_address[1]}")[0] == 403
+    another_user = os.geteuid() + 1
+    monkeypatch.setattr(os, "geteuid", lambda: another_user)
+    assert send(server.host, server.start)[0] == 403
 
 
 def test_only_the_given_files_are_served(server):

@@ -3,6 +3,7 @@
 import json
 import secrets
 import socketserver
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from http import HTTPStatus
@@ -10,6 +11,7 @@ from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
 from alphasheet.app.assembly import PAGE, assemble
+from alphasheet.app.socket_owner import is_this_users
 from alphasheet.app.worker import StoppedError, Worker
 from alphasheet.limits import MAX_UNPACKED_BYTES
 
@@ -36,6 +38,10 @@ class Server(socketserver.ThreadingTCPServer):
         super().__init__((_LOOPBACK, 0), _Handler)
         self.host = f"{_LOOPBACK}:{self.server_address[1]}"
         self.address = f"http://{self.host}{self.root}"
+        # Linux shows the browser's command line to all users. So there the browser is started on another
+        # random path, which leads to the token only for this user's own programs.
+        self.start = f"/{secrets.token_urlsafe(24)}/" if sys.platform == "linux" else self.root
+        self.start_address = f"http://{self.host}{self.start}"
 
     def server_close(self) -> None:
         super().server_close()
@@ -53,15 +59,23 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, format: str, *args: object) -> None:
         """Nothing is logged: a path holds the token."""
 
-    def _route(self) -> str | None:
-        """The path after the token. Another Host is a site whose name was pointed at this machine."""
-        root, host = self.server.root, self.server.host
+    def _route(self, root: str) -> str | None:
+        """The path after the `root`. Another Host is a site whose name was pointed at this machine."""
+        host = self.server.host
         has_token = secrets.compare_digest(self.path[: len(root)].encode(), root.encode())
         is_ours = self.headers["Host"] == host and self.headers["Origin"] in (None, f"http://{host}")
         return self.path[len(root) :] if has_token and is_ours else None
 
+    def _is_this_users_start(self) -> bool:
+        is_start = self._route(self.server.start) == ""
+        return is_start and is_this_users(self.client_address, self.connection.getsockname())
+
     def do_GET(self) -> None:
-        match self._route():
+        match self._route(self.server.root):
+            case None if self._is_this_users_start():
+                self.send_response(HTTPStatus.SEE_OTHER)
+                self.send_header("Location", self.server.root)
+                self.end_headers()
             case None:
                 self._refuse(HTTPStatus.FORBIDDEN, "Open the address that alphasheet printed.")
             case "":
@@ -76,7 +90,7 @@ class _Handler(BaseHTTPRequestHandler):
                 self._refuse(HTTPStatus.NOT_FOUND, "There is no such page.")
 
     def do_POST(self) -> None:
-        match self._route():
+        match self._route(self.server.root):
             case None:
                 self._refuse(HTTPStatus.FORBIDDEN, "Open the address that alphasheet printed.")
             case "ask":

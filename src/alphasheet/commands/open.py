@@ -25,6 +25,6 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"alphasheet is at {server.address}\nKeep this window open. Ctrl-C ends it.", flush=True)
         if not arguments.no_browser:
             # Starting some browsers does not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=(server.address,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(server.start_address,), daemon=True).start()
         server.serve_forever()
     return 0
