@@ -29,16 +29,17 @@ from alphasheet.reading.scores import Scores
 from alphasheet.report import build
 from alphasheet.report.analysis import Analysis, Request
 from alphasheet.report.figures.agreement import agreement_figures, agreement_of
+from alphasheet.report.figures.decisions import passing
 from alphasheet.report.figures.items import drops, items
 from alphasheet.report.figures.markers import marking
 from alphasheet.report.figures.students import scored
 from alphasheet.report.model import Report
-from alphasheet.report.parts import Table, Value
+from alphasheet.report.parts import Column, Table, Value
 from alphasheet.report.sections import agreement, groups, item_response, markers
 from alphasheet.report.sections.advice import advice, drops_table
 from alphasheet.report.sections.items import whole_table
 from alphasheet.report.sections.scree import dimensions_table
-from alphasheet.report.sections.students import main_table, students_table
+from alphasheet.report.sections.students import pass_columns, score_columns
 from alphasheet.wording import percent
 
 _ROWS_ABOVE, _NEARLY_ALL = 3, 0.9  # one row more where students had less than this share of the items
@@ -120,10 +121,9 @@ def pair_counts(cells: Range) -> Spill:
     return _labelled(scores.items, _pairs(scores).counts)
 
 
-def _beside_the_range(cells: Range, analysis: Analysis, table: Table, *keys: str) -> Spill:
-    """Columns of a table of students (if none is named, all but the name), each in their row of the range."""
-    by_key = {column.key: column for column in table.columns[1:]}
-    header, *figures = _table(replace(table, columns=tuple(by_key[key] for key in keys or by_key)))
+def _beside_the_range(cells: Range, analysis: Analysis, columns: Iterable[Column]) -> Spill:
+    """Each student's figures in their row of the range."""
+    header, *figures = zip(*((column.heading, *column.cells()) for column in columns), strict=True)
     rows: list[Sequence[Value]] = [[""]] * len(cells.rows)
     top, places = places_in_range(analysis.scores, analysis.rows)
     if top is not None:
@@ -136,12 +136,12 @@ def _beside_the_range(cells: Range, analysis: Analysis, table: Table, *keys: str
 def student_scores(cells: Range, reverse: str, blanks: str) -> Spill:
     meaning = _choice("blanks", blanks, "missing", "zero") if blanks else None
     analysis = analysis_of(as_scores(cells, Options(blanks=meaning)), reverse)
-    return _beside_the_range(cells, analysis, students_table(scored(analysis)))
+    return _beside_the_range(cells, analysis, score_columns(scored(analysis)).values())
 
 
 def capability(cells: Range, reverse: str) -> Spill:
     analysis = analysis_of(cells, reverse)
-    return _beside_the_range(cells, analysis, students_table(scored(analysis)), "capability")
+    return _beside_the_range(cells, analysis, [score_columns(scored(analysis))["capability"]])
 
 
 def _choice(name: str, text: str, *choices: str) -> str:
@@ -155,7 +155,7 @@ def model_table(cells: Range, name: str, show: str, estimation: str) -> Spill:
     pooled = _choice("estimation", estimation, "pooled", "plain") == "pooled"
     results = Results(analysis.scores.values, name.strip().casefold(), pooled)
     if show == "students":
-        return _beside_the_range(cells, analysis, item_response.students_table(analysis, results))
+        return _beside_the_range(cells, analysis, item_response.students_table(analysis, results).columns[1:])
     if show == "items":
         return _grid(_table(item_response.items_table(analysis, results)))
     return _grid(_table(item_response.fit_table(results)))
@@ -164,7 +164,9 @@ def model_table(cells: Range, name: str, show: str, estimation: str) -> Spill:
 def pass_chance(cells: Range, mark: str, reverse: str) -> Spill:
     analysis = analysis_of(cells, reverse, Request(pass_mark=mark))
     read_pass_mark(mark)  # raises if the mark is empty or cannot be read
-    return _beside_the_range(cells, analysis, main_table(analysis), "pass_chance", "result")
+    placed = passing(analysis)
+    assert placed
+    return _beside_the_range(cells, analysis, reversed(pass_columns(placed)))
 
 
 def compare_groups(cells: Range, labels: Range, reverse: str) -> Spill:
@@ -206,8 +208,8 @@ def marker_analysis(cells: Range) -> Spill:
 
 def adjusted_marks(cells: Range) -> Spill:
     analysis = analysis_of(replace(as_scores(cells), kind="markers"))
-    scored(analysis)  # raises the reason if no marks can be given
-    return _beside_the_range(cells, analysis, main_table(analysis), "points", "score", "low", "high")
+    columns = score_columns(scored(analysis), analysis.kind)
+    return _beside_the_range(cells, analysis, (columns[key] for key in ("points", "score", "low", "high")))
 
 
 def _stacked(tables: Sequence[Table], findings: Sequence[Finding]) -> Spill:

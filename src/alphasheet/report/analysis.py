@@ -17,8 +17,8 @@ from alphasheet.core.sample import FEWEST_LINKING, Sample, UnlinkedError
 from alphasheet.errors import UndefinedError
 from alphasheet.reading.layout.fields import fields_of
 from alphasheet.reading.scores import Scores, item_scales
-from alphasheet.report.facets import by_marker
-from alphasheet.report.kinds import CODES, MARKERS, TableKind, kind_of
+from alphasheet.report.facets import ByMarker, by_marker
+from alphasheet.report.kinds import TableKind, kind_of
 
 T = TypeVar("T")
 NO_GROUPS = "none"
@@ -70,16 +70,20 @@ class Analysis:
         return pairwise(self.scores.values)
 
     @cached_property
+    def by_marker(self) -> ByMarker:
+        return by_marker(self.scores)
+
+    @property
     def linking(self) -> int:
         """How many students two columns must share to be on one scale."""
-        if self.kind is not MARKERS:
+        if self.kind.has_items:
             return FEWEST_LINKING
         # Stations link circuits that share no student.
-        return 0 if self.scores.markers and by_marker(self.scores).has_stations else 1
+        return 0 if self.scores.markers and self.by_marker.has_stations else 1
 
     @cached_property
     def _observed(self) -> Estimates | UndefinedError:
-        if self.kind is CODES:
+        if self.scores.categories:
             return UndefinedError("These are codes that have no order, so they have agreement and no scores.")
         try:
             return Estimates(Sample.of(self.scores.values, self.scores.items, self.pairs, self.linking))
@@ -163,11 +167,11 @@ class Analysis:
     @cached_property
     def used(self) -> Ints:
         """The columns of the items that count towards the coefficients."""
-        if self.kind is CODES:
-            return np.flatnonzero(self.given.any(axis=0))
+        if isinstance(self._observed, Estimates):
+            return self._observed.sample.items
         if self.unlinked:
             return np.sort(np.concatenate([at[each.used] for at, each in self.linked_sets]))
-        return self.observed.sample.items
+        return np.flatnonzero(self.given.any(axis=0))  # of codes
 
     @property
     def mean_answered(self) -> float:

@@ -1,18 +1,10 @@
-"""A questionnaire's tables and sentence for a paper, in the style of the APA's manual."""
+"""Figures for a paper, in the style of the APA's manual."""
 
 import math
-from collections.abc import Iterable, Sequence
-
-import numpy as np
 
 from alphasheet.core.interval import Interval
 from alphasheet.findings import Finding, Severity
-from alphasheet.report.analysis import Analysis
-from alphasheet.report.figures.partition import dimension_names, dimensions, omega_hierarchical
-from alphasheet.report.figures.scales import ScaleFigures, scale_figures
-from alphasheet.report.kinds import QUESTIONNAIRE
-from alphasheet.report.parts import Column, Table
-from alphasheet.wording import counted, percent
+from alphasheet.wording import percent
 
 
 def bare(figure: float, decimals: int = 2) -> str:
@@ -23,111 +15,14 @@ def bare(figure: float, decimals: int = 2) -> str:
     return text.replace("0.", ".", 1) if abs(figure) < 1 else text
 
 
-def _limits(result: Interval) -> str:
+def limits(result: Interval) -> str:
     return f"[{bare(result.low)}, {bare(result.high)}]" if math.isfinite(result.low) else ""
 
 
 def stated(symbol: str, result: Interval) -> str:
-    span = f", {percent(result.confidence)} CI {_limits(result)}" if _limits(result) else ""
+    span = f", {percent(result.confidence)} CI {limits(result)}" if limits(result) else ""
     return f"{symbol} = {bare(result.estimate)}{span}"
 
 
 def for_a_paper(sentence: str | None) -> tuple[Finding, ...]:
     return (Finding("apa", f"For a paper: {sentence}", Severity.ADVICE),) if sentence else ()
-
-
-def is_ready(analysis: Analysis) -> bool:
-    """Whether this is a questionnaire in which no item runs against its scale."""
-    return analysis.kind is QUESTIONNAIRE and not any(each.against for each in scale_figures(analysis))
-
-
-def sentence(analysis: Analysis, figures: Sequence[ScaleFigures], n: int, when: str = "") -> str:
-    parts = []
-    for scale in figures:
-        results = (("α", scale.alpha), ("ω", scale.omega))
-        if known := [stated(symbol, result) for symbol, result in results if not math.isnan(result.estimate)]:
-            name = scale.name if len(figures) > 1 or analysis.scores.scales else "the scale"
-            parts.append(f"{', and '.join(known)}, for {name} ({counted(len(scale.items), 'item')})")
-    if not parts:
-        return ""
-    if len(parts) > 1:
-        parts[-1] = f"and {parts[-1]}"
-    text = f"Internal consistency{when} (N = {n:,}) was {'; '.join(parts)}."
-    whole = any(scale.is_total and len(scale.items) >= len(analysis.used) for scale in figures)
-    if whole and not when and (general := bare(omega_hierarchical(analysis))):
-        text += f" Hierarchical omega for the total was {general}."
-    return text
-
-
-def tables(analysis: Analysis, figures: Sequence[ScaleFigures]) -> tuple[Table, ...]:
-    return _reliability(analysis, figures), _fit(figures), _loadings(analysis, figures)
-
-
-def _figures(key: str, heading: str, values: Iterable[float], decimals: int = 2) -> Column:
-    return Column(key, heading, [bare(value, decimals) for value in values])
-
-
-def _reliability(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
-    level = percent(analysis.confidence)
-
-    def with_limits(key: str, symbol: str) -> Column:
-        results = (getattr(scale, key) for scale in figures)
-        cells = [f"{bare(each.estimate)} {_limits(each)}".strip() for each in results]
-        return Column(key, f"{symbol} [{level} CI]", cells)
-
-    return Table(
-        "apa_scales",
-        "For a paper: Descriptive Statistics and Reliability",
-        "Note. M and SD are of each respondent's mean answer. α = Cronbach's alpha; ω = McDonald's omega; "
-        "CI = confidence interval.",
-        (
-            Column.of(figures, "name", "Scale"),
-            Column("items", "Items", [len(scale.items) for scale in figures], 0),
-            Column.of(figures, "n", "n", 0),
-            Column.of(figures, "mean", "M", 2),
-            Column.of(figures, "sd", "SD", 2),
-            with_limits("alpha", "α"),
-            with_limits("omega", "ω"),
-        ),
-    )
-
-
-def _fit(figures: Sequence[ScaleFigures]) -> Table:
-    known = [scale for scale in figures if not math.isnan(scale.ave)]
-    return Table(
-        "apa_fit",
-        "For a paper: Fit of One Factor to Each Scale",
-        "Note. Maximum likelihood, on all answers given. CFI = comparative fit index; RMSEA = root mean "
-        "square error of approximation; SRMR = standardized root mean square residual; AVE = average "
-        "variance extracted.",
-        (
-            Column.of(known, "name", "Scale"),
-            Column("chi_square", "χ²", [scale.fit.chi_square for scale in known], 2),
-            Column("df", "df", [scale.fit.df for scale in known], 0),
-            *(
-                _figures(key, key.upper(), (getattr(scale.fit, key) for scale in known), 3)
-                for key in ("cfi", "rmsea", "srmr")
-            ),
-            _figures("ave", "AVE", (scale.ave for scale in known)),
-        ),
-    )
-
-
-def _loadings(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
-    parts = [scale for scale in figures if not scale.is_total] or figures
-    rows = [(item, scale.name, loading) for scale in parts for item, loading in scale.loadings.items()]
-    columns = [
-        Column("name", "Item", [item for item, _, _ in rows]),
-        Column("scale", "Scale", [scale for _, scale, _ in rows]),
-        _figures("loading", "Loading", (loading for _, _, loading in rows)),
-    ]
-    note = "Note. A loading is standardized, from one factor fitted to the item's own scale."
-    if len(names := dimension_names(analysis)) > 1:
-        pattern = dict(zip(analysis.names(analysis.used), dimensions(analysis).loadings, strict=True))
-        blank = np.full(len(names), np.nan)
-        columns += [
-            _figures(f"factor_{f}", f"Factor {f + 1}", (pattern.get(item, blank)[f] for item, _, _ in rows))
-            for f in range(len(names))
-        ]
-        note += " The factors are of all the items, by minimum residuals with a promax rotation."
-    return Table("apa_loadings", "For a paper: Factor Loadings", note, tuple(columns))

@@ -20,16 +20,21 @@ _ITEMS = (TEST, QUESTIONNAIRE)
 
 
 class _Entry(NamedTuple):
-    module: str  # in `sections`, with a function `section(analysis) -> Section`
+    module: str  # in `sections`
     kinds: tuple[TableKind, ...]  # of table that get it
+    function: str = "section"  # of that module, from an Analysis to a Section
     if_unlinked: bool = False  # also when no students link some items to the rest, so there is no headline
 
 
 _SECTIONS = (  # in reading order
     _Entry("inflation", _ITEMS),
-    _Entry("headline", _SCORES, if_unlinked=True),
+    _Entry("linked_sets", _SCORES, if_unlinked=True),
+    _Entry("headline", (TEST,), "of_a_test"),
+    _Entry("headline", (QUESTIONNAIRE,), "of_a_questionnaire"),
+    _Entry("headline", (MARKERS,), "of_markers"),
     _Entry("scales", _ITEMS),
     _Entry("retest", _ITEMS),
+    _Entry("paper", (QUESTIONNAIRE,)),
     _Entry("pass_mark", _SCORES, if_unlinked=True),
     _Entry("grades", _SCORES, if_unlinked=True),
     _Entry("changes", _SCORES, if_unlinked=True),
@@ -38,20 +43,27 @@ _SECTIONS = (  # in reading order
     _Entry("markers", (MARKERS,), if_unlinked=True),
     _Entry("groups", _SCORES, if_unlinked=True),
     _Entry("coefficients", _SCORES),
-    _Entry("agreement", (MARKERS, CODES)),
+    _Entry("agreement", (MARKERS,), "of_marks"),
+    _Entry("agreement", (CODES,), "of_codes"),
     _Entry("markers_as_items", (MARKERS,), if_unlinked=True),
     _Entry("luck", (TEST,)),
-    _Entry("items", _ITEMS, if_unlinked=True),
+    _Entry("items", (TEST,), "of_a_test", if_unlinked=True),
+    _Entry("items", (QUESTIONNAIRE,), "of_a_questionnaire", if_unlinked=True),
     _Entry("options", _ITEMS),
     _Entry("advice", _ITEMS, if_unlinked=True),
-    _Entry("length", _SCORES),
+    _Entry("length", _ITEMS),
     _Entry("design", _ITEMS, if_unlinked=True),
     _Entry("scree", _ITEMS),
-    _Entry("students", _SCORES, if_unlinked=True),
+    _Entry("students", (TEST,), "of_a_test", if_unlinked=True),
+    _Entry("students", (QUESTIONNAIRE,), "of_a_questionnaire", if_unlinked=True),
+    _Entry("students", (MARKERS,), "of_markers", if_unlinked=True),
     _Entry("board", (TEST, MARKERS), if_unlinked=True),
-    _Entry("slips", _SCORES, if_unlinked=True),
+    _Entry("slips", (TEST,), "with_work", if_unlinked=True),
+    _Entry("slips", (QUESTIONNAIRE, MARKERS), if_unlinked=True),
     _Entry("item_response", _SCORES),
-    _Entry("item_response_charts", _SCORES),
+    _Entry("item_response_charts", _ITEMS, "if_it_suits"),
+    _Entry("item_response_charts", (MARKERS,), "if_asked_for"),
+    _Entry("reading", (QUESTIONNAIRE,), "of_ratings"),
     _Entry("reading", (*_SCORES, CODES), if_unlinked=True),
 )
 
@@ -62,10 +74,10 @@ def analyze(scores: Scores, request: Request | None = None) -> Report:
 
 
 def _sections(analysis: Analysis) -> Iterator[Section]:
-    for module, kinds, if_unlinked in _SECTIONS:
+    for module, kinds, function, if_unlinked in _SECTIONS:
         if analysis.kind in kinds and (if_unlinked or not analysis.unlinked):
             with step(f"working out the {module.replace('_', ' ')}"):
-                section = import_module(f"alphasheet.report.sections.{module}").section(analysis)
+                section = getattr(import_module(f"alphasheet.report.sections.{module}"), function)(analysis)
             yield section
 
 

@@ -1,6 +1,6 @@
-"""The kinds of table, and the words that a report uses of each. `build.py` says which sections each gets."""
+"""The kinds of table: what each has, and the words for it. `build.py` says which sections each gets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from alphasheet.reading.scores import Scores
 
@@ -8,6 +8,9 @@ from alphasheet.reading.scores import Scores
 @dataclass(frozen=True, eq=False)
 class TableKind:
     """The defaults are a test's."""
+
+    has_items: bool = True  # which have an order, parts and content of their own, as markers do not
+    has_right_answers: bool = True  # so an item is easy or hard, and can be taught
 
     person: str = "student"  # a row
     column: str = "item"
@@ -22,6 +25,8 @@ class TableKind:
     item_gap: tuple[str, str] = ("Harder", "Easier")  # for one group
     item_gap_cause: str = "the wording, and what was taught"
     more_data: str = "Pool several classes"
+    mending: str = "Check {key}, then reword"  # a weak item
+    unlinked: str = "{reason}"  # why there is no headline
     stated_scale: str = "Topic"  # items that the user put together
     found_scale: str = "Part"  # items that the answers put together
     scale_score: str = "points"
@@ -32,6 +37,7 @@ class TableKind:
 
 TEST = TableKind()
 QUESTIONNAIRE = TableKind(
+    has_right_answers=False,
     person="respondent",
     total="total",
     unit="points",
@@ -41,20 +47,24 @@ QUESTIONNAIRE = TableKind(
     item_gap=("Lower", "Higher"),
     item_gap_cause="the wording",
     more_data="Gather more answers",
+    mending="Reword",
     stated_scale="Scale",
     found_scale="Scale",
     scale_score="mean answer",
 )
 MARKERS = TableKind(
+    has_items=False,
+    has_right_answers=False,
     column="marker",
     again="marking",
     luck="who marked",
     your_luck="how strict your markers were",
+    unlinked="Too few scripts link the markers, so their marks have no single reliability.",
     points_heading="Mean mark",
     score_heading="Adjusted mark",
     without_maxima="Each is the mean of a student's marks.",
 )
-CODES = TableKind(person="unit", column="marker")  # markers' categories, which have no order and no total
+CODES = replace(MARKERS, person="unit")  # markers' categories, which have no order and no total
 
 
 def kind_of(scores: Scores) -> TableKind:

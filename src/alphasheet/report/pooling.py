@@ -15,6 +15,7 @@ from alphasheet.findings import Finding, Severity
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.scores import Background, Responses, Scores
 from alphasheet.report.figures.grouping import SURELY, is_placeholder, same_people
+from alphasheet.report.kinds import TableKind, kind_of
 from alphasheet.wording import listed, named
 
 _FEWEST_SHARED = 3  # items; with fewer, their difficulties cannot show whether they are the same questions
@@ -27,8 +28,9 @@ _FEWEST_WORDS, _FEWEST_IDEOGRAPHS = 4, 8  # in the text of a question; a topic's
 
 
 def _shared(a: Scores, b: Scores) -> tuple[Ints, Ints]:
-    """The columns in each of the items that both have."""
-    in_b = {tidy(name): j for j, name in enumerate(b.items)}
+    """The columns in each of the items that both have. A marker is no item of the same name."""
+    is_alike = kind_of(a).has_items == kind_of(b).has_items
+    in_b = {tidy(name): j for j, name in enumerate(b.items) if is_alike}
     pairs = [(j, in_b[key]) for j, key in enumerate(map(tidy, a.items)) if key in in_b]
     at_a, at_b = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
     return at_a, at_b
@@ -51,9 +53,9 @@ def _alike_in_difficulty(a: Floats, b: Floats) -> bool:
     return bool(excess < max(_DRIFT**2, SURELY * error))
 
 
-def _identifies(name: str, kind: str) -> bool:
+def _identifies(name: str, kind: TableKind) -> bool:
     """Whether the name says which question it is: by an export's id, its text, or a survey's variable."""
-    if kind != "test":
+    if not kind.has_right_answers:
         return not _POSITION.fullmatch(tidy(name))
     ideographs = sum(unicodedata.east_asian_width(letter) == "W" for letter in name)
     words = re.findall(r"[^\W\d_]{2,}", name)
@@ -62,7 +64,7 @@ def _identifies(name: str, kind: str) -> bool:
 
 def _share_named_questions(a: Scores, b: Scores) -> bool:
     at_a, _ = _shared(a, b)
-    return 2 * sum(_identifies(a.items[j], a.kind) for j in at_a) > len(at_a)
+    return 2 * sum(_identifies(a.items[j], kind_of(a)) for j in at_a) > len(at_a)
 
 
 def _keys(scores: Scores, columns: Ints) -> list[str]:
@@ -94,7 +96,7 @@ def same_test(a: Scores, b: Scores) -> bool:
     The same people on the same names are a copy, a resit or another quiz, and are left apart.
     """
     values = _shared_values(a, b)
-    if (a.kind == "markers") != (b.kind == "markers") or not _scored_alike(a, b):
+    if not _scored_alike(a, b):
         return False
     if not _same_items(a, b):
         enough = values[0].shape[1] >= _LEAST_SHARE * max(len(a.items), len(b.items))
@@ -123,7 +125,7 @@ def classes_of_one_test(tables: Sequence[Scores]) -> list[list[int]]:
 
 
 def _comparable(a: Scores, b: Scores, by_name: bool) -> bool:
-    if (a.kind == "markers") != (b.kind == "markers") or not len(_shared(a, b)[0]):
+    if not len(_shared(a, b)[0]):
         return False
     if by_name or _share_named_questions(a, b):
         return True

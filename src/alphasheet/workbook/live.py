@@ -24,7 +24,7 @@ from alphasheet.report.figures.students import students
 from alphasheet.report.model import Report
 from alphasheet.report.parts import Column, Document, Section, Table, Value
 from alphasheet.report.sections.items import whole_table
-from alphasheet.report.sections.students import students_table
+from alphasheet.report.sections.students import score_columns
 from alphasheet.workbook.blocks import is_filled
 from alphasheet.workbook.canvas import Canvas, with_formula
 from alphasheet.workbook.data_copy import OutputSheets
@@ -73,7 +73,7 @@ class LiveReports:
         if array := sheet.call("ITEM_ANALYSIS", arguments):
             sources["items"] = _by_position(array, _keys(whole_table(items(analysis))))
         if array := sheet.call("STUDENT_SCORES", arguments):
-            keys = _keys(students_table(students(analysis)))[1:]  # it gives no names
+            keys = list(score_columns(students(analysis)))
             sources["students"] = _by_student(array, keys, sheet, report)
         verdict, covered = None, set[str]()
         if summary:

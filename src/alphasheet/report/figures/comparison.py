@@ -31,6 +31,8 @@ from alphasheet.report.kinds import MARKERS, QUESTIONNAIRE, TEST
 # Groups that nobody asked to compare get this share of the usual risk of a false alarm, since their alarms
 # come on top of those of the advice on items.
 _RISK_IF_UNASKED = 0.5
+# What groups are compared on, each row's score on it, and each row's part in the error of linking.
+_Basis = tuple[str, Floats, Floats | None]
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,11 @@ def to_show(analysis: Analysis, by: Grouping) -> Grouping:
     return without_small_groups(analysis, by, rows) if has_small or few_left else by
 
 
+def compares_papers(analysis: Analysis, by: Grouping) -> bool:
+    """Whether the question is which version was easier, and not which group is stronger."""
+    return by.of_versions and analysis.kind.has_right_answers
+
+
 @once
 def comparisons(analysis: Analysis) -> tuple[Comparison, ...]:
     return tuple(compare(analysis, each) for each in with_results(analysis))
@@ -118,33 +125,42 @@ def compare(analysis: Analysis, by: Grouping) -> Comparison:
     return replace(_compare_means(analysis, by), items=tuple(items.values()), scales=tuple(parts))
 
 
-def _totals(analysis: Analysis, by: Grouping) -> tuple[str, Floats, Floats | None]:
-    """The basis, each row's score on it, and each row's part in the error of linking."""
+def _totals(analysis: Analysis, by: Grouping) -> _Basis:
     scores, values = analysis.scores, analysis.scores.values[by.rows]
-    if analysis.kind is MARKERS:
-        adjusted = students(analysis).score[analysis.positions(by.rows)]
-        if np.isnan(adjusted).any():
-            return "points earned", np.nanmean(values, axis=1), None
-        return "adjusted mark", adjusted, None
-    were_given, ratings = by.were_given(analysis.given), analysis.kind is QUESTIONNAIRE
-    in_use = were_given.any(axis=0)
-    if ratings and were_given[:, in_use].all():
-        return "mean answer", np.nanmean(values, axis=1), None
-    wanted = np.isnan(values) & in_use & ~bonus(analysis)
+    wanted = np.isnan(values) & by.were_given(analysis.given).any(axis=0) & ~bonus(analysis)
     if scores.unexplained is not None:
         wanted &= ~scores.unexplained[by.rows]
     if not wanted.any():
         return "total", np.nansum(values, axis=1), None
     with suppress(UndefinedError):
         if not analysis.unlinked:
-            totals, linking = linked_totals(fit_item_response(values), values, wanted, by.groups)
-            length = np.count_nonzero(in_use) if ratings else 1
-            return "common scale", totals / length, linking / length
-    return "points earned", (np.nanmean if ratings else np.nansum)(values, axis=1), None
+            return "common scale", *linked_totals(fit_item_response(values), values, wanted, by.groups)
+    return "points earned", np.nansum(values, axis=1), None
+
+
+def _mean_answers(analysis: Analysis, by: Grouping) -> _Basis:
+    were_given, means = by.were_given(analysis.given), np.nanmean(analysis.scores.values[by.rows], axis=1)
+    if (were_given == were_given[0]).all():
+        return "mean answer", means, None
+    basis, totals, linking = _totals(analysis, by)
+    if linking is None:
+        return basis, totals if basis == "total" else means, None
+    length = np.count_nonzero(were_given.any(axis=0))
+    return basis, totals / length, linking / length
+
+
+def _adjusted_marks(analysis: Analysis, by: Grouping) -> _Basis:
+    adjusted = students(analysis).score[analysis.positions(by.rows)]
+    if np.isnan(adjusted).any():
+        return "points earned", np.nanmean(analysis.scores.values[by.rows], axis=1), None
+    return "adjusted mark", adjusted, None
+
+
+_COMPARED_ON = {TEST: _totals, QUESTIONNAIRE: _mean_answers, MARKERS: _adjusted_marks}
 
 
 def _compare_means(analysis: Analysis, by: Grouping) -> Comparison:
-    basis, totals, linking = _totals(analysis, by)
+    basis, totals, linking = _COMPARED_ON.get(analysis.kind, _totals)(analysis, by)
     people = same_people(analysis.case_names(by.rows), by.groups, totals)
     classes = None if people is not None else classes_within(analysis.scores, by)
     means, confidence = group_means(totals, by.groups, people, linking), analysis.confidence
@@ -162,7 +178,7 @@ def _compare_means(analysis: Analysis, by: Grouping) -> Comparison:
     found = Comparison(
         by.column.name, None, basis, people is not None, groups, gaps, units=classes[0] if classes else None
     )
-    if linking is None or not by.of_versions or analysis.kind is not TEST:
+    if linking is None or not compares_papers(analysis, by):
         return found
     # A version is easier by what its takers earned above what their common-scale totals predict.
     marks, at = students(analysis), analysis.positions(by.rows)
@@ -205,7 +221,7 @@ def _item_gaps(
     """One for every item. Those that were `turned` over for the comparison are told as they are scored."""
     gaps = [ItemGap(name, math.nan, "", "", "") for name in analysis.scores.items]
     shared = np.flatnonzero(by.were_given(analysis.given).sum(axis=0) > 1)
-    if len(shared) < 2 or analysis.kind is MARKERS:
+    if len(shared) < 2 or not analysis.kind.has_items:
         return tuple(gaps)
     try:
         values = analysis.scores.values[np.ix_(by.rows, shared)]

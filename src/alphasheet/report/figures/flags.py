@@ -16,7 +16,7 @@ from alphasheet.report.figures.keys import right_answers
 from alphasheet.report.figures.partition import has_no_total, multidimensional, scales
 from alphasheet.report.figures.standing import fair_means
 from alphasheet.report.figures.topics import untaught, weak_cells
-from alphasheet.report.kinds import QUESTIONNAIRE, TEST
+from alphasheet.report.kinds import QUESTIONNAIRE
 
 # At these shares a right/wrong item has lost about two thirds and four fifths of the variance it could have.
 VERY_HARD, VERY_EASY = 0.1, 0.95
@@ -80,6 +80,11 @@ def difficulties(analysis: Analysis) -> Floats:
     return np.clip((fair_means(analysis) - lowest) / np.where(span > 0, span, 1), 0, 1)
 
 
+def _shares_right(analysis: Analysis) -> Floats:
+    """The difficulties, but NaN for a rating or a marker, which is neither easy nor hard."""
+    return np.where(analysis.kind.has_right_answers, difficulties(analysis), np.nan)
+
+
 @once
 def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
     """For a class that is part of a pool, what is said of an item is what the whole pool shows."""
@@ -93,7 +98,6 @@ def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
         against[group.columns] = group.scored.judgement.against
         weak[group.columns] = group.scored.judgement.weak
     excused = _excused(analysis, against | weak)
-    difficulty, is_test = difficulties(analysis), analysis.kind is TEST
     applies: dict[Flag, Any] = {
         Flag.NO_MARKS: _worth_nothing(analysis),
         Flag.NO_SCORES: counts == 0,
@@ -102,10 +106,10 @@ def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
         Flag.CONSTANT: analysis.pairs.sds == 0,
         Flag.ALONE: ~used,
         Flag.BARELY_ANSWERED: counts < min(_FEWEST_ANSWERS, _SHARE_OF_THE_MOST * counts.max()),
-        Flag.VERY_EASY: is_test & (difficulty >= VERY_EASY),
+        Flag.VERY_EASY: _shares_right(analysis) >= VERY_EASY,
         Flag.AGAINST: against & ~excused,
         Flag.WEAK: weak & ~excused,
-        Flag.VERY_HARD: is_test & (difficulty <= VERY_HARD),
+        Flag.VERY_HARD: _shares_right(analysis) <= VERY_HARD,
     }
     found = np.full(len(names), None)
     for flag in reversed(Flag):  # so that the first that applies is the one that stays
@@ -150,7 +154,7 @@ def nobody_right(analysis: Analysis) -> Ints:
     """The columns on which nobody scored, among too many students for that to be chance (a sign test)."""
     columns = flagged(analysis, Flag.CONSTANT)
     enough = analysis.n_scores[columns] > critical_z(len(analysis.scores.items)) ** 2
-    return columns[enough & (analysis.pairs.means[columns] <= 0)]
+    return columns.compress(enough & (_shares_right(analysis)[columns] == 0))
 
 
 @once

@@ -8,7 +8,7 @@ from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures import measured
 from alphasheet.report.figures.flags import Flag, flagged, wild
-from alphasheet.report.figures.inflation import careless, passages, speeded
+from alphasheet.report.figures.inflation import inflation
 from alphasheet.report.figures.partition import multidimensional
 from alphasheet.report.figures.waves import waves
 
@@ -27,6 +27,7 @@ _VERDICTS = (
 )
 ACCEPTABLE = 0.7
 _FEWEST = 10  # students. With fewer, the interval itself cannot be trusted.
+_LEAST_RELIABILITY = 0.005  # shown as 0.00, from which no length follows
 _NEXT_TO_NONE = 0.2  # an interval that runs from below this to an acceptable figure allows no verdict
 METHOD_NAMES: dict[Method, str] = {
     "alpha": "Cronbach's alpha",
@@ -82,12 +83,19 @@ def verdict(analysis: Analysis) -> str:
 def awaits_correction(analysis: Analysis) -> bool:
     """Whether something is wrong with the scores, or inflates a headline that they have."""
     has_fault = len(flagged(analysis, Flag.WRONG_KEY, Flag.AGAINST)) or wild(analysis)
-    return bool(has_fault or careless(analysis) or speeded(analysis) or passages(analysis))
+    return bool(has_fault or inflation(analysis))
 
 
 def mean_and_error(analysis: Analysis) -> tuple[float, float]:
     """The mean score over all items, and its standard error of measurement."""
     if math.isnan(reliability(analysis).estimate):
         return math.nan, math.nan
-    mean = measured.measurement(analysis).totals.mean() / measured.divisor(analysis)
+    mean = measured.measurement(analysis).totals.mean() / measured.scoring(analysis).divisor(analysis)
     return float(mean), measured.error(analysis)
+
+
+def items_needed(analysis: Analysis) -> dict[float, int]:
+    """For each student to answer, by target."""
+    if not reliability(analysis).estimate >= _LEAST_RELIABILITY:
+        return {}
+    return {target: measured.measurement(analysis).items_needed(target) for target in TARGETS}

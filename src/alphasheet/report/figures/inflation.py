@@ -1,6 +1,7 @@
 """What makes a reliability too high: items that share their luck, a lack of time, and careless answers."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from alphasheet.reading.scores import Scores, as_answered
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures import measured
 from alphasheet.report.figures.questions import dependence, named_parts
-from alphasheet.report.kinds import QUESTIONNAIRE, TEST
+from alphasheet.report.kinds import QUESTIONNAIRE, TEST, TableKind
 
 _FALL_THAT_MATTERS = 0.03  # the bias that the headline is held to where its assumptions are met
 
@@ -45,6 +46,9 @@ class Passages:
     reliability: float  # with each run as one question
 
 
+Inflation = Careless | Speeded | Passages
+
+
 @once
 def _straightliners(analysis: Analysis) -> tuple[Ints, float]:
     """Their rows, and how many would give one answer throughout in earnest."""
@@ -58,17 +62,13 @@ def reliability_in_earnest(analysis: Analysis, columns: Ints | None = None) -> f
     return _reliability(scores if columns is None else scores.take_items(columns))
 
 
-@once
 def careless(analysis: Analysis) -> Careless | None:
-    if analysis.kind is not QUESTIONNAIRE:
-        return None
     rows, expected = _straightliners(analysis)
     if not len(rows):
         return None
     return Careless(len(rows), expected, reliability_in_earnest(analysis))
 
 
-@once
 def speeded(analysis: Analysis) -> Speeded | None:
     if not measured.is_speeded(analysis):
         return None
@@ -78,10 +78,9 @@ def speeded(analysis: Analysis) -> Speeded | None:
     return Speeded(int(np.count_nonzero(ends < len(columns))), length, reliability)
 
 
-@once
 def passages(analysis: Analysis) -> Passages | None:
     """Topics in a row look the same as passages do, so the grouping is offered and not made."""
-    if analysis.kind is not TEST or named_parts(analysis) or speeded(analysis) or analysis.observed.adaptive:
+    if named_parts(analysis) or analysis.observed.adaptive:
         return None
     if not ((found := dependence(analysis)) and (positions := found.runs())):
         return None
@@ -89,3 +88,15 @@ def passages(analysis: Analysis) -> Passages | None:
     grouped = _reliability(replace(analysis.scores, questions={run[0]: run for run in runs}))
     matters = grouped < measured.measurement(analysis).reliability - _FALL_THAT_MATTERS
     return Passages(runs, grouped) if matters else None
+
+
+_CHECKS: dict[TableKind, Sequence[Callable[[Analysis], Inflation | None]]] = {
+    TEST: (speeded, passages),
+    QUESTIONNAIRE: (careless,),
+}
+
+
+@once
+def inflation(analysis: Analysis) -> Inflation | None:
+    """The first that is found."""
+    return next(filter(None, (check(analysis) for check in _CHECKS.get(analysis.kind, ()))), None)

@@ -25,10 +25,10 @@ from alphasheet.report.figures.flags import (
 from alphasheet.report.figures.keys import right_answers
 from alphasheet.report.figures.questions import named_parts, questions
 from alphasheet.report.figures.standing import share, standing
-from alphasheet.report.kinds import TEST
 from alphasheet.wording import shortened
 
 OUTER_GROUP = 0.27  # Kelley's share for the upper and the lower group
+_SHARES = ("right", "partly_right", "wrong", "blank", "upper", "lower", "discrimination")
 
 
 @dataclass(frozen=True)
@@ -105,9 +105,11 @@ def items(analysis: Analysis) -> tuple[Item, ...]:
         "item_rest": item_rest,
         "alpha_if_dropped": dropped,
         "reliability_if_dropped": without,
-        **dict(zip(("right", "partly_right", "wrong", "blank"), _outcomes(analysis), strict=True)),
-        **dict(zip(("upper", "lower", "discrimination"), _upper_and_lower(analysis), strict=True)),
     }
+    shares = np.full((len(_SHARES), len(scores.items)), np.nan)
+    if analysis.kind.has_right_answers:
+        shares[:] = *_outcomes(analysis), *_upper_and_lower(analysis)
+    figures |= zip(_SHARES, shares, strict=True)
     used, found = set(analysis.used.tolist()), []
     for j, (name, code) in enumerate(zip(scores.items, flags(analysis), strict=True)):
         words = code.value if code else ""
@@ -135,7 +137,7 @@ def _headline_without(analysis: Analysis) -> Floats:
 def _outcomes(analysis: Analysis) -> Floats:
     """Right, partly right, wrong and blank. Scores that never go down to 0 are ratings, and have none."""
     scores, answered = analysis.scores, analysis.n_scores
-    if analysis.kind is not TEST or not (nothing := (scores.values <= 0).sum(axis=0)).any():
+    if not (nothing := (scores.values <= 0).sum(axis=0)).any():
         return np.full((4, len(answered)), np.nan)
     skipped, unexplained = (
         0 if each is None else each.sum(axis=0) for each in (scores.skipped, scores.unexplained)
@@ -152,7 +154,7 @@ def _upper_and_lower(analysis: Analysis) -> Floats:
     shares, values, lowest = standing(analysis).overall(), analysis.scores.values, analysis.floors
     ordered = np.sort(shares[analysis.rows])
     size = max(1, round(OUTER_GROUP * len(ordered)))
-    if analysis.kind is not TEST or not ordered[size - 1] < ordered[-size]:
+    if not ordered[size - 1] < ordered[-size]:
         return np.full((3, values.shape[1]), np.nan)
 
     def difficulty_among(rows: Bools) -> Floats:

@@ -16,7 +16,6 @@ from alphasheet.core.pairwise import Pairwise, pairwise
 from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.facets import numbered
-from alphasheet.report.figures import measured
 from alphasheet.report.figures.headline import TARGETS, reliability
 
 _HOPELESS = 0.01  # one marker's dependability, below which hundreds would be needed
@@ -54,7 +53,7 @@ class Marking:
 
 @once
 def marking(analysis: Analysis) -> Marking:
-    marks = measured.marker_marks(analysis)
+    marks = analysis.by_marker
     fit = fit_additive(marks.values, marks.stations, marks.panels)
     each = ratings_each(marks.values)
     # The adjusted figure is the headline, which also pays for not knowing each severity exactly.
@@ -86,7 +85,7 @@ def _markers_needed(now: float, markers_each: float) -> dict[float, int]:
 
 
 def _markers(analysis: Analysis, fit: Additive) -> tuple[Marker, ...]:
-    marks = measured.marker_marks(analysis)
+    marks = analysis.by_marker
     found = compare_markers(marks.values, fit, marks.stations, analysis.confidence)
     counts, markers = np.count_nonzero(~np.isnan(marks.values), axis=0), []
     for j in np.flatnonzero(counts).tolist():

@@ -18,7 +18,7 @@ from alphasheet.reading.scores import turned_over
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures import measured
 from alphasheet.report.figures.questions import named_parts
-from alphasheet.report.kinds import MARKERS, QUESTIONNAIRE
+from alphasheet.report.kinds import QUESTIONNAIRE
 
 LEAST_GENERAL = 0.5  # hierarchical omega, below which a total is mostly not one thing
 _STRAYS = 0.1  # the share of items that chance may put in the wrong one of two parts
@@ -44,7 +44,7 @@ class Scale:
 
 
 def can_be_divided(analysis: Analysis) -> bool:
-    return not (analysis.unlinked or analysis.kind is MARKERS or analysis.is_scale)
+    return analysis.kind.has_items and not (analysis.unlinked or analysis.is_scale)
 
 
 def _units(analysis: Analysis) -> Estimates:
@@ -137,29 +137,37 @@ def stated_columns(analysis: Analysis) -> Mapping[str, Ints]:
 
 
 @once
-def scales(analysis: Analysis) -> tuple[Scale, ...]:
-    """Those that have a reliability. An undivided questionnaire is one scale; such a test has none."""
+def _parts(analysis: Analysis) -> tuple[Scale, ...]:
     if not can_be_divided(analysis):
         return ()
     if stated := _scales_of(analysis, stated_columns(analysis)):
         return stated
-    if _found_parts(analysis):
-        found = zip(dimension_names(analysis), dimension_columns(analysis), strict=True)
-        return _scales_of(analysis, dict(found))
-    if analysis.kind is not QUESTIONNAIRE:
+    found = zip(dimension_names(analysis), dimension_columns(analysis), strict=True)
+    return _scales_of(analysis, dict(found)) if _found_parts(analysis) else ()
+
+
+@once
+def meant_scales(analysis: Analysis) -> tuple[Scale, ...]:
+    """Those that are there to be scored each by itself: a questionnaire's parts, or else the whole of it."""
+    if analysis.kind is not QUESTIONNAIRE or not can_be_divided(analysis):
         return ()
     name = next(iter(analysis.scores.scales)) if len(analysis.scores.scales) == 1 else "All items"
-    return (Scale(name, np.arange(len(analysis.scores.items)), analysis),)
+    return _parts(analysis) or (Scale(name, np.arange(len(analysis.scores.items)), analysis),)
+
+
+def scales(analysis: Analysis) -> tuple[Scale, ...]:
+    """Those that have a reliability. An undivided test has none."""
+    return meant_scales(analysis) or _parts(analysis)
 
 
 @once
 def total_scales(analysis: Analysis) -> tuple[Scale, ...]:
     """Beside the `scales`: the totals that are stated, and a questionnaire's own if it has one."""
-    if not scales(analysis) or scales(analysis)[0].analysis is analysis:
+    if not _parts(analysis):
         return ()
     totals = dict(_stated_totals(analysis))
     named = any(np.isin(analysis.used, columns).all() for columns in totals.values())
-    if analysis.kind is QUESTIONNAIRE and not named and not multidimensional(analysis):
+    if meant_scales(analysis) and not named and not multidimensional(analysis):
         totals["All items"] = np.arange(len(analysis.scores.items))
     return _scales_of(analysis, totals)
 
@@ -197,8 +205,8 @@ def has_distinct_scales(analysis: Analysis) -> bool:
     if not can_be_divided(analysis):
         return False
     if _found_parts(analysis):
-        return bool(scales(analysis))
-    if analysis.kind is not QUESTIONNAIRE or len(scales(analysis)) < 2:
+        return bool(_parts(analysis))
+    if len(meant_scales(analysis)) < 2:
         return False
     between = Contrast(analysis.observed.sample).between(*aligned_groups(analysis))
     return not (between >= SAME_THING).all()
@@ -209,8 +217,8 @@ def _general(analysis: Analysis) -> General | None:
     """Where there are parts, with a group factor for each."""
     if not can_be_divided(analysis):
         return None
-    stated = len(scales(analysis)) if analysis.kind is QUESTIONNAIRE else 0
-    factors = stated if stated > 1 else len(dimension_columns(analysis))
+    meant = len(meant_scales(analysis))
+    factors = meant if meant > 1 else len(dimension_columns(analysis))
     if factors < 2:
         return None
     with suppress(UndefinedError):
@@ -246,4 +254,4 @@ def multidimensional(analysis: Analysis) -> bool:
 
 def has_no_total(analysis: Analysis) -> bool:
     """A questionnaire's several scales are not added up, though a test's parts still are."""
-    return analysis.kind is QUESTIONNAIRE and multidimensional(analysis)
+    return bool(meant_scales(analysis)) and multidimensional(analysis)

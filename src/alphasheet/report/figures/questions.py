@@ -10,7 +10,6 @@ from alphasheet.arrays import Ints
 from alphasheet.core.testlets import Dependence
 from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.kinds import MARKERS, TEST
 
 # A passage's number and then the item's, as in P2_3 and A103. A word or a letter alone may name a topic.
 _NUMBERED_TWICE = re.compile(r"(.*\d)(?:[_.\- ](\d{1,2})|(\d\d))")
@@ -44,9 +43,9 @@ def _positions(groups: Iterable[Sequence[str]], names: Sequence[str]) -> list[In
 def named_parts(analysis: Analysis) -> Sequence[Sequence[str]]:
     """As the table states them; or else as both the items' numbers and the scores show them."""
     scores = analysis.scores
-    if analysis.kind is MARKERS or analysis.unlinked:
+    if not analysis.kind.has_items or analysis.unlinked:
         return ()
-    if scores.questions or analysis.kind is not TEST:
+    if scores.questions or not analysis.kind.has_right_answers:
         return list(scores.questions.values())
     runs = _numbered_together(scores.items)
     groups = _positions(runs, analysis.names(analysis.used))

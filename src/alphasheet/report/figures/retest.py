@@ -82,6 +82,9 @@ def _stability(analysis: Analysis, times: Waves, scale: Scale) -> Stability:
     )
 
 
-def retest(analysis: Analysis, times: Waves) -> Retest:
+@once
+def retest(analysis: Analysis) -> Retest | None:
+    if not (times := waves(analysis)):
+        return None
     stabilities = tuple(_stability(analysis, times, scale) for scale in _scales(analysis))
     return Retest(times.by.column.name, times.n_people, stabilities)

@@ -18,7 +18,14 @@ from alphasheet.reading.scores import turned_over
 from alphasheet.report.analysis import Analysis, noting, once
 from alphasheet.report.figures.flags import running_against
 from alphasheet.report.figures.headline import reliability
-from alphasheet.report.figures.partition import Scale, aligned_groups, multidimensional, scales, total_scales
+from alphasheet.report.figures.partition import (
+    Scale,
+    aligned_groups,
+    meant_scales,
+    multidimensional,
+    scales,
+    total_scales,
+)
 from alphasheet.report.figures.students import students
 from alphasheet.report.kinds import QUESTIONNAIRE
 from alphasheet.wording import shortened
@@ -57,7 +64,7 @@ class ScaleFigures:
 
 def reports_each_scale(analysis: Analysis) -> bool:
     """A test's topics get only their reliability, while they measure one thing."""
-    return analysis.kind is QUESTIONNAIRE or multidimensional(analysis)
+    return bool(meant_scales(analysis)) or multidimensional(analysis)
 
 
 @once

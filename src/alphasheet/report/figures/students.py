@@ -10,9 +10,7 @@ from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures import measured
-from alphasheet.report.figures.standing import row_sums
 from alphasheet.report.figures.topics import topic_columns
-from alphasheet.report.kinds import MARKERS
 from alphasheet.report.render.json import Records
 
 _DRAW_THAT_MATTERS = 0.025  # of the marks sat for: half a mark in twenty
@@ -111,24 +109,12 @@ class Students(Records):
 @once
 def earned(analysis: Analysis) -> Students:
     """The facts, with every estimate blank."""
-    scores, rows, given, sat = analysis.scores, analysis.rows, analysis.given, analysis.sat
-    # A question that everyone left blank still has its marks.
-    marks = np.where(sat.any(axis=0), np.nan_to_num(measured.maxima(analysis)), 0)
-
-    def totals(at: slice | Ints) -> tuple[Floats, Floats]:
-        """The points earned and possible on these items."""
-        # All who had every item get the very same float, so that `possible == out_of` can be tested.
-        had_all = sat[:, at].all(axis=1, where=marks[at] != 0)
-        possible = np.where(had_all, marks[at].sum(), row_sums(sat[:, at], marks[at]))
-        return scores.values[:, at].sum(axis=1, where=given[:, at])[rows], possible[rows]
-
-    answered, out_of = given.sum(axis=1)[rows], float(marks.sum())
-    points, possible = totals(slice(None))
-    if analysis.kind is MARKERS:
-        points, out_of, possible = points / answered, marks.max(), np.full(len(rows), marks.max())
+    scores, rows = analysis.scores, analysis.rows
+    points, possible, out_of = measured.scoring(analysis).earned(analysis)
+    answered = analysis.given.sum(axis=1)[rows]
     if scores.skipped is not None:
         answered -= scores.skipped.sum(axis=1)[rows]
-    topics = {topic: totals(at) for topic, at in topic_columns(analysis).items()}
+    topics = {topic: measured.points_on(analysis, at) for topic, at in topic_columns(analysis).items()}
     names = scores.cases if len(rows) == len(scores.cases) else analysis.case_names(rows)
     blanks = np.full((len(_ESTIMATED), len(rows)), np.nan)
     absent, by_fair = analysis.absent[rows], analysis.request.decide_by == "fair"
@@ -137,23 +123,16 @@ def earned(analysis: Analysis) -> Students:
 
 def scored(analysis: Analysis) -> Students:
     """The facts with their estimates. Raises UndefinedError where `students` leaves those blank."""
-    found, facts = measured.measurement(analysis), earned(analysis)
-    paper, rows, at = found.paper, measured.rows(analysis), measured.columns(analysis)
-    among, unexplained = facts.rows.searchsorted(rows), analysis.scores.unexplained
+    found, facts, scoring = measured.measurement(analysis), earned(analysis), measured.scoring(analysis)
+    among, divisor = analysis.positions(measured.rows(analysis)), scoring.divisor(analysis)
     weights = np.zeros(len(analysis.scores.items))
     weights[analysis.used] = analysis.best.component
-    capability = found.weighted_totals(weights[at])
-    totals = found.totals / measured.divisor(analysis)
-    if analysis.kind is MARKERS:
-        score = totals
-    elif unexplained is None:
-        score = facts.points[among] + found.predicted
-    else:
-        score = facts.points[among] + found.expected(~paper.given & ~unexplained[np.ix_(rows, at)])
+    capability = found.weighted_totals(weights[measured.columns(analysis)])
+    score = scoring.scores(analysis, facts.points[among])
     # A bonus moves the band with the score, and so does a blank that earns nothing.
     band = found.band(analysis.confidence)
-    low, high = (each / measured.divisor(analysis) + score - totals for each in (band.low, band.high))
-    floor, error = min(paper.lowest.sum(), 0), band.error / measured.divisor(analysis)
+    low, high = (each / divisor + score - found.totals / divisor for each in (band.low, band.high))
+    floor, error = min(found.paper.lowest.sum(), 0), band.error / divisor
     figures = np.full((len(_ESTIMATED), len(facts.rows)), np.nan)
     figures[:, among] = capability, score, low.clip(floor, score), high.clip(score), error
     estimates: dict[str, Any] = dict(zip(_ESTIMATED, figures, strict=True))

@@ -11,7 +11,6 @@ from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures import measured
 from alphasheet.report.figures.grouping import classes
 from alphasheet.report.figures.standing import share
-from alphasheet.report.kinds import TEST
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +27,7 @@ class Expectation:
 def topic_columns(analysis: Analysis) -> Mapping[str, Ints]:
     """One topic that holds every item divides nothing, and counts as none."""
     stated = {name: at for name, at in analysis.scores.scale_columns().items() if len(at)}
-    return stated if analysis.kind is TEST and len(stated) > 1 else {}
+    return stated if analysis.kind.has_right_answers and len(stated) > 1 else {}
 
 
 def by_topic(analysis: Analysis, cells: Floats) -> Floats:

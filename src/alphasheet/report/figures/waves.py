@@ -10,7 +10,6 @@ from alphasheet.reading.scores import Scores
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures.grouping import Grouping, grouping, same_people
 from alphasheet.report.figures.standing import standing
-from alphasheet.report.kinds import MARKERS
 
 _MOST_WAVES = 20
 
@@ -35,7 +34,7 @@ class Waves:
 def waves(analysis: Analysis) -> Waves | None:
     """By the column that tells a name's rows apart, if the scores under one name agree beyond chance."""
     scores = analysis.scores
-    if analysis.unlinked or analysis.kind is MARKERS or not scores.background:
+    if analysis.unlinked or not analysis.kind.has_items or not scores.background:
         return None
     if len(set(scores.cases)) == len(scores.cases):
         return None

@@ -22,7 +22,6 @@ from alphasheet.report.figures.items import Drop, alpha_if_reversed, drops
 from alphasheet.report.figures.keys import gains_if_rekeyed, options, right_answers
 from alphasheet.report.figures.partition import multidimensional
 from alphasheet.report.figures.students import students
-from alphasheet.report.kinds import TEST
 from alphasheet.report.parts import Column, Section, Table
 from alphasheet.report.phrases import named_items, passes_turned, reversing, wild_score
 from alphasheet.wording import counted, listed, short_names, shortened
@@ -122,7 +121,7 @@ def _effect_on_results(analysis: Analysis, gains: Floats) -> str:
 
 
 def _to_check(analysis: Analysis) -> Iterator[Finding]:
-    pool, is_test = _in_the_pool(analysis), analysis.kind is TEST
+    pool = _in_the_pool(analysis)
     if names := analysis.names(running_against(analysis, reversible=True)):
         step, remedies = reversing(analysis, names)
         text = (
@@ -135,7 +134,7 @@ def _to_check(analysis: Analysis) -> Iterator[Finding]:
         text = f"Check {what} of {which}, where stronger students score lower.{pool}"
         remedy = Remedy(f"To void {'it' if len(names) == 1 else 'them'}", "exclude", names)
         yield Finding("against", text, Severity.FAULT, names, (remedy,))
-    if is_test and (names := analysis.names(nobody_right(analysis))):
+    if names := analysis.names(nobody_right(analysis)):
         text = f"Check {_what_to_check(analysis, names)} of {named_items(analysis, names)}: nobody scored."
         yield Finding("nobody-right", text, Severity.ADVICE, names)
     if names := analysis.names(flagged(analysis, Flag.BARELY_ANSWERED)):
@@ -144,7 +143,7 @@ def _to_check(analysis: Analysis) -> Iterator[Finding]:
         yield Finding("barely-answered", text, Severity.ADVICE, names, (remedy,))
     if names := analysis.names(flagged(analysis, Flag.WEAK)):
         says, it = ("says", "it") if len(names) == 1 else ("say", "them")
-        step = f"Check {_what_to_check(analysis, names)}, then reword" if is_test else "Reword"
+        step = analysis.kind.mending.format(key=_what_to_check(analysis, names))
         text = (
             f"Review {named_items(analysis, names)}, which {says} next to nothing about the rest.{pool} "
             f"{step} or replace {it}."

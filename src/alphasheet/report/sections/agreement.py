@@ -12,10 +12,8 @@ from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding, Severity
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.apa import for_a_paper, stated
-from alphasheet.report.figures import measured
 from alphasheet.report.figures.agreement import AgreementFigures, agreement_figures, agreement_of
 from alphasheet.report.figures.students import students
-from alphasheet.report.kinds import CODES
 from alphasheet.report.parts import Place, Section, Table
 from alphasheet.report.phrases import Figure, figures_table, undefined
 from alphasheet.wording import counted, percent, shown
@@ -52,7 +50,7 @@ def _section(analysis: Analysis, found: AgreementFigures, apa: str | None, place
     return Section({"agreement": found, "apa": apa}, findings, (replace(known, place=place),))
 
 
-def _of_codes(analysis: Analysis) -> Section:
+def of_codes(analysis: Analysis) -> Section:
     """Their agreement is the whole report."""
     found = agreement_figures(agreement_of(analysis.scores, "nominal", analysis.request.resampling))
     no_marks = np.full(len(analysis.rows), np.nan)
@@ -63,10 +61,8 @@ def _of_codes(analysis: Analysis) -> Section:
     return Section({**plain.fields, "students": units}, (*plain.findings, _verdict(found)), plain.tables)
 
 
-def section(analysis: Analysis) -> Section:
-    if analysis.kind is CODES:
-        return _of_codes(analysis)
-    if (marks := measured.marker_marks(analysis)).has_stations:
+def of_marks(analysis: Analysis) -> Section:
+    if (marks := analysis.by_marker).has_stations:
         return Section()  # markers at different stations saw different things, and have nothing to agree on
     try:
         agreement = agreement_of(analysis.scores, "interval", analysis.request.resampling)

@@ -10,10 +10,17 @@ from alphasheet.core.groups import FEWEST_JUDGED
 from alphasheet.findings import Finding, Severity
 from alphasheet.reading.cells import tidy
 from alphasheet.report.analysis import NO_GROUPS, Analysis
-from alphasheet.report.figures.comparison import Comparison, Gap, compare, comparisons, to_show, with_results
+from alphasheet.report.figures.comparison import (
+    Comparison,
+    Gap,
+    compare,
+    compares_papers,
+    comparisons,
+    to_show,
+    with_results,
+)
 from alphasheet.report.figures.grouping import Grouping, has_result
 from alphasheet.report.figures.partition import scales
-from alphasheet.report.kinds import TEST
 from alphasheet.report.parts import Axis, Chart, Column, Place, Section, Series, Table, flagged_rows
 from alphasheet.wording import counted, listed, percent, short_names, shortened
 
@@ -118,7 +125,7 @@ class _Words:
     def __init__(self, analysis: Analysis, by: Grouping, comparison: Comparison) -> None:
         self.analysis, self.by, self.comparison = analysis, by, comparison
         self.level, self.decimals = percent(analysis.confidence), analysis.kind.decimals
-        self.of_test_versions = by.of_versions and analysis.kind is TEST
+        self.of_test_versions = compares_papers(analysis, by)
         self.title = shortened(comparison.by)
 
     def called(self, name: str) -> str:

@@ -1,7 +1,7 @@
 """How reliable the scores that students are given are, how that was found, and how sure it is."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from alphasheet.errors import UndefinedError
@@ -22,10 +22,9 @@ from alphasheet.report.figures.headline import (
 )
 from alphasheet.report.figures.partition import multidimensional
 from alphasheet.report.figures.questions import named_parts
-from alphasheet.report.kinds import MARKERS, QUESTIONNAIRE
 from alphasheet.report.parts import Section
 from alphasheet.report.phrases import spans
-from alphasheet.wording import counted, listed, percent, shown
+from alphasheet.wording import counted, percent, shown
 
 _MOSTLY_CHANCE = 0.5  # a verdict is only a first impression if the interval reaches below this
 _WHY_USED = {
@@ -35,11 +34,22 @@ _WHY_USED = {
     "one factor": "from a one-factor model, since students had different items",
     "additive": "from a model of each student's level and each item's difficulty",
 }
+_Sentence = Callable[[Analysis], str]
 
 
-def section(analysis: Analysis) -> Section:
-    if analysis.unlinked:
-        return Section(findings=tuple(_of_linked_sets(analysis)))
+def of_a_test(analysis: Analysis) -> Section:
+    return _section(analysis, _fit_for, _how_found)
+
+
+def of_a_questionnaire(analysis: Analysis) -> Section:
+    return _section(analysis, lambda _: "", _how_found)  # its scores decide nothing about anyone
+
+
+def of_markers(analysis: Analysis) -> Section:
+    return _section(analysis, _fit_for, _how_adjusted)
+
+
+def _section(analysis: Analysis, fit_for: _Sentence, how_found: _Sentence) -> Section:
     result, (mean, error) = reliability(analysis), mean_and_error(analysis)
     fields = {
         "method": "" if math.isnan(result.estimate) else measured.measurement(analysis).method,
@@ -49,27 +59,18 @@ def section(analysis: Analysis) -> Section:
         "sem": error,
         "mean_total": mean,
     }
-    findings = () if multidimensional(analysis) else _findings(analysis)  # then each scale has its verdict
-    return Section(fields, (*findings, *_of_parts(analysis)))
+    return Section(fields, (*_verdicts(analysis, fit_for, how_found), *_of_parts(analysis)))
 
 
-def _of_linked_sets(analysis: Analysis) -> Iterator[Finding]:
-    why = str(analysis.unlinked)
-    if analysis.kind is MARKERS:
-        why = "Too few scripts link the markers, so their marks have no single reliability."
-    yield Finding("no-verdict", why, Severity.VERDICT)
-    sets = enumerate(analysis.linked_sets, 1)
-    each = listed(f"{shown(reliability(own).estimate)} in Group {i}" for i, (_, own) in sets)
-    yield Finding("parts", f"Taken alone, their reliability is {each}.", Severity.VERDICT)
-
-
-def _findings(analysis: Analysis) -> Iterator[Finding]:
+def _verdicts(analysis: Analysis, fit_for: _Sentence, how_found: _Sentence) -> Iterator[Finding]:
+    if multidimensional(analysis):  # then each scale has its own
+        return
     if is_uncertain(analysis):
         yield Finding("no-verdict", why_undefined(analysis) or _why_uncertain(analysis), Severity.VERDICT)
     else:
-        yield Finding("reliability", _how_reliable(analysis), Severity.VERDICT)
+        yield Finding("reliability", _how_reliable(analysis, fit_for), Severity.VERDICT)
     if not math.isnan(reliability(analysis).low):
-        yield Finding("precision", f"{_how_sure(analysis)} {_how_found(analysis)}", Severity.VERDICT)
+        yield Finding("precision", f"{_how_sure(analysis)} {how_found(analysis)}", Severity.VERDICT)
 
 
 def _why_uncertain(analysis: Analysis) -> str:
@@ -81,19 +82,22 @@ def _why_uncertain(analysis: Analysis) -> str:
     return f"{opening} so few {analysis.person}s leave it too uncertain. {analysis.kind.more_data}."
 
 
-def _how_reliable(analysis: Analysis) -> str:
+def _how_reliable(analysis: Analysis, fit_for: _Sentence) -> str:
     """It says what the scores are fit for only when nothing else in the summary speaks against that."""
     result = reliability(analysis)
-    word, use = verdict_words(result.estimate)
+    figure = f"{shown(result.estimate)}, which is {verdict(analysis)}"
     if awaits_correction(analysis):
-        return f"As the scores stand, reliability is {shown(result.estimate)}, which is {word}."
+        return f"As the scores stand, reliability is {figure}."
     if result.low < _MOSTLY_CHANCE and result.estimate >= ACCEPTABLE:
-        use = "Take that as a first impression."
-    elif analysis.kind is QUESTIONNAIRE:
-        use = ""
-    elif result.estimate >= ACCEPTABLE and len(flagged(analysis, Flag.AGAINST, Flag.WEAK)):
-        use = "That is for the total, although some items do not help it."
-    return f"Reliability is {shown(result.estimate)}, which is {word}. {use}".strip()
+        return f"Reliability is {figure}. Take that as a first impression."
+    return f"Reliability is {figure}. {fit_for(analysis)}".strip()
+
+
+def _fit_for(analysis: Analysis) -> str:
+    estimate = reliability(analysis).estimate
+    if estimate >= ACCEPTABLE and len(flagged(analysis, Flag.AGAINST, Flag.WEAK)):
+        return "That is for the total, although some items do not help it."
+    return verdict_words(estimate)[1]
 
 
 def _how_sure(analysis: Analysis) -> str:
@@ -105,13 +109,16 @@ def _how_sure(analysis: Analysis) -> str:
     )
 
 
+def _how_adjusted(analysis: Analysis) -> str:
+    found, how = measured.units(analysis), "from a model of each student's level and each marker's severity"
+    if found.classical:
+        how = f"{METHOD_NAMES[found.method]}, with each marker as an item"
+    return f"It is that of the adjusted mark: {how}."
+
+
 def _how_found(analysis: Analysis) -> str:
     found = measured.units(analysis)
     name, how = METHOD_NAMES[found.method], _WHY_USED[found.method].replace("student", analysis.person)
-    if analysis.kind is MARKERS:
-        model = "from a model of each student's level and each marker's severity"
-        how = f"{name}, with each marker as an item" if found.classical else model
-        return f"It is that of the adjusted mark: {how}."
     k, by_question = len(found.paper.counts), measured.is_regrouped(analysis)
     had_all = f"{found.paper.length:.3g}" == f"{k:.3g}" and found.classical
     if had_all and by_question:

@@ -14,7 +14,6 @@ from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.item_response import model_results
 from alphasheet.report.figures.items import items
 from alphasheet.report.figures.partition import multidimensional
-from alphasheet.report.kinds import MARKERS
 from alphasheet.report.parts import Axis, Chart, Section, Series
 
 _REACH = 3.0  # standard deviations of ability
@@ -102,14 +101,21 @@ def _curves(analysis: Analysis, results: Results) -> Iterator[Chart]:
 
 
 def _charts(analysis: Analysis) -> Iterator[Chart]:
-    suits = analysis.kind is not MARKERS and not multidimensional(analysis)
-    if analysis.request.model or (suits and suits_item_response(analysis.observed.sample)):
-        with suppress(UndefinedError):
-            results = model_results(analysis)
-            yield _map(analysis, results)
-            yield _error(analysis, results)
-            yield from _curves(analysis, results)
+    with suppress(UndefinedError):
+        results = model_results(analysis)
+        yield _map(analysis, results)
+        yield _error(analysis, results)
+        yield from _curves(analysis, results)
 
 
-def section(analysis: Analysis) -> Section:
-    return Section(page_charts=partial(_charts, analysis))
+def if_asked_for(analysis: Analysis) -> Section:
+    return Section(page_charts=partial(_charts, analysis)) if analysis.request.model else Section()
+
+
+def if_it_suits(analysis: Analysis) -> Section:
+    def charts() -> Iterator[Chart]:
+        suits = not multidimensional(analysis) and suits_item_response(analysis.observed.sample)
+        if analysis.request.model or suits:
+            yield from _charts(analysis)
+
+    return Section(page_charts=charts)

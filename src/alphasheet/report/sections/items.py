@@ -4,13 +4,10 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from alphasheet.core.advice import USEFUL_ITEM_REST
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.items import OUTER_GROUP, Item, items
 from alphasheet.report.figures.partition import has_no_total
-from alphasheet.report.kinds import TEST
 from alphasheet.report.parts import Axis, Chart, Column, Highlight, Section, Series, Table, flagged_rows
 from alphasheet.wording import told_apart
 
@@ -54,15 +51,15 @@ def whole_table(found: Sequence[Item]) -> Table:
     return Table("items", "Items", "", tuple(_columns(found).values()), "items", joins="items")
 
 
-def _chart(figures: Sequence[Item], is_test: bool) -> Chart:
+def _charts(figures: Sequence[Item], across: str, axis: Axis) -> tuple[Chart, ...]:
+    """`across` is the attribute that is on the `axis`."""
     drawn = sorted(
         (item for item in figures if not math.isnan(item.item_rest)), key=lambda item: item.item_rest
     )
-
     short = told_apart((item.name for item in figures), _LONGEST_LABEL)
 
     def series(name: str, some: Sequence[Item], highlight: Highlight | None = None) -> Series:
-        x = [item.difficulty if is_test else item.mean for item in some]
+        x = [getattr(item, across) for item in some]
         labels = [short.get(item.name, "") if i < _MOST_LABELS else "" for i, item in enumerate(some)]
         return Series(
             name,
@@ -77,32 +74,41 @@ def _chart(figures: Sequence[Item], is_test: bool) -> Chart:
         series("To check", [item for item in drawn if item.suspect], "flagged"),
         series("Other items", [item for item in drawn if not item.suspect]),
     )
-    return Chart(
+    chart = Chart(
         "items",
         "The items",
         "Each point is an item. The higher it is, the better it agrees with the others.",
-        Axis("Share of the points earned", 0, 1, as_percent=True) if is_test else Axis("Mean answer"),
+        axis,
         Axis("Item-rest", lines=((USEFUL_ITEM_REST, "Useful"),)),
         tuple(each for each in both if len(each.x)),
         "summary",
     )
+    return (chart,) if drawn else ()
 
 
-def section(analysis: Analysis) -> Section:
-    found, is_test = items(analysis), analysis.kind is TEST
-    columns = _columns(found)
+def _table(found: Sequence[Item], key: str, title: str, caption: str, keys: Iterable[str]) -> Table:
+    known = _columns(found)
+    columns = tuple(known[each] for each in ("name", *keys))
+    return Table(key, title, caption, columns, "items", joins="items")
 
-    def table(key: str, title: str, caption: str, keys: Iterable[str]) -> Table:
-        return Table(
-            key, title, caption, tuple(columns[each] for each in ("name", *keys)), "items", joins="items"
-        )
 
+def _main_table(found: Sequence[Item], caption: str) -> Table:
     keys = ("n", "mean", "sd", "difficulty", "item_rest", "reliability_if_dropped", "flag")
+    table = _table(found, "items", "Items", caption, keys)
+    return replace(table, highlights=flagged_rows(item.suspect for item in found))
+
+
+def of_a_test(analysis: Analysis) -> Section:
+    found = items(analysis)
+    tables = [_main_table(found, _OF_A_TEST)]
+    if shares := [key for key in _SHARES if any(abs(getattr(item, key)) > 0 for item in found)]:
+        tables.append(_table(found, "answers", "Right, wrong and blank", _OF_ANSWERS, shares))
+    charts = _charts(found, "difficulty", Axis("Share of the points earned", 0, 1, as_percent=True))
+    return Section({"items": found}, (), tuple(tables), charts)
+
+
+def of_a_questionnaire(analysis: Analysis) -> Section:
+    found = items(analysis)
     ending = ", with any that run against it reversed." if has_no_total(analysis) else "."
-    main = table("items", "Items", _OF_A_TEST if is_test else _OF_A_SCALE + ending, keys)
-    main = replace(main, highlights=flagged_rows(item.suspect for item in found))
-    tables = [main if is_test else main.without_column("difficulty")]
-    if shares := [key for key in _SHARES if np.nan_to_num(np.array(columns[key].values)).any()]:
-        tables.append(table("answers", "Right, wrong and blank", _OF_ANSWERS, shares))
-    chart = _chart(found, is_test)
-    return Section({"items": found}, (), tuple(tables), (chart,) if chart.series else ())
+    table = _main_table(found, _OF_A_SCALE + ending).without_column("difficulty")
+    return Section({"items": found}, (), (table,), _charts(found, "mean", Axis("Mean answer")))

@@ -2,22 +2,16 @@
 
 from alphasheet.findings import Finding, Severity
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.figures import measured
-from alphasheet.report.figures.headline import TARGETS, awaits_correction, reliability, verdict
+from alphasheet.report.figures.headline import TARGETS, awaits_correction, items_needed, reliability, verdict
 from alphasheet.report.figures.partition import multidimensional
-from alphasheet.report.kinds import MARKERS
 from alphasheet.report.parts import Column, Section, Table
 
 _WORTH_ADVISING = 0.8  # the highest target that the summary urges
-_LEAST_RELIABILITY = 0.005  # shown as 0.00, from which no length follows
 
 
 def section(analysis: Analysis) -> Section:
-    now = reliability(analysis).estimate
-    if not now >= _LEAST_RELIABILITY:
-        return Section()
-    needed = {target: measured.measurement(analysis).items_needed(target) for target in TARGETS}
-    if multidimensional(analysis) or analysis.kind is MARKERS:
+    now, needed = reliability(analysis).estimate, items_needed(analysis)
+    if not needed or multidimensional(analysis):
         return Section({"items_needed": needed})
     table = Table(
         "lengths",

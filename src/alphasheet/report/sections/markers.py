@@ -10,7 +10,6 @@ import numpy as np
 from alphasheet.errors import UndefinedError
 from alphasheet.findings import Finding, Severity
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.figures import measured
 from alphasheet.report.figures.headline import TARGETS
 from alphasheet.report.figures.markers import Marker, Marking, by_criterion, marking
 from alphasheet.report.figures.students import students
@@ -28,7 +27,7 @@ def section(analysis: Analysis) -> Section:
     except UndefinedError:
         text = "Markers cannot be compared: that takes scripts that were marked twice, and marks that vary."
         return Section(findings=(Finding("markers", text, Severity.VERDICT),))
-    marks = measured.marker_marks(analysis)
+    marks = analysis.by_marker
     tables = [markers_table(found)]
     if not analysis.unlinked:
         tables += [dependability_table(found, _forms(analysis)), _variances_table(found)]
@@ -46,7 +45,7 @@ def _compared(found: Marking) -> list[Marker]:
 
 def _forms(analysis: Analysis) -> tuple[str, str]:
     """Which of Shrout and Fleiss's coefficients the raw and the adjusted mark's dependability are."""
-    marks = measured.marker_marks(analysis)
+    marks = analysis.by_marker
     if marks.has_stations:
         return "", ""
     gaps = " with gaps" if np.isnan(marks.values[analysis.rows]).any() else ""
@@ -61,7 +60,7 @@ def _findings(analysis: Analysis, found: Marking) -> Iterator[Finding]:
     yield Finding("severity", _severity(analysis, found), Severity.VERDICT)
     if found.markers_needed_adjusted:
         yield Finding("dependability", _dependability(analysis, found), Severity.VERDICT)
-    if (marks := measured.marker_marks(analysis)).has_stations and marks.panels.any():
+    if (marks := analysis.by_marker).has_stations and marks.panels.any():
         text = (
             f"The {marks.panels.max() + 1} circuits share no student, so the adjusted marks take it that "
             "students were dealt to them at random. An examiner's severity does not rest on that."
@@ -89,7 +88,7 @@ def _how_many(needed: int | None, most: int) -> str:
 
 
 def _dependability(analysis: Analysis, found: Marking) -> str:
-    stations = measured.marker_marks(analysis).has_stations
+    stations = analysis.by_marker.has_stations
     most = _MOST_MARKERS + round(found.markers_each) if stations else _MOST_MARKERS
     raw = _how_many(found.markers_needed_raw.get(_GOOD), most)
     adjusted = _how_many(found.markers_needed_adjusted.get(_GOOD), most)
@@ -112,7 +111,7 @@ def _dependability(analysis: Analysis, found: Marking) -> str:
 
 
 def _severity(analysis: Analysis, found: Marking) -> str:
-    marks, compared = measured.marker_marks(analysis), _compared(found)
+    marks, compared = analysis.by_marker, _compared(found)
     among = "the others at their station" if marks.has_stations else "the others"
     text = ""
     if marks.panels.any() and not marks.has_stations:
@@ -148,7 +147,7 @@ def _severity(analysis: Analysis, found: Marking) -> str:
 
 
 def _questions_table(analysis: Analysis) -> Table:
-    stations = measured.marker_marks(analysis).has_stations
+    stations = analysis.by_marker.has_stations
     names, marks, agreements = by_criterion(analysis)
     columns = [
         Column("name", "Station" if stations else "Criterion", names),

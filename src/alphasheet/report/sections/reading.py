@@ -6,7 +6,6 @@ import numpy as np
 
 from alphasheet.findings import Finding, Remedy, Severity
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.kinds import QUESTIONNAIRE
 from alphasheet.report.parts import Section
 from alphasheet.wording import counted, listed
 
@@ -16,8 +15,8 @@ _WEAK = 0.15  # a correlation, half of what the items of a scale usually have
 
 
 def section(analysis: Analysis) -> Section:
-    findings = (*_on_blanks(analysis), *_on_cells(analysis), *_on_options(analysis))
-    return Section(findings=(*findings, *analysis.scores.findings))
+    findings = (*_on_blanks(analysis), *_on_cells(analysis), *analysis.scores.findings)
+    return Section(findings=findings)
 
 
 def _on_blanks(analysis: Analysis) -> Iterator[Finding]:
@@ -47,21 +46,6 @@ def _on_blanks(analysis: Analysis) -> Iterator[Finding]:
         yield Finding("blanks", text)
 
 
-def _on_options(analysis: Analysis) -> Iterator[Finding]:
-    """The numbers of the options chosen look like ratings, but have next to nothing in common."""
-    scores = analysis.scores
-    only_numbers = analysis.kind is QUESTIONNAIRE and scores.maxima is None and not scores.scales
-    could_be_options = analysis.maxima.max() <= _MOST_OPTIONS and len(analysis.used) >= _FEWEST_ITEMS
-    if analysis.unlinked or not (only_numbers and could_be_options):
-        return
-    correlations = analysis.pairs.matrix()[np.triu_indices(len(scores.items), 1)]
-    by_chance = 1 / (len(analysis.rows) - 1)  # the mean square of correlations that are truly 0
-    if np.nanmean(correlations**2) < _WEAK**2 + by_chance:
-        text = "These numbers were read as ratings, and hardly go together."
-        remedy = Remedy("If they are the options chosen, with the right answers", "key")
-        yield Finding("options-as-numbers", text, Severity.ADVICE, remedies=(remedy,))
-
-
 def _on_cells(analysis: Analysis) -> Iterator[Finding]:
     scores = analysis.scores
     if scores.marks:
@@ -69,3 +53,18 @@ def _on_cells(analysis: Analysis) -> Iterator[Finding]:
         yield Finding("missing-marks", f"Read as blank: {marks}.")
     if empty := len(scores.values) - len(analysis.rows):
         yield Finding("empty-rows", f"Left out for having no score on these items: {counted(empty, 'row')}.")
+
+
+def of_ratings(analysis: Analysis) -> Section:
+    """The numbers of the options chosen look like ratings, but have next to nothing in common."""
+    scores = analysis.scores
+    could_be_options = analysis.maxima.max() <= _MOST_OPTIONS and len(analysis.used) >= _FEWEST_ITEMS
+    if scores.maxima is not None or scores.scales or not could_be_options:
+        return Section()
+    correlations = analysis.pairs.matrix()[np.triu_indices(len(scores.items), 1)]
+    by_chance = 1 / (len(analysis.rows) - 1)  # the mean square of correlations that are truly 0
+    if np.nanmean(correlations**2) >= _WEAK**2 + by_chance:
+        return Section()
+    text = "These numbers were read as ratings, and hardly go together."
+    remedy = Remedy("If they are the options chosen, with the right answers", "key")
+    return Section(findings=(Finding("options-as-numbers", text, Severity.ADVICE, remedies=(remedy,)),))

@@ -1,33 +1,14 @@
 """Each wave's own figures, and how well the same people's scores agree from one wave to another."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import replace
-
 import numpy as np
 
 from alphasheet.findings import Finding, Severity
-from alphasheet.report import apa
 from alphasheet.report.analysis import Analysis
-from alphasheet.report.figures.retest import Retest, figures_by_wave, retest
+from alphasheet.report.figures.retest import Retest, retest
 from alphasheet.report.figures.waves import Waves, waves
 from alphasheet.report.parts import Column, Section, Table
 from alphasheet.report.phrases import interval_columns
 from alphasheet.wording import counted, listed, percent, shortened, shown
-
-
-def _sentence(analysis: Analysis, times: Waves, found: Retest) -> Iterator[str]:
-    for number, each in enumerate(figures_by_wave(analysis).values()):
-        n = int(np.count_nonzero(times.by.groups == number))
-        yield apa.sentence(analysis, list(each.values()), n, f" at {times.by.called(number)}")
-    iccs = [
-        f"{apa.stated('ICC(2,1)', each.icc)}, for {each.name if len(found.scales) > 1 else 'the scale'} "
-        f"(n = {each.n_repeated:,})"
-        for each in found.scales
-        if not math.isnan(each.icc.estimate)
-    ]
-    if iccs:
-        yield f"Test-retest reliability (two-way random effects, absolute agreement) was {'; '.join(iccs)}."
 
 
 def _finding(analysis: Analysis, times: Waves, found: Retest) -> Finding:
@@ -67,18 +48,6 @@ def _tables(analysis: Analysis, found: Retest) -> tuple[Table, Table]:
 
 
 def section(analysis: Analysis) -> Section:
-    if not (times := waves(analysis)):
+    if not ((times := waves(analysis)) and (found := retest(analysis))):
         return Section()
-    found = retest(analysis, times)
-    fields: dict[str, object] = {"retest": found}
-    findings, tables = [_finding(analysis, times, found)], [*_tables(analysis, found)]
-    if apa.is_ready(analysis):
-        fields["apa"] = sentence = " ".join(filter(None, _sentence(analysis, times, found)))
-        findings += apa.for_a_paper(sentence)
-        by_wave = [
-            replace(scale, name=f"{scale.name}, {times.by.called(number)}")
-            for number, each in enumerate(figures_by_wave(analysis).values())
-            for scale in each.values()
-        ]
-        tables += apa.tables(analysis, by_wave)
-    return Section(fields, tuple(findings), tuple(tables))
+    return Section({"retest": found}, (_finding(analysis, times, found),), _tables(analysis, found))

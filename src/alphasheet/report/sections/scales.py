@@ -1,4 +1,4 @@
-"""Each scale of a questionnaire, or topic of a test: its verdict, and the tables and sentence for a paper."""
+"""Each scale of a questionnaire, or topic of a test: its verdict and its figures."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,6 @@ from alphasheet.arrays import Floats
 from alphasheet.core.dimensions import FEWEST_ITEMS
 from alphasheet.findings import Finding, Remedy, Severity
 from alphasheet.reading.scores import turned_over
-from alphasheet.report import apa
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.headline import reliability, verdict_words
 from alphasheet.report.figures.partition import (
@@ -19,6 +18,7 @@ from alphasheet.report.figures.partition import (
     dimension_columns,
     has_distinct_scales,
     has_wording_factor,
+    meant_scales,
     multidimensional,
     omega_hierarchical,
     opposed,
@@ -34,7 +34,6 @@ from alphasheet.report.figures.scales import (
     scale_figures,
 )
 from alphasheet.report.figures.waves import waves
-from alphasheet.report.kinds import QUESTIONNAIRE
 from alphasheet.report.parts import Column, Place, Section, Table
 from alphasheet.report.phrases import interval_columns, reversing
 from alphasheet.wording import listed, percent, short_names, shortened, shown
@@ -56,21 +55,7 @@ def section(analysis: Analysis) -> Section:
     if len(scales(analysis)) > 1 and reports_each_scale(analysis):
         ratios = heterotrait_ratios(analysis)
         tables.append(_htmt_table([scale.name for scale in scales(analysis)], ratios))
-    sentence = None
-    if analysis.kind is QUESTIONNAIRE and awaits_reversing:
-        findings.append(
-            Finding("apa", "The sentence for a paper follows once no item runs against its scale.")
-        )
-    elif apa.is_ready(analysis) and not waves(analysis):  # which have theirs, for each wave
-        tables += apa.tables(analysis, figures)
-        sentence = apa.sentence(analysis, figures, len(analysis.rows)) or None
-        findings += apa.for_a_paper(sentence)
-    fields = {
-        "scales": figures,
-        "scale_correlations": scale_correlations(figures),
-        "htmt": ratios,
-        "apa": sentence,
-    }
+    fields = {"scales": figures, "scale_correlations": scale_correlations(figures), "htmt": ratios}
     return Section(general | fields, tuple(findings), tuple(tables))
 
 
@@ -105,7 +90,7 @@ def _verdict(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Iterator[Fi
             f"Taken alone, reliability is {_verdicts(parts)}."
         )
         yield Finding("scales", text, Severity.VERDICT)
-    elif analysis.kind is QUESTIONNAIRE and len(parts) > 1:
+    elif len(meant_scales(analysis)) > 1:
         text = "The scales agree so closely that they measure one thing. Taken alone, reliability is"
         yield Finding("scales", f"{text} {_verdicts(parts)}.", Severity.VERDICT)
 
@@ -140,7 +125,7 @@ def _separate_verdicts(
 def _opposite_parts(analysis: Analysis, parts: Sequence[ScaleFigures]) -> Finding | None:
     """Parts that pull against the rest may be the same scale, worded negatively."""
     scores = analysis.scores
-    if analysis.kind is not QUESTIONNAIRE or stated_columns(analysis) or scores.reversed:
+    if not meant_scales(analysis) or stated_columns(analysis) or scores.reversed:
         return None
     against = [scale for scale in parts if scale.name in opposed(analysis)]
     if len(parts) == 2:  # too few to show a general factor, so their correlation decides

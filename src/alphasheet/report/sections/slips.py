@@ -17,7 +17,6 @@ from alphasheet.report.figures.scales import scale_figures
 from alphasheet.report.figures.students import students
 from alphasheet.report.figures.targets import MOST_TARGETS, Target, shortfalls, targets
 from alphasheet.report.figures.topics import topic_columns
-from alphasheet.report.kinds import TEST
 from alphasheet.report.parts import Column, Section, Slip, Table
 from alphasheet.report.phrases import question_names, student_columns, worst_questions
 from alphasheet.wording import listed
@@ -26,16 +25,20 @@ _FINEST_STEP = 0.1  # to which a band is rounded, where marks come in no steps
 _DECIMALS, _MOST_DECIMALS = 2, 9
 
 
-def section(analysis: Analysis) -> Section:
+def with_work(analysis: Analysis) -> Section:
+    return section(analysis, sets_work=not analysis.unlinked)
+
+
+def section(analysis: Analysis, sets_work: bool = False) -> Section:
     if any(finding.code == "subscale" for finding in analysis.scores.findings):
         return Section()  # everyone has a slip for the whole already
-    return Section(slips=partial(_slips, analysis))
+    return Section(slips=partial(_slips, analysis, sets_work))
 
 
-def _slips(analysis: Analysis) -> Iterator[Slip]:
+def _slips(analysis: Analysis, sets_work: bool) -> Iterator[Slip]:
     """Class by class, and within one as the table has them."""
     scores, classes = analysis.scores, {}
-    fill = partial(_by_scale, analysis) if has_no_total(analysis) else _MarkSlips(analysis).slip
+    fill = partial(_by_scale, analysis) if has_no_total(analysis) else _MarkSlips(analysis, sets_work).slip
     absent = analysis.absent
     rows = np.union1d(analysis.rows, np.flatnonzero(absent))
     order = np.zeros(len(absent), np.intp)  # each row's class, from 1; those who have none come first
@@ -69,7 +72,7 @@ def _shown(marks: float, decimals: int = _DECIMALS) -> str:
 class _MarkSlips:
     """The mark that decides is the one that is written and drawn, with its band about it."""
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, sets_work: bool) -> None:
         found = students(analysis)
         self.analysis, self.passed, self.graded = analysis, passing(analysis), grading(analysis)
         self.marks, self.possible = found.marks.tolist(), found.possible.tolist()
@@ -78,7 +81,7 @@ class _MarkSlips:
         ends = (found.as_sat(end) + found.marks - found.fair for end in (found.low, found.high))
         self.lows, self.highs = (end.tolist() for end in ends)
         self.floor = min(float(np.nansum(analysis.floors)), 0)
-        self.targets = targets(analysis) if analysis.kind is TEST and not analysis.unlinked else None
+        self.targets = targets(analysis) if sets_work else None
         self.questions = question_names(analysis)
         self.topic_of = {j: name for name, at in topic_columns(analysis).items() for j in at.tolist()}
 

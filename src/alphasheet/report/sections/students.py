@@ -1,6 +1,6 @@
 """The lists of students, with what they came for first: the mark, the grade and the pass."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,7 +17,7 @@ from alphasheet.report.figures.standing import share
 from alphasheet.report.figures.students import Students, students
 from alphasheet.report.figures.targets import targets
 from alphasheet.report.figures.topics import topic_columns
-from alphasheet.report.kinds import MARKERS, QUESTIONNAIRE, TEST, TableKind
+from alphasheet.report.kinds import TEST, TableKind
 from alphasheet.report.parts import Column, Section, Table, marks_column
 from alphasheet.report.phrases import question_names, student_columns, undefined
 from alphasheet.wording import counted, named, percent
@@ -25,15 +25,48 @@ from alphasheet.wording import counted, named, percent
 _MARKS = ("points", "possible", "draw", "fair")  # the columns that come before the grade and the pass
 
 
-def section(analysis: Analysis) -> Section:
-    tables = []
-    if not analysis.unlinked or grading(analysis) or passing(analysis):  # each linked set has its own list
-        tables.append(main_table(analysis))
+def of_a_test(analysis: Analysis) -> Section:
+    """A fair score is shown only if it is not the points."""
+    found, caption = students(analysis), "Points are as earned."
+    if (found.possible != found.out_of)[~found.absent].any():
+        keys = "points possible draw fair score low high answered capability"
+        caption += (
+            f" The score, out of {found.out_of:g}, adds what is expected on the items that a student was "
+            "not given. The fair mark is that score out of the marks sat for."
+        )
+    elif len(np.unique(found.answered[~found.absent])) > 1:
+        keys = "points possible low high answered capability"
+    else:
+        keys = "points possible low high capability"
     if topic_columns(analysis):
-        tables.append(_topics_table(analysis))
-    elif scale_figures(analysis):
-        tables.append(_scales_table(analysis))
-    return Section({"students": _with_results(analysis)}, tuple(_notes(analysis)), tuple(tables))
+        return _section(analysis, keys, caption, _topics_table(analysis))
+    parts = _scale_tables(analysis, "Scores by part", "Each is in points, over all of the part's items.")
+    return _section(analysis, keys, caption, *parts)
+
+
+def of_a_questionnaire(analysis: Analysis) -> Section:
+    caption = "Each is the mean of its answers, and is blank with under half the usual number."
+    scales = _scale_tables(analysis, "Scale scores", caption)
+    if has_no_total(analysis):
+        return _section(
+            analysis, "answered", "Each has a score on every scale, and none on the whole.", *scales
+        )
+    caption = "The score is the total, in which a blank counts as what the other answers suggest."
+    return _section(analysis, "answered score low high capability", caption, *scales)
+
+
+def of_markers(analysis: Analysis) -> Section:
+    caption = "The adjusted mark allows for how strict each student's markers were."
+    return _section(analysis, "points score low high", caption)
+
+
+def _section(analysis: Analysis, keys: str, caption: str, *tables: Table) -> Section:
+    """The `keys` are those of the main table's columns, and the `caption` says how to read them."""
+    if not analysis.unlinked:
+        tables = (_main_table(analysis, keys.split(), caption), *tables)
+    elif grading(analysis) or passing(analysis):  # or else the lists of the linked sets say it all
+        tables = (_main_table(analysis, ["points", "possible"], "Points are as earned."), *tables)
+    return Section({"students": _with_results(analysis)}, tuple(_notes(analysis)), tables)
 
 
 def _with_results(analysis: Analysis) -> Students:
@@ -74,8 +107,8 @@ def _table(analysis: Analysis, key: str, title: str, caption: str, columns: Iter
     return Table(key, title, caption, (names, *columns), "students", joins="students")
 
 
-def _columns(found: Students, kind: TableKind) -> dict[str, Column]:
-    """In the order of STUDENT_SCORES."""
+def score_columns(found: Students, kind: TableKind = TEST) -> dict[str, Column]:
+    """By key, as STUDENT_SCORES gives them, whose columns keep their places."""
     columns = (
         Column("answered", "Answered", found.answered, 0),
         Column("score", kind.score_heading, found.score, 1),
@@ -89,46 +122,18 @@ def _columns(found: Students, kind: TableKind) -> dict[str, Column]:
     return {column.key: column for column in columns}
 
 
-def students_table(found: Students) -> Table:
-    """As STUDENT_SCORES gives it, whose columns keep their places."""
-    columns = (Column("name", "Student", found.names), *_columns(found, TEST).values())
-    return Table("students", "Students", "", columns, "students", joins="students")
-
-
-def _keys_and_caption(analysis: Analysis) -> tuple[str, str]:
-    """The keys of the columns, and how to read them. A fair score is shown only if it is not the points."""
+def _main_table(analysis: Analysis, keys: Sequence[str], caption: str) -> Table:
     found = students(analysis)
-    band = f"Low and high hold the true score, {percent(analysis.confidence)} of the time."
-    if analysis.unlinked:
-        return "points possible", "Points are as earned."
-    if analysis.kind is MARKERS:
-        caption = "The adjusted mark allows for how strict each student's markers were."
-        return "points score low high", f"{caption} {band}"
-    if has_no_total(analysis):
-        return "answered", "Each has a score on every scale, and none on the whole."
-    if analysis.kind is QUESTIONNAIRE:
-        caption = "The score is the total, in which a blank counts as what the other answers suggest."
-        return "answered score low high capability", f"{caption} {band}"
-    if (found.possible != found.out_of)[~found.absent].any():
-        caption = (
-            f"Points are as earned. The score, out of {found.out_of:g}, adds what is expected on the items "
-            "that a student was not given. The fair mark is that score out of the marks sat for."
-        )
-        return "points possible draw fair score low high answered capability", f"{caption} {band}"
-    answered = "answered" if len(np.unique(found.answered[~found.absent])) > 1 else ""
-    return f"points possible low high {answered} capability", f"Points are as earned. {band}"
-
-
-def main_table(analysis: Analysis) -> Table:
-    found, (keys, caption) = students(analysis), _keys_and_caption(analysis)
-    known = _columns(found, analysis.kind) | {"draw": Column("draw", "Draw", found.draws)}
+    if "low" in keys:
+        caption += f" Low and high hold the true score, {percent(analysis.confidence)} of the time."
+    known = score_columns(found, analysis.kind) | {"draw": Column("draw", "Draw", found.draws)}
     for key in ("fair", "score", "low", "high", "capability"):
         known[key] = replace(known[key], values=np.where(found.absent, np.nan, known[key].values))
     columns = [
         Column(f"{each.role}_{i}", each.name, [each.labels[row] for row in found.rows.tolist()])
         for i, each in enumerate(student_columns(analysis))
     ]
-    columns += [known[key] for key in keys.split() if key in _MARKS]
+    columns += [known[key] for key in keys if key in _MARKS]
     if graded := grading(analysis):
         columns += _grade_columns(graded, found.marks)
         caption += (
@@ -137,12 +142,12 @@ def main_table(analysis: Analysis) -> Table:
         )
     borderline = []
     if placed := passing(analysis):
-        columns += _pass_columns(placed)
+        columns += pass_columns(placed)
         caption += (
             " Pass chance is how likely the true score, with luck set aside, is to reach the pass mark."
         )
         borderline = np.flatnonzero(placed.borderline).tolist()
-    columns += [known[key] for key in keys.split() if key not in _MARKS]
+    columns += [known[key] for key in keys if key not in _MARKS]
     table = _table(analysis, "students", f"{analysis.person.capitalize()}s", caption, columns)
     return replace(table, highlights={(i, "result"): "flagged" for i in borderline})
 
@@ -156,7 +161,7 @@ def _grade_columns(graded: Placing, marks: Floats) -> list[Column]:
     ]
 
 
-def _pass_columns(placed: Placing) -> list[Column]:
+def pass_columns(placed: Placing) -> list[Column]:
     results = [
         f"Borderline {result.lower()}" if is_borderline else result
         for result, is_borderline in zip(placed.results, placed.borderline.tolist(), strict=True)
@@ -183,13 +188,9 @@ def _topics_table(analysis: Analysis) -> Table:
     return _table(analysis, "student_topics", "By topic", caption, columns)
 
 
-def _scales_table(analysis: Analysis) -> Table:
-    columns = (
+def _scale_tables(analysis: Analysis, title: str, caption: str) -> list[Table]:
+    columns = [
         Column(f"scale_{i}", scale.heading, scale.scores, analysis.kind.decimals)
         for i, scale in enumerate(scale_figures(analysis), start=1)
-    )
-    if analysis.kind is QUESTIONNAIRE:
-        caption = "Each is the mean of its answers, and is blank with under half the usual number."
-        return _table(analysis, "scale_scores", "Scale scores", caption, columns)
-    caption = "Each is in points, over all of the part's items."
-    return _table(analysis, "scale_scores", "Scores by part", caption, columns)
+    ]
+    return [_table(analysis, "scale_scores", title, caption, columns)] if columns else []
