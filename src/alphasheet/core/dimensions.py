@@ -207,6 +207,7 @@ def _random_eigenvalues(
         ((own - mean) / sd / math.sqrt(counts.sum() - 1)).repeat(counts)
         for (own, counts), mean, sd in zip(sample.margins, sample.pairs.means, sample.pairs.sds, strict=True)
     ]
+    takers = [each // width for each in cells]
     common = loadings.clip(-_HIGHEST_LOADING, _HIGHEST_LOADING)
     slopes = (common / np.sqrt(1 - common**2)).tolist()
     rng = np.random.Generator(np.random.SFC64(0))
@@ -214,12 +215,12 @@ def _random_eigenvalues(
     for done in range(0, _RANDOM_TABLES, batch):
         size = min(batch, _RANDOM_TABLES - done)
         abilities, tables = rng.standard_normal((size, n)), np.zeros((size, n * width), np.float32)
-        each = np.arange(size)[:, None]
+        starts = n * width * np.arange(size)[:, None]
         for j in columns.tolist():
-            takers = cells[j] // width
-            responses = slopes[j] * abilities[:, takers] + rng.standard_normal((size, len(takers)))
+            responses = rng.standard_normal((size, len(takers[j])))
+            responses += slopes[j] * abilities.take(takers[j], axis=1)
             if guessed[j]:
                 responses[rng.random(responses.shape) < guessed[j]] += _LUCKY
-            tables[each, cells[j][responses.argsort(axis=1)]] = scores[j]
+            tables.ravel()[starts + cells[j].take(responses.argsort(axis=1))] = scores[j]
         correlations = np.array([answered.cross(table, table) for table in tables.reshape(size, n, width)])
         yield from np.linalg.eigvalsh(correlations + filling)[:, ::-1]

@@ -8,8 +8,9 @@ table, and then the correlation that makes the table most likely. In R:
 from statistics import NormalDist
 
 import numpy as np
+from numpy.typing import NDArray
 
-from alphasheet.arrays import Bools, Floats, Ints
+from alphasheet.arrays import Bools, Floats
 from alphasheet.core.sample import Sample
 from alphasheet.errors import UndefinedError
 
@@ -33,7 +34,7 @@ def polychoric(sample: Sample) -> Floats:
             f"Ordinal alpha needs about {_FEWEST_PER_TABLE} people for each pair of items, and the gaps here "
             f"leave most pairs {shared:.0f} or fewer. Use the sparse alpha."
         )
-    codes, c = _categories(sample.values)
+    codes, c = _categories(sample)
     result = np.full((sample.k, sample.k), np.nan)
     wanted = np.triu(~np.isnan(sample.pairs.correlations))
     step = max(1, _CELLS_AT_ONCE // (sample.k * c * c))
@@ -45,22 +46,24 @@ def polychoric(sample: Sample) -> Floats:
     return result
 
 
-def _categories(values: Floats) -> tuple[Ints, int]:
+def _categories(sample: Sample) -> tuple[NDArray[np.int8], int]:
     """Each score's rank among its item's different scores (−1 for a blank), and the most that an item has."""
-    codes = np.full(values.shape[::-1], -1)
-    for ranks, column in zip(codes, values.T, strict=True):
-        given = ~np.isnan(column)
-        scores = column[given]
-        if len(different := np.unique(scores)) > MOST_CATEGORIES:
-            raise UndefinedError(
-                f"Ordinal alpha is for ratings with up to {MOST_CATEGORIES} answers, and an item here has "
-                f"{len(different):,} different scores. Use Cronbach's alpha."
-            )
-        ranks[given] = different.searchsorted(scores)
-    return codes.T, int(codes.max()) + 1
+    c = max(len(scores) for scores, _ in sample.margins)
+    if c > MOST_CATEGORIES:
+        raise UndefinedError(
+            f"Ordinal alpha is for ratings with up to {MOST_CATEGORIES} answers, and an item here has "
+            f"{c:,} different scores. Use Cronbach's alpha."
+        )
+    levels = np.full((sample.k, c), np.inf)
+    for row, (scores, _) in zip(levels, sample.margins, strict=True):
+        row[: len(scores)] = scores
+    codes = np.full(sample.values.shape, -1, np.int8)
+    for level in levels.T:
+        codes += sample.values >= level
+    return codes, c
 
 
-def _cross_tables(codes: Ints, items: int, c: int) -> Floats:
+def _cross_tables(codes: NDArray[np.int8], items: int, c: int) -> Floats:
     """Entry [i, a, j, b] counts those who gave answer a to i, one of the first `items`, and b to j."""
     k = codes.shape[1]
     counts = np.zeros((min(items, k) * c, k * c))

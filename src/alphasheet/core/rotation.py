@@ -9,6 +9,15 @@ _EXACT = 1e-2  # a criterion below which the fit is as good as exact, and the sh
 _MOST_STEPS = 100
 _RIDGE = 1e-6  # keeps a factor that has faded away from making a system singular
 _PROMAX_POWER = 4  # as in SPSS and R
+_MOST_MOMENTUM = 0.9  # below 1, so that an old move fades
+
+
+def _momentum(slope: float, last_slope: float) -> float:
+    """The share of the last move to add to the next (Fletcher and Reeves 1964), from squared gradients.
+
+    A factor that is mostly noise lies in a long flat valley, along which plain steps crawl.
+    """
+    return min(slope / last_slope, _MOST_MOMENTUM) if last_slope > 0 else 0.0
 
 
 def fit_loadings(
@@ -17,30 +26,36 @@ def fit_loadings(
     """The loadings that minimise Σ weight·(correlation − implied)², Harman's minimum residual solution.
 
     The diagonal and the unseen pairs have weight 0. Each step goes down the gradient, scaled as alternating
-    least squares would be if an item's weights were all alike, and is halved whenever it overshoots.
+    least squares would be if an item's weights were all alike. One that overshoots loses its momentum, and
+    is then halved.
     """
-    loadings, step = start, np.zeros_like(start)
-    best, length, scale = np.inf, 0.5, weights.mean(axis=1, keepdims=True)
+    loadings, step, onward = start, np.zeros_like(start), np.zeros_like(start)
+    best, slope, length, scale = np.inf, 0.0, 0.5, weights.mean(axis=1, keepdims=True)
     for _ in range(_MOST_STEPS):
-        trial = loadings + length * step
+        trial = loadings + length * step + onward
         trial /= np.sqrt(np.maximum(np.vecdot(trial, trial), 1))[:, None]  # no communality above 1
         residuals = correlations - trial @ trial.T
         weighted = weights * residuals
         loss = float(np.vdot(weighted, residuals))
         if abs(best - loss) <= tolerance * max(loss, _EXACT):
             break
-        if loss > best:
-            length /= 2
-        else:
+        if loss < best:
+            gradient = weighted @ trial
+            step = gradient @ _inverse_gram(trial) / scale
+            slope, last_slope = float(np.vdot(gradient, step)), slope
+            onward = _momentum(slope, last_slope) * (trial - loadings)
             loadings, best = trial, loss
-            step = weighted @ trial @ _inverse_gram(trial) / scale
+        elif onward.any():
+            onward[:] = 0
+        else:
+            length /= 2
     return loadings
 
 
 def _inverse_gram(loadings: Floats) -> Floats:
-    if loadings.shape[1] == 1:
-        return 1 / (loadings.T @ loadings + _RIDGE)
-    return np.asarray(np.linalg.inv(loadings.T @ loadings + _RIDGE * np.eye(loadings.shape[1])), dtype=float)
+    gram = loadings.T @ loadings
+    gram.flat[:: len(gram) + 1] += _RIDGE
+    return 1 / gram if len(gram) == 1 else np.asarray(np.linalg.inv(gram), dtype=float)
 
 
 def _through_unlike_items(loadings: Floats) -> Floats:
@@ -56,17 +71,20 @@ def _through_unlike_items(loadings: Floats) -> Floats:
 def varimax(loadings: Floats) -> Floats:
     """Kaiser (1958), with every item given the same length while the rotation is found."""
     unit = loadings / np.linalg.norm(loadings, axis=1, keepdims=True).clip(min=_RIDGE)
-    rotation, criterion = _through_unlike_items(loadings), 0.0
+    rotation = ahead = _through_unlike_items(loadings)
     damping = len(unit) / len(rotation) / 2  # or else two clean factors swing about the optimum
+    slope = 0.0
     for _ in range(_MOST_STEPS):
-        turned = unit @ rotation
+        turned = unit @ ahead
         squares = turned * turned
-        gradient = unit.T @ (turned * (squares - squares.mean(axis=0)))
-        left, values, right = np.linalg.svd(gradient + damping * rotation)
-        rotation = left @ right
-        if values.sum() <= criterion * (1 + _TOLERANCE**2):
+        gradient = unit.T @ (turned * (squares - squares.sum(axis=0) / len(unit)))
+        left, _, right = np.linalg.svd(gradient + damping * ahead)
+        rotation, last = left @ right, rotation
+        step = rotation - ahead
+        slope, last_slope = float(np.vdot(step, step)), slope
+        if slope < _TOLERANCE**2:
             break
-        criterion = values.sum()
+        ahead = rotation + _momentum(slope, last_slope) * (rotation - last)
     return loadings @ rotation
 
 
