@@ -61,9 +61,8 @@ def _origin_and_unit(values: Floats) -> tuple[Floats, Floats]:
 
 def blanks_to_zero(values: Floats) -> Floats:
     """In place, and without the branch per cell that makes masking slow on scattered blanks."""
-    negative = np.fmin(values, 0.0)
-    np.fmax(values, 0.0, out=values)
-    values += negative
+    bits = values.view(f"i{values.itemsize}")  # NaN times 0 is NaN, but its bits times 0 are those of 0.0
+    bits *= ~np.isnan(values)
     return values
 
 

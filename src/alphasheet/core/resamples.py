@@ -125,7 +125,7 @@ class ScoresWithBlanks:
         self.first, self.second = np.nonzero(np.triu(linked, 1))
         self.spans = [slice(*span) for span in neighbours(np.searchsorted(self.first, np.arange(k + 1)))]
         self.pairs_of = [np.r_[tuple(self.spans[i] for i in block)] for block in blocks]
-        self.batch_size = int(np.clip(min(max(2**22 // n, 2 * k, 200), 2**25 // n, 2**23 // k**2), 4, 1000))
+        self.batch_size = int(np.clip(min(max(2**22 // n, 2 * k, 200), 2**25 // n, 2**23 // k**2), 4, 2000))
 
     def __call__(self, counts: Floats) -> Batch:
         counts = np.ascontiguousarray(counts)
