@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from alphasheet.reading.areas import Area
@@ -119,6 +120,11 @@ class Canvas:
         _lay(self.rows, row, column, list(values))
         _lay(self.looks, row, column, list(looks))
 
+    def used_looks(self) -> dict[int, Look]:
+        """By `id`, since hashing one for every cell would take longer than writing the cell."""
+        looks = list(filter(None, chain.from_iterable(self.looks)))
+        return dict(zip(map(id, looks), looks, strict=True))
+
     def take_formulas(self) -> None:
         """From the values that `with_formula` gave."""
         for i, row in enumerate(self.rows):
@@ -132,8 +138,8 @@ def state_of(sheet: Sheet) -> State:
 
 
 def _lay(grid: list[list[Any]], row: int, column: int, cells: list[Any]) -> None:
-    if row >= len(grid):
-        grid.extend([] for _ in range(row + 1 - len(grid)))
+    while row >= len(grid):
+        grid.append([])
     line = grid[row]
     if column > len(line):
         line += [None] * (column - len(line))

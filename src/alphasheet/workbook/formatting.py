@@ -24,7 +24,6 @@ _column_number = cache(column_number)
 
 
 def as_written(canvas: Canvas) -> str:
-    looks = {id(look): look for row in canvas.looks for look in row if look}
     styles: dict[object, Style] = {
         key: (
             look.fill or "",
@@ -35,7 +34,7 @@ def as_written(canvas: Canvas) -> str:
             look.italic,
             False,
         )
-        for key, look in looks.items()
+        for key, look in canvas.used_looks().items()
     }
     rows: list[list[Any]] = canvas.rows
     filled = Counter[tuple[int, object]](

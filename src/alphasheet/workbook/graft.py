@@ -99,8 +99,7 @@ def _add(book: WorkbookFile, kind: str, xml: str, owner: str | None = None, id: 
 
 
 def _add_styles(book: WorkbookFile, canvases: Sequence[Canvas]) -> tuple[dict[int, int], float]:
-    """Looks go by `id`, since hashing one for every cell would take longer than writing the cell."""
-    looks = {id(look): look for canvas in canvases for row in canvas.looks for look in row if look}
+    looks = {key: look for canvas in canvases for key, look in canvas.used_looks().items()}
     empty = f'<styleSheet xmlns="{MAIN}"/>'
     table = book.package.edit(
         book.package.linked(book.part, "styles") or _add(book, "styles", empty, book.part)

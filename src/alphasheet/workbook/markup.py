@@ -19,6 +19,7 @@ _IN_ATTRIBUTE = _IN_TEXT | str.maketrans({'"': "&quot;", "\t": "&#9;", "\n": "&#
 _BUILT_IN = (("xml", "http://www.w3.org/XML/1998/namespace"),)
 _DEEPEST = 256  # libxml2's limit, which is far below Python's on recursion
 
+Attributes = tuple[tuple[str, str], ...]
 Prefixes = tuple[tuple[str, str], ...]  # each with its namespace
 
 
@@ -48,34 +49,40 @@ def serialize(root: Element, prolog: str = _DECLARATION) -> bytes:
 
 def _write(element: Element, inherited: Prefixes, pieces: list[str]) -> None:
     """`inherited` are the prefixes that the element's ancestors declare."""
-    items = element.items()
+    start, tag, prefixes = _start_tag(element.tag, tuple(element.items()), inherited)
+    if not element.text and not len(element):
+        pieces.append(f"{start}/>")
+        return
+    pieces.append(f"{start}>{(element.text or '').translate(_IN_TEXT)}")
+    for child in element:
+        _write(child, prefixes, pieces)
+        if child.tail:
+            pieces.append(child.tail.translate(_IN_TEXT))
+    pieces.append(f"</{tag}>")
+
+
+@lru_cache(maxsize=1 << 10)
+def _start_tag(full_name: str, items: Attributes, inherited: Prefixes) -> tuple[str, str | None, Prefixes]:
+    """Up to its closing bracket; then the name as it is written, and the prefixes that hold within it."""
     declared = tuple((key.partition(":")[2], value) for key, value in items if key.startswith("xmlns"))
     prefixes = tuple((dict(inherited) | dict(declared)).items()) if declared else inherited
     # A namespace that no prefix stands for gets one here.
-    for name, is_attribute in ((element.tag, False), *((key, True) for key, _ in items if key[0] == "{")):
+    for name, is_attribute in ((full_name, False), *((key, True) for key, _ in items if key[0] == "{")):
         if _prefixed(name, prefixes, is_attribute) is None:
             free = next(prefix for number in count() if (prefix := f"ns{number}") not in dict(prefixes))
             added = (free, name[1:].partition("}")[0])
             declared, prefixes = (*declared, added), (*prefixes, added)
 
-    tag = _prefixed(element.tag, prefixes, False)
-    pieces.append(f"<{tag}")
+    tag = _prefixed(full_name, prefixes, False)
+    pieces = [f"<{tag}"]
     for prefix, namespace in declared:
         key = f"xmlns:{prefix}" if prefix else "xmlns"
         pieces.append(f' {key}="{namespace.translate(_IN_ATTRIBUTE)}"')
     for key, value in items:
         if not key.startswith("xmlns"):
             written = _prefixed(key, prefixes, True) if key[0] == "{" else key
-            pieces.append(f' {written}="{value if value.isalnum() else value.translate(_IN_ATTRIBUTE)}"')
-    if element.text or len(element):
-        pieces.append(">" + (element.text or "").translate(_IN_TEXT))
-        for child in element:
-            _write(child, prefixes, pieces)
-            if child.tail:
-                pieces.append(child.tail.translate(_IN_TEXT))
-        pieces.append(f"</{tag}>")
-    else:
-        pieces.append("/>")
+            pieces.append(f' {written}="{value.translate(_IN_ATTRIBUTE)}"')
+    return "".join(pieces), tag, prefixes
 
 
 @lru_cache(maxsize=1 << 10)
