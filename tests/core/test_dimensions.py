@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import alphasheet as al
+from alphasheet.core.eigen import principal_loadings
 from alphasheet.core.rotation import fit_loadings, promax
 from alphasheet.formulas.table import evaluate
 from benchmarks.dimensions import ONE_ABILITY
@@ -72,6 +73,14 @@ def test_the_rotation_recovers_correlated_factors_from_part_of_their_correlation
     start = np.linalg.eigh(implied * weights)[1][:, -2:]
     found = promax(fit_loadings(implied * weights, weights, start))
     np.testing.assert_allclose(np.abs(found[:, np.abs(found[0]).argsort()[::-1]]), np.abs(pattern), atol=0.02)
+
+
+@pytest.mark.parametrize("loadings", [(0.94, 0.6, 0.45), (0.8, 0.7, 0.6), (0.9, 0.5, 0.3)])
+def test_three_items_get_the_loadings_that_fit_them_exactly(loadings):
+    weights = 1 - np.eye(3)
+    correlations = np.outer(loadings, loadings) * weights
+    found = fit_loadings(correlations, weights, principal_loadings(correlations + np.eye(3), 1))
+    np.testing.assert_allclose(found[:, 0], loadings, atol=0.001)
 
 
 def test_the_formula_gives_each_item_its_part_and_a_signed_loading():

@@ -5,7 +5,7 @@ import numpy as np
 from alphasheet.arrays import Floats
 
 _TOLERANCE = 1e-4  # the share by which the last step may have improved its criterion
-_EXACT = 1e-2  # a criterion below which the fit is as good as exact, and the share is of this
+_EXACT = 1e-4  # a criterion below which the fit is as good as exact, and the share is of this
 _MOST_STEPS = 100
 _RIDGE = 1e-6  # keeps a factor that has faded away from making a system singular
 _PROMAX_POWER = 4  # as in SPSS and R
