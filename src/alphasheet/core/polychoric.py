@@ -122,7 +122,7 @@ def _thresholds(margins: Floats) -> Floats:
     """The normal quantiles between categories. One at an end is far enough out to have no density."""
     below = margins.cumsum(axis=0)
     shares, positions = np.unique(below[:-1] / below[-1], return_inverse=True)
-    quantiles = np.array([NormalDist().inv_cdf(p) for p in shares.clip(1e-16, 1 - 1e-16).tolist()])
+    quantiles = np.array(list(map(NormalDist().inv_cdf, shares.clip(1e-16, 1 - 1e-16).tolist())))
     return quantiles[positions].reshape(below[:-1].shape)
 
 

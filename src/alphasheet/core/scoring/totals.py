@@ -57,8 +57,10 @@ class Equating:
             near = _nearness(_crossing(means, points), self._size)
             error = np.min([(near * sds).sum(axis=1), points - means[:, 0], means[:, -1] - points], axis=0)
             erring = sum(_nearness(_crossing(means, points + side), self._size) for side in (-error, error))
-            scores = ((2 * near - erring / 2) @ self.curves.expected.T).clip(paper.lowest, paper.highest)
-            sums[at] = (scores * weights * items[at]).sum(axis=1)
+            scores = (2 * near - erring / 2) @ self.curves.expected.T
+            scores.clip(paper.lowest, paper.highest, out=scores)
+            scores *= weights
+            sums[at] = np.vecdot(scores, items[at])
         return sums
 
     def limits(self, z: float) -> Floats:
