@@ -112,10 +112,11 @@ def if_asked_for(analysis: Analysis) -> Section:
     return Section(page_charts=partial(_charts, analysis)) if analysis.request.model else Section()
 
 
-def if_it_suits(analysis: Analysis) -> Section:
-    def charts() -> Iterator[Chart]:
-        suits = not multidimensional(analysis) and suits_item_response(analysis.observed.sample)
-        if analysis.request.model or suits:
-            yield from _charts(analysis)
+def _charts_that_suit(analysis: Analysis) -> Iterator[Chart]:
+    suits = not multidimensional(analysis) and suits_item_response(analysis.observed.sample)
+    if analysis.request.model or suits:
+        yield from _charts(analysis)
 
-    return Section(page_charts=charts)
+
+def if_it_suits(analysis: Analysis) -> Section:
+    return Section(page_charts=partial(_charts_that_suit, analysis))
