@@ -440,3 +440,42 @@ def test_selected_answers_count_though_their_points_stand_beside_them():
     rows += [[name, *np.c_[TENS[i, :3], RIGHT[i, :3]].ravel().tolist()] for i, name in enumerate(PEOPLE)]
     holds(asked(rows), RIGHT[:, :3])
     holds(asked(rows, range="B2:B31,D2:D31,F2:F31"), TENS[:, :3])
+
+
+SKILLS = ["loops", "lists", "strings", "files", "sets", "classes"]
+
+
+def test_a_sum_that_fits_only_where_nearly_everyone_has_0_is_no_proof():
+    rare = np.zeros((N, 3))
+    rare[3], rare[8], rare[9] = [1, 1, 2], [2, 1, 3], [0, 0, 0]
+    values = np.column_stack([TENS[:, :3], rare])
+    holds(asked(sheet(values, SKILLS), range=f"B2:G{N + 1}"), values)
+
+
+def test_absentees_zeros_are_no_evidence_that_an_item_is_the_mean_of_its_neighbours():
+    last = np.repeat([[1.0, 1, 1], [0, 0, 0]], [16, 11], axis=0)
+    last = np.vstack([last, [[0.2, 0.4, 0.8], [0.9, 0.7, 0.6], [0.9, 0.9, 0.5]]])
+    values = np.column_stack([TENS[:, :3] / 10, last])
+    holds(asked(sheet(values, SKILLS), range=f"B2:G{N + 1}"), values)
+
+
+def test_the_label_of_a_key_row_is_no_answer_even_if_the_ids_are_all_alike():
+    letters = np.where(RIGHT == 1, "A", "B")
+    rows = [["ANS", *"AAAAAA", *[1] * 6], ["Matric", *ITEMS, *SKILLS]]
+    rows += [["X1234", *row, *own] for row, own in zip(letters.tolist(), cells(TENS), strict=True)]
+    assert asked(rows, yes=True).items[:6] == tuple(ITEMS)
+
+
+def test_a_column_of_the_points_possible_is_no_item_though_the_row_of_maxima_repeats_it():
+    rows = beside("MAX", np.full(N, 60))
+    rows.insert(1, ["Points possible", *[10] * 6, 60])
+    holds(asked(rows, yes=True), TENS)
+
+
+def test_words_without_points_may_be_raters_codes_and_unknown_ratings_steps_of_a_scale():
+    codes = np.where(RIGHT == 1, "noun", "verb").tolist()
+    with refused("If each column is a rater's codes.*--markers"):
+        asked([SKILLS, *codes])
+    steps = np.array(["Disagree", "Neutral", "Agree", "Agree", "Heartily"])[marks(N, [4] * 6).astype(int)]
+    with refused("from lowest to highest, give --scale"):
+        asked([ITEMS, *steps.tolist()])

@@ -13,6 +13,7 @@ from alphasheet.reading.grid import LETTER, MARK, NUMBER, RATING, Grid
 from alphasheet.reading.layout import ColumnLayout
 from alphasheet.wording import listed, shortened
 
+WITH_THE_SCALE = Remedy("With all the answers from lowest to highest", "scale")
 _LONGEST_QUOTE = 40  # characters
 _MOST_QUOTED, _MOST_WORDS = 7, 30
 _FULL_MARKS_AND_BONUS = 1.5  # as a share; a larger number beside percentages is not one
@@ -34,9 +35,9 @@ def refusal(grid: Grid, i: int, j: int, columns: Sequence[ColumnLayout]) -> Alph
     missing = if_no_answer(text)
     quoted = f'{where} holds "{shortened(text, _LONGEST_QUOTE)}"'
     if column.words:
-        steps = Remedy("With all the answers from lowest to highest", "scale")
         return AlphasheetError(
-            f"{quoted}, and its place among {_quoted(grid, [j], but=text)} is not known.", (steps, missing)
+            f"{quoted}, and its place among {_quoted(grid, [j], but=text)} is not known.",
+            (WITH_THE_SCALE, missing),
         )
     if column.key or column.versions or column.role != "item":
         return AlphasheetError(
@@ -70,9 +71,8 @@ def _quoted(grid: Grid, columns: list[int], but: str = "") -> str:
 def _unscored(grid: Grid, j: int, unscored: list[int], columns: Sequence[ColumnLayout]) -> UnscoredError:
     """Names the first block: the columns that share answers with column `j`."""
     own, names = set(grid.sample.answers(j)), tuple(columns[at].name for at in unscored)
-    others_remain = (
-        sum(each.role == "item" for each in columns) > len(names) + 1 and not grid.counts[LETTER, j]
-    )
+    has_letters = bool(grid.counts[LETTER, j])
+    others_remain = sum(each.role == "item" for each in columns) > len(names) + 1 and not has_letters
     block = [at for at in unscored if at == j or own & set(grid.sample.answers(at))]
     error = UnscoredError(
         f"{grid.span(block[0], block[-1])} holds answers such as {_quoted(grid, block)}, and their points "
@@ -81,6 +81,7 @@ def _unscored(grid: Grid, j: int, unscored: list[int], columns: Sequence[ColumnL
             Remedy("Or, with the right answers", "key"),
             Remedy("For ratings or grades, with their order", "scale"),
             Remedy("Or, with the points for each", "words"),
+            *([] if has_letters else [Remedy("If each column is a rater's codes", "markers")]),
             *([Remedy("To leave them out", "exclude", names)] if others_remain else []),
         ),
     )

@@ -148,7 +148,8 @@ class Sums:
             return False
         if _equal(figure, target).all() and recipe.operation != Operation.SHARE:
             has_several_parts = self.present[:, recipe.parts].sum(axis=1).max() > 1
-            is_beyond_chance = is_named or len(recipe.parts) > _FEW_PARTS or len(target) >= _SPARE_ROWS
+            n_rows = np.count_nonzero(target)
+            is_beyond_chance = is_named or len(recipe.parts) > _FEW_PARTS or n_rows >= _SPARE_ROWS
             if not (has_several_parts and is_beyond_chance):
                 return False
             return recipe.operation == Operation.SUM or not self._copies_a_part(recipe, t)
@@ -173,7 +174,7 @@ class Sums:
             inverse = np.linalg.inv(related + _RIDGE * np.eye(len(columns)))
             for at in (columns.index(t) for t in suspects):
                 residual = len(data) / spare / inverse[at, at]  # as a share of the column's variance
-                if residual > (_BEST_ITEM_ERROR / 4) ** 2:
+                if residual > (_BEST_ITEM_ERROR / 4) ** 2 or _is_telling(data[:, at]).sum() < _SPARE_ROWS:
                     continue
                 weights = -np.delete(inverse[at], at) / inverse[at, at]
                 # An item is given exactly too, as the total less the rest. Then one weight is 1 or more.
@@ -188,6 +189,11 @@ def _equal(figure: Floats, target: Floats) -> Bools:
     return np.asarray(abs(figure - target) <= _EXACT * np.ptp(target))
 
 
+def _is_telling(target: Floats) -> Bools:
+    """The rows in which a fit is evidence. Any recipe hits the usual value, and the 0 of an absentee."""
+    return np.asarray((target != np.median(target)) & (target != 0))
+
+
 def _chance_of_fit(recipe: Recipe, figure: Floats, target: Floats) -> float:
     """That an item would be a multiple of the figure in as many rows as the target is; 1 if too few fit."""
     if correlation(figure, target) < _ADDED_RIGHT:
@@ -200,7 +206,7 @@ def _chance_of_fit(recipe: Recipe, figure: Floats, target: Floats) -> float:
     if hits.mean() < _ADDED_RIGHT:
         hits = abs(figure * _ratio(figure, target, step) - target) <= slack
     in_one_row = min(_LIKELIEST_HIT, slack / (_BEST_ITEM_ERROR * float(target.std())))
-    telling = hits[target != np.median(target)]  # the commonest value is hit by anything
+    telling = hits[_is_telling(target)]
     needed = _ADDED_RIGHT if in_one_row < 0.5 else 1
     if not len(telling) or telling.mean() < needed:
         return 1.0

@@ -244,6 +244,8 @@ def _is_named_as_a_fact(draft: Draft, j: int) -> bool:
     variable = draft.variable(j)
     headings = [*draft.headings(j), *([variable.label] if variable else [])]
     beside = words.FACT | words.BESIDE_FACT | {"q"}
+    if words.only(name, words.MOST | words.POSSIBLE, words.SCORE | words.SUM) and not draft.series[j]:
+        return True
     if draft.columns[j].key or draft.columns[j].has_maximum:
         return False
     if any(words.only(text, words.NEVER_MARKED, beside) for text in headings):
@@ -252,8 +254,7 @@ def _is_named_as_a_fact(draft: Draft, j: int) -> bool:
         is_an_items_time = words.only(name, words.TIMING, beside | words.ITEM)
         return is_an_items_time or words.only(series.stem, words.TIMING, beside)
     parts = words.words_of(name)
-    is_some_id = len(parts) in (2, 3) and (parts[-1] in _ENDS_AN_ID or parts[0] == "id")
-    if is_some_id or words.only(name, words.MOST | words.POSSIBLE, words.SCORE | words.SUM):
+    if len(parts) in (2, 3) and (parts[-1] in _ENDS_AN_ID or parts[0] == "id"):
         return True
     if words.has(name, words.WORK) and not words.has(name, words.VERSION | words.TIMING | {"form", "date"}):
         return False  # "Class test" is work, and "Test date" is a fact

@@ -8,7 +8,7 @@ from alphasheet.arrays import Ints
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import is_row
 from alphasheet.reading import words
-from alphasheet.reading.applying.points import is_question, option
+from alphasheet.reading.applying.points import accepted, is_question, option
 from alphasheet.reading.grid import LETTER, MARK, RATING, TEXT
 from alphasheet.reading.layout import ColumnLayout, Version
 from alphasheet.reading.proposing.draft import CHOSEN, Claims, Draft, column, table
@@ -69,6 +69,7 @@ def _answers_in(draft: Draft, i: int) -> dict[int, str]:
         and 0 < sample.distinct[j] <= max(_MOST_OPTIONS, sample.entries[j] / 2)
         and (kinds[j] == LETTER or not words.has(grid.text(i, j), words.KEY | words.ANSWER))
         and not words.only(draft.names[j], _NO_QUESTION, words.BESIDE_SCORE)
+        and not _is_a_label(draft, i, j)
     ]
     if 2 * np.count_nonzero(kinds[answered] == LETTER) > len(answered):  # a word is then a remark
         answered = [j for j in answered if draft.series[j] or kinds[j] != TEXT or sample.counts[LETTER, j]]
@@ -78,6 +79,14 @@ def _answers_in(draft: Draft, i: int) -> dict[int, str]:
             j for j in answered if kinds[j] >= RATING or (draft.series[j] and grid.values[i, j] < most[j])
         ]
     return {j: grid.text(i, j) for j in answered}
+
+
+def _is_a_label(draft: Draft, i: int, j: int) -> bool:
+    """Whether the cell opens a key row with a word that no student gave, in a column that is in no run."""
+    if draft.grid.kinds[i, j] != TEXT or draft.grid.kinds[i, :j].any() or draft.series[j]:
+        return False
+    given = list(map(option, draft.students.answers(j)))
+    return set(accepted(draft.grid.text(i, j), given)).isdisjoint(given)
 
 
 def _in_rows(draft: Draft) -> Claims:

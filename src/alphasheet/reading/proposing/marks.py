@@ -6,7 +6,7 @@ import numpy as np
 
 from alphasheet.arrays import Floats
 from alphasheet.findings import Remedy
-from alphasheet.reading.applying.checks import if_no_answer
+from alphasheet.reading.applying.checks import WITH_THE_SCALE, if_no_answer
 from alphasheet.reading.applying.points import points
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.grid import NUMBER, RATING
@@ -61,12 +61,16 @@ def _unknown_words(draft: Draft, items: list[int]) -> Claims:
     fill_papers = bool(((n_words == spans) & (n_words >= _SHORTEST_PAPER))[n_words > 0].all())
     few = texts if len(texts) <= _MOST_WORDS else ()
     if any(draft.columns[j].words for j in at):  # ratings have no wrong answer
-        remedies = (if_no_answer(*few), Remedy("With its points", "words"))
+        remedies: tuple[Remedy, ...] = (
+            WITH_THE_SCALE,
+            if_no_answer(*few),
+            Remedy("With its points", "words"),
+        )
     else:
         as_wrong = tuple(f"{each}=0" for each in few)
         remedies = (
             Remedy("If it means that the student was absent", "missing", few),
-            Remedy("If it is wrong (or with other points in place of 0)", "words", as_wrong),
+            Remedy("If it is wrong, or with other points in place of 0", "words", as_wrong),
         )
     if fill_papers:
         text += " It is proposed that it marks an absence."
