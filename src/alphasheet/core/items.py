@@ -90,8 +90,8 @@ def wild_scores(values: Floats) -> list[tuple[int, float]]:
     found = []
     for j, (scores, counts) in enumerate(margins(values)):
         if len(scores) > _VALUES_FOR_A_RANGE and counts.sum() >= _SCORES_FOR_A_RANGE:
-            for end, rest in ((scores[-1], scores[:-1]), (scores[0], scores[1:])):
-                if end and np.abs(end - rest).min() > _WILD_RANGES * np.ptp(rest):
+            for end, nearest, farthest in (scores[[-1, -2, 0]], scores[[0, 1, -1]]):
+                if end and abs(end - nearest) > _WILD_RANGES * abs(nearest - farthest):
                     found.append((j, float(end)))
     return found
 

@@ -175,10 +175,12 @@ class _SetupSheet:
             values[first], looks[first : last + 1] = _as_typed(text), [look] * (last + 1 - first)
             if last > first:
                 canvas.merged.append(Area(row, first, row, last))
-            width = DIGIT * sum(canvas.widths[first : last + 1])
-            lines = count_lines(text, width, look.size, look.bold) if look.wrap else 1
+            lines = 1
+            if text and look.wrap:
+                lines = count_lines(text, DIGIT * sum(canvas.widths[first : last + 1]), look.size, look.bold)
             height = max(height, lines * look.size * LINE + 3)
-        hidden = record((label(values[cell.first]) for cell in cells if not cell.is_note), **facts)
+        ours = (label(values[cell.first]) for cell in cells if cell.text and not cell.is_note)
+        hidden = record(ours, **facts)
         canvas.line(row, 0, [*values, *hidden], [*looks, *[None] * len(hidden)])
         canvas.heights[row] = min(height, TALLEST_ROW)
 
