@@ -410,7 +410,9 @@ def test_a_key_corrected_in_one_version_is_still_a_change_when_the_workbook_is_o
     first = pipeline.analyse(source, Options(key="Q1=B"))
     again = pipeline.analyse(pipeline.load(pipeline.fill(first), "quiz.xlsx"))
     for ((scores, _),) in (first.scored, again.scored):
-        assert [each.detail for each in scores.changes] == ["B for A in version A", "B for A in version B"]
+        assert [each.detail for each in scores.changes] == [
+            f"B instead of A in version {each}" for each in "AB"
+        ]
         holds(scores, np.c_[1 - RIGHT[:, 0], RIGHT[:, 1:]])
         holds(scores.before, RIGHT)
 
@@ -479,3 +481,8 @@ def test_words_without_points_may_be_raters_codes_and_unknown_ratings_steps_of_a
     steps = np.array(["Disagree", "Neutral", "Agree", "Agree", "Heartily"])[marks(N, [4] * 6).astype(int)]
     with refused("from lowest to highest, give --scale"):
         asked([ITEMS, *steps.tolist()])
+
+
+def test_a_reason_for_an_item_that_was_not_rescored_is_pointed_out():
+    found = asked(sheet(), exclude=["Q2"], reason={"Q2": "Unclear", "Q3": "Misprint"})
+    assert [each.items for each in found.findings if each.code == "stray-reason"] == [("Q3",)]

@@ -63,7 +63,7 @@ class Change:
 
     item: str
     kind: Literal["voided", "credited", "rekeyed"]
-    detail: str = ""  # of a new key: "B/D for B"
+    detail: str = ""  # of a new key: "B/D instead of B"
     reason: str = ""  # as the user typed it
 
 

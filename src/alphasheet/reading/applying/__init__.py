@@ -58,6 +58,7 @@ def _by_version(cells: Cells) -> list[Scores]:
         own = cells if version is None else Cells(cells.grid.take(rows), layout)
         scores = _scores(own)
         findings = (*described(cells), *scores.findings, *versions.misticked(cells, own))
+        findings += tuple(rescoring.stray_reasons(items))
         if version is not None:
             findings = (versions.on_versions(), *findings)
             title = ", ".join(filter(None, (layout.title, f"Version {version}")))

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from alphasheet.findings import Finding, Severity
 from alphasheet.reading.layout import ColumnLayout, Layout
 from alphasheet.reading.scores import Change, Scores, item_scales
+from alphasheet.wording import listed
 
 
 def changes(layout: Layout) -> Iterator[Change]:
@@ -23,11 +25,18 @@ def changes(layout: Layout) -> Iterator[Change]:
 
 
 def _new_keys(column: ColumnLayout, original: ColumnLayout) -> str:
-    """Such as "B/D for B", or "C for A in version B"."""
+    """Such as "B/D instead of B", or "C instead of A in version B"."""
     if not (column.versions and original.versions):
-        return " for ".join(filter(None, (column.key, original.key)))
-    pairs = zip(column.versions, original.versions, strict=True)
-    return ", ".join(f"{new.key} for {old.key} in version {new.name}" for new, old in pairs if new != old)
+        return " instead of ".join(filter(None, (column.key, original.key)))
+    changed = ((new, old) for new, old in zip(column.versions, original.versions, strict=True) if new != old)
+    return ", ".join(f"{new.key} instead of {old.key} in version {new.name}" for new, old in changed)
+
+
+def stray_reasons(items: Sequence[ColumnLayout]) -> Iterator[Finding]:
+    """A reason that stands at an unchanged item was most likely meant for another."""
+    if names := tuple(column.name for column in items if column.rescored and not column.original):
+        text = f"A reason for rescoring is given for {listed(names)}, where nothing was changed."
+        yield Finding("stray-reason", text, Severity.ADVICE, names)
 
 
 def undone(layout: Layout) -> Layout:

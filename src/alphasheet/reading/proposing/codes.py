@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
-from alphasheet.findings import Finding, Severity
+from alphasheet.findings import Finding, Remedy, Severity
 from alphasheet.reading.grid import SAMPLE
 from alphasheet.wording import listed
 
@@ -105,7 +105,8 @@ def _may_hold_codes(values: Floats, low: float, high: float) -> bool:
 def note(where: str, codes: Sequence[str], items: tuple[str, ...]) -> Finding:
     """For a selection, in which they count."""
     text = (
-        f"Counted as scores, though far from the others: {listed(codes)} in {listed(items)}. See {where}. "
-        "If that means no answer, clear those cells."
+        f"Counted as scores, though far from the others: {listed(codes)} in {listed(items)}. "
+        f"See {where.removesuffix(',')}. If that means no answer, clear those cells."
     )
-    return Finding("suspect-codes", text, Severity.ADVICE, items)
+    leave_out = Remedy("Or, to leave them out", "missing", tuple(codes))
+    return Finding("suspect-codes", text, Severity.ADVICE, items, (leave_out,))

@@ -16,6 +16,7 @@ from alphasheet.reading.proposing.facts import ABOUT
 from alphasheet.reading.proposing.grouping import listed_details
 from alphasheet.reading.proposing.overrides import after_the_file, corrections
 from alphasheet.reading.proposing.text_columns import lettered
+from alphasheet.wording import counted
 
 _MOST_OPTIONS = 12  # different answers in a column: the options, and a few double marks
 _NO_QUESTION = words.SUM | words.SCORE | words.GROUP | words.ID | words.NEVER_MARKED
@@ -49,13 +50,14 @@ def _given(draft: Draft) -> Claims:
     few = [j for j in filled if draft.sample.distinct[j] <= _MOST_OPTIONS]
     for columns in (letters, few, filled):
         in_a_run = [j for j in columns if draft.series[j]]
-        counted = [j for j in columns if j not in draft.excluded]
-        for fewer in (columns, in_a_run, counted):
+        included = [j for j in columns if j not in draft.excluded]
+        for fewer in (columns, in_a_run, included):
             if len(fewer) == len(answers):
                 yield from (column(j, CHOSEN, key=answer) for j, answer in zip(fewer, answers, strict=True))
                 return
     raise AlphasheetError(
-        f"The key has {len(answers)} answers, and the table has {len(letters or few)} columns of answers."
+        f"The key has {counted(len(answers), 'answer')}, and the table has {len(letters or few)} columns of "
+        "answers. To accept two answers to one item, write them as B/D."
     )
 
 
