@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import cast
+from itertools import starmap, zip_longest
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -242,7 +243,7 @@ def omega_hierarchical(cells: Range, factors: int) -> float:
 def reliability(cells: Range, reverse: str) -> Spill:
     """Where the other functions can only show an error value, this one says why."""
     try:
-        return _grid(_summary(build.report(analysis_of(cells, reverse))))
+        return _grid(row.cells for row in summary_rows(build.report(analysis_of(cells, reverse))))
     except AlphasheetError as error:
         return [[error.worded("formula")]]
 
@@ -254,20 +255,32 @@ def rows_above_figures(report: Report) -> int:
     return _ROWS_ABOVE + 1 if report.mean_answered < _NEARLY_ALL * report.n_items else _ROWS_ABOVE
 
 
-def _summary(report: Report) -> list[Sequence[Value]]:
+class Row(NamedTuple):
+    cells: Sequence[Value]
+    key: tuple[str, str] | None = None  # of the report's table, and of the row in it
+
+
+def _keyed(table: Table) -> list[Row]:
+    headings, *rows = _table(table)
+    keys = ((table.key, key) for key in table.row_keys)
+    return [Row(headings), *starmap(Row, zip_longest(rows, keys))]
+
+
+def summary_rows(report: Report) -> list[Row]:
+    """Those of RELIABILITY."""
     document, above = report.document, rows_above_figures(report)
-    sentences: list[Sequence[Value]] = [[finding.worded("formula")] for finding in document.summary]
-    rows = sentences[:above] + [[""]] * (above - len(sentences))
-    rows += [["Students", report.n_cases], ["Items", report.n_items]]
+    sentences = [Row([finding.worded("formula")]) for finding in document.summary]
+    rows = sentences[:above] + [Row([""])] * (above - len(sentences))
+    rows += [Row(["Students", report.n_cases]), Row(["Items", report.n_items])]
     # Ratings that are codes have no figures of reliability, only their agreement.
     if table := document.tables.get("figures") or document.tables.get("agreement"):
-        rows += _table(table)
-    rows += [*sentences[above:], *([note.worded("formula")] for note in document.notes)]
+        rows += _keyed(table)
+    rows += [*sentences[above:], *(Row([note.worded("formula")]) for note in document.notes)]
     for key in ("scales", "scales_if_reversed", "apa_fit", "htmt"):
         if table := document.tables.get(key):
-            rows += [[""], [table.title], *_table(table)]
+            rows += [Row([""]), Row([table.title]), *_keyed(table)]
     for group in report.groups:
-        rows += [[""], [group.document.heading], *_summary(group)]
+        rows += [Row([""]), Row([group.document.heading]), *(Row(row.cells) for row in summary_rows(group))]
     return rows
 
 

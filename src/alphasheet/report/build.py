@@ -99,6 +99,7 @@ def report(analysis: Analysis, added: Sequence[Section] = ()) -> Report:
         person=analysis.person,
         private=_private(analysis),
         sections=sections,
+        analysis=analysis,
         other_figures=figures,
         **declared,
     )

@@ -10,6 +10,7 @@ from alphasheet.core.coefficients import COEFFICIENTS
 from alphasheet.core.interval import Interval
 from alphasheet.findings import Finding, Interface
 from alphasheet.reading.layout import fields as _fields  # noqa: F401 (it gives the terms that word a remedy)
+from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.agreement import AgreementFigures
 from alphasheet.report.figures.changes import Changes
 from alphasheet.report.figures.comparison import Comparison
@@ -31,7 +32,7 @@ from alphasheet.report.render import text
 from alphasheet.report.render.json import plain
 from alphasheet.wording import counted, place_name
 
-_NOT_FIGURES = ("person", "sections", "other_figures", "groups", "private")
+_NOT_FIGURES = ("person", "sections", "other_figures", "groups", "private", "analysis")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -53,6 +54,7 @@ class Report:
     sections: tuple[Section, ...]
     groups: tuple["Report", ...]
     private: Private
+    analysis: Analysis  # that the figures are from
 
     method: str = ""  # of the reliability
     verdict: str = ""  # its grade in a word, where it can be trusted and the items measure one thing

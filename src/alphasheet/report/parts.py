@@ -59,6 +59,7 @@ class Table:
     heat: bool = False  # a matrix: its figures run from −1 to 1, and are coloured by size
     is_asked_for: bool = False  # so the Summary sheet takes a second page rather than leave it out
     excerpt_of: str = ""  # the key of a table that holds all that this one does
+    row_keys: Sequence[str] = ()  # what identifies each row, where that is not its place
     repeats: frozenset[int] = frozenset()  # rows with the same figure as another; only a formula shows them
 
     def __len__(self) -> int:
@@ -88,7 +89,8 @@ class Table:
         highlights = {
             (places[i], key): highlight for (i, key), highlight in self.highlights.items() if i in places
         }
-        return replace(self, columns=columns, highlights=highlights, repeats=frozenset())
+        keys = [self.row_keys[i] for i in rows if self.row_keys]
+        return replace(self, columns=columns, highlights=highlights, row_keys=keys, repeats=frozenset())
 
 
 @dataclass(frozen=True)

@@ -75,14 +75,18 @@ def _repeats(figures: Mapping[str, Figure]) -> Iterator[int]:
 def section(analysis: Analysis) -> Section:
     (values, reasons), figures = coefficients(analysis), _figures(analysis)
     fields = values | {"mean_correlation": analysis.best.mean_correlation}
-    repeats = frozenset(_repeats(figures))
-    whole = figures_table("figures", "Figures", analysis.confidence, list(figures.values()))
-    whole = replace(whole, repeats=repeats, highlights={(0, None): "key"} if verdict(analysis) else {})
+    whole = replace(
+        figures_table("figures", "Figures", analysis.confidence, list(figures.values())),
+        row_keys=list(figures),
+        repeats=frozenset(_repeats(figures)),
+        highlights={(0, None): "key"} if verdict(analysis) else {},
+    )
     if analysis.scores.markers:  # the coefficients take each criterion for a marker, so they get no attention
         return Section(fields, tables=(whole,))
-    of_the_papers = [figures[name] for name in _OF_THE_PAPERS]
-    excerpt = figures_table("coefficients", "Coefficients", analysis.confidence, of_the_papers)
-    excerpt = replace(excerpt.without_column("se"), place="summary", excerpt_of=whole.key)
+    excerpt = whole.take([whole.row_keys.index(name) for name in _OF_THE_PAPERS]).without_column("se")
+    excerpt = replace(
+        excerpt, key="coefficients", title="Coefficients", place="summary", excerpt_of="figures"
+    )
     return Section(fields, (*_notes(analysis, values), *undefined(reasons)), (whole, excerpt))
 
 

@@ -232,7 +232,7 @@ def _scales_table(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
         caption += " Each row of every wave counts here, so quote the figures of each wave."
     title = "Reliability of each topic" if noun == "Topic" else f"{noun}s"
     place: Place = "summary" if reports_each_scale(analysis) else "details"
-    return Table("scales", title, caption, tuple(columns), place)
+    return Table("scales", title, caption, tuple(columns), place, row_keys=[scale.name for scale in figures])
 
 
 def _matrix(key: str, title: str, caption: str, names: Sequence[str], matrix: Floats) -> Table:

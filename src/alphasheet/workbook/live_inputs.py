@@ -1,0 +1,180 @@
+"""Which of a report's figures the formulas can give: those for which they have the same inputs.
+
+A formula sees the scores and little else. The report may also know the maxima, the answer key, who was absent
+or which items belong together.
+"""
+
+from collections.abc import Callable
+from functools import cache
+
+from alphasheet.errors import UndefinedError
+from alphasheet.report.analysis import Analysis
+from alphasheet.report.figures import measured
+from alphasheet.report.figures.flags import SUSPECT, flags, summed_sets
+from alphasheet.report.figures.inflation import inflation
+from alphasheet.report.figures.marks import luck
+from alphasheet.report.figures.partition import has_distinct_scales, meant_scales, scales, total_scales
+from alphasheet.report.figures.topics import untaught
+from alphasheet.report.figures.waves import waves
+from alphasheet.report.render.json import plain
+
+_DECIMALS = 9  # a score that is reversed twice may come back a last digit off
+
+Input = Callable[[Analysis], object]
+
+
+def _scores(analysis: Analysis) -> object:
+    return analysis.scores.values.round(_DECIMALS), analysis.scores.categories, analysis.used
+
+
+def _kind(analysis: Analysis) -> object:
+    return analysis.scores.kind
+
+
+def _sum_or_mean(analysis: Analysis) -> object:
+    return type(measured.scoring(analysis))
+
+
+def _skipped(analysis: Analysis) -> object:
+    return analysis.scores.skipped
+
+
+def _unexplained(analysis: Analysis) -> object:
+    return analysis.scores.unexplained
+
+
+def _ends(analysis: Analysis) -> object:
+    return analysis.floors, analysis.maxima, measured.maxima(analysis), measured.bonus(analysis)
+
+
+def _sets(analysis: Analysis) -> object:
+    return [(each.columns, _scores(each.aligned)) for each in summed_sets(analysis)]
+
+
+def _measured(analysis: Analysis, with_ends: Callable[[Analysis], bool]) -> object:
+    """Whose marks count, on which questions, and by what method. The ends of the scale matter to a model."""
+    try:
+        found = measured.measurement(analysis)
+        ends = (found.paper.lowest, found.paper.highest) if with_ends(analysis) else None
+        counted = measured.rows(analysis), measured.columns(analysis), measured.question_parts(analysis)
+        return counted, found.markers, bool(analysis.scores.markers), found.method, ends
+    except UndefinedError:
+        return None
+
+
+def _method(analysis: Analysis) -> object:
+    wholes = analysis, *(each.aligned for each in summed_sets(analysis))
+    return [_measured(each, _is_modelled) for each in wholes]
+
+
+def _is_modelled(analysis: Analysis) -> bool:
+    """Whether a model gives the headline, or fills the gaps in the questions that it is worked out from."""
+    return _has_gaps(analysis) if measured.is_regrouped(analysis) else not measured.units(analysis).classical
+
+
+def _has_gaps(analysis: Analysis) -> bool:
+    return not measured.measurement(analysis).paper.complete
+
+
+def _totals(analysis: Analysis) -> object:
+    return _measured(analysis, _has_gaps)
+
+
+def _bands(analysis: Analysis) -> object:
+    return _measured(analysis, lambda _: True), analysis.confidence
+
+
+def _intervals(analysis: Analysis) -> object:
+    times = waves(analysis)
+    return analysis.confidence, times and (times.by.rows, times.people)
+
+
+def _resampling(analysis: Analysis) -> object:
+    return analysis.request.resampling
+
+
+def _scales(analysis: Analysis) -> object:
+    every = *scales(analysis), *total_scales(analysis)
+    return [
+        (each.name, each.columns, _totals(each.analysis), _scores(each.aligned), _totals(each.aligned))
+        for each in every
+    ]
+
+
+def _scales_that_matter(analysis: Analysis) -> object:
+    """A test's topics change nothing else while they measure one thing."""
+    return _scales(analysis) if meant_scales(analysis) or has_distinct_scales(analysis) else None
+
+
+def _faults(analysis: Analysis) -> object:
+    return [flag if flag in SUSPECT else None for flag in flags(analysis)], inflation(analysis)
+
+
+def _draw(analysis: Analysis) -> object:
+    """What the luck of the draw is measured with, where there was one."""
+    return luck(analysis) and (_ends(analysis), _bands(analysis))
+
+
+def _rescoring(analysis: Analysis) -> object:
+    return analysis.scores.changes, sorted(analysis.scores.credited)
+
+
+def _other_evidence(analysis: Analysis) -> object:
+    """On the items, beyond their scores."""
+    return bool(analysis.scores.responses), bool(analysis.pool), sorted(untaught(analysis))
+
+
+_VERDICT = (_kind, _method, _intervals, _scales_that_matter, _faults, _unexplained, _draw)
+# By the keys of a table and of its column: what the figures depend on beside the scores. None is any column.
+_INPUTS: dict[str, dict[str | None, tuple[Input, ...]]] = {
+    "verdict": {None: _VERDICT},
+    "items": {
+        **dict.fromkeys(("n", "mean", "sd"), ()),
+        "difficulty": (_ends,),
+        "item_rest": (_sets,),
+        "reliability_if_dropped": (_sets, _method),
+        "flag": (_kind, _ends, _scales_that_matter, _rescoring, _other_evidence),
+    },
+    "markers": {"n": (), "mean": ()},
+    "answers": {
+        "wrong": (_kind, _skipped, _unexplained),
+        "blank": (_kind, _skipped, _unexplained),
+        None: (_kind, _ends, _unexplained),
+    },
+    "correlations": {None: ()},
+    "students": {
+        "answered": (_skipped,),
+        "points": (_sum_or_mean,),
+        "possible": (_sum_or_mean, _ends, _unexplained),
+        "capability": (_totals,),
+        "score": (_totals, _unexplained),
+        "fair": (_totals, _unexplained, _ends),
+        **dict.fromkeys(("low", "high"), (_bands, _unexplained)),
+    },
+    "coefficients": {
+        "estimate": (),
+        "meaning": (_skipped, _rescoring),
+        None: (_resampling,),
+    },
+    "figures": {
+        "estimate": (_totals,),
+        "meaning": (*_VERDICT, _skipped, _rescoring),
+        None: (_method, _intervals, _resampling),
+    },
+    "scales": {None: (_kind, _scales, _unexplained, _intervals)},
+}
+
+
+def follows(filled: Analysis, of_formulas: Analysis) -> Callable[[str, str | None], bool]:
+    """Says, by the keys of a table and of its column, whether both analyses have the same inputs for it."""
+
+    @cache
+    def is_shared(read: Input) -> bool:
+        return bool(plain(read(filled)) == plain(read(of_formulas)))
+
+    def has_its_inputs(table: str, column: str | None) -> bool:
+        by_column = _INPUTS.get(table, {})
+        inputs = by_column.get(column, by_column.get(None))
+        return inputs is not None and all(map(is_shared, (_scores, *inputs)))
+
+    return has_its_inputs
