@@ -207,7 +207,6 @@ def _random_eigenvalues(
         ((own - mean) / sd / math.sqrt(counts.sum() - 1)).repeat(counts)
         for (own, counts), mean, sd in zip(sample.margins, sample.pairs.means, sample.pairs.sds, strict=True)
     ]
-    takers = [each // width for each in cells]
     common = loadings.clip(-_HIGHEST_LOADING, _HIGHEST_LOADING)
     slopes = (common / np.sqrt(1 - common**2)).tolist()
     rng = np.random.Generator(np.random.SFC64(0))
@@ -217,8 +216,8 @@ def _random_eigenvalues(
         abilities, tables = rng.standard_normal((size, n)), np.zeros((size, n * width), np.float32)
         starts = n * width * np.arange(size)[:, None]
         for j in columns.tolist():
-            responses = rng.standard_normal((size, len(takers[j])))
-            responses += slopes[j] * abilities.take(takers[j], axis=1)
+            responses = rng.standard_normal((size, len(cells[j])))
+            responses += slopes[j] * abilities.take(cells[j] // width, axis=1)
             if guessed[j]:
                 responses[rng.random(responses.shape) < guessed[j]] += _LUCKY
             tables.ravel()[starts + cells[j].take(responses.argsort(axis=1))] = scores[j]

@@ -16,6 +16,11 @@ _PAIRS_AT_ONCE = 2**15  # few enough to stay in the processor's cache
 _COLUMNS_AT_ONCE = 32  # copied to lie in rows, which is faster than reading each down a large table
 
 
+def stable_order(numbers: Ints) -> Ints:
+    """Of numbers from 0 up. Where they fit in 16 bits numpy sorts by their digits, which is far quicker."""
+    return numbers.astype(np.min_scalar_type(numbers.max(initial=0))).argsort(kind="stable")
+
+
 class Answered:
     """Tables that have a column for each item."""
 
@@ -69,7 +74,8 @@ class Packed(Answered):
         self.k = given.shape[1]
         self.items = given.argmin(axis=1)[:, None].repeat(lengths.max(), axis=1)
         self.items[self.given] = np.flatnonzero(given) % self.k
-        self._cells_by_item = np.flatnonzero(self.given)[self.items[self.given].argsort(kind="stable")]
+        order = stable_order(self.items[self.given])
+        self._cells_by_item = np.flatnonzero(self.given)[order]
 
     def pack(self, values: Floats) -> Floats:
         return np.take_along_axis(values, self.items, axis=1)

@@ -8,6 +8,7 @@ import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.irt.indicators import Cases, blocks
+from alphasheet.core.products import stable_order
 from alphasheet.core.sample import Sample
 from alphasheet.errors import UndefinedError
 
@@ -39,7 +40,7 @@ def _grouped(scores: Floats) -> tuple[Ints, Floats]:
 
 
 def _by_item(item: Ints, k: int) -> list[Ints]:
-    return np.split(item.argsort(kind="stable"), np.bincount(item, minlength=k).cumsum()[:-1])
+    return np.split(stable_order(item), np.bincount(item, minlength=k).cumsum()[:-1])
 
 
 def _categories(scores: Floats, item: Ints, k: int, keep_constant: bool) -> tuple[Ints, Floats]:

@@ -8,6 +8,7 @@ from numpy.typing import DTypeLike
 
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.design import same_columns
+from alphasheet.core.products import stable_order
 
 _BLOCK_CASES = 2048  # so that a block's posteriors stay in the processor's cache
 _GATHERED_AT_ONCE = 4096  # rows of a table, for the same reason
@@ -43,7 +44,7 @@ class _Lists:
 
     def __init__(self, rows: Ints, columns: Ints, n_rows: int) -> None:
         lengths = np.bincount(rows, minlength=n_rows)
-        starts, columns = lengths.cumsum() - lengths, columns[rows.argsort(kind="stable")]
+        starts, columns = lengths.cumsum() - lengths, columns[stable_order(rows)]
         waiting = np.argsort(-lengths)[: np.count_nonzero(lengths)]
         self.n_rows = n_rows
         self.slices: list[tuple[Ints, Ints]] = []
