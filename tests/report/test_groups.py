@@ -174,3 +174,16 @@ def test_versions_are_compared_on_penalties_as_on_marks():
         for scores in (marks, marks - 1)
     )
     assert next(gaps) == pytest.approx(next(gaps), abs=0.05)
+
+
+def test_a_questionnaires_groups_that_had_other_items_are_compared_in_mean_answers():
+    rng = np.random.default_rng(0)
+    answers = 1.0 + rng.binomial(4, 1 / (1 + np.exp(-rng.normal(size=(120, 1)))), (120, 10))
+    in_full = answers.reshape(2, -1).mean(axis=1)
+    answers[:60, :2] = answers[60:, -2:] = np.nan
+    scores = replace(
+        with_column(answers, "Site", "group", np.repeat(["North", "South"], 60)), unexplained=None
+    )
+    found = al.analyze(replace(scores, kind="questionnaire"), n_resamples=20).comparison
+    assert found.basis == "common scale"
+    assert_allclose([group.mean for group in found.groups], in_full, atol=0.1)

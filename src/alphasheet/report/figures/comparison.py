@@ -62,10 +62,10 @@ class ItemGap:
     """For the group that the item sets apart most; of two groups, for the second."""
 
     name: str
-    delta: float  # positive where the item is easier for that group than for others of the same ability
-    flag: str
-    group: str
-    ets_class: str  # A for negligible, B for moderate, C for large; "" where the item cannot be judged
+    delta: float = math.nan  # positive where it is easier for that group than for others of the same ability
+    flag: str = ""
+    group: str = ""
+    ets_class: str = ""  # A for negligible, B for moderate, C for large; "" where the item cannot be judged
     purified_delta: float = math.nan  # with the unfair items out of the match; the class goes by this one
 
 
@@ -114,7 +114,7 @@ def compare(analysis: Analysis, by: Grouping) -> Comparison:
     share = (1 if analysis.request.by else _RISK_IF_UNASKED) / len(groupings(analysis))
     if not (has_distinct_scales(analysis) and reports_each_scale(analysis)):
         return replace(_compare_means(analysis, by), items=_item_gaps(analysis, by, (), share))
-    parts, items = [], {name: ItemGap(name, math.nan, "", "", "") for name in analysis.scores.items}
+    parts, items = [], {name: ItemGap(name) for name in analysis.scores.items}
     for scale in (*scales(analysis), *total_scales(analysis)):
         own = by.among(np.isin(by.rows, scale.aligned.rows))
         if len(own.names) > 1:
@@ -219,7 +219,7 @@ def _item_gaps(
     analysis: Analysis, by: Grouping, turned: tuple[str, ...], risk_share: float
 ) -> tuple[ItemGap, ...]:
     """One for every item. Those that were `turned` over for the comparison are told as they are scored."""
-    gaps = [ItemGap(name, math.nan, "", "", "") for name in analysis.scores.items]
+    gaps = [ItemGap(name) for name in analysis.scores.items]
     shared = np.flatnonzero(by.were_given(analysis.given).sum(axis=0) > 1)
     if len(shared) < 2 or not analysis.kind.has_items:
         return tuple(gaps)

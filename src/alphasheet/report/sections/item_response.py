@@ -68,11 +68,7 @@ def students_table(analysis: Analysis, results: Results) -> Table:
         "Abilities",
         "Ability is drawn towards the mean where the answers say little, and Warm's is not.",
         (
-            Column(
-                "name",
-                analysis.person.capitalize(),
-                analysis.case_names(analysis.rows),
-            ),
+            Column("name", analysis.person.capitalize(), analysis.case_names(analysis.rows)),
             *_columns({key: values[analysis.rows] for key, values in results.students.items()}),
         ),
         "students",
