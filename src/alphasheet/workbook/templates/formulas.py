@@ -55,7 +55,7 @@ STEPS: tuple[Working, ...] = (
         "",
         'IF({Counts}=0,"",({Means}-MIN({Lowest},0))/IF({Tops}>MIN({Lowest},0),{Tops}-MIN({Lowest},0),1))',
     ),
-    ("Partners", "Correlations", 0, "COUNT({r})"),
+    ("Partners", "Correlations", 0, "IF({Counts}>1,COUNT({r}),0)"),
     ("MeanRs", "Their mean", "", 'IF({Partners}>0,AVERAGE({r}),"")'),
     (
         "Unlinked",

@@ -1,6 +1,8 @@
 """The steps from typed scores to every figure, in formulas that need no add-in.
 
-They are stored with the values that an empty grid gives.
+They are stored with the values that an empty grid gives. LibreOffice drops an array formula's stored value,
+and passes no change on through that cell until something has read it. So a formula that reads only array
+formulas must be one too, or must also read a cell that follows the scores, such as an item's count.
 """
 
 from itertools import product
@@ -181,7 +183,7 @@ def _write_correlations(page: Page, scores: list[str]) -> list[str]:
         page.put(top + i, 2, i + 1, style.COUNT.but(bold=True))
         for j, y in enumerate(scores[:i]):
             below = page.formula(top + i, 3 + j, correlation(x, y), "", look, array=at(top + i, 3 + j))
-            page.formula(top + j, 3 + i, below, "", look)
+            page.formula(top + j, 3 + i, below, "", look, array=at(top + j, 3 + i))
     cells = area(top, 3, k, k)
     page.name("Correlations", cells)
     page.highlight(cells, f"NOT(ISNUMBER({relative(at(top, 3))}))", style.GREY)
