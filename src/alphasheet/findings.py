@@ -25,6 +25,13 @@ class Terms(NamedTuple):
 # By option. `reading.layout.fields` fills this, since to import it here would make a cycle.
 TERMS: dict[str, Terms] = {}
 _ROW_ROLES = {"include": "student", "exclude": "ignored", "key": "key"}  # that such an option gives a row
+# What the user of a formula can do in place of giving an option.
+_IN_A_FORMULA = {
+    "reverse": 'add "{}" to the argument reverse',
+    "exclude": "leave {} out of the range",
+    "missing": "clear the cells that hold {}",
+}
+_BEYOND_A_FORMULA = "say so in the app, or after Analyse in Excel"
 # Double quotes are the only ones that sh, cmd and PowerShell share. These are not safe even within them.
 _UNSAFE = r"""["“”„$`\\!\x00-\x1f\x7f-\x9f]|%(?!$)"""
 _ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4})")
@@ -78,8 +85,10 @@ class Remedy:
             return f"{self.when}, give {self.option}"
         if interface == "python":
             return f"{self.when}, pass {self.setting}={self._in_python()}."
-        opening = "press Analyse, and " if interface == "formula" else ""
-        return f"{self.when}, {opening}in the Setup sheet {self.edit}."
+        if interface == "sheet":
+            return f"{self.when}, in the Setup sheet {self.edit}."
+        step = _IN_A_FORMULA.get(self.setting) if self.values else None
+        return f"{self.when}, {(step or _BEYOND_A_FORMULA).format(', '.join(self.values))}."
 
     @property
     def is_ready(self) -> bool:

@@ -118,3 +118,35 @@ def test_a_scattered_blank_earns_nothing_unless_it_is_said_to_be_missing():
     assert plain.tolist() == zero.tolist() == np.nansum(x, axis=1).tolist()
     assert missing.mean() == pytest.approx(12 * np.nanmean(x), abs=0.2)
     assert evaluate("STUDENT_SCORES", [x, None, "skip"]).code == "#VALUE!"
+
+
+CLASS = (np.random.default_rng(1).normal(size=(30, 13)) @ np.r_[np.ones((1, 12)), np.eye(12)] > 0) * 1.0
+NAMED = [["Name", *(f"Q{j}" for j in range(1, 13))], *([f"Pupil {i}", *row] for i, row in enumerate(CLASS))]
+
+
+@pytest.mark.parametrize(
+    ("cells", "warning"),
+    [
+        (np.r_[[np.arange(1, 13)], CLASS], "The first row counts up"),
+        (np.c_[np.arange(1001, 1031), CLASS], "The first column counts up"),
+        ([*NAMED, ["Target", *CLASS.mean(axis=0) + 0.013]], "leave row 32 out of the range"),
+    ],
+)
+def test_reliability_first_names_what_is_in_the_range_and_may_be_no_score(cells, warning):
+    assert warning in evaluate("RELIABILITY", [cells, None])[0][0]
+    assert evaluate("RELIABILITY", [CLASS])[0][0].startswith("Reliability is")
+
+
+def test_a_remedy_is_what_the_user_of_a_formula_can_do():
+    ratings = 1 + CLASS.reshape(30, 4, 3).sum(axis=2)
+    turned = np.where(np.arange(4) == 1, 5 - ratings, ratings)
+    assert 'add "Item 2" to the argument reverse' in evaluate("RELIABILITY", [turned])[0][0]
+    assert evaluate("TEST_RELIABILITY", [turned, "Item 2"]) == pytest.approx(al.cronbach_alpha(ratings))
+    graded = [[*row, grade] for row, grade in zip(NAMED, ["Band", "U", *np.arange(29.0) % 9], strict=True)]
+    assert "leave Band out of the range" in evaluate("RELIABILITY", [graded])[0][0]
+
+
+def test_agreement_ends_with_the_raters_and_codes_that_it_read():
+    codes = [["Rater A", "Rater B"], *[["yes", "yes"], ["no", "no"]] * 4, ["yse", "no"]]
+    read = "Read: 9 units, rated by Rater A and Rater B. The codes are no, yes and yse."
+    assert evaluate("AGREEMENT", [codes, None])[-1][0] == read

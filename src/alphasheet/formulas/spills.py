@@ -41,9 +41,10 @@ from alphasheet.report.sections.advice import advice, drops_table
 from alphasheet.report.sections.items import whole_table
 from alphasheet.report.sections.scree import dimensions_table
 from alphasheet.report.sections.students import pass_columns, score_columns
-from alphasheet.wording import percent
+from alphasheet.wording import counted, listed, percent
 
 _ROWS_ABOVE, _NEARLY_ALL = 3, 0.9  # one row more where students had less than this share of the items
+_MOST_LISTED = 12  # raters, or codes
 _SECONDS_PER_DRAW = 5e-8  # of a unit, over the four coefficients of agreement
 _MOST_SECONDS = 30  # a formula cannot be interrupted, and people give a program up after about this long
 
@@ -194,7 +195,10 @@ def rater_agreement(cells: Range, level: str) -> Spill:
         return [[error.worded("formula")]]
     figures = agreement_figures(found)
     table = agreement.agreement_table(figures, plan.confidence)
-    return _grid([*_table(table), *([why] for why in figures.reasons)])
+    read = f"Read: {counted(found.n_units, 'unit')}, rated by {listed(scores.items, _MOST_LISTED)}."
+    if scores.categories:  # so that a mistyped one is seen
+        read += f" The codes are {listed(scores.categories, _MOST_LISTED)}."
+    return _grid([*_table(table), *([why] for why in figures.reasons), [read]])
 
 
 def marker_analysis(cells: Range) -> Spill:

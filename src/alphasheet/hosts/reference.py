@@ -41,7 +41,8 @@ such as 99 counts too, so clear those cells. `RELIABILITY` names them, and says 
 | `#NAME?` | The add-in is not installed. |
 | `#N/A` | In Excel on Windows: Python did not start or answer. Run `alphasheet addin doctor`. |
 
-For the reason in words, enter `=RELIABILITY(...)` on the same range. `IFERROR` catches these errors.
+For the reason in words, enter `=RELIABILITY(...)` on the same range. If that finds no fault, check the other
+arguments against the table above. `IFERROR` catches these errors.
 
 ## Entering a table formula
 

@@ -3,7 +3,7 @@
 import itertools
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any
@@ -12,7 +12,7 @@ import numpy as np
 
 from alphasheet.arrays import Floats, Ints
 from alphasheet.errors import AlphasheetError, UndefinedError
-from alphasheet.findings import Severity
+from alphasheet.findings import Finding, Severity
 from alphasheet.limits import check_extent, check_size
 from alphasheet.reading.applying.blanks import design
 from alphasheet.reading.applying.checks import check_magnitude
@@ -21,6 +21,7 @@ from alphasheet.reading.grid import SAMPLE, Grid
 from alphasheet.reading.options import Options
 from alphasheet.reading.proposing import codes
 from alphasheet.reading.proposing.blocks import are_ratings
+from alphasheet.reading.proposing.ids import counts_the_rows
 from alphasheet.reading.proposing.scoring import by_their_pattern
 from alphasheet.reading.reader import ScoreTable, read_selection
 from alphasheet.reading.scores import Labels, Scores
@@ -97,7 +98,10 @@ def _read(data: object, options: Options, explained: bool) -> Scores:
     scores, *versions = table.scores
     if versions:
         raise AlphasheetError(next(each.text for each in scores.findings if each.code == "versions"))
-    doubts = (replace(each.finding, severity=Severity.ADVICE) for each in table.doubts)
+    doubts = (
+        replace(each.finding, severity=Severity.FAULT if each.code == "row" else Severity.ADVICE)
+        for each in table.doubts
+    )
     scores = replace(scores, findings=(*scores.findings, *doubts), sheet=None, title=None)
     if isinstance(data, Range) and isinstance(scores.cases, Labels):
         scores = replace(scores, cases=Labels(np.add(scores.cases.keys, data.top)))
@@ -244,19 +248,27 @@ def _where(bare: Scores, cells: Range, i: int, j: int) -> str:
 
 
 def _described(scores: Scores, cells: Range) -> Scores:
-    """For a report on bare numbers: whether they are ratings, why some are blank, and what may be a code."""
+    """For a report on bare numbers: whether they are ratings, why some are blank, and which are suspect."""
     values = scores.values
-    if found := list(codes.missing_codes(values)):
-        j = found[0].column
-        where = _where(scores, cells, int(np.isin(values[:, j], found[0].codes).argmax()), j)
-        suspects = [label(code) for code in sorted({code for each in found for code in each.codes})]
-        note = codes.note(where, suspects, tuple(scores.items[each.column] for each in found))
-        scores = replace(scores, findings=(note,))
+    scores = replace(scores, findings=tuple(_suspect_numbers(scores, cells)))
     if are_ratings(values):
         return replace(scores, kind="questionnaire")
     if not np.isnan(values).any():
         return scores
     return _with_blanks(scores, (by_their_pattern(values) or ("unknown",))[0])
+
+
+def _suspect_numbers(scores: Scores, cells: Range) -> Iterator[Finding]:
+    values = scores.values
+    if found := list(codes.missing_codes(values)):
+        j = found[0].column
+        where = _where(scores, cells, int(np.isin(values[:, j], found[0].codes).argmax()), j)
+        suspects = [label(code) for code in sorted({code for each in found for code in each.codes})]
+        yield codes.note(where, suspects, tuple(scores.items[each.column] for each in found))
+    for line, edge, what in (("row", values[:1], "headings"), ("column", values[:, :1], "ids")):
+        if counts_the_rows(edge.ravel()):
+            text = f"The first {line} counts up, and is taken for scores. If those are {what}, leave it out."
+            yield Finding("suspect-numbering", text, Severity.FAULT)
 
 
 def _explained(scores: Scores, options: Options) -> Scores:

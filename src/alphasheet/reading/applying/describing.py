@@ -74,7 +74,9 @@ def scores_area(cells: Cells) -> str:
 
 
 def _row_name(cells: Cells, number: int) -> str:
-    return line_name(number - 1, not cells.grid.turned)
+    """A formula's range and a DataFrame count their rows from their own top."""
+    name = line_name(number - 1, not cells.grid.turned)
+    return f"{name} of the selection" if cells.grid.locate else name
 
 
 def described(cells: Cells) -> Iterator[Finding]:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
-from alphasheet.findings import Finding, Remedy, Severity
+from alphasheet.findings import Finding, Severity
+from alphasheet.reading.applying.checks import if_no_answer
 from alphasheet.reading.grid import SAMPLE
 from alphasheet.wording import listed
 
@@ -106,7 +107,6 @@ def note(where: str, codes: Sequence[str], items: tuple[str, ...]) -> Finding:
     """For a selection, in which they count."""
     text = (
         f"Counted as scores, though far from the others: {listed(codes)} in {listed(items)}. "
-        f"See {where.removesuffix(',')}. If that means no answer, clear those cells."
+        f"See {where.removesuffix(',')}."
     )
-    leave_out = Remedy("Or, to leave them out", "missing", tuple(codes))
-    return Finding("suspect-codes", text, Severity.ADVICE, items, (leave_out,))
+    return Finding("suspect-codes", text, Severity.FAULT, items, (if_no_answer(*codes),))

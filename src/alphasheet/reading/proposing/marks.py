@@ -72,6 +72,9 @@ def _unknown_words(draft: Draft, items: list[int]) -> Claims:
             Remedy("If it means that the student was absent", "missing", few),
             Remedy("If it is wrong, or with other points in place of 0", "words", as_wrong),
         )
+    if len(columns := np.flatnonzero(unread.any(axis=0))) == 1 and draft.context.is_range:
+        name = draft.labels[at[columns[0]]]  # such as grades from 1 to 9 and U
+        remedies += (Remedy("If that column is no item", "exclude", (name,)),)
     if fill_papers:
         text += " It is proposed that it marks an absence."
     yield Doubt("words", text, Layout(missing=texts) if fill_papers else None, remedies, words=texts)

@@ -286,7 +286,8 @@ def _row_doubts(draft: Draft) -> Iterator[Doubt]:
         at = [i for i in doubtful if draft.rows[i].reason == reason]
         places, rows = tuple(map(draft.grid.row_name, at)), [draft.rows[i] for i in at]
         as_proposed = Layout(rows=tuple(RowLayout(each.number, each.label, each.role) for each in rows))
-        subject = f"{opening(listed(places, 3))} {'looks' if len(at) == 1 else 'look'}"
+        within = " of the selection" if draft.context.is_range else ""
+        subject = f"{opening(listed(places, 3))}{within} {'looks' if len(at) == 1 else 'look'}"
         if rows[0].role == "student":
             text = f"{subject} unlike the other students'."
             other = Remedy("If no student's", "exclude", places)
