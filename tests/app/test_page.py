@@ -369,6 +369,18 @@ def test_closing_with_unsaved_choices_asks_first(app):
     app.shows(scores())
 
 
+def test_a_file_that_is_dropped_again_keeps_its_choices_if_the_user_says_so(app):
+    app.drop(quiz=quiz())
+    app.control("Pass mark").fill("50%")
+    app.keys("Enter")
+    for seed, answer in ((1, "Keep them"), (2, "Start afresh")):
+        app.drop(quiz=quiz(seed))
+        app.press(answer)
+        app.shows(scores(seed))
+        passed = f"{np.count_nonzero(scores(seed).sum(axis=1) >= 12)} of 30 students"
+        assert (passed in app.report.inner_text()) == (answer == "Keep them")
+
+
 def test_a_bad_file_gets_the_commands_message_and_the_page_goes_on(app, tmp_path, capsys):
     (path := tmp_path / "scan.xlsx").write_bytes(b"PK\x03\x04 and no more")
     app.page.set_input_files("#picker", path)

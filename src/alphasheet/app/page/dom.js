@@ -47,16 +47,21 @@ export function fillTabs(row, labels, current, choose) {
   if (hadFocus) tabs[current]?.focus();
 }
 
-/** Whether the user says yes. @param {string} title @param {string} text @param {string} yes */
-export function askUser(title, text, yes) {
+/**
+ * Gives "yes" or "no" for the button with that label, and "" for going back. Without a `no`, there is no such button.
+ * @param {string} title @param {string} text @param {string} yes @returns {Promise<string>}
+ */
+export function askUser(title, text, yes, no = "") {
   const dialog = /** @type {HTMLDialogElement} */ (byId("ask"));
   fill(byId("ask-title"), title);
   fill(byId("ask-text"), text);
   fill(byId("ask-yes"), yes);
+  fill(byId("ask-no"), no);
+  byId("ask-no").hidden = !no;
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {
-    dialog.onclose = () => resolve(dialog.returnValue === "yes");
+    dialog.onclose = () => resolve(dialog.returnValue);
   });
 }
 

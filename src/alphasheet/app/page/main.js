@@ -1,7 +1,7 @@
 // Opens files, and takes each step of the user's to Python and back to the screen.
 
 import { drawBatch, hasReport } from "./batch.js";
-import { inOrder, isUnsaved, newBook, takeStep, travel } from "./books.js";
+import { choicesOf, inOrder, isUnsaved, newBook, takeStep, travel } from "./books.js";
 import { askUser, byId, counted, fill } from "./dom.js";
 import { askAbout, askReadyMade, connection, Stopped, showError, stopPython } from "./python.js";
 import { ReportPane } from "./report.js";
@@ -126,15 +126,10 @@ async function moveUp(book) {
   drawList();
 }
 
-/** Whether the user lets these files go. @param {Book[]} some */
-async function mayClose(some) {
-  const text = "They are kept only in a workbook or a settings file that you save.";
-  return !some.some(isUnsaved) || askUser("Your choices are not saved", text, "Discard them");
-}
-
 /** @param {Book[]} some */
 async function closeBooks(some) {
-  if (!(await mayClose(some))) return;
+  const text = "They are kept only in a workbook or a settings file that you save.";
+  if (some.some(isUnsaved) && !(await askUser("Your choices are not saved", text, "Discard them"))) return;
   books = books.filter((book) => !some.includes(book));
   showScreen();
 }
@@ -142,7 +137,16 @@ async function closeBooks(some) {
 /** They join those that are open, and replace any of the same name. @param {Book[]} added @param {object | null} step */
 async function addBooks(added, step) {
   const replaced = books.filter((book) => added.some(({ name }) => name === book.name));
-  if (!(await mayClose(replaced))) return;
+  if (replaced.some(choicesOf)) {
+    const text =
+      "You made choices on an open file of the same name. Keep them if this is its corrected copy.";
+    const answer = await askUser("Keep your choices?", text, "Keep them", "Start afresh");
+    if (!answer) return;
+    for (const book of answer === "yes" ? added : []) {
+      const earlier = replaced.find(({ name }) => name === book.name);
+      book.inherited = earlier ? choicesOf(earlier) : null;
+    }
+  }
   const before = books;
   books = [...books.filter((book) => !replaced.includes(book)), ...added];
   if (added.length > 1) {
