@@ -104,9 +104,18 @@ def named(names: Iterable[str]) -> str:
     return (("items " if len(words) > 1 else "item ") if words[0][0].isdigit() else "") + listed(words, 5)
 
 
+def half_up(figure: float) -> float:
+    """For formatting, so that a half rounds away from zero, as it does in a spreadsheet's 15 digits.
+
+    >>> f"{half_up(0.325):.0%}", f"{half_up(-2.675):.2f}"
+    ('33%', '-2.68')
+    """
+    return figure * (1 + 1e-15)
+
+
 def shown(figure: float) -> str:
     """A coefficient in a sentence."""
-    return "undefined" if math.isnan(figure) else f"{figure:z.2f}"
+    return "undefined" if math.isnan(figure) else f"{half_up(figure):z.2f}"
 
 
 def place_name(sheet: str | None, title: str | None) -> str:

@@ -228,3 +228,50 @@ def test_an_item_that_was_read_reversed_stays_so_when_it_is_named_again():
     read = reverse_items(scores_of(three(negative=["Calm1", "Calm2"]), scales=STATED), ["Calm1"])
     report = al.analyze(read, reverse=["Calm1", "Calm2"])
     assert report.scales[0].alpha.estimate == pytest.approx(al.cronbach_alpha(three()[:, 0::3]))
+
+
+def test_an_offer_to_reverse_warns_that_the_scale_may_end_up_upside_down():
+    x = three(negative=("Calm1", "Calm2", "Calm3"))
+    several, alone = report(scores_of(x)), report(scores_of(x[:, ::3], names=NAMES[::3]))
+    for found in (several, alone):
+        offer = finding(found, "reversed-wording")
+        assert offer.items == ("Calm4", "Calm5")
+        assert "check your scoring key: the other items may be the ones to reverse" in offer.text
+    assert "upside down" in several.document.tables["scales_if_reversed"].caption
+
+
+def test_a_verdict_says_when_blanks_put_it_below_alpha():
+    x = three()
+    assert "Unlike alpha" not in finding(report(scores_of(x)), "scales").text
+    x[:120, 0] = np.nan
+    found = report(scores_of(x))
+    alpha, share = found.scales[0].alpha.estimate, 1 - 120 / (300 * 5)
+    assert found.scales[0].reliability.estimate == pytest.approx(share * alpha / (1 + (share - 1) * alpha))
+    assert "Unlike alpha, the figure for Calm allows for blank answers." in finding(found, "scales").text
+
+
+@pytest.mark.parametrize("index", [range(300), range(900, 0, -3), ["Twin A", "Twin B"] * 150])
+def test_scale_scores_go_beside_their_own_rows_though_some_answered_nothing(index):
+    x = three()
+    x[[0, 7, 299]] = np.nan
+    data = pd.DataFrame(x, index, NAMES)
+    found = report(data, topics=STATED)
+    assert len(found.scales[0].scores) == len(found.students.names) == 297
+    beside = found.with_scale_scores(data)
+    assert list(beside) == [*data, *STATED]
+    np.testing.assert_allclose(beside["Ambition"], x[:, 1::3].mean(axis=1))
+    with pytest.raises(al.AlphasheetError, match="not of these rows"):
+        found.with_scale_scores(data.dropna())
+
+
+def test_scale_scores_from_a_file_are_not_put_beside_rows_that_may_differ(tmp_path):
+    data = pd.DataFrame(three(), columns=NAMES)
+    data.to_csv(tmp_path / "survey.csv", index=False)
+    with pytest.raises(al.AlphasheetError, match="not of these rows"):
+        report(al.read(tmp_path / "survey.csv", yes=True)).with_scale_scores(data)
+
+
+def test_the_loadings_mark_every_reversed_item_and_their_note_lists_them_all():
+    table = report(scores_of(three(negative=NAMES[:12])), reverse=NAMES[:12]).document.tables["apa_loadings"]
+    assert set(table.columns[0].values) == {*(f"{name} (R)" for name in NAMES[:12]), *NAMES[12:]}
+    assert table.caption.endswith(f"(R) = reverse-scored: {', '.join(NAMES[:11])} and Trust4.")

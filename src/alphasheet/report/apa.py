@@ -4,14 +4,14 @@ import math
 
 from alphasheet.core.interval import Interval
 from alphasheet.findings import Finding, Severity
-from alphasheet.wording import percent
+from alphasheet.wording import half_up, percent
 
 
 def bare(figure: float, decimals: int = 2) -> str:
     """With no zero before the point, as for a figure that cannot pass 1."""
     if math.isnan(figure):
         return ""
-    text = f"{figure:z.{decimals}f}".replace("-", "−")
+    text = f"{half_up(figure):z.{decimals}f}".replace("-", "−")
     return text.replace("0.", ".", 1) if abs(figure) < 1 else text
 
 

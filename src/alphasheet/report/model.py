@@ -3,14 +3,17 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from alphasheet.arrays import Floats, Ints
 from alphasheet.core.coefficients import COEFFICIENTS
 from alphasheet.core.interval import Interval
+from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Finding, Interface
 from alphasheet.reading.layout import fields as _fields  # noqa: F401 (it gives the terms that word a remedy)
-from alphasheet.report.analysis import Analysis
+from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures.agreement import AgreementFigures
 from alphasheet.report.figures.changes import Changes
 from alphasheet.report.figures.comparison import Comparison
@@ -22,6 +25,7 @@ from alphasheet.report.figures.items import Drop, Item
 from alphasheet.report.figures.keys import Option
 from alphasheet.report.figures.markers import Marking
 from alphasheet.report.figures.marks import Luck, Marks
+from alphasheet.report.figures.measured import bonus
 from alphasheet.report.figures.retest import Retest
 from alphasheet.report.figures.scales import ScaleFigures
 from alphasheet.report.figures.students import Students
@@ -32,7 +36,21 @@ from alphasheet.report.render import text
 from alphasheet.report.render.json import plain
 from alphasheet.wording import counted, place_name
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 _NOT_FIGURES = ("person", "sections", "other_figures", "groups", "private", "analysis")
+
+
+@once
+def _items_that_count(analysis: Analysis) -> str:
+    """An item that does not vary, or is a bonus, counts in the marks though not in the reliability."""
+    n = int(analysis.sat.any(axis=0).sum())
+    if idle := n - int(np.count_nonzero(~bonus(analysis)[analysis.used])):
+        return (
+            f"{counted(n, 'item')} ({idle:,} {'takes' if idle == 1 else 'take'} no part in the reliability)"
+        )
+    return counted(n, "item")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -120,14 +138,15 @@ class Report:
         rows = counted(self.n_cases, self.person)
         if self.retest:
             rows = f"{counted(self.retest.n_people, self.person)} in {counted(self.n_cases, 'row')}"
-        columns, unused = counted(self.n_items, "item"), max(len(self.items) - self.n_items, 0)
         if self.markers:
-            columns, unused = counted(len(self.markers.markers), "marker"), 0
+            columns = counted(len(self.markers.markers), "marker")
         elif self.agreement:
             columns = counted(self.agreement.n_raters, "marker")
+        else:
+            columns = _items_that_count(self.analysis)
         return Document(
             place_name(self.sheet, self.title),
-            f"{rows}, {columns}" + (f" ({unused:,} more left out)" if unused else ""),
+            f"{rows}, {columns}",
             self.person,
             self.sections,
             tuple(group.document for group in self.groups),
@@ -154,6 +173,18 @@ class Report:
     def with_findings(self, *findings: Finding) -> "Report":
         private = replace(self.private, quoting=(*self.private.quoting, *findings))
         return replace(self, sections=(*self.sections, Section(findings=findings)), private=private)
+
+    def with_scale_scores(self, data: "pd.DataFrame") -> "pd.DataFrame":
+        """A copy of the DataFrame that was analysed, with a column for each scale. NaN is no score."""
+        places, header = self.analysis.scores.places, self.analysis.scores.header
+        if places is None or header is not None or np.max(places) >= len(data):
+            raise AlphasheetError(
+                "The report is not of these rows. Give `analyze` this DataFrame, with a row for each person."
+            )
+        columns = np.full((len(self.scales), len(data)), np.nan)
+        for column, scale in zip(columns, self.scales, strict=True):
+            column[np.asarray(places)[self.students.rows]] = scale.scores
+        return data.assign(**{scale.name: column for scale, column in zip(self.scales, columns, strict=True)})
 
     def to_dict(self, interface: Interface = "python") -> dict[str, Any]:
         """Plain values for strict JSON, with None where a figure is undefined."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from alphasheet.arrays import Floats, Ints
 from alphasheet.findings import Finding, Severity
+from alphasheet.wording import half_up
 
 Value = str | float  # an unrounded number, NaN where undefined
 Values = Sequence[Value] | Floats | Ints
@@ -25,7 +26,7 @@ class Column:
     key: str  # identifies it within its table, and is never shown
     heading: str
     values: Values
-    decimals: int | None = None  # to show; None for a column of text
+    decimals: int | None = None  # to show; None for text. Figures that are written out already have them too.
     as_percent: bool = False
     shaded: bool = False  # shares, which are coloured the deeper the larger they are
 
@@ -42,7 +43,9 @@ class Column:
     def shown(self, value: Value) -> str:
         if isinstance(value, str):
             return value
-        return "" if math.isnan(value) else f"{value:z.{self.decimals or 0}{'%' if self.as_percent else 'f'}}"
+        if math.isnan(value):
+            return ""
+        return f"{half_up(value):z.{self.decimals or 0}{'%' if self.as_percent else 'f'}}"
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class Table:
     joins: Literal["items", "students"] | None = None
     heat: bool = False  # a matrix: its figures run from −1 to 1, and are coloured by size
     is_asked_for: bool = False  # so the Summary sheet takes a second page rather than leave it out
+    is_apa: bool = False  # so the page sets it in the APA's form, with the caption as its note
     excerpt_of: str = ""  # the key of a table that holds all that this one does
     row_keys: Sequence[str] = ()  # what identifies each row, where that is not its place
     repeats: frozenset[int] = frozenset()  # rows with the same figure as another; only a formula shows them

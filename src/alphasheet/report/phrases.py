@@ -1,5 +1,6 @@
 """The pieces of sentences and tables that several sections use."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,14 +12,23 @@ import numpy as np
 from alphasheet.arrays import Floats, Ints
 from alphasheet.core.interval import Interval
 from alphasheet.findings import Finding, Remedy, Severity
+from alphasheet.reading.pass_mark import STANDARDS
 from alphasheet.reading.scores import Background
 from alphasheet.report.analysis import Analysis, once
+from alphasheet.report.figures.cuts import least_marks, mark_step, pass_cut, pass_points
 from alphasheet.report.figures.flags import wild
-from alphasheet.report.parts import Column, Table
+from alphasheet.report.figures.measured import knows_the_maxima
+from alphasheet.report.figures.students import students
+from alphasheet.report.parts import Column, Table, marks_column
 from alphasheet.wording import labels, listed, named, percent, short_names
 
 _LONGEST_QUESTION = 40
 _SUREST = 0.99  # an estimated share is never shown as 100%
+_CUT_STEP = 0.01  # a cut is rounded up to this, so that no mark that fails seems to reach it
+WHICH_END = (
+    "The answers cannot tell which end of a scale is high, so check your scoring key: the other items may be "
+    "the ones to reverse."
+)
 SAME_QUESTIONS = Remedy("If the same name means the same question", "same_questions")
 
 
@@ -59,6 +69,37 @@ def about(share: float) -> str:
     return f"about {min(share, _SUREST):.0%}"
 
 
+def cut_column(key: str, heading: str, cuts: Sequence[float] | Floats) -> Column:
+    return marks_column(key, heading, least_marks(np.asarray(cuts), _CUT_STEP))
+
+
+def shown_cut(cut: float) -> str:
+    """A pass mark or a boundary in a sentence.
+
+    >>> shown_cut(64.287), shown_cut(64.004), shown_cut(0.55 * 100)
+    ('64.29', '64.01', '55')
+    """
+    column = cut_column("", "", [cut])
+    return column.shown(column.values[0])
+
+
+def pass_mark_words(analysis: Analysis, mark: float, out_of: float) -> str:
+    total = f" out of {out_of:g}" if out_of and knows_the_maxima(analysis) else ""
+    source = ", the sum of the items' standards" if analysis.request.pass_mark == STANDARDS else ""
+    return shown_cut(mark) + total + source
+
+
+def lowest_pass(analysis: Analysis) -> float | None:
+    """The lowest mark that passes, if it is the same for all and the pass mark lies between two marks."""
+    marks = students(analysis).marks
+    if not (cut := pass_cut(analysis)) or not (step := mark_step(marks)):
+        return None
+    lowest = np.unique(least_marks(cut.needed[~np.isnan(marks)], step))
+    return (
+        float(lowest[0]) if len(lowest) == 1 and not math.isclose(lowest[0], pass_points(analysis)) else None
+    )
+
+
 def worst_questions(analysis: Analysis, columns: Ints, shortfalls: Floats, most: int) -> list[str]:
     """Of these columns, those on which most marks were lost, in the order of the paper."""
     worst = (-shortfalls).argsort(kind="stable")[:most]
@@ -95,6 +136,8 @@ def reversing(analysis: Analysis, against: Sequence[str]) -> tuple[str, tuple[Re
     step = "Nothing is reversed unless you ask."
     if mistaken:
         step = f"You asked for {named_items(analysis, mistaken)} to be reversed: take that back."
+    if not analysis.kind.has_right_answers:
+        step += f" {WHICH_END}"
     # The setting may replace the one that was given, so it keeps what is rightly reversed already.
     wanted = tuple(name for name in analysis.scores.items if (name in against) != (name in turned))
     remedy = Remedy("If the wording is the other way round", "reverse", wanted)

@@ -157,6 +157,20 @@ def test_the_boards_page_is_one_page_with_no_student(browser, folder):
     assert "Invented" not in text
 
 
+def test_a_table_for_a_paper_is_in_apa_form_even_without_the_style_sheet(browser):
+    page = browser.new_page()
+    page.set_content(al.analyze(questionnaire(300, 3, 5, 0.3, np.random.default_rng(0))).to_html())
+    block = page.locator(".block:has(.apa)").first
+    looks = """cells => cells.map(cell => getComputedStyle(cell)).map(look =>
+        [look.borderTopStyle, look.borderBottomStyle, look.textAlign, look.backgroundColor])"""
+    rules = [("solid", "solid"), ("none", "none"), ("none", "none"), ("none", "solid")]
+    expected = [[*rule, side, "rgba(0, 0, 0, 0)"] for rule in rules for side in ["left", *["right"] * 6]]
+    assert block.locator("th, td").evaluate_all(looks) == expected
+    page.evaluate('document.querySelectorAll("style").forEach(sheet => sheet.remove())')
+    assert block.locator("th, td").evaluate_all(looks) == expected
+    assert block.locator("i").all_inner_texts() == ["n", "M", "SD", "Note.", "M", "SD"]
+
+
 def test_one_place_can_be_drawn_alone(scores):
     document = al.analyze(scores).document
     shown = html.figures(document, "items").partition("</style>")[2]

@@ -53,7 +53,7 @@ def test_the_board_gets_what_it_signs_and_no_name():
     page, figures = html.board([report.document]), report.pass_mark
     for text in (
         "Two answers hold",
-        f"{STANDARDS[:19].sum():.5g} out of 19",
+        "9.98 out of 19",
         f"{report.sem:.1f} marks",
         "Signed",
     ):
@@ -70,3 +70,34 @@ def test_a_doubted_key_says_how_many_passes_it_would_change_also_before_printing
     assert words in said(report, "wrong-key")
     assert words in html.slips([report.document]).partition("<article")[0]
     assert "Still open: Check the key" in html.board([report.document])
+
+
+@pytest.mark.parametrize(("total", "shown", "lowest"), [(10.287, "10.29", "11"), (10.004, "10.01", "11")])
+def test_the_pass_mark_is_shown_one_way_and_never_as_a_mark_that_fails(total, shown, lowest):
+    report = report_of(replace(AFTER, standards=np.full(19, total / 19)), pass_mark="standards")
+    page = html.board([report.document])
+    assert page.count(f">{shown}") == 2
+    assert f'Lowest mark that passes</td><td class="text">{lowest}<' in page
+    assert f"{shown} out of 19" in said(report, "pass-mark")
+    assert f"The lowest mark that passes is {lowest}." in said(report, "pass-mark")
+    needed = report.document.tables["borderline"].columns[2]
+    assert set(map(needed.shown, needed.cells())) == {shown}
+
+
+def test_a_pass_mark_that_can_be_earned_needs_no_second_figure():
+    assert "lowest mark" not in said(report_of(BEFORE, pass_mark="50%"), "pass-mark")
+
+
+@pytest.mark.parametrize(("mark", "has_standards"), [("standards", True), ("10", False)])
+def test_a_credited_item_is_counted_and_keeps_its_standard(mark, has_standards):
+    values, changes = np.column_stack([VALUES[:, :19], np.ones(120)]), (Change("Q20", "credited"),)
+    scores = replace(BEFORE, values=values, credited=frozenset({"Q20"}), before=BEFORE, changes=changes)
+    document = report_of(scores, pass_mark=mark).document
+    assert document.size == "120 students, 20 items (1 takes no part in the reliability)"
+    assert ("keeps its standard" in html.board([document])) == has_standards
+
+
+def test_a_bonus_is_counted_and_an_item_that_nobody_was_given_is_not():
+    values = np.column_stack([VALUES, np.full(120, np.nan)])
+    size = report_of(scores_of(values, maxima=np.r_[0, 0, np.ones(19)])).document.size
+    assert size == "120 students, 20 items (2 take no part in the reliability)"

@@ -52,6 +52,7 @@ class ScaleFigures:
     loadings: Mapping[str, float] = field(default_factory=dict)  # on that factor, standardized
     ave: float = math.nan  # the average variance extracted: their mean square
     is_total: bool = False  # of other scales
+    has_blanks: bool = False  # which `reliability` allows for, while alpha and omega are of all the items
     against: tuple[str, ...] = ()
     if_reversed: "ScaleFigures | None" = None  # with `against` turned over
     reasons: tuple[str, ...] = ()  # why some figures are undefined
@@ -97,7 +98,8 @@ def figures_of(whole: Analysis, scale: Scale, own: Analysis) -> ScaleFigures:
     mean, sd = (float(known.mean()), float(known.std(ddof=1))) if len(known) > 1 else (math.nan, math.nan)
     figures = ScaleFigures(scale.name, own.scores.items, scores, len(known), mean, sd, reliability(own))
     more = _coefficients(own) if reports_each_scale(whole) else {}
-    return replace(figures, is_total=scale in total_scales(whole), **more)
+    has_blanks = not own.given[own.rows].all()
+    return replace(figures, is_total=scale in total_scales(whole), has_blanks=has_blanks, **more)
 
 
 def _coefficients(own: Analysis) -> dict[str, Any]:

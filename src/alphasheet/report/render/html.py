@@ -1,6 +1,7 @@
 """Reports as one page that needs no network and runs no script."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -29,6 +30,7 @@ _LONGEST_WORD = 32  # a longer one is broken
 _BOLD_WIDTH = 1.15
 _TEXT_PADDING, _NUMBER_PADDING = 2, 1.5
 _FOR_THE_BOARD = ("grades", "changes", "before_after")
+_ITALIC_IN_APA = re.compile(r"(?<!\S)(Note\.|M|SD|n|df)(?!\S)")
 
 
 @cache
@@ -42,7 +44,7 @@ def _templates() -> jinja2.Environment:
         finalize=lambda value: one_line(value) if type(value) is str else value,
     )
     environment.globals.update(most_rows=_MOST_ROWS, most_charts=_MOST_CHARTS, places=_places)
-    environment.globals.update(bands=_bands, heat=_heat)
+    environment.globals.update(bands=_bands, heat=_heat, split_italics=_ITALIC_IN_APA.split)
     return environment
 
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from alphasheet.reading.pass_mark import STANDARDS
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.changes import outcome
 from alphasheet.report.figures.decisions import DOUBT, grading, passing
@@ -12,7 +11,8 @@ from alphasheet.report.figures.grouping import has_result
 from alphasheet.report.figures.headline import reliability
 from alphasheet.report.figures.measured import knows_the_maxima
 from alphasheet.report.parts import Column, Section, Table
-from alphasheet.wording import percent, shown
+from alphasheet.report.phrases import lowest_pass, pass_mark_words
+from alphasheet.wording import half_up, percent, shown
 
 
 def section(analysis: Analysis) -> Section:
@@ -31,14 +31,14 @@ def _rows(analysis: Analysis) -> Iterator[tuple[str, str]]:
     if analysis.absent.any():
         yield "Absent, with no result", f"{analysis.absent.sum():,}"
     out_of = f" out of {found.out_of:g}" if knows_the_maxima(analysis) else ""
-    yield "Items", f"{found.items:,}"
-    yield "Mean mark", f"{found.mean:.1f}{out_of}" if n else "undefined"
+    yield "Mean mark", f"{half_up(found.mean):.1f}{out_of}" if n else "undefined"
     if analysis.request.decide_by == "fair":
         yield "Decided by", "The fair marks"
     if placed := passing(analysis):
-        source = ", the sum of the items' standards" if analysis.request.pass_mark == STANDARDS else ""
-        yield "Pass mark", f"{found.pass_mark:.5g}{out_of}{source}"
-        yield "Passed", f"{found.passed:,} ({found.passed / max(n, 1):.1%})"
+        yield "Pass mark", pass_mark_words(analysis, found.pass_mark, found.out_of)
+        if (lowest := lowest_pass(analysis)) is not None:
+            yield "Lowest mark that passes", f"{lowest:g}"
+        yield "Passed", f"{found.passed:,} ({half_up(found.passed / max(n, 1)):.1%})"
         yield "Failed", f"{n - found.passed:,}"
     if math.isnan(found.reliability):
         yield "Reliability", "undefined"

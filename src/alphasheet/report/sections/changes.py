@@ -7,6 +7,7 @@ import numpy as np
 
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Finding, Severity
+from alphasheet.reading.pass_mark import STANDARDS
 from alphasheet.reading.scores import Change
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.changes import Changes, Outcome, before_rescoring, changes, crossed
@@ -14,7 +15,7 @@ from alphasheet.report.figures.cuts import grade_cuts, pass_cut
 from alphasheet.report.figures.decisions import grading, passing
 from alphasheet.report.figures.students import students
 from alphasheet.report.parts import Column, Section, Table, marks_column
-from alphasheet.report.phrases import passes_turned, undefined
+from alphasheet.report.phrases import cut_column, passes_turned, undefined
 from alphasheet.wording import named, short_names, shown
 
 _WORDS = {"voided": "Voided", "credited": "Full marks for all", "rekeyed": "New key"}
@@ -29,7 +30,7 @@ def section(analysis: Analysis) -> Section:
     except AlphasheetError as error:
         reasons.append(f"There are no figures from before the rescoring. {error.finding.text}")
     found = changes(before, analysis)
-    findings, tables = [_verdict(analysis, found), *undefined(reasons)], [_made_table(found.made)]
+    findings, tables = [_verdict(analysis, found), *undefined(reasons)], [_made_table(analysis, found.made)]
     if before and found.before:
         findings += _kept_cuts(before, analysis)
         tables += [_figures_table(found.before, found.after), _crossed_table(before, analysis)]
@@ -58,12 +59,15 @@ def _kept_cuts(before: Analysis, after: Analysis) -> Iterator[Finding]:
             yield Finding("boundaries-kept", f"{text} Check that this is meant.", Severity.ADVICE)
 
 
-def _made_table(made: Sequence[Change]) -> Table:
+def _made_table(analysis: Analysis, made: Sequence[Change]) -> Table:
     words = [": ".join(filter(None, (_WORDS[each.kind], each.detail))) for each in made]
     columns = [Column.of(made, "item", "Item"), Column("change", "Change", words)]
     if any(change.reason for change in made):
         columns.append(Column.of(made, "reason", "Reason"))
-    return Table("changes", "Changes", "", tuple(columns), "summary", is_asked_for=True)
+    caption = ""
+    if analysis.request.pass_mark == STANDARDS and analysis.scores.credited:
+        caption = "An item with full marks for all keeps its standard in the pass mark."
+    return Table("changes", "Changes", caption, tuple(columns), "summary", is_asked_for=True)
 
 
 def _figures_table(before: Outcome, after: Outcome) -> Table:
@@ -77,7 +81,7 @@ def _figures_table(before: Outcome, after: Outcome) -> Table:
         Column.of(both, "sem", "Error of measurement", 1),
     ]
     if not math.isnan(after.pass_mark):
-        columns.append(marks_column("pass_mark", "Pass mark", [before.pass_mark, after.pass_mark]))
+        columns.append(cut_column("pass_mark", "Pass mark", [before.pass_mark, after.pass_mark]))
         columns += [Column.of(both, "passed", "Passed", 0), Column.of(both, "borderline", "Borderline", 0)]
     return Table("before_after", "Before and after", "", tuple(columns), "summary", is_asked_for=True)
 

@@ -14,7 +14,7 @@ from alphasheet.report.figures.retest import Retest, figures_by_wave, retest
 from alphasheet.report.figures.scales import ScaleFigures, scale_figures
 from alphasheet.report.figures.waves import waves
 from alphasheet.report.parts import Column, Section, Table
-from alphasheet.wording import counted, percent
+from alphasheet.wording import counted, listed, percent, short_names
 
 
 def section(analysis: Analysis) -> Section:
@@ -64,7 +64,7 @@ def _sentence(analysis: Analysis, figures: Sequence[ScaleFigures], n: int, when:
 
 
 def _figures(key: str, heading: str, values: Iterable[float], decimals: int = 2) -> Column:
-    return Column(key, heading, [bare(value, decimals) for value in values])
+    return Column(key, heading, [bare(value, decimals) for value in values], decimals)
 
 
 def _reliability(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
@@ -73,7 +73,7 @@ def _reliability(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
     def with_limits(key: str, symbol: str) -> Column:
         results = (getattr(scale, key) for scale in figures)
         cells = [f"{bare(each.estimate)} {limits(each)}".strip() for each in results]
-        return Column(key, f"{symbol} [{level} CI]", cells)
+        return Column(key, f"{symbol} [{level} CI]", cells, 2)
 
     return Table(
         "apa_scales",
@@ -89,6 +89,7 @@ def _reliability(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
             with_limits("alpha", "α"),
             with_limits("omega", "ω"),
         ),
+        is_apa=True,
     )
 
 
@@ -110,14 +111,16 @@ def _fit(figures: Sequence[ScaleFigures]) -> Table:
             ),
             _figures("ave", "AVE", (scale.ave for scale in known)),
         ),
+        is_apa=True,
     )
 
 
 def _loadings(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
     parts = [scale for scale in figures if not scale.is_total] or figures
     rows = [(item, scale.name, loading) for scale in parts for item, loading in scale.loadings.items()]
+    turned = [item for item in analysis.scores.items if item in analysis.scores.reversed]
     columns = [
-        Column("name", "Item", [item for item, _, _ in rows]),
+        Column("name", "Item", [f"{item} (R)" if item in turned else item for item, _, _ in rows]),
         Column("scale", "Scale", [scale for _, scale, _ in rows]),
         _figures("loading", "Loading", (loading for _, _, loading in rows)),
     ]
@@ -130,4 +133,6 @@ def _loadings(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Table:
             for f in range(len(names))
         ]
         note += " The factors are of all the items, by minimum residuals with a promax rotation."
-    return Table("apa_loadings", "For a paper: Factor Loadings", note, tuple(columns))
+    if turned:
+        note += f" (R) = reverse-scored: {listed(short_names(turned, analysis.scores.items), len(turned))}."
+    return Table("apa_loadings", "For a paper: Factor Loadings", note, tuple(columns), is_apa=True)

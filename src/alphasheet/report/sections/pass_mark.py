@@ -11,11 +11,10 @@ from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.cuts import NO_RESULT
 from alphasheet.report.figures.decisions import DOUBT, PassMark, Placing, pass_figures, passing
 from alphasheet.report.figures.grouping import routed_by_answers
-from alphasheet.report.figures.measured import knows_the_maxima
 from alphasheet.report.figures.students import students
 from alphasheet.report.parts import Column, Section, Table, marks_column
-from alphasheet.report.phrases import about
-from alphasheet.wording import counted
+from alphasheet.report.phrases import about, cut_column, lowest_pass, pass_mark_words
+from alphasheet.wording import counted, half_up
 
 
 def section(analysis: Analysis) -> Section:
@@ -28,11 +27,11 @@ def section(analysis: Analysis) -> Section:
 
 def _verdict(analysis: Analysis, figures: PassMark) -> Finding:
     n = figures.passed + figures.failed
-    text = f"{figures.passed:,} of {counted(n, analysis.person)} ({figures.passed / max(n, 1):.0%}) pass, at "
-    text += f"{figures.mark:.5g}"
-    if figures.out_of and knows_the_maxima(analysis):
-        text += f" out of {figures.out_of:.5g}"
-    text += ", the sum of the items' standards." if analysis.request.pass_mark == STANDARDS else "."
+    share = half_up(figures.passed / max(n, 1))
+    text = f"{figures.passed:,} of {counted(n, analysis.person)} ({share:.0%}) pass, at "
+    text += f"{pass_mark_words(analysis, figures.mark, figures.out_of)}."
+    if (lowest := lowest_pass(analysis)) is not None:
+        text += f" The lowest mark that passes is {lowest:g}."
     if not math.isnan(figures.consistency):
         doubtful = f"{figures.borderline or 'none'} {'is' if figures.borderline < 2 else 'are'}"
         text += (
@@ -68,11 +67,13 @@ def _borderline_table(analysis: Analysis, placed: Placing) -> Table:
     return Table(
         "borderline",
         "Borderline",
-        f"Each of these decisions has more than a {DOUBT:.0%} chance of being wrong.",
+        f"Each of these decisions has more than a {DOUBT:.0%} chance of being wrong. Pass chance sets luck "
+        "aside by drawing each mark towards the average, so it can be over 50% for a fail or under 50% for a "
+        "pass, and it changes no result.",
         (
             Column("name", analysis.person.capitalize(), [people.names[i] for i in rows.tolist()]),
             marks_column("mark", "Mark", people.marks[rows]),
-            marks_column("needed", "Needed", placed.cuts.needed[rows, 0]),
+            cut_column("needed", "Needed", placed.cuts.needed[rows, 0]),
             Column("result", "Result", [results[i] for i in rows]),
             Column("pass_chance", "Pass chance", placed.pass_chance[rows], 0, as_percent=True),
         ),

@@ -35,7 +35,7 @@ from alphasheet.report.figures.scales import (
 )
 from alphasheet.report.figures.waves import waves
 from alphasheet.report.parts import Column, Place, Section, Table
-from alphasheet.report.phrases import interval_columns, reversing
+from alphasheet.report.phrases import WHICH_END, interval_columns, reversing
 from alphasheet.wording import listed, percent, short_names, shortened, shown
 
 
@@ -142,7 +142,7 @@ def _opposite_parts(analysis: Analysis, parts: Sequence[ScaleFigures]) -> Findin
         f"omega of {shown(omega_hierarchical(analysis))}."
     )
     remedy = Remedy("If they are one scale, worded both ways", "reverse", items)
-    return Finding("opposite-parts", text, Severity.ADVICE, items, (remedy,))
+    return Finding("opposite-parts", f"{text} {WHICH_END}", Severity.ADVICE, items, (remedy,))
 
 
 def _wording(analysis: Analysis) -> Iterator[Finding]:
@@ -165,7 +165,15 @@ def _verdicts(figures: Sequence[ScaleFigures]) -> str:
             else (verdict_words(value)[0], f"{name} ({shown(value)})")
         )
         by_word.setdefault(word, []).append(entry)
-    return "; ".join(f"{word} for {listed(entries, 5)}" for word, entries in by_word.items())
+    text = "; ".join(f"{word} for {listed(entries, 5)}" for word, entries in by_word.items())
+    if names := [scale.name for scale in figures if scale.has_blanks and _differs_from_alpha(scale)]:
+        text += f". Unlike alpha, the figure for {_short(names, 5)} allows for blank answers"
+    return text
+
+
+def _differs_from_alpha(scale: ScaleFigures) -> bool:
+    both = scale.reliability.estimate, scale.alpha.estimate
+    return not np.isnan(both).any() and shown(both[0]) != shown(both[1])
 
 
 def _reversal(analysis: Analysis, figures: Sequence[ScaleFigures], against: tuple[str, ...]) -> Finding:
@@ -173,8 +181,8 @@ def _reversal(analysis: Analysis, figures: Sequence[ScaleFigures], against: tupl
     run, its, it = ("runs", "its", "it") if len(against) == 1 else ("run", "their", "them")
     step, remedies = reversing(analysis, against)
     text = (
-        f"{_items(analysis, against, 30)} {run} against the rest of {its} scale. {step} "
-        f"With {it} reversed, reliability would be {changed}."
+        f"{_items(analysis, against, 30)} {run} against the rest of {its} scale. "
+        f"With {it} reversed, reliability would be {changed}. {step}"
     )
     return Finding("reversed-wording", text, Severity.ADVICE, against, remedies)
 
@@ -266,5 +274,6 @@ def _if_reversed(table: Table) -> Table:
         table,
         key=f"{table.key}_if_reversed",
         title=f"{table.title}, if reversed",
-        caption="What reversing the items that run against their scale would give.",
+        caption="What reversing the items that run against their scale would give. Where your scoring key "
+        "reverses the other items instead, that scale is upside down here.",
     )
