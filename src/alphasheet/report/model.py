@@ -175,7 +175,7 @@ class Report:
         return replace(self, sections=(*self.sections, Section(findings=findings)), private=private)
 
     def with_scale_scores(self, data: "pd.DataFrame") -> "pd.DataFrame":
-        """A copy of the DataFrame that was analysed, with a column for each scale. NaN is no score."""
+        """A copy of `data`, which has the rows that were analysed, with a column of scores for each scale."""
         places, header = self.analysis.scores.places, self.analysis.scores.header
         if places is None or header is not None or np.max(places) >= len(data):
             raise AlphasheetError(
