@@ -262,6 +262,8 @@ def test_scale_scores_go_beside_their_own_rows_though_some_answered_nothing(inde
     np.testing.assert_allclose(beside["Ambition"], x[:, 1::3].mean(axis=1))
     with pytest.raises(al.AlphasheetError, match="not of these rows"):
         found.with_scale_scores(data.dropna())
+    with pytest.raises(al.AlphasheetError, match="not of these rows"):
+        report(data.dropna(), topics=STATED).with_scale_scores(data)
 
 
 def test_scale_scores_from_a_file_are_not_put_beside_rows_that_may_differ(tmp_path):

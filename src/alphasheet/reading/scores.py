@@ -235,7 +235,7 @@ def turned_over(scores: Scores, names: Container[str]) -> Scores:
     for j, name in zip(columns, short_names((scores.items[j] for j in columns), scores.items), strict=True):
         span = "no scores" if np.isnan(lowest[j] + highest[j]) else f"on {lowest[j]:g} to {highest[j]:g}"
         by_range.setdefault(span, []).append(name)
-    turned = "; ".join(f"{listed(names)} ({span})" for span, names in by_range.items())
+    turned = "; ".join(f"{listed(names, len(names))} ({span})" for span, names in by_range.items())
     chosen = np.isin(np.arange(len(lowest)), columns)
     minima, maxima = (
         np.where(chosen, own, np.nan if stated is None else stated)

@@ -177,7 +177,7 @@ class Report:
     def with_scale_scores(self, data: "pd.DataFrame") -> "pd.DataFrame":
         """A copy of `data`, which has the rows that were analysed, with a column of scores for each scale."""
         places, header = self.analysis.scores.places, self.analysis.scores.header
-        if places is None or header is not None or np.max(places) >= len(data):
+        if places is None or header is not None or np.max(places) + 1 != len(data):
             raise AlphasheetError(
                 "The report is not of these rows. Give `analyze` this DataFrame, with a row for each person."
             )
