@@ -16,7 +16,7 @@ from alphasheet.reading.cells import tidy
 from alphasheet.reading.scores import Background, Responses, Scores
 from alphasheet.report.figures.grouping import SURELY, is_placeholder, same_people
 from alphasheet.report.kinds import TableKind, kind_of
-from alphasheet.wording import listed, named
+from alphasheet.wording import counted, listed, named
 
 _FEWEST_SHARED = 3  # items; with fewer, their difficulties cannot show whether they are the same questions
 _LEAST_SHARE = 1 / 3  # of the longer test, so that two terms with half in common are well inside
@@ -36,14 +36,14 @@ def _shared(a: Scores, b: Scores) -> tuple[Ints, Ints]:
     return at_a, at_b
 
 
-def _alike_in_difficulty(a: Floats, b: Floats) -> bool:
+def _alike_in_difficulty(a: Floats, b: Floats, if_unknown: bool = False) -> bool:
     """Whether the same items are the easy and the hard ones in both, allowing for chance and for ability."""
     counts = np.array([(~np.isnan(each)).sum(axis=0) for each in (a, b)])
     both = np.vstack([a, b])
     varies = np.fmax.reduce(both) > np.fmin.reduce(both)
     usable = varies & (counts > 1).all(axis=0)
     if (k := np.count_nonzero(usable)) < _FEWEST_SHARED:
-        return False
+        return if_unknown
     both = both[:, usable]
     z = (both - np.nanmean(both, axis=0)) / np.nanstd(both, axis=0)
     shifts = np.nanmean(z[: len(a)], axis=0) - np.nanmean(z[len(a) :], axis=0)
@@ -73,12 +73,15 @@ def _keys(scores: Scores, columns: Ints) -> list[str]:
     return [tidy(answers.options[key]) if answers and key >= 0 else "" for key in keys]
 
 
-def _scored_alike(a: Scores, b: Scores) -> bool:
-    """No item that both have is known to differ in its key or its maximum."""
+def _scoring_difference(a: Scores, b: Scores) -> str:
+    """How the items that both have are known to differ, in words; "" if they are not."""
     at_a, at_b = _shared(a, b)
-    if any(one and other and one != other for one, other in zip(_keys(a, at_a), _keys(b, at_b), strict=True)):
-        return False
-    return a.maxima is None or b.maxima is None or not (abs(a.maxima[at_a] - b.maxima[at_b]) > 0).any()
+    rescaled = 0 if a.maxima is None or b.maxima is None else (abs(a.maxima[at_a] - b.maxima[at_b]) > 0).sum()
+    if rescaled:
+        return f"the maximum differs in {rescaled:,}"
+    keys = zip(_keys(a, at_a), _keys(b, at_b), strict=True)
+    n = sum(one != other for one, other in keys if one and other)
+    return f"the key differs in {n:,}" if n else ""
 
 
 def _same_items(a: Scores, b: Scores) -> bool:
@@ -96,7 +99,7 @@ def same_test(a: Scores, b: Scores) -> bool:
     The same people on the same names are a copy, a resit or another quiz, and are left apart.
     """
     values = _shared_values(a, b)
-    if not _scored_alike(a, b):
+    if _scoring_difference(a, b):
         return False
     if not _same_items(a, b):
         enough = values[0].shape[1] >= _LEAST_SHARE * max(len(a.items), len(b.items))
@@ -129,7 +132,7 @@ def _comparable(a: Scores, b: Scores, by_name: bool) -> bool:
         return False
     if by_name or _share_named_questions(a, b):
         return True
-    if not (_same_items(a, b) and _scored_alike(a, b)):
+    if not _same_items(a, b) or _scoring_difference(a, b):
         return False
     return len(a.items) < _FEWEST_SHARED or _alike_in_difficulty(*_shared_values(a, b))
 
@@ -144,6 +147,30 @@ def sharing_items(tables: Sequence[Scores], by_name: bool = False) -> list[list[
         if not (linked[i] & linked[j]).any():
             linked[i, j] = linked[j, i] = _comparable(tables[i], tables[j], by_name)
     return [pool.tolist() for pool in linked_groups(linked)]
+
+
+def contradiction(tables: Sequence[Scores], labels: Sequence[str]) -> str:
+    """What shows that a name does not mean one question in all the tables, as a sentence; or else ""."""
+    linked_to_earlier = {i for pool in sharing_items(tables) for i in pool[1:]}
+    for i, j in combinations(sorted(set(range(len(tables))) - linked_to_earlier), 2):
+        a, b = _shared_values(tables[i], tables[j])
+        difference = _scoring_difference(tables[i], tables[j])
+        if difference or not _alike_in_difficulty(a, b, if_unknown=True):
+            return (
+                f"Of the {counted(a.shape[1], 'question')} named alike in {labels[i]} and {labels[j]}, "
+                f"{difference or 'those that are easy in one are not the easy ones in the other'}."
+            )
+    return ""
+
+
+def taken_by_name(tables: Sequence[Scores], labels: Sequence[str]) -> Iterator[Finding]:
+    """The warning, if the tables contradict the user's word that a name means one question."""
+    if reason := contradiction(tables, labels):
+        text = (
+            f"These look like different papers. {reason} You asked for them to be taken as the same "
+            "questions. If they are not, take that back: any growth or gap between the papers here is false."
+        )
+        yield Finding("not-same-questions", text, Severity.FAULT)
 
 
 @dataclass

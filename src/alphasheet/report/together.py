@@ -47,11 +47,14 @@ def _agreed(choices: Iterable[str | None]) -> str | None:
     return given.pop() if len(given) == 1 else None
 
 
-def _pool(members: Sequence[Member], source: str, title: str, asked: bool) -> Member:
+def _pool(members: Sequence[Member], source: str, title: str, asked: bool, by_name: bool) -> Member:
     analyses, labels = [each.analysis for each in members], tuple(each.label for each in members)
     first, part = analyses[0], members[0].part
-    scores = pooling.pooled([each.scores for each in analyses], labels, source.capitalize())
+    tables = [each.scores for each in analyses]
+    scores = pooling.pooled(tables, labels, source.capitalize())
     findings = scores.findings
+    if by_name:
+        findings = (*pooling.taken_by_name(tables, labels), *findings)
     if not asked:
         apart = Remedy("If they are different tests", "by", (NO_GROUPS,))
         text = f"The {source}s were pooled, since their items are scored and behave alike."
@@ -75,7 +78,8 @@ def pools(members: Sequence[Member], source: str, asked: bool, by_name: bool = F
         for pool in found:
             if len(chosen := _without_small_tables([alike[i] for i in pool])) > 1:
                 labels = listed((each.label for each in chosen), 3)
-                yield _pool(chosen, source, f"All {source}s" if len(chosen) == len(alike) else labels, asked)
+                title = f"All {source}s" if len(chosen) == len(alike) else labels
+                yield _pool(chosen, source, title, asked, by_name)
 
 
 def _without_small_tables(members: Sequence[Member]) -> Sequence[Member]:
@@ -110,7 +114,7 @@ def _over_versions(versions: Sequence[Member]) -> Section:
     )
 
 
-def _terms(members: Sequence[Member], pools: Sequence[Member]) -> Iterator[tuple[Member, Member, Section]]:
+def _terms(members: Sequence[Member], pools: Sequence[Member]) -> Iterator[tuple[Member, Section]]:
     """Each table against the last one before it that the same students sat."""
     for at, later in enumerate(members):
         for earlier in reversed(members[:at]):
@@ -119,16 +123,22 @@ def _terms(members: Sequence[Member], pools: Sequence[Member]) -> Iterator[tuple
             labels = earlier.label, later.label
             linked = any(set(labels) <= set(pool.sources) for pool in pools)
             if section := terms.section(earlier.analysis, later.analysis, labels, linked):
-                yield earlier, later, section
+                yield later, section
                 break
 
 
-def _not_pooled(member: Member) -> Section:
-    opening = "These marks are not compared with those of the other tables, since"
-    if is_small(member.analysis):
-        return Section(findings=(Finding("not-pooled", f"{opening} there are too few of them."),))
-    text = f"{opening} nothing shows that they have the same questions."
-    return Section(findings=(Finding("not-pooled", text, remedies=(SAME_QUESTIONS,)),))
+def _not_pooled(alike: Sequence[Member], apart: Sequence[Member]) -> Iterator[tuple[Member, Finding]]:
+    """Why each that is `apart` is in no pool. To pool by name is offered only where it may be right."""
+    reason = pooling.contradiction([each.analysis.scores for each in alike], [each.label for each in alike])
+    opening = "These marks are not put on one scale with those of the other tables, since"
+    for each in apart:
+        if is_small(each.analysis):
+            yield each, Finding("not-pooled", f"{opening} there are too few of them.")
+        elif reason:
+            yield each, Finding("not-pooled", f"{opening} the questions differ. {reason}")
+        else:
+            text = f"{opening} nothing shows that they have the same questions."
+            yield each, Finding("not-pooled", text, remedies=(SAME_QUESTIONS,))
 
 
 def reports(members: Sequence[Member], asked: bool = False) -> list[Report]:
@@ -150,12 +160,13 @@ def reports(members: Sequence[Member], asked: bool = False) -> list[Report]:
                 analyses[each] = replace(analyses[each], request=replace(each.analysis.request, by=NO_GROUPS))
     if asked:
         tables = [each for each in members if each.may_pool and not each.members]
-        compared = {each for pool in pools for each in pool.members}
-        for earlier, later, section in _terms(tables, pools):
+        for later, section in _terms(tables, pools):
             added[later].append(section)
-            compared |= {earlier, later}
-        for each in set(tables) - compared:
-            added[each].append(_not_pooled(each))
+        pooled = {each for pool in pools for each in pool.members}
+        for alike in _grouped_by(lambda each: each.part, tables):
+            if apart := [each for each in alike if each not in pooled]:
+                for each, finding in _not_pooled(alike, apart):
+                    added[each].append(Section(findings=(finding,)))
     labels = [each.label for each in members]
     return [_with_neighbours(build.report(analyses[each], added[each]), each, labels) for each in members]
 

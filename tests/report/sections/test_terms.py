@@ -1,13 +1,15 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.reading.scores import Background
 from alphasheet.report import together
 from alphasheet.report.analysis import Analysis, Request
 from benchmarks.jobs import Mock
-from tests.report.invented import pupils
+from benchmarks.simulate import Bank
+from tests.report.invented import pupils, scores_of
 from tests.tables import said
 
 
@@ -20,10 +22,10 @@ def sittings():
     return replace(first.sat(abilities, rng), cases=pupils(54)), replace(second, cases=pupils(54))
 
 
-def reports(*tables):
-    analyses = (Analysis(each, Request(Resampling(20))) for each in tables)
+def reports(*tables, by_name=False, grades=None):
+    analyses = (Analysis(each, Request(Resampling(20), grades=grades)) for each in tables)
     members = list(map(together.Member, analyses, ("Autumn", "Spring")))
-    return together.reports([*members, *together.pools(members, "file", asked=True)], asked=True)
+    return together.reports([*members, *together.pools(members, "file", True, by_name)], asked=True)
 
 
 def test_different_papers_show_no_growth_but_who_moved():
@@ -51,4 +53,35 @@ def test_two_classes_that_each_have_a_student_1_are_not_followed():
     earlier, later = (replace(each, cases=[f"Student {i}" for i in range(54)]) for each in sittings())
     _, found = reports(earlier, replace(later, values=later.values[::-1]))
     assert found.terms is None
-    assert "not compared" in said(found, "not-pooled")
+    assert "not put on one scale" in said(found, "not-pooled")
+
+
+def test_everyone_is_listed_with_both_marks_and_grades():
+    earlier, later = sittings()
+    _, found = reports(earlier, later, grades="U=0%,P=50%")
+    columns = {each.key: each.cells() for each in found.document.tables["movers"].columns}
+    assert (columns["name"], columns["moved"]) == (pupils(54), ["Up", *[""] * 53])
+    for when, scores in (("before", earlier), ("after", later)):
+        marks = scores.values.sum(axis=1)
+        assert columns[when] == marks.tolist()
+        assert columns[f"grade_{when}"] == np.where(marks >= scores.maxima.sum() / 2, "P", "U").tolist()
+    assert "under Students" in said(found, "terms")
+
+
+@pytest.mark.parametrize(
+    ("order", "most", "reason"), [(1, 1, ""), (1, 2, "the maximum differs in 1."), (-1, 1, "easy in one")]
+)
+def test_pooling_by_name_is_offered_only_if_nothing_contradicts_it_and_warned_of_if_asked(
+    order, most, reason
+):
+    bank = Bank("right/wrong", np.full(20, 0.6), np.linspace(-1, 1, 20))
+    first, second = (bank.scores(60, np.random.default_rng(seed)) for seed in (0, 1))
+    tables = (
+        scores_of(first, maxima=np.ones(20)),
+        scores_of(second[:, ::order][:, :18], maxima=np.r_[most, np.ones(17)]),
+    )
+    for report in reports(*tables):
+        (note,) = (each for each in report.document.notes if each.code == "not-pooled")
+        assert (reason in note.text, bool(note.remedies)) == (True, not reason)
+    top = reports(*tables, by_name=True)[-1].document.summary[0]
+    assert (top.code == "not-same-questions", reason in top.text) == (bool(reason), True)

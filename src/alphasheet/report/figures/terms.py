@@ -9,7 +9,7 @@ from alphasheet.arrays import Floats, Ints
 from alphasheet.core.movement import FEWEST_FOLLOWED, movement
 from alphasheet.reading.cells import tidy
 from alphasheet.report.analysis import Analysis, once
-from alphasheet.report.figures.decisions import errors
+from alphasheet.report.figures.decisions import errors, grading
 from alphasheet.report.figures.grouping import NAMELESS, SURELY, is_placeholder
 from alphasheet.report.figures.students import students
 from alphasheet.report.kinds import MARKERS, TEST
@@ -21,6 +21,8 @@ class Mover:
     before: float
     after: float
     expected: float  # now, had they kept their place in the cohort
+    grade_before: str  # "" without grades
+    grade_after: str
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Terms:
     followed: int  # the students who have a result in both
     up: tuple[Mover, ...]
     down: tuple[Mover, ...]
+    steady: tuple[Mover, ...]
 
 
 @once
@@ -81,6 +84,11 @@ def _shares(analysis: Analysis, at: Ints) -> tuple[Floats, Floats]:
     return (found.score[at] - floor) / span, errors(analysis)[at] / span
 
 
+def _grades(analysis: Analysis, at: Ints) -> list[str]:
+    graded = grading(analysis)
+    return [graded.cuts.names[level] for level in graded.levels[at]] if graded else [""] * len(at)
+
+
 def terms(earlier: Analysis, later: Analysis, since: str) -> Terms | None:
     """None unless enough of the same students sat both."""
     if not (followed := _followed(earlier, later)):
@@ -91,11 +99,19 @@ def terms(earlier: Analysis, later: Analysis, since: str) -> Terms | None:
     marks_per_share = new.as_sat(float(np.ptp(new.score[now]) / np.ptp(shares)))[now]
     before, after = old.marks[was], new.marks[now]
     expected = after - (shares - moved.expected) * marks_per_share
+    old_grades, new_grades = _grades(earlier, was), _grades(later, now)
 
     def movers(direction: int) -> tuple[Mover, ...]:
         return tuple(
-            Mover(new.names[now[i]], float(before[i]), float(after[i]), float(expected[i]))
+            Mover(
+                new.names[now[i]],
+                float(before[i]),
+                float(after[i]),
+                float(expected[i]),
+                old_grades[i],
+                new_grades[i],
+            )
             for i in np.flatnonzero(moved.directions == direction)
         )
 
-    return Terms(since, len(now), movers(1), movers(-1))
+    return Terms(since, len(now), movers(1), movers(-1), movers(0))

@@ -7,8 +7,7 @@ from alphasheet.reading.cells import tidy
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.terms import Terms, terms
 from alphasheet.report.figures.topic_scores import Topic, topics
-from alphasheet.report.parts import Column, Section, Table, marks_column
-from alphasheet.report.phrases import SAME_QUESTIONS
+from alphasheet.report.parts import Column, Section, Table, flagged_rows, marks_column
 from alphasheet.wording import counted, listed, shortened
 
 _LONGEST_LABEL = 24
@@ -20,32 +19,39 @@ def section(earlier: Analysis, later: Analysis, labels: tuple[str, str], linked:
         return None
     text = "" if linked else f"{listed(labels)} are different papers, so their marks cannot show growth. "
     text += f"Of the {counted(found.followed, later.person)} who also sat {found.since}, "
-    text += (
-        f"{len(found.up):,} moved up and {len(found.down):,} down" if found.up or found.down else "none moved"
-    )
-    text += " against the others by more than error."
+    if found.up or found.down:
+        text += f"{len(found.up):,} clearly rose and {len(found.down):,} clearly fell compared with the rest."
+    else:
+        text += (
+            "none clearly rose or fell compared with the rest: changes of this size can be luck on the day."
+        )
+    text += " Each one's marks are listed under Students, in Then and now."
     tables = (_topics_table(topics(earlier), topics(later), labels), _movers_table(found, later.person))
-    findings = [Finding("terms", text, Severity.VERDICT)]
-    if not linked:
-        text = "Nothing shows that the papers share a question."
-        findings.append(Finding("not-pooled", text, remedies=(SAME_QUESTIONS,)))
-    return Section({"terms": found}, tuple(findings), tables)
+    return Section({"terms": found}, (Finding("terms", text, Severity.VERDICT),), tables)
 
 
 def _movers_table(found: Terms, person: str) -> Table:
-    movers = (*found.up, *found.down)
+    movers = (*found.up, *found.down, *found.steady)
+    moves = ["Up"] * len(found.up) + ["Down"] * len(found.down) + [""] * len(found.steady)
+    grades = (
+        Column.of(movers, "grade_before", "Grade before"),
+        Column.of(movers, "grade_after", "Grade now"),
+    )
     return Table(
         "movers",
-        "Who moved",
-        f"Since {found.since}. Expected is the mark that would have kept their place among the others.",
+        "Then and now",
+        f"Since {found.since}. Expected is the mark that would have kept their place among the others. "
+        "Moved is for a change too large to be luck.",
         (
             Column("name", person.capitalize(), [each.name for each in movers]),
-            Column("moved", "Moved", ["Up" if each in found.up else "Down" for each in movers]),
+            Column("moved", "Moved", moves),
             marks_column("before", "Before", [each.before for each in movers]),
             marks_column("after", "Now", [each.after for each in movers]),
             Column.of(movers, "expected", "Expected", 1),
+            *(column for column in grades if any(column.cells())),
         ),
         "students",
+        flagged_rows(moves),
     )
 
 
