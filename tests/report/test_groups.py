@@ -87,6 +87,21 @@ def test_groups_that_cannot_be_used_are_refused(by, words):
         al.analyze(year(), by=by, n_resamples=20)
 
 
+@pytest.mark.parametrize("marks", ["Y", "KE"])
+def test_those_whom_a_column_marks_are_compared_with_the_rest(marks):
+    labels = np.array([*marks, "", "", ""] * 30)[:120]
+    groups = al.analyze(year(), by=labels, n_resamples=20).comparison.groups
+    totals = year().sum(axis=1)
+    expected = {each or "(blank)": totals[labels == each].mean() for each in (*marks, "")}
+    assert {group.name: group.mean for group in groups} == pytest.approx(expected)
+
+
+def test_a_column_without_two_groups_is_said_in_the_summary_and_changes_nothing_else():
+    frame = pd.DataFrame(year()).add_prefix("Q").assign(Class=CLASSES, PP="Y")
+    asked, plain = (al.analyze(frame, by=by, n_resamples=20).summary for by in ("PP", None))
+    assert sorted(asked) == sorted([*plain, '"PP" gives no two groups to compare.'])
+
+
 def test_students_without_a_group_are_left_out_and_counted():
     report = al.analyze(year(), by=[None, np.nan, "", *CLASSES[3:]], n_resamples=20)
     assert (report.n_cases, report.comparison.groups[0].n) == (120, 27)

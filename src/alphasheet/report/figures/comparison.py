@@ -15,6 +15,7 @@ from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures.grouping import (
     Grouping,
+    asked_grouping,
     classes_within,
     groupings,
     has_result,
@@ -111,7 +112,7 @@ def comparisons(analysis: Analysis) -> tuple[Comparison, ...]:
 
 
 def compare(analysis: Analysis, by: Grouping) -> Comparison:
-    share = (1 if analysis.request.by else _RISK_IF_UNASKED) / len(groupings(analysis))
+    share = (1 if asked_grouping(analysis) else _RISK_IF_UNASKED) / len(groupings(analysis))
     if not (has_distinct_scales(analysis) and reports_each_scale(analysis)):
         return replace(_compare_means(analysis, by), items=_item_gaps(analysis, by, (), share))
     parts, items = [], {name: ItemGap(name) for name in analysis.scores.items}

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -12,7 +12,7 @@ from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.groups import FEWEST_JUDGED
 from alphasheet.errors import AlphasheetError
 from alphasheet.limits import MAX_GROUPS
-from alphasheet.reading import naming
+from alphasheet.reading import naming, words
 from alphasheet.reading.cells import tidy
 from alphasheet.reading.scores import Background, Scores
 from alphasheet.report.analysis import NO_GROUPS, Analysis, once
@@ -22,6 +22,7 @@ NAMELESS = re.compile(r"(row|column) \w+")  # what the reader calls a student wh
 _PLACEHOLDER = re.compile(rf"{NAMELESS.pattern}|(student|pupil|[a-z]{{0,2}})\W*\d+")
 SURELY = NormalDist().inv_cdf(0.99)  # standard errors, for what is concluded without being asked
 _NEARLY_ALL = 0.9  # of the rows; with so many different names, those that recur are namesakes
+_BLANK = "(blank)"  # the group of those whom a column does not mark
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ class Grouping:
     def called(self, group: int) -> str:
         """In a sentence, where a bare "B" or "2" would not read as a group."""
         name = shortened(self.names[group])
-        bare = len(name) == 1 or name.isdigit() or tidy(name) in ("yes", "no", "true", "false")
+        bare = len(name) == 1 or name.isdigit() or tidy(name) in ("yes", "no", "true", "false", _BLANK)
         return f"{shortened(self.column.name)} {name}" if bare else name
 
     def among(self, kept: Bools) -> "Grouping":
@@ -98,27 +99,57 @@ def _why_unfit(found: Grouping) -> str:
     return ""
 
 
+def asked_column(analysis: Analysis) -> Background | None:
+    by = analysis.request.by
+    return column_named(analysis.scores, by) if by and tidy(by) != NO_GROUPS else None
+
+
+@once
+def asked_grouping(analysis: Analysis) -> Grouping | None:
+    """None unless it has two groups. Blanks are one if the column marks only some, as with Y or nothing."""
+    if not (column := asked_column(analysis)):
+        return None
+    found = grouping(column, analysis.rows)
+    if reason := _why_unfit(found):
+        raise AlphasheetError(f"The groups cannot be compared: {reason}")
+    if len(found.rows) < len(analysis.rows) and (
+        len(found.names) < 2 or 2 * len(found.rows) < len(analysis.rows)
+    ):
+        groups = np.full(len(analysis.rows), len(found.names))
+        groups[analysis.positions(found.rows)] = found.groups
+        found = Grouping(column, (*found.names, _BLANK), analysis.rows, groups)
+    return found if len(found.names) > 1 else None
+
+
+def _first_fit(analysis: Analysis, columns: Iterable[Background]) -> Grouping | None:
+    found = (grouping(each, analysis.rows) for each in columns)
+    return next((each for each in found if len(each.names) > 1 and not _why_unfit(each)), None)
+
+
+@once
+def _own_classes(analysis: Analysis) -> Grouping | None:
+    """The table's first column of classes, whichever groups are compared.
+
+    The column that is asked for is always read as one of groups. Unless its heading says so too, it is last.
+    """
+    asked = asked_column(analysis)
+    columns = [each for each in analysis.scores.background if each.role == "group"]
+    columns.sort(key=lambda each: each is asked and not words.has(each.name, words.GROUP))
+    return _first_fit(analysis, columns)
+
+
 @once
 def groupings(analysis: Analysis) -> tuple[Grouping, ...]:
-    """The one asked for, or else the first column of classes; then the versions. Each has two groups or more.
+    """The one asked for, or else the classes; then the versions. Each has two groups or more.
 
     A sheet that is pooled leaves its versions to the pool, which judges them on more students.
     """
-    scores, by, found = analysis.scores, analysis.request.by, []
-    if by and tidy(by) == NO_GROUPS:
+    if tidy(analysis.request.by or "") == NO_GROUPS:
         return ()
-    if by:
-        found.append(grouping(column_named(scores, by), analysis.rows))
-        if reason := _why_unfit(found[0]):
-            raise AlphasheetError(f"The groups cannot be compared: {reason}")
-    roles = [] if by else ["group"]
-    if not analysis.pool:
-        roles.append("version")
-    for role in roles:
-        unused = (each for each in scores.background if not found or each is not found[0].column)
-        candidates = (grouping(each, analysis.rows) for each in unused if each.role == role)
-        found += [each for each in candidates if len(each.names) > 1 and not _why_unfit(each)][:1]
-    return tuple(each for each in found if len(each.names) > 1)
+    first = asked_grouping(analysis) or _own_classes(analysis)
+    others = (each for each in analysis.scores.background if not first or each is not first.column)
+    versions = [each for each in others if each.role == "version" and not analysis.pool]
+    return tuple(filter(None, (first, _first_fit(analysis, versions))))
 
 
 @once
@@ -153,11 +184,10 @@ def without_small_groups(analysis: Analysis, by: Grouping, rows: Ints) -> Groupi
 @once
 def classes(analysis: Analysis) -> Grouping | None:
     """Those that topics and grades are given for, if there are two or more."""
-    for by in groupings(analysis):
-        if not by.of_versions:
-            large = without_small_groups(analysis, by, analysis.rows)
-            return large if len(large.names) > 1 else None
-    return None
+    if not (by := _own_classes(analysis)):
+        return None
+    large = without_small_groups(analysis, by, analysis.rows)
+    return large if len(large.names) > 1 else None
 
 
 def classes_within(scores: Scores, by: Grouping) -> tuple[str, Ints] | None:
@@ -185,7 +215,7 @@ def classes_within(scores: Scores, by: Grouping) -> tuple[str, Ints] | None:
 def gaps_follow_groups(analysis: Analysis) -> bool:
     """Whether most blanks are items that a whole group was not given, as with two terms' tests."""
     blanks = np.count_nonzero(~analysis.given[analysis.rows])
-    for by in groupings(analysis):
+    for by in filter(None, (*groupings(analysis), _own_classes(analysis))):
         sizes, items_not_given = np.bincount(by.groups), (~by.were_given(analysis.given)).sum(axis=1)
         if sizes @ items_not_given > blanks / 2:
             return True

@@ -8,8 +8,7 @@ import numpy as np
 
 from alphasheet.core.groups import FEWEST_JUDGED
 from alphasheet.findings import Finding, Severity
-from alphasheet.reading.cells import tidy
-from alphasheet.report.analysis import NO_GROUPS, Analysis
+from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.comparison import (
     Comparison,
     Gap,
@@ -19,7 +18,7 @@ from alphasheet.report.figures.comparison import (
     to_show,
     with_results,
 )
-from alphasheet.report.figures.grouping import Grouping, has_result
+from alphasheet.report.figures.grouping import Grouping, asked_column, has_result
 from alphasheet.report.figures.partition import scales
 from alphasheet.report.parts import Axis, Chart, Column, Place, Section, Series, Table, flagged_rows
 from alphasheet.wording import counted, listed, percent, short_names, shortened
@@ -38,6 +37,12 @@ _BASES = {
 def section(analysis: Analysis, to_share: bool = True) -> Section:
     """With `to_share`, no sentence, table or chart has a small group's figures. The fields always do."""
     findings: list[Finding] = []
+    if (asked := asked_column(analysis)) and all(by.column is not asked for by in with_results(analysis)):
+        findings.append(
+            Finding("one-group", f'"{asked.name}" gives no two groups to compare.', Severity.VERDICT)
+        )
+        if not to_share:  # a formula has no use for other groups
+            return Section(findings=tuple(findings))
     tables, charts, found = [], [], comparisons(analysis)
     for key, every, comparison in zip(("groups", "versions"), with_results(analysis), found, strict=False):
         by = to_show(analysis, every) if to_share else every
@@ -56,8 +61,6 @@ def section(analysis: Analysis, to_share: bool = True) -> Section:
         tables.append(replace(_means_table(analysis, comparison), key=key, place=place))
         tables.append(replace(_items_table(comparison), key=f"{key}_items"))
         charts.append(replace(words.chart(), key=key, place=place))
-    if not found and (asked := analysis.request.by) and tidy(asked) != NO_GROUPS:
-        findings.append(Finding("one-group", f'"{asked}" gives no two groups to compare.'))
     fields = dict(zip(("comparison", "version_comparison"), found, strict=False))
     return Section(fields, tuple(findings), tuple(tables), tuple(charts))
 
@@ -66,7 +69,8 @@ def _on_those_not_shown(analysis: Analysis, every: Grouping, shown: Grouping) ->
     title, n = shortened(every.column.name), int(has_result(analysis).sum())
     if len(shown.names) < 2:
         text = f"The groups by {title} are too small to compare without giving some people's scores away."
-        yield Finding("groups-small", f"{text} That takes {FEWEST_JUDGED} in each.")
+        severity = Severity.VERDICT if every.column is asked_column(analysis) else Severity.NOTE
+        yield Finding("groups-small", f"{text} That takes {FEWEST_JUDGED} in each.", severity)
         return
     all_counted = len(shown.rows) == n
     if len(shown.names) < len(every.names):
