@@ -133,10 +133,43 @@ def test_a_barely_answered_item_is_named_and_not_judged():
 
 
 @pytest.mark.parametrize("slip", [55, -50])
-def test_a_slip_is_pointed_out(slip):
+def test_a_mistyped_score_is_pointed_out(slip):
     x = ratings(30, 10)
     x[4, 2] = slip
     assert f"Check the score {slip} in Item 3" in report(x).summary[0]
+
+
+@pytest.mark.parametrize("typed", [11, 99])
+@pytest.mark.parametrize("others", [None, 0, 1])
+def test_a_wild_score_among_0_and_1_is_said_first_with_its_row(typed, others):
+    x = right_wrong(30, 12)
+    if others is not None:
+        x[:, 2] = others
+    x[x.sum(axis=1).argsort()[0], 2] = typed
+    found = report_of(scores_of(x, file="quiz.csv", places=range(1, 31)))
+    assert found.summary[0].startswith(f"Check the score {typed} in Q3 (row {x[:, 2].argmax() + 2}),")
+    assert not set(codes(found)) & {
+        "nothing-to-fix",
+        "too-few-to-tell",
+        "very-hard",
+        "reversed-wording",
+        "against",
+    }
+
+
+def test_full_marks_on_a_long_question_are_not_wild():
+    x = right_wrong(30, 12)
+    x[:, 0] *= 10
+    x[4, 2] = 6
+    assert "wild-score" not in codes(report_of(scores_of(x, maxima=np.r_[np.nan, 1, 6, np.ones(9)])))
+
+
+def test_a_total_among_the_items_is_a_fault_and_not_nothing_to_fix():
+    x = right_wrong(150, 20)
+    found = report(np.column_stack([x, x.sum(axis=1)]))
+    assert "Item 21 is the sum" in found.summary[0]
+    assert "As the scores stand" in found.summary[1]
+    assert "nothing-to-fix" not in codes(found)
 
 
 def test_a_zero_among_high_marks_is_no_slip():

@@ -9,7 +9,8 @@ import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.advice import critical_z
-from alphasheet.core.items import wild_scores
+from alphasheet.core.items import totals_of_the_rest
+from alphasheet.core.products import margins
 from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures.keys import right_answers
@@ -22,6 +23,10 @@ from alphasheet.report.kinds import QUESTIONNAIRE
 VERY_HARD, VERY_EASY = 0.1, 0.95
 # An item is barely answered with fewer scores than this, if the most answered has over four times as many.
 _FEWEST_ANSWERS, _SHARE_OF_THE_MOST = 5, 1 / 4
+# A doubled digit, such as 55 among 1 to 5, lies over four ranges beyond the other scores. That range means
+# little unless it comes from about ten scores of three values.
+_WILD_RANGES, _SCORES_FOR_A_RANGE, _VALUES_FOR_A_RANGE = 4, 10, 3
+_RARE = 0.1  # of an item's scores; more that are alike are how it is marked, as with 0, 1 or all 10 points
 
 
 class Flag(Enum):
@@ -97,7 +102,9 @@ def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
     for group in judged_sets(analysis):
         against[group.columns] = group.scored.judgement.against
         weak[group.columns] = group.scored.judgement.weak
-    excused = _excused(analysis, against | weak)
+    # A wild score spoils its item's correlations, and may pass for its maximum.
+    has_wild_score = np.isin(range(len(names)), [column for column, _ in wild(analysis)])
+    excused = _excused(analysis, against | weak) | has_wild_score
     applies: dict[Flag, Any] = {
         Flag.NO_MARKS: _worth_nothing(analysis),
         Flag.NO_SCORES: counts == 0,
@@ -109,7 +116,7 @@ def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
         Flag.VERY_EASY: _shares_right(analysis) >= VERY_EASY,
         Flag.AGAINST: against & ~excused,
         Flag.WEAK: weak & ~excused,
-        Flag.VERY_HARD: _shares_right(analysis) <= VERY_HARD,
+        Flag.VERY_HARD: (_shares_right(analysis) <= VERY_HARD) & ~has_wild_score,
     }
     found = np.full(len(names), None)
     for flag in reversed(Flag):  # so that the first that applies is the one that stays
@@ -159,5 +166,29 @@ def nobody_right(analysis: Analysis) -> Ints:
 
 @once
 def wild(analysis: Analysis) -> list[tuple[int, float]]:
-    """Each column that has a score far from all the others, with that score."""
-    return wild_scores(analysis.scores.values)
+    """Each column that has a score far from all the others, with that score. A zero is never one.
+
+    Where the others take only a value or two, it must also be rare, far by the usual item's range, and not
+    allowed by a stated maximum.
+    """
+    items, stated, found = list(margins(analysis.scores.values)), analysis.scores.maxima, []
+    usual_range = np.median([np.ptp(scores) for scores, _ in items if len(scores) > 1])
+    for j, (scores, counts) in enumerate(items):
+        if len(scores) < 2 or counts.sum() < _SCORES_FOR_A_RANGE:
+            continue
+        for end, others in ((-1, scores[:-1]), (0, scores[1:])):
+            score, span = scores[end], others[-1] - others[0]
+            if len(others) < _VALUES_FOR_A_RANGE:
+                is_rare = counts[end] == 1 or (span and counts[end] < _RARE * counts.sum())
+                if not is_rare or (stated is not None and 0 < score <= stated[j]):
+                    continue
+                span = max(span, usual_range)
+            if score and abs(score - others[end]) > _WILD_RANGES * span:
+                found.append((j, float(score)))
+    return found
+
+
+@once
+def totals_among_items(analysis: Analysis) -> list[str]:
+    items = analysis.scores.items
+    return [items[j] for j in totals_of_the_rest(analysis.scores.values)] if len(items) > 2 else []

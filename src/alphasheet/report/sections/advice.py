@@ -6,7 +6,6 @@ import numpy as np
 
 from alphasheet.arrays import Floats
 from alphasheet.core.advice import USEFUL_ITEM_REST
-from alphasheet.core.items import totals_of_the_rest
 from alphasheet.findings import Finding, Remedy, Severity
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.decisions import grading, moves, passing
@@ -17,17 +16,20 @@ from alphasheet.report.figures.flags import (
     judged_sets,
     nobody_right,
     running_against,
+    totals_among_items,
 )
 from alphasheet.report.figures.items import Drop, alpha_if_reversed, drops
 from alphasheet.report.figures.keys import gains_if_rekeyed, options, right_answers
 from alphasheet.report.figures.partition import multidimensional
 from alphasheet.report.figures.students import students
 from alphasheet.report.parts import Column, Section, Table
-from alphasheet.report.phrases import named_items, passes_turned, reversing, wild_score
+from alphasheet.report.phrases import named_items, passes_turned, reversing
+from alphasheet.report.sections import wild_score
 from alphasheet.wording import counted, listed, short_names, shortened
 
 _MOST_LISTED = 10  # items in a note; the table of items has them all
 _LEAST_TELLING = 0.5  # of the items must have answers enough to show a weak one, to say that none is
+_WHOLE_COHORT = 100  # answers; over three classes' worth, so there are seldom others to pool them with
 _REMARKS = {
     Flag.VERY_EASY: "That is no fault, but such an item tells few students apart.",
     Flag.VERY_HARD: "Check {key}, and that it was taught.",
@@ -64,8 +66,8 @@ def section(analysis: Analysis) -> Section:
 
 
 def advice(analysis: Analysis) -> tuple[Finding, ...]:
-    """The faults in the scores, a wrong key first, and then the items to review. Never empty."""
-    found = (*_wrong_keys(analysis), *wild_score(analysis), *_to_check(analysis))
+    """The faults in the scores, and then the items to review. Never empty."""
+    found = (*wild_score.section(analysis).findings, *_wrong_keys(analysis), *_to_check(analysis))
     return found or (_nothing_found(analysis),)
 
 
@@ -121,6 +123,10 @@ def _effect_on_results(analysis: Analysis, gains: Floats) -> str:
 
 
 def _to_check(analysis: Analysis) -> Iterator[Finding]:
+    for name in totals_among_items(analysis):
+        text = f"{name} is the sum of the other items, which inflates alpha."
+        remedy = Remedy("If it is a total", "exclude", (name,))
+        yield Finding("item-is-total", text, Severity.FAULT, (name,), (remedy,))
     pool = _in_the_pool(analysis)
     if names := analysis.names(running_against(analysis, reversible=True)):
         step, remedies = reversing(analysis, names)
@@ -161,15 +167,13 @@ def _nothing_found(analysis: Analysis) -> Finding:
         text = "Nothing to fix in the items: none falls short of the others by more than chance."
         return Finding("nothing-to-fix", text + _in_the_pool(analysis), Severity.ADVICE)
     answers = int(np.median(judged.n_scores[judged.used]))
-    text = (
-        f"Nothing to fix in the items, as far as {counted(answers, 'answer')} to each can show. That is too "
-        f"few to tell a weak item from bad luck. {analysis.kind.more_data} to find out."
-    )
+    text = f"Nothing to fix in the items, as far as {counted(answers, 'answer')} to each can show."
+    if answers < _WHOLE_COHORT:
+        text += f" That is too few to tell a weak item from bad luck. {analysis.kind.more_data} to find out."
     return Finding("too-few-to-tell", text, Severity.ADVICE)
 
 
 def _notes(analysis: Analysis) -> Iterator[Finding]:
-    scores = analysis.scores
     for flag in Flag:
         names = analysis.names(flagged(analysis, flag))
         if names and flag not in (*SUSPECT, Flag.BARELY_ANSWERED):
@@ -180,8 +184,3 @@ def _notes(analysis: Analysis) -> Iterator[Finding]:
                 yield Finding(flag.name.lower().replace("_", "-"), f"{text} {remark}", severity, names)
             else:
                 yield Finding("item-left-out", text, items=names)
-    if len(scores.items) > 2:
-        for name in (scores.items[j] for j in totals_of_the_rest(scores.values)):
-            text = f"{name} is the sum of the other items, which inflates alpha."
-            remedy = Remedy("If it is a total", "exclude", (name,))
-            yield Finding("item-is-total", text, items=(name,), remedies=(remedy,))

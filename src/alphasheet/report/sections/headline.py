@@ -139,7 +139,9 @@ def _of_parts(analysis: Analysis) -> Iterator[Finding]:
         return
     if measured.is_regrouped(analysis):
         which = spans(analysis, parts, 4)
-        text = f"The parts of a question or passage share their luck, so each counts once: {which}."
+        text = (
+            f"A question's or passage's parts tend to go right or wrong together, so count as one: {which}."
+        )
         with suppress(UndefinedError):
             text += f" Taken one by one, they would give {shown(measured.by_item(analysis).reliability)}."
         yield Finding("question-parts", text)

@@ -1,4 +1,4 @@
-"""What JSON has for items, with each marker as one. Of the advice on items, only one piece fits markers."""
+"""What JSON has for items, with each marker as one."""
 
 from alphasheet.report.analysis import Analysis
 from alphasheet.report.figures.design import design, item_correlations
@@ -6,7 +6,6 @@ from alphasheet.report.figures.flags import Flag, flagged
 from alphasheet.report.figures.headline import items_needed
 from alphasheet.report.figures.items import alpha_if_reversed, drops, items
 from alphasheet.report.parts import Section
-from alphasheet.report.phrases import wild_score
 
 
 def section(analysis: Analysis) -> Section:
@@ -22,4 +21,4 @@ def section(analysis: Analysis) -> Section:
         fields["drops"] = drops(analysis)
         fields["items_needed"] = items_needed(analysis)
         fields["scree"] = tuple(analysis.best.scree.tolist())
-    return Section(fields, tuple(wild_score(analysis)))
+    return Section(fields)

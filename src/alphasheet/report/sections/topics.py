@@ -16,6 +16,7 @@ from alphasheet.wording import listed, shortened
 _MOST_ACROSS = 8  # classes; with more, they get a table in which each is a row
 _MOST_NAMED, _QUESTIONS_TO_START = 4, 3
 _MARKED = "A marked cell is lower than the class's level and the topic's difficulty predict, beyond chance."
+_SAYS_MORE = "Judge one student on a topic only if its score says more about them than their total does."
 
 
 def section(analysis: Analysis) -> Section:
@@ -69,11 +70,10 @@ def _grid(found: Sequence[Topic], by: Grouping | None) -> Table:
         columns.append(_percent(f"class_{g}", name, [topic.groups[g].share for topic in found]))
         highlights |= {(t, f"class_{g}"): "flagged" for t, topic in enumerate(found) if topic.groups[g].flag}
     judges = [
-        "Yes" if topic.adds_to_total else "Too few marks" if topic.too_few_marks else "As the total does"
-        for topic in found
+        "Yes" if topic.adds_to_total else "Too few marks" if topic.too_few_marks else "No" for topic in found
     ]
-    columns.append(Column("adds_to_total", "Judges a student", judges))
-    caption = f"The share of the marks earned. {_MARKED if by else ''}".strip()
+    columns.append(Column("adds_to_total", "Says more than the total", judges))
+    caption = f"The share of the marks earned. {f'{_MARKED} ' if by else ''}{_SAYS_MORE}"
     return Table("topics", "Topics", caption, tuple(columns), "summary", highlights, is_asked_for=True)
 
 
