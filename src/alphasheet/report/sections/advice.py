@@ -17,6 +17,7 @@ from alphasheet.report.figures.flags import (
     nobody_right,
     running_against,
     totals_among_items,
+    wild,
 )
 from alphasheet.report.figures.items import Drop, alpha_if_reversed, drops
 from alphasheet.report.figures.keys import gains_if_rekeyed, options, right_answers
@@ -24,7 +25,6 @@ from alphasheet.report.figures.partition import multidimensional
 from alphasheet.report.figures.students import students
 from alphasheet.report.parts import Column, Section, Table
 from alphasheet.report.phrases import named_items, passes_turned, reversing
-from alphasheet.report.sections import wild_score
 from alphasheet.wording import counted, listed, short_names, shortened
 
 _MOST_LISTED = 10  # items in a note; the table of items has them all
@@ -67,8 +67,38 @@ def section(analysis: Analysis) -> Section:
 
 def advice(analysis: Analysis) -> tuple[Finding, ...]:
     """The faults in the scores, and then the items to review. Never empty."""
-    found = (*wild_score.section(analysis).findings, *_wrong_keys(analysis), *_to_check(analysis))
+    found = (*wild_score(analysis).findings, *_wrong_keys(analysis), *_to_check(analysis))
     return found or (_nothing_found(analysis),)
+
+
+def wild_score(analysis: Analysis) -> Section:
+    """A section of its own, to be said first: such a score may spoil every figure."""
+    if not wild(analysis):
+        return Section()
+    score = wild(analysis)[0][1]
+    columns = [j for j, other in wild(analysis) if other == score]
+    names = tuple(analysis.scores.items[j] for j in columns)
+    for said in analysis.scores.findings:
+        if said.code == "suspect-codes" and set(names) <= set(said.items):  # the reader knows its cell
+            return Section(findings=(said,))
+    text = (
+        f"Check the score {score:g} in {named_items(analysis, names)}{_where(analysis, columns, score)}, "
+        "which is far from all the others. If it was mistyped, correct it before you rely on any figure here."
+    )
+    remedy = Remedy("If it is a code for no answer", "missing", (f"{score:g}",))
+    return Section(findings=(Finding("wild-score", text, Severity.FAULT, names, (remedy,)),))
+
+
+def _where(analysis: Analysis, columns: list[int], score: float) -> str:
+    """The first row that has it, and never a name. Only a file's places are the rows that its user sees."""
+    scores = analysis.scores
+    if scores.places is None:
+        return ""
+    first, *others = (scores.values[:, columns] == score).any(axis=1).nonzero()[0].tolist()
+    place = (
+        f"row {scores.places[first] + 1}" if scores.file else f"{analysis.person} {first + 1} from the top"
+    )
+    return f" ({place}{f', and {len(others):,} more' if others else ''})"
 
 
 def _what_to_check(analysis: Analysis, names: Sequence[str]) -> str:

@@ -11,7 +11,7 @@ from alphasheet.report.figures.cuts import NO_RESULT
 from alphasheet.report.figures.decisions import Placing, grade_figures, grading
 from alphasheet.report.figures.grouping import classes
 from alphasheet.report.parts import Column, Section, Table
-from alphasheet.report.phrases import about
+from alphasheet.report.phrases import about, shown_cut
 from alphasheet.wording import counted
 
 
@@ -43,7 +43,8 @@ def _table(analysis: Analysis, placed: Placing) -> Table:
         for level, grade in grade_figures(placed).items()
     )
     starts = (
-        f"{name} at {at:.5g}" for name, at in zip(placed.cuts.names[1:], placed.cuts.marks, strict=True)
+        f"{name} at {shown_cut(at)}"
+        for name, at in zip(placed.cuts.names[1:], placed.cuts.marks, strict=True)
     )
     return Table(
         "grades",

@@ -12,6 +12,7 @@ from alphasheet.report.figures.measured import knows_the_maxima
 from alphasheet.report.figures.partition import has_no_total
 from alphasheet.report.figures.students import students
 from alphasheet.report.parts import Axis, Chart, Column, Section, Series, Table
+from alphasheet.report.phrases import shown_cut
 from alphasheet.report.render.plot import round_step
 
 _FEWEST_BARS, _MOST_BARS = 8, 25  # within these, about 2·∛n (the Rice rule)
@@ -41,7 +42,7 @@ def _chart(analysis: Analysis, marks: Floats, out_of: float) -> Chart:
     # The line stands between the last bar that fails and the first that passes.
     half = (middles[1] - middles[0]) / 2 if len(middles) > 1 else 0
     edge = middles[middles >= cut][0] - half if (middles >= cut).any() else cut
-    lines = () if math.isnan(cut) else ((float(edge), f"Pass mark {cut:.4g}"),)
+    lines = () if math.isnan(cut) else ((float(edge), f"Pass mark {shown_cut(cut)}"),)
     return Chart(
         "marks",
         f"How the {noun}s are spread",

@@ -11,7 +11,7 @@ from alphasheet.report.figures.topic_scores import Topic, topics
 from alphasheet.report.figures.topics import expectation, topic_columns, weak_topics
 from alphasheet.report.parts import Column, Highlights, Section, Table, marks_column
 from alphasheet.report.phrases import worst_questions
-from alphasheet.wording import listed, shortened
+from alphasheet.wording import half_up, listed, shortened
 
 _MOST_ACROSS = 8  # classes; with more, they get a table in which each is a row
 _MOST_NAMED, _QUESTIONS_TO_START = 4, 3
@@ -43,7 +43,7 @@ def _findings(analysis: Analysis, found: Sequence[Topic], by: Grouping | None) -
     elif known := [topic for topic in found if not np.isnan(topic.share)]:
         lowest = min(known, key=lambda topic: topic.share)
         text = (
-            f"The fewest marks were earned in {shortened(lowest.name)} ({lowest.share:.0%}), "
+            f"The fewest marks were earned in {shortened(lowest.name)} ({half_up(lowest.share):.0%}), "
             "which may only have had the hardest questions."
         )
         if by:
