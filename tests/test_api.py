@@ -77,3 +77,19 @@ def test_the_reports_options_hold_when_they_were_given_to_read(tmp_path):
     assert told_early.to_dict() != al.analyze(al.read(path, yes=True)).to_dict()
     assert al.analyze(al.read(path, yes=True, **options), confidence=0.9).sparse_alpha.confidence == 0.9
     assert al.analyze(al.read(path, yes=True, **options), confidence=0.95).sparse_alpha.confidence == 0.95
+
+
+def test_tables_that_contradict_their_names_are_pooled_only_with_a_warning():
+    random = np.random.default_rng(0)
+    ease = np.linspace(-2, 2, 12)
+    papers = {
+        term: pd.DataFrame(
+            (random.normal(size=(60, 1)) + random.normal(size=(60, 12)) + order > 0) * 1,
+            columns=[f"Q{j}" for j in range(1, 13)],
+        )
+        for term, order in (("Autumn", ease), ("Spring", -ease))
+    }
+    with pytest.raises(al.AlphasheetError, match="not the easy ones in the other") as refusal:
+        al.analyze(papers)
+    assert not refusal.value.finding.remedies
+    assert al.analyze(papers, same_questions=True).document.summary[0].code == "not-same-questions"

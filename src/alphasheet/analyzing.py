@@ -59,12 +59,19 @@ def _pooled(given: Mapping[str, object], options: Options, same_questions: bool)
         raise AlphasheetError(unmatched[0])
     if len(tables) > 1 and any(each.code == "subscale" for table in tables for each in table.findings):
         raise AlphasheetError("A subscale has the same students as its test. Analyse each table by itself.")
-    if len(tables) > 1 and pooling.sharing_items(tables, same_questions) != [list(range(len(tables)))]:
+    if len(tables) == 1:
+        return tables[0]
+    labels = list(given)
+    if pooling.sharing_items(tables, same_questions) != [list(range(len(tables)))]:
+        if why_not := pooling.contradiction(tables, labels):
+            raise AlphasheetError(f"{why_not} Analyse each table by itself.")
         raise AlphasheetError(
             "Nothing shows that the tables have the same questions. Analyse each by itself.",
             [Remedy("If the same name means the same question in all", "same_questions")],
         )
-    return pooling.pooled(tables, list(given), "Group") if len(tables) > 1 else tables[0]
+    pool = pooling.pooled(tables, labels, "Group")
+    warnings = pooling.taken_by_name(tables, labels) if same_questions else ()
+    return replace(pool, findings=(*warnings, *pool.findings))
 
 
 def analyze(

@@ -7,11 +7,7 @@ from alphasheet.core.alpha import step_up
 from alphasheet.core.eigen import first_component
 from alphasheet.core.links import possible_splitters, splits
 from alphasheet.core.pairwise import completed
-from alphasheet.core.products import margins
 
-# A doubled digit, such as 55 among 1 to 5, lies over four ranges beyond the other scores. That range means
-# little unless it comes from about ten scores of three values.
-_WILD_RANGES, _SCORES_FOR_A_RANGE, _VALUES_FOR_A_RANGE = 4, 10, 3
 _ROWS_THAT_PROVE_A_SUM = 200
 
 
@@ -80,20 +76,6 @@ def directions(correlations: Floats, means: Floats) -> Floats:
     signs = np.sign(np.round(vector, 9))
     votes = (signs.sum(), np.round(vector.sum(), 9), signs @ means)
     return np.where(signs * next((vote for vote in votes if vote), 1) < 0, -1.0, 1.0)
-
-
-def wild_scores(values: Floats) -> list[tuple[int, float]]:
-    """Each item with a score that looks like a slip or a code, such as 55 among 1 to 5, and that score.
-
-    A zero never does.
-    """
-    found = []
-    for j, (scores, counts) in enumerate(margins(values)):
-        if len(scores) > _VALUES_FOR_A_RANGE and counts.sum() >= _SCORES_FOR_A_RANGE:
-            for end, nearest, farthest in (scores[[-1, -2, 0]], scores[[0, 1, -1]]):
-                if end and abs(end - nearest) > _WILD_RANGES * abs(nearest - farthest):
-                    found.append((j, float(end)))
-    return found
 
 
 def totals_of_the_rest(values: Floats) -> list[int]:

@@ -56,7 +56,7 @@ def _added(scores: Scores, name: str, cells: list[object], data: Any) -> tuple[S
     name = name or (label(cells[above - 1]) if above else "") or "Group"
     column = Background(name, "group", [label(cells[at]) for at in (places - first + above).tolist()])
     others = (each for each in scores.background if tidy(each.name) != tidy(name))
-    return replace(scores, background=(column, *others)), name
+    return replace(scores, background=(*others, column)), name
 
 
 def _named(data: Any, name: str, options: Options) -> Scores:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from operator import ne
 from typing import NamedTuple
@@ -11,12 +11,11 @@ import numpy as np
 
 from alphasheet.arrays import Floats, Ints
 from alphasheet.core.interval import Interval
-from alphasheet.findings import Finding, Remedy, Severity
+from alphasheet.findings import Finding, Remedy
 from alphasheet.reading.pass_mark import STANDARDS
 from alphasheet.reading.scores import Background
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures.cuts import least_marks, mark_step, pass_cut, pass_points
-from alphasheet.report.figures.flags import wild
 from alphasheet.report.figures.measured import knows_the_maxima
 from alphasheet.report.figures.students import students
 from alphasheet.report.parts import Column, Table, marks_column
@@ -111,18 +110,6 @@ def student_columns(analysis: Analysis) -> list[Background]:
     """The columns to show beside a student's name. A column of ids may be the names already."""
     columns = (each for each in analysis.scores.background if each.role != "other")
     return [each for each in columns if any(map(ne, each.labels, analysis.scores.cases))]
-
-
-def wild_score(analysis: Analysis) -> Iterator[Finding]:
-    if wild(analysis):
-        score = wild(analysis)[0][1]
-        names = tuple(analysis.scores.items[j] for j, other in wild(analysis) if other == score)
-        text = (
-            f"Check the score {score:g} in {named_items(analysis, names)}, which is far from all the others. "
-            "If it is a slip, correct it."
-        )
-        remedy = Remedy("If it is a code for no answer", "missing", (f"{score:g}",))
-        yield Finding("wild-score", text, Severity.FAULT, names, (remedy,))
 
 
 def named_items(analysis: Analysis, names: Sequence[str]) -> str:

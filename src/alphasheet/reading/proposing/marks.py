@@ -99,7 +99,7 @@ def _above_the_maximum(draft: Draft, items: list[int], values: Floats) -> Claims
     text = f"{where} holds {values[i, j]:g}, and {draft.labels[j]} is out of {maxima[at]:g}."
     if n_cells > 1:
         text += f" In all, {n_cells:,} scores are above their maximum."
-    text += " Correct the cell if it is a slip. As it stands, it counts as extra credit."
+    text += " Correct the cell if it was mistyped. As it stands, it counts as extra credit."
     names = tuple(draft.labels[items[at]] for at in columns)
     best = np.fmax.reduce(values[:, items], axis=0)
     as_proposed = confirming(*(f"{draft.labels[items[at]]} up to {best[at]:g}" for at in columns))

@@ -23,7 +23,7 @@ _TOP_ROWS = 100  # of a sheet of scores, in which to look for a heading that the
 
 
 def with_setup_choices(sheets: Sequence[Sheet], options: Options | None = None) -> Options:
-    """The options, with what the Setup sheets among `sheets` add to them. Raises for a slip.
+    """The options, with what the Setup sheets among `sheets` add to them. Raises for a mistake in one.
 
     An option that was given wins. Among the Setup sheets, the one that was just changed does.
     """
@@ -37,7 +37,7 @@ def with_setup_choices(sheets: Sequence[Sheet], options: Options | None = None) 
         for other in changed_on[1:]:
             if slot in other.choices and other.choices[slot] != changed_on[0].choices.get(slot):
                 first = address(*changed_on[0].places[slot], changed_on[0].sheet.name)
-                raise other.slip(slot, f"This holds for the whole workbook, and {first} says otherwise.")
+                raise other.mistake(slot, f"This holds for the whole workbook, and {first} says otherwise.")
         typed = [setup.value(slot) for setup in changed_on or setups if slot in setup.choices]
         if typed and name not in options.given:
             values[name] = typed[0]
@@ -70,7 +70,7 @@ def read_setups(sheets: Sequence[Sheet], options: Options) -> list[Setup]:
         scores_sheet = theirs.get(tidy(setup.subject))
         if scores_sheet is None and setup.choices and (not options.sheet or tidy(options.sheet) in unclaimed):
             setup.choices[choice("sheet")] = setup.subject
-            raise setup.slip(
+            raise setup.mistake(
                 choice("sheet"), "There is no such sheet. Type its new name, or delete this Setup sheet."
             )
         if scores_sheet is None and not setup.choices and len(theirs) == len(unclaimed) == 1:
@@ -164,7 +164,7 @@ def _follow_nameless(setup: Setup, scores_sheet: Sheet) -> None:
 def _check(setup: Setup, scores_sheet: Sheet) -> None:
     for slot, text in setup.choices.items():
         if slot[1] == "words" and tidy(text).startswith(SAME_AS):
-            raise setup.slip(slot, "No column with answer words of its own stands at that place.")
+            raise setup.mistake(slot, "No column with answer words of its own stands at that place.")
     values = {slot: setup.value(slot) for slot in setup.choices}
 
     def is_column(name: str) -> bool:
@@ -174,19 +174,19 @@ def _check(setup: Setup, scores_sheet: Sheet) -> None:
     for slot, value in values.items():
         key, name = slot
         if name == "lowest" and value >= values.get((key, "highest"), float("inf")):
-            raise setup.slip(slot, "The lowest score must be less than the highest.")
+            raise setup.mistake(slot, "The lowest score must be less than the highest.")
         if name == "highest" and value < 0 and (key, "lowest") not in values:
-            raise setup.slip(slot, "Type the points possible, from 0 up, or type the lowest score too.")
+            raise setup.mistake(slot, "Type the points possible, from 0 up, or type the lowest score too.")
         if key[0] == "new row" and not {(key, "label"), (key, "number")} & values.keys():
-            raise setup.slip(slot, "Type the row's name or number beside it.")
+            raise setup.mistake(slot, "Type the row's name or number beside it.")
         if key[0] == "new item" and (key, "label") not in values:
-            raise setup.slip(slot, "Type the item's name beside it.")
+            raise setup.mistake(slot, "Type the item's name beside it.")
         wanted = []
         if name == "subscales":
             wanted = [item for _, items in value for item in items]
         elif name == "by" and tidy(value) not in ("sheet", "file", NONE):
             wanted = [value]
         if slot in setup.changed and (unknown := [each for each in wanted if not is_column(each)]):
-            raise setup.slip(
+            raise setup.mistake(
                 slot, f'There is no column "{shortened(unknown[0], 60)}" in {scores_sheet.name}.'
             )

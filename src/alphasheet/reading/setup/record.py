@@ -107,9 +107,9 @@ class Setup:
         try:
             return field_at(slot).type.read(self.choices[slot])
         except ValueError as error:
-            raise self.slip(slot, str(error)) from None
+            raise self.mistake(slot, str(error)) from None
 
-    def slip(self, slot: Slot, advice: str) -> AlphasheetError:
+    def mistake(self, slot: Slot, advice: str) -> AlphasheetError:
         cell = address(*self.places[slot], self.sheet.name)
         return AlphasheetError(f'{cell} says "{shortened(self.choices.get(slot, ""), 60)}". {advice}')
 
@@ -219,7 +219,7 @@ def _take_answers(setup: Setup, lines: Lines) -> None:
             continue
         if setup.value(slot):
             if (first := answered.setdefault(key[1], slot)) != slot:
-                raise setup.slip(slot, f"So does {address(*setup.places[first])}. Choose one answer.")
+                raise setup.mistake(slot, f"So does {address(*setup.places[first])}. Choose one answer.")
             for where, name, text in facts["edits"]:
                 if (edit := (tuple(where), name)) not in setup.changed:
                     if text:
