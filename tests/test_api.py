@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import alphasheet as al
+from alphasheet.report.render import html
 from tests.tables import invented
 
 FRAME = pd.DataFrame(invented(0)[:, :5], columns=[f"Q{j}" for j in range(1, 6)])
@@ -92,4 +93,5 @@ def test_tables_that_contradict_their_names_are_pooled_only_with_a_warning():
     with pytest.raises(al.AlphasheetError, match="not the easy ones in the other") as refusal:
         al.analyze(papers)
     assert not refusal.value.finding.remedies
-    assert al.analyze(papers, same_questions=True).document.summary[0].code == "not-same-questions"
+    first = html.faults(al.analyze(papers, same_questions=True).document)
+    assert "not-same-questions" in [each.code for each in first]

@@ -27,11 +27,11 @@ TERMS: dict[str, Terms] = {}
 _ROW_ROLES = {"include": "student", "exclude": "ignored", "key": "key"}  # that such an option gives a row
 # What the user of a formula can do in place of giving an option.
 _IN_A_FORMULA = {
-    "reverse": 'add "{}" to the argument reverse',
+    "reverse": 'set the argument reverse to "{}"',
     "exclude": "leave {} out of the range",
     "missing": "clear the cells that hold {}",
 }
-_BEYOND_A_FORMULA = "say so in the app, or after Analyse in Excel"
+_BEYOND_A_FORMULA = "use the app or Excel's Analyse button, since a formula cannot be told that"
 # Double quotes are the only ones that sh, cmd and PowerShell share. These are not safe even within them.
 _UNSAFE = r"""["“”„$`\\!\x00-\x1f\x7f-\x9f]|%(?!$)"""
 _ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4})")
@@ -88,7 +88,9 @@ class Remedy:
         if interface == "sheet":
             return f"{self.when}, in the Setup sheet {self.edit}."
         step = _IN_A_FORMULA.get(self.setting) if self.values else None
-        return f"{self.when}, {(step or _BEYOND_A_FORMULA).format(', '.join(self.values))}."
+        # Rows are counted from the top of the range, so their numbers are not the sheet's.
+        what = "it" if all(map(is_row, self.values)) else ", ".join(self.values)
+        return f"{self.when}, {(step or _BEYOND_A_FORMULA).format(what)}."
 
     @property
     def is_ready(self) -> bool:

@@ -381,6 +381,18 @@ def test_a_file_that_is_dropped_again_keeps_its_choices_if_the_user_says_so(app)
         assert (passed in app.report.inner_text()) == (answer == "Keep them")
 
 
+def test_a_kept_choice_follows_its_student_to_another_row(app):
+    app.drop(quiz=quiz())
+    app.cell(3, 0).click()
+    app.control("Role").select_option(label="Left out")
+    app.settle()
+    header, maxima, *students = quiz()
+    app.drop(quiz=[header, maxima, *students[::-1]])
+    app.press("Keep them")
+    app.shows(scores()[1:])
+    expect(app.report).to_contain_text("Left out as your choice: row 32.")
+
+
 def test_a_bad_file_gets_the_commands_message_and_the_page_goes_on(app, tmp_path, capsys):
     (path := tmp_path / "scan.xlsx").write_bytes(b"PK\x03\x04 and no more")
     app.page.set_input_files("#picker", path)

@@ -129,7 +129,7 @@ NAMED = [["Name", *(f"Q{j}" for j in range(1, 13))], *([f"Pupil {i}", *row] for 
     [
         (np.r_[[np.arange(1, 13)], CLASS], "The first row counts up"),
         (np.c_[np.arange(1001, 1031), CLASS], "The first column counts up"),
-        ([*NAMED, ["Target", *CLASS.mean(axis=0) + 0.013]], "leave row 32 out of the range"),
+        ([*NAMED, ["Target", *CLASS.mean(axis=0) + 0.013]], "Row 32 of the selection looks unlike"),
     ],
 )
 def test_reliability_first_names_what_is_in_the_range_and_may_be_no_score(cells, warning):
@@ -140,7 +140,7 @@ def test_reliability_first_names_what_is_in_the_range_and_may_be_no_score(cells,
 def test_a_remedy_is_what_the_user_of_a_formula_can_do():
     ratings = 1 + CLASS.reshape(30, 4, 3).sum(axis=2)
     turned = np.where(np.arange(4) == 1, 5 - ratings, ratings)
-    assert 'add "Item 2" to the argument reverse' in evaluate("RELIABILITY", [turned])[0][0]
+    assert 'set the argument reverse to "Item 2"' in evaluate("RELIABILITY", [turned])[0][0]
     assert evaluate("TEST_RELIABILITY", [turned, "Item 2"]) == pytest.approx(al.cronbach_alpha(ratings))
     graded = [[*row, grade] for row, grade in zip(NAMED, ["Band", "U", *np.arange(29.0) % 9], strict=True)]
     assert "leave Band out of the range" in evaluate("RELIABILITY", [graded])[0][0]

@@ -40,6 +40,7 @@ def test_a_job_that_kills_its_process_takes_no_other_with_it():
     assert dict(run_all(square_or_die, range(1, 8), 2)) == {1: 1, 2: 4, 3: None, 4: 16, 5: 25, 6: 36, 7: 49}
 
 
+@pytest.mark.skipif(os.name != "posix", reason="on Windows, Ctrl-C stays an exception")
 def test_ctrl_c_during_a_finalizer_ends_the_job_without_a_traceback(capfd):
     assert dict(run_all(interrupted_in_a_finalizer, [1, 2], 2)) == {1: None, 2: None}
     assert capfd.readouterr().err == ""

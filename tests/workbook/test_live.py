@@ -97,6 +97,7 @@ def live_columns(report, document, canvas):
                 found.add(f"{table.key}.{column.key}")
     for live in (each.text for each in document.findings if each.code == "live"):
         verdict = next(each for each in report.findings if each.severity == Severity.VERDICT)
+        assert "Counted as scores" not in live
         assert set(FIGURE.findall(verdict.text)) <= set(FIGURE.findall(live))
         assert set(FIGURE.findall(live)) <= set(FIGURE.findall(" ".join(report.summary + report.notes)))
         found.add("verdict")
@@ -130,6 +131,28 @@ def test_stated_maxima_hold_only_the_figures_that_depend_on_them():
     lost = live_columns(*made_live(a_class())) - live_columns(*made_live(a_class(maxima=np.full(6, 5.0))))
     assert {"items.difficulty", "students.possible", "students.low"} <= lost
     assert not lost & {"verdict", "figures.estimate", "items.item_rest", "students.points"}
+
+
+def test_a_stated_maximum_is_not_left_to_the_formulas_because_someone_reached_it():
+    assert (a_class().values.max(axis=0) == 4).all()
+    live = live_columns(*made_live(a_class(maxima=np.full(6, 4.0))))
+    assert not live & {"items.difficulty", "students.possible"}
+
+
+def test_a_score_within_its_stated_maximum_is_not_called_a_code_by_a_live_verdict():
+    values = 1 + a_class().values
+    values[:2, 2] = 9
+    assert "verdict" not in live_columns(
+        *made_live(scores_of(values, maxima=np.array([5, 5, 10, 5, 5, 5.0])))
+    )
+
+
+def test_a_result_and_a_grade_that_stay_as_they_were_filled_have_a_star():
+    scores = a_class(maxima=np.full(6, 4.0))
+    report = build.report(Analysis(scores, Request(pass_mark="12", grades="U=0,A=18")))
+    document = LiveReports([(scores, report)], {}, Options())(report, report.document, Canvas("F", "", ""))
+    headings = {column.heading for table in document.tables.values() for column in table.columns}
+    assert {"Points", "Grade *", "Result *"} <= headings
 
 
 def test_a_figure_that_the_formula_gives_only_by_coincidence_is_not_live():

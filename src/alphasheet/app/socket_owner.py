@@ -11,10 +11,12 @@ Address = tuple[str, int]
 
 def is_this_users(client: Address, server: Address) -> bool:
     """False if it cannot be told. The format of the list of sockets is in proc(5)."""
+    if sys.platform != "linux":
+        return False
     with suppress(OSError):
         for line in Path("/proc/net/tcp").read_text().splitlines():
             _, local, remote, _, _, _, _, user, *_ = line.split()
-            if sys.platform == "linux" and (local, remote) == (_as_listed(client), _as_listed(server)):
+            if (local, remote) == (_as_listed(client), _as_listed(server)):
                 return int(user) == os.geteuid()
     return False
 

@@ -12,7 +12,7 @@ from alphasheet.core.estimates import Estimates
 from alphasheet.core.rotation import fit_loadings, quartimin
 from alphasheet.errors import AlphasheetError, UndefinedError
 
-_TOLERANCE = 1e-6  # of the fits, so that omega settles to three decimals
+_TOLERANCE = 1e-6  # of the fits, so that omega settles to three decimals unless a factor is mostly noise
 
 
 @dataclass(frozen=True, eq=False)

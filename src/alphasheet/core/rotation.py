@@ -5,19 +5,19 @@ import numpy as np
 from alphasheet.arrays import Floats
 
 _TOLERANCE = 1e-4  # the share by which the last step may have improved its criterion
-_EXACT = 1e-4  # a criterion below which the fit is as good as exact, and the share is of this
+_EXACT = 1e-4  # below this loss the fit is as good as exact, and the tolerance is absolute
 _MOST_STEPS = 100
 _RIDGE = 1e-6  # keeps a factor that has faded away from making a system singular
 _PROMAX_POWER = 4  # as in SPSS and R
 _MOST_MOMENTUM = 0.9  # below 1, so that an old move fades
 
 
-def _momentum(slope: float, last_slope: float) -> float:
+def _momentum(steepness: float, last_steepness: float) -> float:
     """The share of the last move to add to the next (Fletcher and Reeves 1964), from squared gradients.
 
     A factor that is mostly noise lies in a long flat valley, along which plain steps crawl.
     """
-    return min(slope / last_slope, _MOST_MOMENTUM) if last_slope > 0 else 0.0
+    return min(steepness / last_steepness, _MOST_MOMENTUM) if last_steepness > 0 else 0.0
 
 
 def fit_loadings(
@@ -29,10 +29,10 @@ def fit_loadings(
     least squares would be if an item's weights were all alike. One that overshoots loses its momentum, and
     is then halved.
     """
-    loadings, step, onward = start, np.zeros_like(start), np.zeros_like(start)
-    best, slope, length, scale = np.inf, 0.0, 0.5, weights.mean(axis=1, keepdims=True)
+    loadings, step, carried_over = start, np.zeros_like(start), np.zeros_like(start)
+    best, steepness, length, scale = np.inf, 0.0, 0.5, weights.mean(axis=1, keepdims=True)
     for _ in range(_MOST_STEPS):
-        trial = loadings + length * step + onward
+        trial = loadings + length * step + carried_over
         trial /= np.sqrt(np.maximum(np.vecdot(trial, trial), 1))[:, None]  # no communality above 1
         residuals = correlations - trial @ trial.T
         weighted = weights * residuals
@@ -42,11 +42,11 @@ def fit_loadings(
         if loss < best:
             gradient = weighted @ trial
             step = gradient @ _inverse_gram(trial) / scale
-            slope, last_slope = float(np.vdot(gradient, step)), slope
-            onward = _momentum(slope, last_slope) * (trial - loadings)
+            steepness, last_steepness = float(np.vdot(gradient, step)), steepness
+            carried_over = _momentum(steepness, last_steepness) * (trial - loadings)
             loadings, best = trial, loss
-        elif onward.any():
-            onward[:] = 0
+        elif carried_over.any():
+            carried_over[:] = 0
         else:
             length /= 2
     return loadings
@@ -73,7 +73,7 @@ def varimax(loadings: Floats) -> Floats:
     unit = loadings / np.linalg.norm(loadings, axis=1, keepdims=True).clip(min=_RIDGE)
     rotation = ahead = _through_unlike_items(loadings)
     damping = len(unit) / len(rotation) / 2  # or else two clean factors swing about the optimum
-    slope = 0.0
+    steepness = 0.0
     for _ in range(_MOST_STEPS):
         turned = unit @ ahead
         squares = turned * turned
@@ -81,10 +81,10 @@ def varimax(loadings: Floats) -> Floats:
         left, _, right = np.linalg.svd(gradient + damping * ahead)
         rotation, last = left @ right, rotation
         step = rotation - ahead
-        slope, last_slope = float(np.vdot(step, step)), slope
-        if slope < _TOLERANCE**2:
+        steepness, last_steepness = float(np.vdot(step, step)), steepness
+        if steepness < _TOLERANCE**2:
             break
-        ahead = rotation + _momentum(slope, last_slope) * (rotation - last)
+        ahead = rotation + _momentum(steepness, last_steepness) * (rotation - last)
     return loadings @ rotation
 
 
@@ -113,12 +113,12 @@ def quartimin(loadings: Floats) -> tuple[Floats, Floats]:
     axes, length = np.eye(loadings.shape[1]), 1.0
     criterion, pattern, gradient = at(axes)
     for _ in range(_MOST_STEPS):
-        if (slope := float(np.vdot(gradient, gradient))) < _RIDGE:
+        if (steepness := float(np.vdot(gradient, gradient))) < _RIDGE:
             break
         trial = axes - length * gradient
         trial /= np.linalg.norm(trial, axis=0)
         found = at(trial)
-        if criterion - found[0] > length * slope / 2:
+        if criterion - found[0] > length * steepness / 2:
             axes, (criterion, pattern, gradient), length = trial, found, 1.5 * length
         else:
             length /= 2

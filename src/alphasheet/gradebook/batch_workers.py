@@ -79,9 +79,10 @@ def _interruptibly(work: Callable[[Job], Result], job: Job) -> Result:
     """Ctrl-C ends the process, once any file that it is writing is whole.
 
     A KeyboardInterrupt would be lost if it came during a finalizer. Between jobs Ctrl-C is ignored, since the
-    pool would wait for ever for the rest of a result that was half sent.
+    pool would wait for ever for the rest of a result that was half sent. On Windows it stays an exception:
+    when one worker dies the pool kills the others, and there that cannot wait for a file.
     """
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.SIG_DFL if os.name == "posix" else signal.default_int_handler)
     try:
         return work(job)
     finally:

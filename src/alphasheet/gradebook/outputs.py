@@ -149,4 +149,6 @@ def _why_taken(output: Output) -> str:
     if found and not found.intact and output.may_replace(found._replace(intact=True)):
         return "was changed after it was written, and is kept"
     is_summary = found and all(owner.startswith(SUMMARY_OWNER) for owner in (found.owner, output.owner))
-    return f"is {'the summary of other files' if is_summary else 'another file or was changed'}, and is kept"
+    if is_summary:
+        return "is the summary of other files, and is kept"
+    return "is not an unchanged report on this file, and is kept"

@@ -76,7 +76,7 @@ class Analysis:
     @property
     def linking(self) -> int:
         """How many students two columns must share to be on one scale."""
-        if self.kind.has_items:
+        if self.kind.columns_are_items:
             return FEWEST_LINKING
         # Stations link circuits that share no student.
         return 0 if self.scores.markers and self.by_marker.has_stations else 1

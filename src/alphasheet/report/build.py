@@ -59,12 +59,12 @@ _SECTIONS = (  # in reading order
     _Entry("students", (QUESTIONNAIRE,), "of_a_questionnaire", if_unlinked=True),
     _Entry("students", (MARKERS,), "of_markers", if_unlinked=True),
     _Entry("board", (TEST, MARKERS), if_unlinked=True),
-    _Entry("slips", (TEST,), "with_work", if_unlinked=True),
+    _Entry("slips", (TEST,), "of_a_test", if_unlinked=True),
     _Entry("slips", (QUESTIONNAIRE, MARKERS), if_unlinked=True),
     _Entry("item_response", _SCORES),
     _Entry("item_response_charts", _ITEMS, "if_it_suits"),
     _Entry("item_response_charts", (MARKERS,), "if_asked_for"),
-    _Entry("reading", (QUESTIONNAIRE,), "of_ratings"),
+    _Entry("reading", (QUESTIONNAIRE,), "options_read_as_ratings"),
     _Entry("reading", (*_SCORES, CODES), if_unlinked=True),
 )
 

@@ -9,7 +9,7 @@ from alphasheet.reading.scores import Scores
 class TableKind:
     """The defaults are a test's."""
 
-    has_items: bool = True  # which have an order, parts and content of their own, as markers do not
+    columns_are_items: bool = True  # which have an order, parts and content of their own, as markers do not
     has_right_answers: bool = True  # so an item is easy or hard, and can be taught
 
     person: str = "student"  # a row
@@ -25,8 +25,8 @@ class TableKind:
     item_gap: tuple[str, str] = ("Harder", "Easier")  # for one group
     item_gap_cause: str = "the wording, and what was taught"
     more_data: str = "Pool several classes"
-    mending: str = "Check {key}, then reword"  # a weak item
-    unlinked: str = "{reason}"  # why there is no headline
+    weak_item_advice: str = "Check {key}, then reword"
+    unlinked_text: str = "{reason}"  # why there is no headline
     stated_scale: str = "Topic"  # items that the user put together
     found_scale: str = "Part"  # items that the answers put together
     scale_score: str = "points"
@@ -47,19 +47,19 @@ QUESTIONNAIRE = TableKind(
     item_gap=("Lower", "Higher"),
     item_gap_cause="the wording",
     more_data="Gather more answers",
-    mending="Reword",
+    weak_item_advice="Reword",
     stated_scale="Scale",
     found_scale="Scale",
     scale_score="mean answer",
 )
 MARKERS = TableKind(
-    has_items=False,
+    columns_are_items=False,
     has_right_answers=False,
     column="marker",
     again="marking",
     luck="who marked",
     your_luck="how strict your markers were",
-    unlinked="Too few scripts link the markers, so their marks have no single reliability.",
+    unlinked_text="Too few scripts link the markers, so their marks have no single reliability.",
     points_heading="Mean mark",
     score_heading="Adjusted mark",
     without_maxima="Each is the mean of a student's marks.",

@@ -29,7 +29,7 @@ _FEWEST_WORDS, _FEWEST_IDEOGRAPHS = 4, 8  # in the text of a question; a topic's
 
 def _shared(a: Scores, b: Scores) -> tuple[Ints, Ints]:
     """The columns in each of the items that both have. A marker is no item of the same name."""
-    is_alike = kind_of(a).has_items == kind_of(b).has_items
+    is_alike = kind_of(a).columns_are_items == kind_of(b).columns_are_items
     in_b = {tidy(name): j for j, name in enumerate(b.items) if is_alike}
     pairs = [(j, in_b[key]) for j, key in enumerate(map(tidy, a.items)) if key in in_b]
     at_a, at_b = np.array(pairs, dtype=np.intp).reshape(-1, 2).T

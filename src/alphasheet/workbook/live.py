@@ -27,7 +27,7 @@ from alphasheet.workbook.blocks import is_filled
 from alphasheet.workbook.canvas import Canvas, with_formula
 from alphasheet.workbook.data_copy import OutputSheets
 from alphasheet.workbook.live_formulas import Array, FormulaSheet
-from alphasheet.workbook.live_inputs import follows
+from alphasheet.workbook.live_inputs import what_can_be_live
 
 AS_FILLED = "*"
 _POOLED = f"No formula can follow scores from several places; what has a {AS_FILLED} is as it was filled."
@@ -36,6 +36,7 @@ _SPARE_LINES = 3  # for sentences that a change of the scores may add
 _MOST_LINES = 40  # more would make too long a formula
 _LONGEST_MATCH = 255  # characters that MATCH can look for
 _WILDCARDS = set('*?~"')  # which a lookup would not take for themselves
+_VERDICTS_IN_WORDS = ("flag", "grade", "result", "draw", "work_on")  # columns of text that follow from scores
 
 # For a table of the report, a row and a column's key, the formula that reads that cell, if there is one.
 Source = Callable[[Table, int, str], str | None]
@@ -51,7 +52,7 @@ class LiveReports:
     def __call__(self, report: Report, document: Document, canvas: Canvas) -> Document:
         """Writes the report's formulas on the canvas, and gives its document with cells that read them."""
         if report.pooled_from:
-            return _tied(replace(document, size=f"{document.size}. {_POOLED}"))
+            return _starred(replace(document, size=f"{document.size}. {_POOLED}"))
         scores = self._scores[report]
         marks = as_answered(scores).as_marked()
         sheet = FormulaSheet(canvas, document.name, marks, self._sheets.get(scores.sheet), scores.area)
@@ -65,7 +66,7 @@ class LiveReports:
             analysis = analysis_of(as_scores(sheet.scores), reverse)
             of_formulas = build.report(analysis)
         except AlphasheetError:
-            return _tied(replace(document, size=size))
+            return _starred(replace(document, size=size))
 
         sources: dict[str, Source] = {}
         if array := sheet.call("ITEM_ANALYSIS", arguments):
@@ -80,10 +81,10 @@ class LiveReports:
             array = sheet.call("SPARSE_CORREL")
             if array and (analysis.unlinked or analysis.best is analysis.observed):  # and no model gave them
                 sources["correlations"] = _by_pair(array)
-        is_live, verdict, covered = follows(report.analysis, analysis), None, set[str]()
-        if summary and is_live("verdict", None):
+        can_be_live, verdict, covered = what_can_be_live(report.analysis, analysis), None, set[str]()
+        if summary and can_be_live("verdict", None):
             verdict, covered = _verdict(summary, sheet, of_formulas)
-        tied = _tied(replace(document, size=size), partial(_table, sources, is_live), covered)
+        tied = _starred(replace(document, size=size), partial(_table, sources, can_be_live), covered)
         return replace(tied, sections=(Section(findings=(verdict,) if verdict else ()), *tied.sections))
 
     def _call_coefficients(self, sheet: FormulaSheet) -> None:
@@ -106,10 +107,10 @@ def _as_filled(table: Table) -> Table:
     return _marked(table, {}) if table.joins else replace(table, title=f"{table.title} {AS_FILLED}")
 
 
-def _tied(
+def _starred(
     document: Document, tied_table: Callable[[Table], Table] = _as_filled, covered: Collection[str] = ()
 ) -> Document:
-    """The findings with the `covered` codes have a formula already."""
+    """Stars what stays as it was filled, and drops the `covered` findings, which the live verdict says."""
 
     def section(old: Section) -> Section:
         findings = (
@@ -121,16 +122,16 @@ def _tied(
         charts = (replace(chart, title=f"{chart.title} {AS_FILLED}") for chart in old.charts)
         return Section(findings=tuple(findings), tables=tuple(tables), charts=tuple(charts))
 
-    parts = tuple(map(_tied, document.parts))
+    parts = tuple(map(_starred, document.parts))
     return replace(document, sections=tuple(map(section, document.sections)), parts=parts)
 
 
-def _table(sources: Mapping[str, Source], is_live: Callable[[str, str], bool], table: Table) -> Table:
+def _table(sources: Mapping[str, Source], can_be_live: Callable[[str, str], bool], table: Table) -> Table:
     live = {
         column.key: tied
         for column in table.columns[1:]
         if table.key in sources
-        and is_live(table.key, column.key)
+        and can_be_live(table.key, column.key)
         and (tied := _column(table, column, sources[table.key]))
     }
     return _marked(table, live) if live else _as_filled(table)
@@ -141,7 +142,7 @@ def _marked(table: Table, live: Mapping[str, Column]) -> Table:
     first, *others = table.columns
     columns, caption = [first], table.caption
     for column in others:
-        may_change = column.decimals is not None or column.key == "flag"
+        may_change = column.decimals is not None or column.key in _VERDICTS_IN_WORDS
         if column.key in live or not (may_change and any(map(is_filled, column.cells()))):
             columns.append(live.get(column.key, column))
         else:
@@ -170,14 +171,14 @@ def _by_item(array: Array, keys: Sequence[str]) -> Source:
     """Below its headings, the array has a row for each column of the scores."""
 
     def source(table: Table, row: int, key: str) -> str | None:
-        lists_them = table.joins == "items" and len(table) + 1 == len(array.grid)
-        return array.reference(row + 1, keys.index(key)) if lists_them else None
+        has_a_row_per_item = table.joins == "items" and len(table) + 1 == len(array.grid)
+        return array.reference(row + 1, keys.index(key)) if has_a_row_per_item else None
 
     return source
 
 
 def _by_pair(array: Array) -> Source:
-    """The report has the lower half, unless it takes the items in blocks."""
+    """For the lower half of the matrix. There are no formulas if it is shown by blocks of items."""
 
     def source(table: Table, row: int, key: str) -> str | None:
         at = _keys(table).index(key)

@@ -17,13 +17,13 @@ export function inOrder(work) {
 /** @param {string} name @param {File | null} file @param {Book[]} members @returns {Book} */
 export function newBook(name, file, members = []) {
   const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  const history = { inherited: null, past: [], future: [], saved: null };
+  const history = { past: [], future: [], saved: null };
   return { id, name, file, content: null, members, sheets: [], view: null, problem: "", ...history };
 }
 
 /** @param {Book} book */
 export function choicesOf(book) {
-  return book.view ? book.view.choices : book.inherited;
+  return book.view?.choices ?? null;
 }
 
 /** @param {object | null} a @param {object | null} b */
@@ -39,7 +39,7 @@ export function isUnsaved(book) {
 /** Without a step, the view is only brought up to date. @param {Book} book @param {object | null} step */
 export async function takeStep(book, step) {
   const before = choicesOf(book);
-  book.view = (await askAbout(book, "view", { step }, before)).view;
+  book.view = (await askAbout(book, "view", { step })).view;
   if (!differ(before, choicesOf(book))) return;
   book.past.push(before);
   book.future = [];

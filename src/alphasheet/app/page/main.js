@@ -104,13 +104,16 @@ async function compare() {
   await act(null);
 }
 
-/** Takes a step in each of several files. One that fails says so in the list. @param {Book[]} some @param {object | null} step */
-async function actOnEach(some, step) {
+/**
+ * Takes a step in each of several files. One that fails says so in the list.
+ * @param {Book[]} some @param {(book: Book) => object | null} stepFor
+ */
+async function actOnEach(some, stepFor) {
   for (const book of some) {
     if (!books.includes(book)) continue;
     try {
       book.problem = "";
-      await inOrder(() => takeStep(book, step));
+      await inOrder(() => takeStep(book, stepFor(book)));
     } catch (error) {
       if (error instanceof Stopped) return;
       book.problem = /** @type {Error} */ (error).message;
@@ -126,36 +129,54 @@ async function moveUp(book) {
   drawList();
 }
 
+/** Whether the user lets these files go. @param {Book[]} some */
+async function mayClose(some) {
+  const text = "They are kept only in a workbook or a settings file that you save.";
+  return !some.some(isUnsaved) || Boolean(await askUser("Your choices are not saved", text, "Discard them"));
+}
+
 /** @param {Book[]} some */
 async function closeBooks(some) {
-  const text = "They are kept only in a workbook or a settings file that you save.";
-  if (some.some(isUnsaved) && !(await askUser("Your choices are not saved", text, "Discard them"))) return;
+  if (!(await mayClose(some))) return;
   books = books.filter((book) => !some.includes(book));
   showScreen();
+}
+
+/**
+ * The settings that the user keeps of files that are replaced, by file name; or null if they go back.
+ * Settings follow a row or a column that has moved, as a choice by pointing would not.
+ * @param {Book[]} replaced
+ */
+async function keptSettings(replaced) {
+  /** @type {Map<string, object>} */
+  const steps = new Map();
+  const withChoices = replaced.filter(choicesOf);
+  const canKeep = withChoices.length && !withChoices.some(({ view }) => view?.refusal);
+  if (!canKeep) return (await mayClose(replaced)) ? steps : null;
+  const text = "You made choices on an open file of the same name. Keep them if this is its corrected copy.";
+  const answer = await askUser("Keep your choices?", text, "Keep them", "Start afresh");
+  for (const book of answer === "yes" ? withChoices : []) {
+    const { content } = await askAbout(book, "save", { what: "settings" });
+    steps.set(book.name, { do: "settings", text: new TextDecoder().decode(content) });
+  }
+  return answer ? steps : null;
 }
 
 /** They join those that are open, and replace any of the same name. @param {Book[]} added @param {object | null} step */
 async function addBooks(added, step) {
   const replaced = books.filter((book) => added.some(({ name }) => name === book.name));
-  if (replaced.some(choicesOf)) {
-    const text =
-      "You made choices on an open file of the same name. Keep them if this is its corrected copy.";
-    const answer = await askUser("Keep your choices?", text, "Keep them", "Start afresh");
-    if (!answer) return;
-    for (const book of answer === "yes" ? added : []) {
-      const earlier = replaced.find(({ name }) => name === book.name);
-      book.inherited = earlier ? choicesOf(earlier) : null;
-    }
-  }
+  const kept = await keptSettings(replaced);
+  if (!kept) return;
+  const stepFor = (/** @type {Book} */ book) => kept.get(book.name) ?? step;
   const before = books;
   books = [...books.filter((book) => !replaced.includes(book)), ...added];
   if (added.length > 1) {
     showScreen();
-    await actOnEach(added, step);
+    await actOnEach(added, stepFor);
     return;
   }
   try {
-    await openBook(added[0], step);
+    await openBook(added[0], stepFor(added[0]));
   } catch (error) {
     if (books.includes(added[0])) books = before; // a file that cannot be read changes nothing
     throw error;
@@ -170,7 +191,7 @@ async function openFiles(files) {
   if (added.length) await addBooks(added, step);
   else if (step) {
     if (!books.length) throw new Error("That is a settings file. Drop it together with a gradebook.");
-    await (shown ? act(step) : actOnEach(books, step));
+    await (shown ? act(step) : actOnEach(books, () => step));
   }
 }
 
@@ -220,7 +241,7 @@ onClick("#save-all", () => {
 });
 onClick("#accept-all", () => {
   const proposed = books.filter(({ view }) => view?.question?.hasProposal);
-  return actOnEach(proposed, { do: "confirm" });
+  return actOnEach(proposed, () => ({ do: "confirm" }));
 });
 onClick("#undo", () => restoreFrom("past"));
 onClick("#redo", () => restoreFrom("future"));

@@ -151,8 +151,6 @@ export interface Book {
   view: View | null;
   /** Why it could not be read, in a list of files. */
   problem: string;
-  /** The choices that it starts with: those of the file of the same name that it replaced. */
-  inherited: object | null;
   /** The choices before each step, and after each step that was undone. */
   past: (object | null)[];
   future: (object | null)[];

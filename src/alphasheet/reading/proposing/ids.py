@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from alphasheet.arrays import Bools, Floats
+from alphasheet.arrays import Bools, Floats, is_fractional
 from alphasheet.reading.grid import Grid
 from alphasheet.reading.proposing.regions import LABEL_COLUMNS
 
@@ -15,7 +15,7 @@ _FEWEST_COUNTED = 8  # rows, or scores could count up by chance
 def counts_the_rows(column: Floats, fewest: int = _FEWEST_COUNTED) -> bool:
     """Whether the numbers mostly go up by one, or are 1 to n in some order."""
     seen = column[~np.isnan(column)]
-    if len(seen) < fewest or (seen % 1).any():
+    if len(seen) < fewest or is_fractional(seen).any():
         return False
     different = len(np.unique(seen))
     if np.mean(np.diff(seen) == 1) >= _MOSTLY_RISING and different >= fewest:

@@ -70,7 +70,7 @@ def _unknown_words(draft: Draft, items: list[int]) -> Claims:
         as_wrong = tuple(f"{each}=0" for each in few)
         remedies = (
             Remedy("If it means that the student was absent", "missing", few),
-            Remedy("If it is wrong, or with other points in place of 0", "words", as_wrong),
+            Remedy("If it is a wrong answer, worth 0", "words", as_wrong),
         )
     if len(columns := np.flatnonzero(unread.any(axis=0))) == 1 and draft.context.is_range:
         name = draft.labels[at[columns[0]]]  # such as grades from 1 to 9 and U

@@ -269,7 +269,7 @@ def _unlike(body: Body) -> Claims:
     for i in filter(body.is_unsettled, sorted(ends | appended | off_scale)):
         if i in off_scale and (i in ends | appended or body.lacks_a_name[i] or body.has_an_odd_label(i)):
             yield from _proposed(body, i, "class figure" if body.named.any() else "student")
-            if body.draft.context.is_range:  # nobody saw a proposal, so the row counts and is pointed out
+            if body.draft.context.is_range:  # a formula cannot ask, so the row counts and is pointed out
                 yield row(i, _REASONS["student"], role="student", doubtful=True)
         elif i in appended and (body.has_an_odd_label(i) or body.is_sparse(i)):
             is_a_latecomer = body.label(i).istitle() and not body.has_an_odd_label(i)

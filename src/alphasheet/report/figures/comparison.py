@@ -161,7 +161,7 @@ _COMPARED_ON = {TEST: _totals, QUESTIONNAIRE: _mean_answers, MARKERS: _adjusted_
 
 
 def _compare_means(analysis: Analysis, by: Grouping) -> Comparison:
-    basis, totals, linking = _COMPARED_ON.get(analysis.kind, _totals)(analysis, by)
+    basis, totals, linking = _COMPARED_ON[analysis.kind](analysis, by)
     people = same_people(analysis.case_names(by.rows), by.groups, totals)
     classes = None if people is not None else classes_within(analysis.scores, by)
     means, confidence = group_means(totals, by.groups, people, linking), analysis.confidence
@@ -222,7 +222,7 @@ def _item_gaps(
     """One for every item. Those that were `turned` over for the comparison are told as they are scored."""
     gaps = [ItemGap(name) for name in analysis.scores.items]
     shared = np.flatnonzero(by.were_given(analysis.given).sum(axis=0) > 1)
-    if len(shared) < 2 or not analysis.kind.has_items:
+    if len(shared) < 2 or not analysis.kind.columns_are_items:
         return tuple(gaps)
     try:
         values = analysis.scores.values[np.ix_(by.rows, shared)]

@@ -191,7 +191,7 @@ class MeanMark(Sum):
 
 
 def scoring(analysis: Analysis) -> Sum:
-    return Sum() if analysis.kind.has_items else MeanMark()
+    return Sum() if analysis.kind.columns_are_items else MeanMark()
 
 
 @once

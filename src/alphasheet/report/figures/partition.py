@@ -44,7 +44,7 @@ class Scale:
 
 
 def can_be_divided(analysis: Analysis) -> bool:
-    return analysis.kind.has_items and not (analysis.unlinked or analysis.is_scale)
+    return analysis.kind.columns_are_items and not (analysis.unlinked or analysis.is_scale)
 
 
 def _units(analysis: Analysis) -> Estimates:
@@ -147,7 +147,7 @@ def _parts(analysis: Analysis) -> tuple[Scale, ...]:
 
 
 @once
-def meant_scales(analysis: Analysis) -> tuple[Scale, ...]:
+def questionnaire_scales(analysis: Analysis) -> tuple[Scale, ...]:
     """Those that are there to be scored each by itself: a questionnaire's parts, or else the whole of it."""
     if analysis.kind is not QUESTIONNAIRE or not can_be_divided(analysis):
         return ()
@@ -157,7 +157,7 @@ def meant_scales(analysis: Analysis) -> tuple[Scale, ...]:
 
 def scales(analysis: Analysis) -> tuple[Scale, ...]:
     """Those that have a reliability. An undivided test has none."""
-    return meant_scales(analysis) or _parts(analysis)
+    return questionnaire_scales(analysis) or _parts(analysis)
 
 
 @once
@@ -167,7 +167,7 @@ def total_scales(analysis: Analysis) -> tuple[Scale, ...]:
         return ()
     totals = dict(_stated_totals(analysis))
     named = any(np.isin(analysis.used, columns).all() for columns in totals.values())
-    if meant_scales(analysis) and not named and not multidimensional(analysis):
+    if questionnaire_scales(analysis) and not named and not multidimensional(analysis):
         totals["All items"] = np.arange(len(analysis.scores.items))
     return _scales_of(analysis, totals)
 
@@ -206,7 +206,7 @@ def has_distinct_scales(analysis: Analysis) -> bool:
         return False
     if _found_parts(analysis):
         return bool(_parts(analysis))
-    if len(meant_scales(analysis)) < 2:
+    if len(questionnaire_scales(analysis)) < 2:
         return False
     between = Contrast(analysis.observed.sample).between(*aligned_groups(analysis))
     return not (between >= SAME_THING).all()
@@ -217,7 +217,7 @@ def _general(analysis: Analysis) -> General | None:
     """Where there are parts, with a group factor for each."""
     if not can_be_divided(analysis):
         return None
-    meant = len(meant_scales(analysis))
+    meant = len(questionnaire_scales(analysis))
     factors = meant if meant > 1 else len(dimension_columns(analysis))
     if factors < 2:
         return None
@@ -254,4 +254,4 @@ def multidimensional(analysis: Analysis) -> bool:
 
 def has_no_total(analysis: Analysis) -> bool:
     """A questionnaire's several scales are not added up, though a test's parts still are."""
-    return bool(meant_scales(analysis)) and multidimensional(analysis)
+    return bool(questionnaire_scales(analysis)) and multidimensional(analysis)

@@ -43,7 +43,7 @@ def _positions(groups: Iterable[Sequence[str]], names: Sequence[str]) -> list[In
 def named_parts(analysis: Analysis) -> Sequence[Sequence[str]]:
     """As the table states them; or else as both the items' numbers and the scores show them."""
     scores = analysis.scores
-    if not analysis.kind.has_items or analysis.unlinked:
+    if not analysis.kind.columns_are_items or analysis.unlinked:
         return ()
     if scores.questions or not analysis.kind.has_right_answers:
         return list(scores.questions.values())

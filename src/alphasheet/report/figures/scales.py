@@ -21,8 +21,8 @@ from alphasheet.report.figures.headline import reliability
 from alphasheet.report.figures.partition import (
     Scale,
     aligned_groups,
-    meant_scales,
     multidimensional,
+    questionnaire_scales,
     scales,
     total_scales,
 )
@@ -65,7 +65,7 @@ class ScaleFigures:
 
 def reports_each_scale(analysis: Analysis) -> bool:
     """A test's topics get only their reliability, while they measure one thing."""
-    return bool(meant_scales(analysis)) or multidimensional(analysis)
+    return bool(questionnaire_scales(analysis)) or multidimensional(analysis)
 
 
 @once

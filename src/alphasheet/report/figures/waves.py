@@ -34,7 +34,7 @@ class Waves:
 def waves(analysis: Analysis) -> Waves | None:
     """By the column that tells a name's rows apart, if the scores under one name agree beyond chance."""
     scores = analysis.scores
-    if analysis.unlinked or not analysis.kind.has_items or not scores.background:
+    if analysis.unlinked or not analysis.kind.columns_are_items or not scores.background:
         return None
     if len(set(scores.cases)) == len(scores.cases):
         return None

@@ -179,7 +179,7 @@ def _to_check(analysis: Analysis) -> Iterator[Finding]:
         yield Finding("barely-answered", text, Severity.ADVICE, names, (remedy,))
     if names := analysis.names(flagged(analysis, Flag.WEAK)):
         says, it = ("says", "it") if len(names) == 1 else ("say", "them")
-        step = analysis.kind.mending.format(key=_what_to_check(analysis, names))
+        step = analysis.kind.weak_item_advice.format(key=_what_to_check(analysis, names))
         text = (
             f"Review {named_items(analysis, names)}, which {says} next to nothing about the rest.{pool} "
             f"{step} or replace {it}."

@@ -12,8 +12,8 @@ from alphasheet.report.parts import Axis, Chart, Column, Highlight, Section, Ser
 from alphasheet.wording import told_apart
 
 _MOST_LABELS, _LONGEST_LABEL = 6, 16  # what a half-page chart has room for
-_SHARES = {"right": "Right", "partly_right": "Partly", "wrong": "Wrong", "blank": "Blank"}
-_SHARES |= {"upper": "Upper", "lower": "Lower", "discrimination": "Gap"}
+_SHARE_HEADINGS = {"right": "Right", "partly_right": "Partly", "wrong": "Wrong", "blank": "Blank"}
+_SHARE_HEADINGS |= {"upper": "Upper", "lower": "Lower", "discrimination": "Gap"}
 _OF_A_TEST = (
     "Difficulty is the share of the maximum that students earned, so high is easy. Item-rest is how well "
     f"the item agrees with the others: {USEFUL_ITEM_REST} or more is useful, but less can be chance. "
@@ -40,7 +40,7 @@ def _columns(found: Sequence[Item]) -> dict[str, Column]:
         Column.of(found, "item_rest", "Item-rest", 2),
         Column.of(found, "alpha_if_dropped", "Alpha if dropped", 2),
         Column.of(found, "flag", "Flag"),
-        *(Column.of(found, key, heading, 0, as_percent=True) for key, heading in _SHARES.items()),
+        *(Column.of(found, key, heading, 0, as_percent=True) for key, heading in _SHARE_HEADINGS.items()),
         Column.of(found, "reliability_if_dropped", "Reliability if dropped", 2),
     )
     return {column.key: column for column in columns}
@@ -101,7 +101,7 @@ def _main_table(found: Sequence[Item], caption: str) -> Table:
 def of_a_test(analysis: Analysis) -> Section:
     found = items(analysis)
     tables = [_main_table(found, _OF_A_TEST)]
-    if shares := [key for key in _SHARES if any(abs(getattr(item, key)) > 0 for item in found)]:
+    if shares := [key for key in _SHARE_HEADINGS if any(abs(getattr(item, key)) > 0 for item in found)]:
         tables.append(_table(found, "answers", "Right, wrong and blank", _OF_ANSWERS, shares))
     charts = _charts(found, "difficulty", Axis("Share of the points earned", 0, 1, as_percent=True))
     return Section({"items": found}, (), tuple(tables), charts)

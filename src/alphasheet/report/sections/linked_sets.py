@@ -13,7 +13,7 @@ def section(analysis: Analysis) -> Section:
     sets = enumerate(analysis.linked_sets, 1)
     each = listed(f"{shown(reliability(own).estimate)} in Group {i}" for i, (_, own) in sets)
     findings = (
-        Finding("no-verdict", analysis.kind.unlinked.format(reason=analysis.unlinked), Severity.VERDICT),
+        Finding("no-verdict", analysis.kind.unlinked_text.format(reason=analysis.unlinked), Severity.VERDICT),
         Finding("parts", f"Taken alone, their reliability is {each}.", Severity.VERDICT),
     )
     return Section(findings=findings)

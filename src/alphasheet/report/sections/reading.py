@@ -55,7 +55,7 @@ def _on_cells(analysis: Analysis) -> Iterator[Finding]:
         yield Finding("empty-rows", f"Left out for having no score on these items: {counted(empty, 'row')}.")
 
 
-def of_ratings(analysis: Analysis) -> Section:
+def options_read_as_ratings(analysis: Analysis) -> Section:
     """The numbers of the options chosen look like ratings, but have next to nothing in common."""
     scores = analysis.scores
     could_be_options = analysis.maxima.max() <= _MOST_OPTIONS and len(analysis.used) >= _FEWEST_ITEMS

@@ -18,10 +18,10 @@ from alphasheet.report.figures.partition import (
     dimension_columns,
     has_distinct_scales,
     has_wording_factor,
-    meant_scales,
     multidimensional,
     omega_hierarchical,
     opposed,
+    questionnaire_scales,
     scales,
     stated_columns,
 )
@@ -90,7 +90,7 @@ def _verdict(analysis: Analysis, figures: Sequence[ScaleFigures]) -> Iterator[Fi
             f"Taken alone, reliability is {_verdicts(parts)}."
         )
         yield Finding("scales", text, Severity.VERDICT)
-    elif len(meant_scales(analysis)) > 1:
+    elif len(questionnaire_scales(analysis)) > 1:
         text = "The scales agree so closely that they measure one thing. Taken alone, reliability is"
         yield Finding("scales", f"{text} {_verdicts(parts)}.", Severity.VERDICT)
 
@@ -125,7 +125,7 @@ def _separate_verdicts(
 def _opposite_parts(analysis: Analysis, parts: Sequence[ScaleFigures]) -> Finding | None:
     """Parts that pull against the rest may be the same scale, worded negatively."""
     scores = analysis.scores
-    if not meant_scales(analysis) or stated_columns(analysis) or scores.reversed:
+    if not questionnaire_scales(analysis) or stated_columns(analysis) or scores.reversed:
         return None
     against = [scale for scale in parts if scale.name in opposed(analysis)]
     if len(parts) == 2:  # too few to show a general factor, so their correlation decides

@@ -25,7 +25,7 @@ _FINEST_STEP = 0.1  # to which a band is rounded, where marks come in no steps
 _DECIMALS, _MOST_DECIMALS = 2, 9
 
 
-def with_work(analysis: Analysis) -> Section:
+def of_a_test(analysis: Analysis) -> Section:
     return section(analysis, sets_work=not analysis.unlinked)
 
 
