@@ -31,7 +31,7 @@ _IN_A_FORMULA = {
     "exclude": "leave {} out of the range",
     "missing": "clear the cells that hold {}",
 }
-_BEYOND_A_FORMULA = "use the app or Excel's Analyse button, since a formula cannot be told that"
+_BEYOND_A_FORMULA = "use the app, or Analyse in Excel"
 # Double quotes are the only ones that sh, cmd and PowerShell share. These are not safe even within them.
 _UNSAFE = r"""["“”„$`\\!\x00-\x1f\x7f-\x9f]|%(?!$)"""
 _ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4})")
