@@ -297,6 +297,11 @@ def test_a_topic_is_named_without_the_q_of_its_questions():
     assert list(asked(named(header, TENS)).scales) == ["P1", "P2"]
 
 
+def test_the_parts_of_two_papers_that_number_alike_are_not_one_question():
+    found = asked(named(["1a", "1b", "2a", "2b", "1a", "1b"], TENS), yes=True)
+    assert list(found.questions.values()) == [("1a", "1b"), ("2a", "2b"), ("1a (2)", "1b (2)")]
+
+
 def test_statements_are_one_scale_though_some_draw_only_its_lowest_answers():
     values = np.where(np.arange(6) % 2, np.minimum(FIVE, 2), FIVE)
     holds(asked(plain([f"The tool is {what} to use" for what in "abcdef"], values)), values)

@@ -11,6 +11,7 @@ import numpy as np
 from alphasheet.reading import words
 from alphasheet.reading.cells import label, tidy
 from alphasheet.reading.grid import MARK, RATING
+from alphasheet.reading.naming import made_distinct
 from alphasheet.reading.pass_mark import STANDARDS, read_grades
 from alphasheet.reading.proposing.draft import Claims, Draft, column, table
 
@@ -100,6 +101,10 @@ def papers_and_parts(draft: Draft) -> Claims:
             questions[j] = found[1] or found[2]
     if len(set(papers.values())) > 1:
         yield from (column(j, paper=title) for j, title in papers.items())
+    if len({draft.names[j] for j in questions}) < len(questions):  # two papers may each have a 7a and a 7b
+        runs = [list(run) for _, run in itertools.groupby(questions, questions.get)]
+        names = made_distinct(questions[run[0]] for run in runs)
+        questions = {j: name for run, name in zip(runs, names, strict=True) for j in run}
     sizes = Counter(questions.values())
     yield from (column(j, part_of=name) for j, name in questions.items() if 1 < sizes[name] < len(items))
 
