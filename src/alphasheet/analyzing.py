@@ -63,14 +63,14 @@ def _pooled(given: Mapping[str, object], options: Options, same_questions: bool)
         return tables[0]
     labels = list(given)
     if pooling.sharing_items(tables, same_questions) != [list(range(len(tables)))]:
-        if why_not := pooling.contradiction(tables, labels):
+        if why_not := pooling.why_questions_differ(tables, labels):
             raise AlphasheetError(f"{why_not} Analyse each table by itself.")
         raise AlphasheetError(
             "Nothing shows that the tables have the same questions. Analyse each by itself.",
             [Remedy("If the same name means the same question in all", "same_questions")],
         )
     pool = pooling.pooled(tables, labels, "Group")
-    warnings = pooling.taken_by_name(tables, labels) if same_questions else ()
+    warnings = pooling.same_questions_warning(tables, labels) if same_questions else ()
     return replace(pool, findings=(*warnings, *pool.findings))
 
 

@@ -141,13 +141,13 @@ def test_a_mistyped_score_is_pointed_out(slip):
 
 @pytest.mark.parametrize("typed", [11, 99])
 @pytest.mark.parametrize("others", [None, 0, 1])
-def test_a_wild_score_among_0_and_1_is_said_first_with_its_row(typed, others):
+def test_a_wild_score_among_0_and_1_is_said_first_and_without_its_row(typed, others):
     x = right_wrong(30, 12)
     if others is not None:
         x[:, 2] = others
     x[x.sum(axis=1).argsort()[0], 2] = typed
     found = report_of(scores_of(x, file="quiz.csv", places=range(1, 31)))
-    assert found.summary[0].startswith(f"Check the score {typed} in Q3 (row {x[:, 2].argmax() + 2}),")
+    assert found.summary[0].startswith(f"Check the score {typed} in Q3, which")
     assert not set(codes(found)) & {
         "nothing-to-fix",
         "too-few-to-tell",
@@ -162,6 +162,19 @@ def test_full_marks_on_a_long_question_are_not_wild():
     x[:, 0] *= 10
     x[4, 2] = 6
     assert "wild-score" not in codes(report_of(scores_of(x, maxima=np.r_[np.nan, 1, 6, np.ones(9)])))
+
+
+def test_a_low_mark_and_a_stated_bonus_are_not_wild():
+    x = right_wrong(30, 12)
+    x[:, 0], x[:, 1], x[:, 2] = 18 + np.arange(30) % 3, 10, 0
+    x[4, :3] = 5
+    assert "wild-score" not in codes(report_of(scores_of(x, maxima=np.r_[np.nan, np.nan, 0, np.ones(9)])))
+
+
+def test_every_wild_score_is_named():
+    x = right_wrong(30, 12)
+    x[4, 2], x[9, 5] = 11, 12
+    assert report_of(scores_of(x)).summary[0].startswith("Check the score 11 in Q3 and 12 in Q6,")
 
 
 def test_a_total_among_the_items_is_a_fault_and_not_nothing_to_fix():

@@ -102,6 +102,16 @@ def test_a_column_without_two_groups_is_said_in_the_summary_and_changes_nothing_
     assert sorted(asked) == sorted([*plain, '"PP" gives no two groups to compare.'])
 
 
+@pytest.mark.parametrize(("n_marked", "is_shown"), [(31, False), (56, False), (30, True), (45, True)])
+def test_groups_are_not_shown_beside_classes_that_they_differ_from_by_a_few(n_marked, is_shown):
+    """Of classes of 30. Their figures by topic, less the group's, would be those of the few."""
+    marked = np.where(np.arange(120) < n_marked, "Y", "")
+    frame = pd.DataFrame(year()).add_prefix("Q").assign(Class=CLASSES, PP=marked)
+    report = al.analyze(frame, by="PP", topics={"A": ["Q0:Q9"], "B": ["Q10:Q19"]}, n_resamples=20)
+    assert ("groups" in report.document.tables) == is_shown
+    assert report.comparison.groups[0].n == n_marked
+
+
 def test_students_without_a_group_are_left_out_and_counted():
     report = al.analyze(year(), by=[None, np.nan, "", *CLASSES[3:]], n_resamples=20)
     assert (report.n_cases, report.comparison.groups[0].n) == (120, 27)

@@ -264,6 +264,10 @@ def test_scale_scores_go_beside_their_own_rows_though_some_answered_nothing(inde
         found.with_scale_scores(data.dropna())
     with pytest.raises(al.AlphasheetError, match="not of these rows"):
         report(data.dropna(), topics=STATED).with_scale_scores(data)
+    with pytest.raises(al.AlphasheetError, match="not of these rows"):
+        found.with_scale_scores(data.sort_values(NAMES[0]))
+    with pytest.raises(al.AlphasheetError, match="has a column Calmness already"):
+        found.with_scale_scores(beside)
 
 
 def test_scale_scores_from_a_file_are_not_put_beside_rows_that_may_differ(tmp_path):

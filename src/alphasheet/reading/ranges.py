@@ -126,6 +126,19 @@ def places_in_range(scores: Scores, cases: Ints) -> tuple[int | None, list[int]]
     return scores.header, np.asarray(scores.places)[cases].tolist()
 
 
+def has_the_rows_of(frame: Any, scores: Scores) -> bool:
+    """Whether the scores can be this DataFrame's, in its order: then equal answers have equal scores."""
+    if scores.places is None or scores.header is not None or np.max(scores.places) + 1 != len(frame):
+        return False
+    rows = frame.iloc[np.asarray(scores.places)]
+    pairs = (
+        rows[[item]].assign(_score=points).dropna().drop_duplicates()
+        for item, points in zip(scores.items, scores.values.T, strict=True)
+        if item in rows
+    )
+    return all(each.iloc[:, 0].is_unique for each in pairs)
+
+
 def _numbers_or_cells(cells: Range, is_as_given: bool) -> Scores | Grid:
     """Bare numbers have nothing to prove, and a run such as Q1 to Q20 over them proves itself."""
     rows, pandas = cells.rows, sys.modules.get("pandas")  # whoever passes a DataFrame has imported it

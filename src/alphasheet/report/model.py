@@ -13,6 +13,7 @@ from alphasheet.core.interval import Interval
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Finding, Interface
 from alphasheet.reading.layout import fields as _fields  # noqa: F401 (it gives the terms that word a remedy)
+from alphasheet.reading.ranges import has_the_rows_of
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures.agreement import AgreementFigures
 from alphasheet.report.figures.changes import Changes
@@ -43,13 +44,12 @@ _NOT_FIGURES = ("person", "sections", "other_figures", "groups", "private", "ana
 
 
 @once
-def _items_that_count(analysis: Analysis) -> str:
+def _item_count_text(analysis: Analysis) -> str:
     """An item that does not vary, or is a bonus, counts in the marks though not in the reliability."""
     n = int(analysis.sat.any(axis=0).sum())
-    if idle := n - int(np.count_nonzero(~bonus(analysis)[analysis.used])):
-        return (
-            f"{counted(n, 'item')} ({idle:,} {'takes' if idle == 1 else 'take'} no part in the reliability)"
-        )
+    if n_unused := n - int(np.count_nonzero(~bonus(analysis)[analysis.used])):
+        take = "takes" if n_unused == 1 else "take"
+        return f"{counted(n, 'item')} ({n_unused:,} {take} no part in the reliability)"
     return counted(n, "item")
 
 
@@ -143,7 +143,7 @@ class Report:
         elif self.agreement:
             columns = counted(self.agreement.n_raters, "marker")
         else:
-            columns = _items_that_count(self.analysis)
+            columns = _item_count_text(self.analysis)
         return Document(
             place_name(self.sheet, self.title),
             f"{rows}, {columns}",
@@ -176,11 +176,13 @@ class Report:
 
     def with_scale_scores(self, data: "pd.DataFrame") -> "pd.DataFrame":
         """A copy of `data`, which has the rows that were analysed, with a column of scores for each scale."""
-        places, header = self.analysis.scores.places, self.analysis.scores.header
-        if places is None or header is not None or np.max(places) + 1 != len(data):
+        places = self.analysis.scores.places
+        if places is None or not has_the_rows_of(data, self.analysis.scores):
             raise AlphasheetError(
                 "The report is not of these rows. Give `analyze` this DataFrame, with a row for each person."
             )
+        if taken := [scale.name for scale in self.scales if scale.name in data]:
+            raise AlphasheetError(f"The DataFrame has a column {taken[0]} already. Rename it first.")
         columns = np.full((len(self.scales), len(data)), np.nan)
         for column, scale in zip(columns, self.scales, strict=True):
             column[np.asarray(places)[self.students.rows]] = scale.scores

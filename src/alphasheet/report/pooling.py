@@ -149,7 +149,7 @@ def sharing_items(tables: Sequence[Scores], by_name: bool = False) -> list[list[
     return [pool.tolist() for pool in linked_groups(linked)]
 
 
-def contradiction(tables: Sequence[Scores], labels: Sequence[str]) -> str:
+def why_questions_differ(tables: Sequence[Scores], labels: Sequence[str]) -> str:
     """What shows that a name does not mean one question in all the tables, as a sentence; or else ""."""
     linked_to_earlier = {i for pool in sharing_items(tables) for i in pool[1:]}
     for i, j in combinations(sorted(set(range(len(tables))) - linked_to_earlier), 2):
@@ -163,9 +163,9 @@ def contradiction(tables: Sequence[Scores], labels: Sequence[str]) -> str:
     return ""
 
 
-def taken_by_name(tables: Sequence[Scores], labels: Sequence[str]) -> Iterator[Finding]:
+def same_questions_warning(tables: Sequence[Scores], labels: Sequence[str]) -> Iterator[Finding]:
     """The warning, if the tables contradict the user's word that a name means one question."""
-    if reason := contradiction(tables, labels):
+    if reason := why_questions_differ(tables, labels):
         text = (
             f"These look like different papers. {reason} You asked for them to be taken as the same "
             "questions. If they are not, take that back: any growth or gap between the papers here is false."

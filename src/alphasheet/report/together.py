@@ -54,7 +54,7 @@ def _pool(members: Sequence[Member], source: str, title: str, asked: bool, by_na
     scores = pooling.pooled(tables, labels, source.capitalize())
     findings = scores.findings
     if by_name:
-        findings = (*pooling.taken_by_name(tables, labels), *findings)
+        findings = (*pooling.same_questions_warning(tables, labels), *findings)
     if not asked:
         apart = Remedy("If they are different tests", "by", (NO_GROUPS,))
         text = f"The {source}s were pooled, since their items are scored and behave alike."
@@ -129,7 +129,9 @@ def _terms(members: Sequence[Member], pools: Sequence[Member]) -> Iterator[tuple
 
 def _not_pooled(alike: Sequence[Member], apart: Sequence[Member]) -> Iterator[tuple[Member, Finding]]:
     """Why each that is `apart` is in no pool. To pool by name is offered only where it may be right."""
-    reason = pooling.contradiction([each.analysis.scores for each in alike], [each.label for each in alike])
+    reason = pooling.why_questions_differ(
+        [each.analysis.scores for each in alike], [each.label for each in alike]
+    )
     opening = "These marks are not put on one scale with those of the other tables, since"
     for each in apart:
         if is_small(each.analysis):

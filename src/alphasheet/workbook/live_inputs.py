@@ -59,7 +59,7 @@ def _stated_maxima(analysis: Analysis) -> object:
     return None if maxima is None or (maxima == 1).all() else maxima
 
 
-def _doubts(analysis: Analysis) -> object:
+def _reading_faults(analysis: Analysis) -> object:
     """About the reading. A formula may suspect a score that the file's maxima show to be sound."""
     return sorted(each.code for each in analysis.scores.findings if each.severity <= Severity.FAULT)
 
@@ -148,7 +148,16 @@ def _other_evidence(analysis: Analysis) -> object:
 
 
 _OUT_OF = (_ends, _stated_maxima)
-_VERDICT = (_kind, _inputs_of_method, _intervals, _scales_that_matter, _faults, _doubts, _unexplained, _draw)
+_VERDICT = (
+    _kind,
+    _inputs_of_method,
+    _intervals,
+    _scales_that_matter,
+    _faults,
+    _reading_faults,
+    _unexplained,
+    _draw,
+)
 # By the keys of a table and of its column: what the figures depend on beside the scores. None is any column.
 _INPUTS: dict[str, dict[str | None, tuple[Input, ...]]] = {
     "verdict": {None: _VERDICT},

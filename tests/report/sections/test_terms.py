@@ -65,7 +65,7 @@ def test_everyone_is_listed_with_both_marks_and_grades():
         marks = scores.values.sum(axis=1)
         assert columns[when] == marks.tolist()
         assert columns[f"grade_{when}"] == np.where(marks >= scores.maxima.sum() / 2, "P", "U").tolist()
-    assert "under Students" in said(found, "terms")
+    assert "under Then and now" in said(found, "terms")
 
 
 @pytest.mark.parametrize(

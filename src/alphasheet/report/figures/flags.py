@@ -103,7 +103,7 @@ def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
         against[group.columns] = group.scored.judgement.against
         weak[group.columns] = group.scored.judgement.weak
     # A wild score spoils its item's correlations, and may pass for its maximum.
-    has_wild_score = np.isin(range(len(names)), [column for column, _ in wild(analysis)])
+    has_wild_score = np.isin(range(len(names)), [column for column, _ in wild_scores(analysis)])
     excused = _excused(analysis, against | weak) | has_wild_score
     applies: dict[Flag, Any] = {
         Flag.NO_MARKS: _worth_nothing(analysis),
@@ -165,27 +165,34 @@ def nobody_right(analysis: Analysis) -> Ints:
 
 
 @once
-def wild(analysis: Analysis) -> list[tuple[int, float]]:
-    """Each column that has a score far from all the others, with that score. A zero is never one.
+def wild_scores(analysis: Analysis) -> list[tuple[int, float]]:
+    """Each column that has a score far from all the others, with that score.
 
-    Where the others take only a value or two, it must also be rare, far by the usual item's range, and not
-    allowed by a stated maximum.
+    A mark from 0 up to the item's other scores, or to its stated maximum, is never one. Nor is a bonus.
     """
     items, stated, found = list(margins(analysis.scores.values)), analysis.scores.maxima, []
-    usual_range = np.median([np.ptp(scores) for scores, _ in items if len(scores) > 1])
+    usual_range = float(np.median([np.ptp(scores) for scores, _ in items if len(scores) > 1]))
     for j, (scores, counts) in enumerate(items):
         if len(scores) < 2 or counts.sum() < _SCORES_FOR_A_RANGE:
             continue
-        for end, others in ((-1, scores[:-1]), (0, scores[1:])):
-            score, span = scores[end], others[-1] - others[0]
-            if len(others) < _VALUES_FOR_A_RANGE:
-                is_rare = counts[end] == 1 or (span and counts[end] < _RARE * counts.sum())
-                if not is_rare or (stated is not None and 0 < score <= stated[j]):
-                    continue
-                span = max(span, usual_range)
-            if score and abs(score - others[end]) > _WILD_RANGES * span:
-                found.append((j, float(score)))
+        is_allowed = stated is not None and (stated[j] == 0 or scores[-1] <= stated[j])
+        if scores[-1] > 0 and not is_allowed and _stands_apart(scores[::-1], counts[::-1], usual_range):
+            found.append((j, float(scores[-1])))
+        if scores[0] < 0 and _stands_apart(scores, counts, usual_range):
+            found.append((j, float(scores[0])))
     return found
+
+
+def _stands_apart(scores: Floats, counts: Ints, usual_range: float) -> bool:
+    """Whether the first of an item's sorted scores is far from the others.
+
+    Where those take only a value or two, it must also be rare, and far by the usual item's range.
+    """
+    gap, span = abs(scores[0] - scores[1]), abs(scores[-1] - scores[1])
+    if len(scores) > _VALUES_FOR_A_RANGE:
+        return bool(gap > _WILD_RANGES * span)
+    is_rare = counts[0] == 1 or (span > 0 and counts[0] < _RARE * counts.sum())
+    return bool(is_rare and gap > _WILD_RANGES * max(span, usual_range))
 
 
 @once

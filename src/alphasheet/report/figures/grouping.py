@@ -10,6 +10,7 @@ import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.groups import FEWEST_JUDGED
+from alphasheet.core.links import linked_groups
 from alphasheet.errors import AlphasheetError
 from alphasheet.limits import MAX_GROUPS
 from alphasheet.reading import naming, words
@@ -112,9 +113,9 @@ def asked_grouping(analysis: Analysis) -> Grouping | None:
     found = grouping(column, analysis.rows)
     if reason := _why_unfit(found):
         raise AlphasheetError(f"The groups cannot be compared: {reason}")
-    if len(found.rows) < len(analysis.rows) and (
-        len(found.names) < 2 or 2 * len(found.rows) < len(analysis.rows)
-    ):
+    # Where most have a label, and the labels differ, a blank is more likely one that was forgotten.
+    marks_only_some = len(found.names) < 2 or 2 * len(found.rows) < len(analysis.rows)
+    if marks_only_some and len(found.rows) < len(analysis.rows):
         groups = np.full(len(analysis.rows), len(found.names))
         groups[analysis.positions(found.rows)] = found.groups
         found = Grouping(column, (*found.names, _BLANK), analysis.rows, groups)
@@ -127,10 +128,10 @@ def _first_fit(analysis: Analysis, columns: Iterable[Background]) -> Grouping | 
 
 
 @once
-def _own_classes(analysis: Analysis) -> Grouping | None:
+def _class_grouping(analysis: Analysis) -> Grouping | None:
     """The table's first column of classes, whichever groups are compared.
 
-    The column that is asked for is always read as one of groups. Unless its heading says so too, it is last.
+    The column that is asked for counts as one only if it has a heading such as Class, or there is no other.
     """
     asked = asked_column(analysis)
     columns = [each for each in analysis.scores.background if each.role == "group"]
@@ -146,7 +147,7 @@ def groupings(analysis: Analysis) -> tuple[Grouping, ...]:
     """
     if tidy(analysis.request.by or "") == NO_GROUPS:
         return ()
-    first = asked_grouping(analysis) or _own_classes(analysis)
+    first = asked_grouping(analysis) or _class_grouping(analysis)
     others = (each for each in analysis.scores.background if not first or each is not first.column)
     versions = [each for each in others if each.role == "version" and not analysis.pool]
     return tuple(filter(None, (first, _first_fit(analysis, versions))))
@@ -184,10 +185,28 @@ def without_small_groups(analysis: Analysis, by: Grouping, rows: Ints) -> Groupi
 @once
 def classes(analysis: Analysis) -> Grouping | None:
     """Those that topics and grades are given for, if there are two or more."""
-    if not (by := _own_classes(analysis)):
+    if not (by := _class_grouping(analysis)):
         return None
     large = without_small_groups(analysis, by, analysis.rows)
     return large if len(large.names) > 1 else None
+
+
+def differs_from_the_classes_by_few(analysis: Analysis, by: Grouping) -> bool:
+    """Whether some of its groups are some classes but for a few students, whom subtraction would give away.
+
+    A class and a group that share enough students are linked. Each linked set is compared with the rest.
+    """
+    if not (own := classes(analysis)) or own.column is by.column:
+        return False
+    class_of, group_of = np.zeros((2, len(analysis.given)), np.intp)  # 0 is for those who have none
+    class_of[own.rows], group_of[by.rows] = own.groups + 1, by.groups + 1
+    group_of += len(own.names) + 1
+    size, counted_rows = len(own.names) + len(by.names) + 2, has_result(analysis)
+    shared = np.zeros((size, size), np.intp)
+    np.add.at(shared, (class_of[counted_rows], group_of[counted_rows]), 1)
+    shared += shared.T
+    sets = linked_groups((shared >= FEWEST_JUDGED) | np.eye(size, dtype=bool))
+    return any(0 < np.delete(shared[each], each, axis=1).sum() < FEWEST_JUDGED for each in sets)
 
 
 def classes_within(scores: Scores, by: Grouping) -> tuple[str, Ints] | None:
@@ -215,7 +234,7 @@ def classes_within(scores: Scores, by: Grouping) -> tuple[str, Ints] | None:
 def gaps_follow_groups(analysis: Analysis) -> bool:
     """Whether most blanks are items that a whole group was not given, as with two terms' tests."""
     blanks = np.count_nonzero(~analysis.given[analysis.rows])
-    for by in filter(None, (*groupings(analysis), _own_classes(analysis))):
+    for by in filter(None, (*groupings(analysis), _class_grouping(analysis))):
         sizes, items_not_given = np.bincount(by.groups), (~by.were_given(analysis.given)).sum(axis=1)
         if sizes @ items_not_given > blanks / 2:
             return True

@@ -7,7 +7,7 @@ from alphasheet.core.scoring.measurement import Method
 from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures import measured
-from alphasheet.report.figures.flags import Flag, flagged, totals_among_items, wild
+from alphasheet.report.figures.flags import Flag, flagged, totals_among_items, wild_scores
 from alphasheet.report.figures.inflation import inflation
 from alphasheet.report.figures.partition import multidimensional
 from alphasheet.report.figures.waves import waves
@@ -82,7 +82,7 @@ def verdict(analysis: Analysis) -> str:
 
 def awaits_correction(analysis: Analysis) -> bool:
     """Whether something is wrong with the scores, or inflates a headline that they have."""
-    has_fault = len(flagged(analysis, Flag.WRONG_KEY, Flag.AGAINST)) or wild(analysis)
+    has_fault = len(flagged(analysis, Flag.WRONG_KEY, Flag.AGAINST)) or wild_scores(analysis)
     return bool(has_fault or totals_among_items(analysis) or inflation(analysis))
 
 

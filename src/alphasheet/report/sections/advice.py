@@ -17,7 +17,7 @@ from alphasheet.report.figures.flags import (
     nobody_right,
     running_against,
     totals_among_items,
-    wild,
+    wild_scores,
 )
 from alphasheet.report.figures.items import Drop, alpha_if_reversed, drops
 from alphasheet.report.figures.keys import gains_if_rekeyed, options, right_answers
@@ -73,32 +73,25 @@ def advice(analysis: Analysis) -> tuple[Finding, ...]:
 
 def wild_score(analysis: Analysis) -> Section:
     """A section of its own, to be said first: such a score may spoil every figure."""
-    if not wild(analysis):
-        return Section()
-    score = wild(analysis)[0][1]
-    columns = [j for j, other in wild(analysis) if other == score]
-    names = tuple(analysis.scores.items[j] for j in columns)
-    for said in analysis.scores.findings:
-        if said.code == "suspect-codes" and set(names) <= set(said.items):  # the reader knows its cell
-            return Section(findings=(said,))
+    as_codes = tuple(each for each in analysis.scores.findings if each.code == "suspect-codes")
+    items_with: dict[str, list[str]] = {}
+    for j, score in wild_scores(analysis):
+        if not any(analysis.scores.items[j] in each.items for each in as_codes):
+            items_with.setdefault(f"{score:g}", []).append(analysis.scores.items[j])
+    if not items_with:
+        return Section(findings=as_codes)
+    # No row is named, since this is on the pages that are shared.
+    which = listed(f"{score} in {named_items(analysis, names)}" for score, names in items_with.items())
     text = (
-        f"Check the score {score:g} in {named_items(analysis, names)}{_where(analysis, columns, score)}, "
-        "which is far from all the others. If it was mistyped, correct it before you rely on any figure here."
+        f"Check the score {which}, which is far from all the others. If it was mistyped, correct it before "
+        "you rely on any figure here."
     )
-    remedy = Remedy("If it is a code for no answer", "missing", (f"{score:g}",))
-    return Section(findings=(Finding("wild-score", text, Severity.FAULT, names, (remedy,)),))
-
-
-def _where(analysis: Analysis, columns: list[int], score: float) -> str:
-    """The first row that has it, and never a name. Only a file's places are the rows that its user sees."""
-    scores = analysis.scores
-    if scores.places is None:
-        return ""
-    first, *others = (scores.values[:, columns] == score).any(axis=1).nonzero()[0].tolist()
-    place = (
-        f"row {scores.places[first] + 1}" if scores.file else f"{analysis.person} {first + 1} from the top"
+    remedies = (
+        Remedy("If it is a code for no answer", "missing", tuple(items_with)),
+        Remedy("If it is right, with the item's maximum", "maximum"),
     )
-    return f" ({place}{f', and {len(others):,} more' if others else ''})"
+    names = tuple(name for some in items_with.values() for name in some)
+    return Section(findings=(*as_codes, Finding("wild-score", text, Severity.FAULT, names, remedies)))
 
 
 def _what_to_check(analysis: Analysis, names: Sequence[str]) -> str:

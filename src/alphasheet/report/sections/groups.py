@@ -18,7 +18,12 @@ from alphasheet.report.figures.comparison import (
     to_show,
     with_results,
 )
-from alphasheet.report.figures.grouping import Grouping, asked_column, has_result
+from alphasheet.report.figures.grouping import (
+    Grouping,
+    asked_column,
+    differs_from_the_classes_by_few,
+    has_result,
+)
 from alphasheet.report.figures.partition import scales
 from alphasheet.report.parts import Axis, Chart, Column, Place, Section, Series, Table, flagged_rows
 from alphasheet.wording import counted, listed, percent, short_names, shortened
@@ -46,6 +51,14 @@ def section(analysis: Analysis, to_share: bool = True) -> Section:
     tables, charts, found = [], [], comparisons(analysis)
     for key, every, comparison in zip(("groups", "versions"), with_results(analysis), found, strict=False):
         by = to_show(analysis, every) if to_share else every
+        shows_classes = analysis.scores.scales or analysis.request.grades or key == "versions"
+        if to_share and shows_classes and differs_from_the_classes_by_few(analysis, by):
+            text = (
+                f"The groups by {shortened(by.column.name)} are not compared. They differ from the classes "
+                "by so few people that the two sets of figures would give their scores away."
+            )
+            findings.append(Finding("groups-small", text, Severity.VERDICT))
+            continue
         findings += _on_those_not_shown(analysis, every, by)
         if len(by.names) < 2:
             continue

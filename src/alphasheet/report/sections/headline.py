@@ -139,9 +139,7 @@ def _of_parts(analysis: Analysis) -> Iterator[Finding]:
         return
     if measured.is_regrouped(analysis):
         which = spans(analysis, parts, 4)
-        text = (
-            f"A question's or passage's parts tend to go right or wrong together, so count as one: {which}."
-        )
+        text = f"Parts tend to go right or wrong together, so each question or passage counts once: {which}."
         with suppress(UndefinedError):
             text += f" Taken one by one, they would give {shown(measured.by_item(analysis).reliability)}."
         yield Finding("question-parts", text)

@@ -25,7 +25,7 @@ def section(earlier: Analysis, later: Analysis, labels: tuple[str, str], linked:
         text += (
             "none clearly rose or fell compared with the rest: changes of this size can be luck on the day."
         )
-    text += " Each one's marks are listed under Students, in Then and now."
+    text += " The report that names students has each one's marks, under Then and now."
     tables = (_topics_table(topics(earlier), topics(later), labels), _movers_table(found, later.person))
     return Section({"terms": found}, (Finding("terms", text, Severity.VERDICT),), tables)
 
