@@ -65,3 +65,14 @@ def test_a_hidden_column_of_a_list_is_found_by_its_heading():
 def test_a_sheet_with_their_chart_title_or_link_is_theirs(change):
     changed = resaved(filled(theirs()), lambda workbook: change(workbook["Reliability"]))
     assert refilled(changed)[1] == ["Reliability"]
+
+
+def test_a_sheet_that_outgrows_its_page_is_not_shrunk_onto_it():
+    short, long = ours("Reliability", 0.5), ours("Reliability", 0.5)
+    short.is_one_page_wide, long.is_one_page_wide, long.page_starts = True, True, [10]
+    content = with_sheets(with_sheets(theirs(), [short])[0], [short])[0]
+    assert (faults(content), opened(content)["Reliability"].page_setup.fitToHeight) == (
+        [],
+        None,
+    )  # which is 1
+    assert opened(with_sheets(content, [long])[0])["Reliability"].page_setup.fitToHeight == 0

@@ -198,3 +198,10 @@ def test_a_table_that_pools_the_others_comes_first_in_sheets_of_its_own():
     )
     assert [canvas.title for canvas in canvases[::4]] == ["Summary", "Summary by sheet"]
     assert [len(canvas.rows) for canvas in canvases[2::4]] == [19, 19]
+
+
+def test_a_sheet_of_one_page_is_fitted_to_it_and_one_with_page_breaks_keeps_its_scale():
+    book = book_of(crowded(0))
+    fits = {title: book[title].sheet_properties.pageSetUpPr for title in ("Summary", "Details")}
+    assert (fits["Summary"].fitToPage, fits["Details"].fitToPage) == (True, None)
+    assert book["Details"].row_breaks.count and not book["Summary"].row_breaks.count

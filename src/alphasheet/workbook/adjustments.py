@@ -98,10 +98,14 @@ class Adjustments:
                 del setup.attrib[name]  # of a printer's own settings, which go with the old part
             if setup.get("orientation", "portrait") == written.orientation and ours["pageSetup"] is not None:
                 setup.set("orientation", ours["pageSetup"].get("orientation", ""))
+            if new.find("{*}rowBreaks") is not None and self._old.find("{*}rowBreaks") is None:
+                setup.set("fitToHeight", "0")  # a sheet that has outgrown its one page is not shrunk onto it
         n_ours = sum(each is not None for each in ours.values())
         new[at : at + n_ours] = [each for each in theirs.values() if each is not None]
-        if (fitted := self._old.find("{*}sheetPr/{*}pageSetUpPr")) is not None:
-            section(new, "sheetPr", ()).append(deepcopy(fitted))
+        properties = section(new, "sheetPr", ())
+        for fit in properties.findall("{*}pageSetUpPr"):  # it goes with the page setup, which is now theirs
+            properties.remove(fit)
+        properties.extend(map(deepcopy, self._old.iterfind("{*}sheetPr/{*}pageSetUpPr")))
 
     def _columns(self, new: Element, written: _Written, canvas: Canvas, old_rows: Rows) -> None:
         changes = dict(self._changed_columns(written))

@@ -99,6 +99,7 @@ class Canvas:
 
     landscape: bool = False
     printed: Area | None = None
+    is_one_page_wide: bool = False
     page_starts: list[int] = field(default_factory=list)
     column_starts: list[int] = field(default_factory=list)  # of the pages across
     repeated_rows: tuple[int, int] | None = None  # the first and the last

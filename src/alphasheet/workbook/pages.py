@@ -107,6 +107,7 @@ class PageLayout:
     def __init__(self, canvas: Canvas) -> None:
         self.canvas, self.row, self._page_top = canvas, 0, 0.0
         canvas.widths, canvas.row_height = [COLUMN_WIDTH] * COLUMNS, ROW_HEIGHT
+        canvas.is_one_page_wide = True
 
     @property
     def room(self) -> float:

@@ -28,13 +28,17 @@ _letters = cache(column_letters)
 def sheet_xml(canvas: Canvas, styles: Mapping[int, int], digit: float) -> str:
     """`styles` has the workbook's number for each look, by `id`. `digit` scales the widths to its font."""
     tab = f'<tabColor rgb="FF{canvas.tab_color}"/>' if canvas.tab_color else ""
+    # Where the font is missing, columns come out wider. Fitting the page mends that, but Excel documents that
+    # it then ignores page breaks, which keep charts whole.
+    fit = '<pageSetUpPr fitToPage="1"/>' if canvas.is_one_page_wide and not canvas.page_starts else ""
+    orientation = "landscape" if canvas.landscape else "portrait"
     used = Area(0, 0, max(len(canvas.rows), 1) - 1, max([1, *map(len, canvas.rows)]) - 1)
     links = (
         f'<hyperlink ref="{address(*cell)}" location="{escape(quoted(canvas.title))}!{target}"/>'
         for cell, target in canvas.links.items()
     )
     parts = (
-        f'<worksheet xmlns="{MAIN}" xmlns:r="{RELATIONSHIPS}"><sheetPr>{tab}</sheetPr>',
+        f'<worksheet xmlns="{MAIN}" xmlns:r="{RELATIONSHIPS}"><sheetPr>{tab}{fit}</sheetPr>',
         f'<dimension ref="{used}"/><sheetViews>',
         f'<sheetView showGridLines="{canvas.has_grid:d}" workbookViewId="0">',
         _pane(*canvas.frozen),
@@ -52,7 +56,7 @@ def sheet_xml(canvas: Canvas, styles: Mapping[int, int], digit: float) -> str:
         _within("dataValidations", _lists(canvas)),
         _within("hyperlinks", links),
         '<pageMargins left="0.5" right="0.5" top="0.5" bottom="0.6" header="0.3" footer="0.3"/>',
-        f'<pageSetup scale="{PRINT_SCALE}" orientation="{"landscape" if canvas.landscape else "portrait"}"/>',
+        f'<pageSetup scale="{PRINT_SCALE}" orientation="{orientation}"/>',
         "<headerFooter><oddFooter>&amp;L&amp;A&amp;RPage &amp;P of &amp;N</oddFooter></headerFooter>",
         _breaks("rowBreaks", canvas.page_starts, SHEET_COLUMNS - 1),
         _breaks("colBreaks", canvas.column_starts, SHEET_ROWS - 1),
