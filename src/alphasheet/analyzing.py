@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from alphasheet.core.bootstrap import Resampling
 from alphasheet.core.irt.families import Model
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Remedy
 from alphasheet.reading.cells import label
-from alphasheet.reading.group_labels import with_groups
+from alphasheet.reading.group_labels import is_pandas, with_groups
 from alphasheet.reading.layout.fields import OPTIONS
 from alphasheet.reading.options import Options
 from alphasheet.reading.questions import read_scores
@@ -120,4 +120,9 @@ def analyze(
     else:
         scores, column = with_groups(data, by, for_reading)
     wanted = replace(request(for_report, scores, column), resampling=plan)
-    return build.report(Analysis(reverse_items(scores, reverse), wanted))
+    report = build.report(Analysis(reverse_items(scores, reverse), wanted))
+    if is_pandas(
+        data, "DataFrame"
+    ):  # the copy shares the cells, and keeps its order if the user sorts theirs
+        return replace(report, frame=cast(Any, data).copy(deep=False))
+    return report

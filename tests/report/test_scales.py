@@ -270,6 +270,21 @@ def test_scale_scores_go_beside_their_own_rows_though_some_answered_nothing(inde
         found.with_scale_scores(beside)
 
 
+@pytest.mark.parametrize(
+    ("padding", "noise", "score"), [("", 0, np.mean), (" ", 0, np.mean), ("", 0.1, np.sum)]
+)
+def test_scale_scores_go_beside_no_other_rows_whatever_the_headings_and_answers(padding, noise, score):
+    """With noise they are a test's marks, which are summed."""
+    x = three() + noise * np.random.default_rng(0).random(three().shape)
+    data = pd.DataFrame(x, columns=[name + padding for name in NAMES])
+    found = report(data, topics=STATED)
+    beside = found.with_scale_scores(data.assign(Age=20))
+    np.testing.assert_allclose(beside["Ambition"], score(x[:, 1::3], axis=1))
+    for other in (data.sort_values(data.columns[0], ignore_index=True), beside[["Age"]]):
+        with pytest.raises(al.AlphasheetError, match="not of these rows"):
+            found.with_scale_scores(other)
+
+
 def test_scale_scores_from_a_file_are_not_put_beside_rows_that_may_differ(tmp_path):
     data = pd.DataFrame(three(), columns=NAMES)
     data.to_csv(tmp_path / "survey.csv", index=False)

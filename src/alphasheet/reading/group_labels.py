@@ -22,12 +22,12 @@ def with_groups(data: object, by: object, options: Options | None = None) -> tup
         return _named(data, by, options), by
     if not isinstance(by, Iterable):
         raise AlphasheetError("by must be the name of a column, or a label for each row.")
-    if _is(data, "DataFrame") and _is(by, "Series"):
+    if is_pandas(data, "DataFrame") and is_pandas(by, "Series"):
         by = _aligned(data, by)
     return _added(as_scores(data, options), label(getattr(by, "name", None)), list(by), data)
 
 
-def _is(value: object, kind: str) -> bool:
+def is_pandas(value: object, kind: str) -> bool:
     pandas = sys.modules.get("pandas")  # whoever passes one of its types has imported it
     return bool(pandas and isinstance(value, getattr(pandas, kind)))
 
@@ -61,7 +61,7 @@ def _added(scores: Scores, name: str, cells: list[object], data: Any) -> tuple[S
 
 def _named(data: Any, name: str, options: Options) -> Scores:
     """The reader keeps the column out of the items. In Scores that were read before, it may be among them."""
-    if _is(data, "DataFrame") and name in data.index.names:
+    if is_pandas(data, "DataFrame") and name in data.index.names:
         return with_groups(data, data.index.get_level_values(name), options)[0]
     scores = as_scores(data, options.but(by=name))
     if not (found := naming.named(name, scores.items)):

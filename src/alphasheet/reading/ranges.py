@@ -126,17 +126,12 @@ def places_in_range(scores: Scores, cases: Ints) -> tuple[int | None, list[int]]
     return scores.header, np.asarray(scores.places)[cases].tolist()
 
 
-def has_the_rows_of(frame: Any, scores: Scores) -> bool:
-    """Whether the scores can be this DataFrame's, in its order: then equal answers have equal scores."""
-    if scores.places is None or scores.header is not None or np.max(scores.places) + 1 != len(frame):
-        return False
-    rows = frame.iloc[np.asarray(scores.places)]
-    pairs = (
-        rows[[item]].assign(_score=points).dropna().drop_duplicates()
-        for item, points in zip(scores.items, scores.values.T, strict=True)
-        if item in rows
+def has_the_rows_of(frame: Any, analysed: Any) -> bool:
+    """Whether a DataFrame has the cells of another in the same rows. It may have more columns."""
+    frame, analysed = (
+        each.loc[:, ~each.columns.duplicated()].reset_index(drop=True) for each in (frame, analysed)
     )
-    return all(each.iloc[:, 0].is_unique for each in pairs)
+    return bool(frame.reindex(columns=analysed.columns).equals(analysed))
 
 
 def _numbers_or_cells(cells: Range, is_as_given: bool) -> Scores | Grid:

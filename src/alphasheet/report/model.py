@@ -40,7 +40,7 @@ from alphasheet.wording import counted, place_name
 if TYPE_CHECKING:
     import pandas as pd
 
-_NOT_FIGURES = ("person", "sections", "other_figures", "groups", "private", "analysis")
+_NOT_FIGURES = ("person", "sections", "other_figures", "groups", "private", "analysis", "frame")
 
 
 @once
@@ -73,6 +73,7 @@ class Report:
     groups: tuple["Report", ...]
     private: Private
     analysis: Analysis  # that the figures are from
+    frame: "pd.DataFrame | None" = None  # that was given to `analyze`
 
     method: str = ""  # of the reliability
     verdict: str = ""  # its grade in a word, where it can be trusted and the items measure one thing
@@ -177,7 +178,7 @@ class Report:
     def with_scale_scores(self, data: "pd.DataFrame") -> "pd.DataFrame":
         """A copy of `data`, which has the rows that were analysed, with a column of scores for each scale."""
         places = self.analysis.scores.places
-        if places is None or not has_the_rows_of(data, self.analysis.scores):
+        if places is None or self.frame is None or not has_the_rows_of(data, self.frame):
             raise AlphasheetError(
                 "The report is not of these rows. Give `analyze` this DataFrame, with a row for each person."
             )
