@@ -297,9 +297,17 @@ def test_a_topic_is_named_without_the_q_of_its_questions():
     assert list(asked(named(header, TENS)).scales) == ["P1", "P2"]
 
 
-def test_the_parts_of_two_papers_that_number_alike_are_not_one_question():
-    found = asked(named(["1a", "1b", "2a", "2b", "1a", "1b"], TENS), yes=True)
-    assert list(found.questions.values()) == [("1a", "1b"), ("2a", "2b"), ("1a (2)", "1b (2)")]
+@pytest.mark.parametrize(
+    ("header", "questions"),
+    [
+        ("1a 1b 2a 2b 1a 1b", [("1a", "1b"), ("2a", "2b"), ("1a (2)", "1b (2)")]),
+        ("1a 1b 2 3 1a 1b", [("1a", "1b"), ("1a (2)", "1b (2)")]),
+        ("1a 2a 1b 2b 2a 2b", [("1a", "1b"), ("2a", "2b"), ("2a (2)", "2b (2)")]),
+        ("1a 1b 2 1a 1b 1c", [("1a", "1b"), ("1a (2)", "1b (2)", "1c")]),
+    ],
+)
+def test_the_parts_of_two_papers_that_number_alike_are_not_one_question(header, questions):
+    assert list(asked(named(header.split(), TENS), yes=True).questions.values()) == questions
 
 
 def test_statements_are_one_scale_though_some_draw_only_its_lowest_answers():
