@@ -67,12 +67,31 @@ def test_a_sheet_with_their_chart_title_or_link_is_theirs(change):
     assert refilled(changed)[1] == ["Reliability"]
 
 
-def test_a_sheet_that_outgrows_its_page_is_not_shrunk_onto_it():
-    short, long = ours("Reliability", 0.5), ours("Reliability", 0.5)
-    short.is_one_page_wide, long.is_one_page_wide, long.page_starts = True, True, [10]
-    content = with_sheets(with_sheets(theirs(), [short])[0], [short])[0]
-    assert (faults(content), opened(content)["Reliability"].page_setup.fitToHeight) == (
-        [],
-        None,
-    )  # which is 1
-    assert opened(with_sheets(content, [long])[0])["Reliability"].page_setup.fitToHeight == 0
+def of_pages(n):
+    canvas = ours("Reliability", 0.5)
+    canvas.is_one_page_wide, canvas.page_starts = True, [10] * (n - 1)
+    return [canvas]
+
+
+def is_fitted(content):
+    fit = opened(content)["Reliability"].sheet_properties.pageSetUpPr
+    return bool(fit and fit.fitToPage)
+
+
+def test_a_sheet_is_fitted_to_one_page_only_while_it_has_one():
+    content = filled(theirs())
+    for n in (1, 1, 2, 2, 1):
+        content = with_sheets(resaved(content), of_pages(n))[0]
+        assert (faults(content), is_fitted(content)) == ([], n == 1)
+
+
+@pytest.mark.parametrize("n_pages", [1, 2])
+def test_a_scale_that_the_user_chose_outlasts_the_fit_to_one_page(n_pages):
+    def rescale(workbook):
+        sheet = workbook["Reliability"]
+        sheet.sheet_properties.pageSetUpPr, sheet.page_setup.scale = None, 60
+
+    content = resaved(with_sheets(theirs(), of_pages(n_pages))[0], rescale)
+    for n in (1, 2, 1):
+        content = with_sheets(content, of_pages(n))[0]
+        assert (is_fitted(content), opened(content)["Reliability"].page_setup.scale) == (False, 60)

@@ -11,12 +11,13 @@ from itertools import groupby
 from xml.etree.ElementTree import fromstring
 
 from alphasheet.reading.formats.archive import refusing_damage
-from alphasheet.workbook.canvas import Canvas
+from alphasheet.workbook.canvas import PRINT_SCALE, Canvas
 from alphasheet.workbook.markup import Element, append, parse_to_edit, section, serialize
 from alphasheet.workbook.names import named_text, text_names
 from alphasheet.workbook.workbook_file import Tab, WorkbookFile
 
 _WRITTEN = "_alphasheet_written"
+_FITTED = ",fitted"
 _PRINT_AREA = "_xlnm.Print_Area"
 _VIEW = "{*}sheetViews/{*}sheetView"
 _ROUNDING = 0.75  # digits by which a program's saving may change a column's width
@@ -31,24 +32,29 @@ class _Written:
     orientation: str
     printed: str
     widths: Sequence[float]  # 0 for a hidden column
+    is_fitted: bool  # to one page
 
     @classmethod
     def of(cls, canvas: Canvas, digit: float) -> "_Written":
         n = max(len(canvas.widths), canvas.hidden_columns.stop)
         given = [*canvas.widths, *[0] * n][:n]
         widths = [0 if j in canvas.hidden_columns else round(digit * each, 1) for j, each in enumerate(given)]
-        return cls("landscape" if canvas.landscape else "portrait", str(canvas.printed), widths)
+        return cls(
+            "landscape" if canvas.landscape else "portrait", str(canvas.printed), widths, canvas.is_fitted
+        )
 
     def __str__(self) -> str:
         runs = (f"{len(list(run))}x{width}" for width, run in groupby(self.widths))
-        return " ".join((self.orientation, self.printed, *runs))
+        page = self.orientation + _FITTED if self.is_fitted else self.orientation
+        return " ".join((page, self.printed, *runs))
 
     @classmethod
     def read(cls, names: Mapping[str, str]) -> "_Written | None":
         try:
-            orientation, printed, *runs = named_text(names, _WRITTEN).split()
+            page, printed, *runs = named_text(names, _WRITTEN).split()
             pairs = (run.split("x") for run in runs)
-            return cls(orientation, printed, [float(width) for n, width in pairs for _ in range(int(n))])
+            widths = [float(width) for n, width in pairs for _ in range(int(n))]
+            return cls(page.removesuffix(_FITTED), printed, widths, page.endswith(_FITTED))
         except ValueError:
             return None
 
@@ -98,14 +104,26 @@ class Adjustments:
                 del setup.attrib[name]  # of a printer's own settings, which go with the old part
             if setup.get("orientation", "portrait") == written.orientation and ours["pageSetup"] is not None:
                 setup.set("orientation", ours["pageSetup"].get("orientation", ""))
-            if new.find("{*}rowBreaks") is not None and self._old.find("{*}rowBreaks") is None:
-                setup.set("fitToHeight", "0")  # a sheet that has outgrown its one page is not shrunk onto it
+            if not self._is_rescaled(written):
+                setup.set("scale", str(PRINT_SCALE))
         n_ours = sum(each is not None for each in ours.values())
         new[at : at + n_ours] = [each for each in theirs.values() if each is not None]
-        properties = section(new, "sheetPr", ())
-        for fit in properties.findall("{*}pageSetUpPr"):  # it goes with the page setup, which is now theirs
-            properties.remove(fit)
-        properties.extend(map(deepcopy, self._old.iterfind("{*}sheetPr/{*}pageSetUpPr")))
+        if self._is_rescaled(written):  # whether to fit the page is stored apart from the page setup
+            properties = section(new, "sheetPr", ())
+            for fit in properties.findall("{*}pageSetUpPr"):
+                properties.remove(fit)
+            properties.extend(map(deepcopy, self._old.iterfind("{*}sheetPr/{*}pageSetUpPr")))
+
+    def _is_rescaled(self, written: _Written) -> bool:
+        """Whether the user changed the size at which it prints."""
+        fits, setups = (self._old.findall(path) for path in ("{*}sheetPr/{*}pageSetUpPr", "{*}pageSetup"))
+        if any(fit.get("fitToPage") in ("1", "true") for fit in fits) != written.is_fitted:
+            return True
+        if written.is_fitted:
+            return any(
+                setup.get(way, "1") != "1" for setup in setups for way in ("fitToWidth", "fitToHeight")
+            )
+        return any(setup.get("scale") != str(PRINT_SCALE) for setup in setups)
 
     def _columns(self, new: Element, written: _Written, canvas: Canvas, old_rows: Rows) -> None:
         changes = dict(self._changed_columns(written))

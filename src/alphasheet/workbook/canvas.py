@@ -113,6 +113,14 @@ class Canvas:
     pages_wide: int = 1
     pages_tall: int = 0  # 0 for as many as it takes
 
+    @property
+    def is_fitted(self) -> bool:
+        """Whether it is fitted to one page, since columns come out wider where the font is missing.
+
+        A longer sheet is not. Excel documents that it then ignores page breaks, which keep charts whole.
+        """
+        return self.is_one_page_wide and not self.page_starts
+
     def put(self, row: int, column: int, value: object, look: Look | None = None) -> None:
         self.line(row, column, [value], [look])
 

@@ -28,9 +28,7 @@ _letters = cache(column_letters)
 def sheet_xml(canvas: Canvas, styles: Mapping[int, int], digit: float) -> str:
     """`styles` has the workbook's number for each look, by `id`. `digit` scales the widths to its font."""
     tab = f'<tabColor rgb="FF{canvas.tab_color}"/>' if canvas.tab_color else ""
-    # Where the font is missing, columns come out wider. Fitting the page mends that, but Excel documents that
-    # it then ignores page breaks, which keep charts whole.
-    fit = '<pageSetUpPr fitToPage="1"/>' if canvas.is_one_page_wide and not canvas.page_starts else ""
+    fit = '<pageSetUpPr fitToPage="1"/>' if canvas.is_fitted else ""
     orientation = "landscape" if canvas.landscape else "portrait"
     used = Area(0, 0, max(len(canvas.rows), 1) - 1, max([1, *map(len, canvas.rows)]) - 1)
     links = (
