@@ -112,6 +112,17 @@ def test_groups_are_not_shown_beside_classes_that_they_differ_from_by_a_few(n_ma
     assert report.comparison.groups[0].n == n_marked
 
 
+@pytest.mark.parametrize(("n_across", "is_shown"), [(0, True), (1, False), (4, False), (5, True)])
+def test_groups_are_not_shown_if_two_of_them_are_two_classes_but_for_a_few(n_across, is_shown):
+    sets = np.repeat(["S1", "S2", "S3", "S4"], 30)
+    for first, second in ((0, 30), (60, 90)):  # each pair of classes swaps three students
+        sets[first : first + 3], sets[second : second + 3] = sets[second + 5], sets[first + 5]
+    sets[70 : 70 + n_across] = "S1"
+    frame = pd.DataFrame(year()).add_prefix("Q").assign(Class=CLASSES, Set=sets)
+    report = al.analyze(frame, by="Set", topics={"A": ["Q0:Q9"], "B": ["Q10:Q19"]}, n_resamples=20)
+    assert ("groups" in report.document.tables) == is_shown
+
+
 def test_students_without_a_group_are_left_out_and_counted():
     report = al.analyze(year(), by=[None, np.nan, "", *CLASSES[3:]], n_resamples=20)
     assert (report.n_cases, report.comparison.groups[0].n) == (120, 27)

@@ -28,6 +28,26 @@ def group_numbers(linked: Bools) -> Ints:
     return numbers
 
 
+def has_cut_under(weights: Ints, least: int) -> bool:
+    """Whether a connected graph falls in two when links that weigh under `least` in all are cut.
+
+    Each round takes the nodes in turn, always the one most tied to those taken. No cut between a node and
+    the one before it weighs less than those ties (Stoer and Wagner 1997), so where those suffice they merge.
+    """
+    while len(weights) > 1:
+        ties, order, when_taken = np.zeros(len(weights)), [], []
+        for _ in weights:
+            order.append(node := int(ties.argmax()))
+            when_taken.append(ties[node])
+            ties += weights[node]
+            ties[node] = -np.inf
+        if when_taken[-1] < least:  # the last one's ties are a cut
+            return True
+        starts = np.flatnonzero(np.less(when_taken, least))
+        weights = np.add.reduceat(np.add.reduceat(weights[np.ix_(order, order)], starts), starts, axis=1)
+    return False
+
+
 def splits(linked: Bools, item: int) -> bool:
     """Whether the other items, all in one group with this one, fall into groups without it."""
     neighbours = np.flatnonzero(linked[item])

@@ -10,7 +10,7 @@ import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.groups import FEWEST_JUDGED
-from alphasheet.core.links import linked_groups
+from alphasheet.core.links import has_cut_under, linked_groups
 from alphasheet.errors import AlphasheetError
 from alphasheet.limits import MAX_GROUPS
 from alphasheet.reading import naming, words
@@ -194,19 +194,18 @@ def classes(analysis: Analysis) -> Grouping | None:
 def differs_from_the_classes_by_few(analysis: Analysis, by: Grouping) -> bool:
     """Whether some of its groups are some classes but for a few students, whom subtraction would give away.
 
-    A class and a group that share enough students are linked. Each linked set is compared with the rest.
+    Classes and groups are the nodes of a graph, in which each student joins their class to their group. The
+    students in a cut of that graph are those by whom the classes and the groups on one side differ.
     """
-    if not (own := classes(analysis)) or own.column is by.column:
+    if not (by_class := classes(analysis)) or by_class.column is by.column:
         return False
     class_of, group_of = np.zeros((2, len(analysis.given)), np.intp)  # 0 is for those who have none
-    class_of[own.rows], group_of[by.rows] = own.groups + 1, by.groups + 1
-    group_of += len(own.names) + 1
-    size, counted_rows = len(own.names) + len(by.names) + 2, has_result(analysis)
-    shared = np.zeros((size, size), np.intp)
-    np.add.at(shared, (class_of[counted_rows], group_of[counted_rows]), 1)
+    class_of[by_class.rows], group_of[by.rows] = by_class.groups + 1, by.groups + 1
+    n_classes, n_groups, rows = len(by_class.names) + 1, len(by.names) + 1, has_result(analysis)
+    shared = np.zeros((n_classes + n_groups, n_classes + n_groups), np.intp)
+    np.add.at(shared, (class_of[rows], n_classes + group_of[rows]), 1)
     shared += shared.T
-    sets = linked_groups((shared >= FEWEST_JUDGED) | np.eye(size, dtype=bool))
-    return any(0 < np.delete(shared[each], each, axis=1).sum() < FEWEST_JUDGED for each in sets)
+    return any(has_cut_under(shared[np.ix_(each, each)], FEWEST_JUDGED) for each in linked_groups(shared > 0))
 
 
 def classes_within(scores: Scores, by: Grouping) -> tuple[str, Ints] | None:
