@@ -141,13 +141,16 @@ def test_a_mistyped_score_is_pointed_out(slip):
 
 @pytest.mark.parametrize("typed", [11, 99])
 @pytest.mark.parametrize("others", [None, 0, 1])
-def test_a_wild_score_among_0_and_1_is_said_first_and_without_its_row(typed, others):
+def test_a_wild_score_among_0_and_1_is_said_first_and_its_row_is_not_shared(typed, others):
     x = right_wrong(30, 12)
     if others is not None:
         x[:, 2] = others
     x[x.sum(axis=1).argsort()[0], 2] = typed
     found = report_of(scores_of(x, file="quiz.csv", places=range(1, 31)))
-    assert found.summary[0].startswith(f"Check the score {typed} in Q3, which")
+    assert found.summary[0].startswith(f"Check the score {typed} in Q3, far from")
+    row = f"row {x[:, 2].argmax() + 2}"
+    assert f"{typed} in Q3 ({row})" in finding(found, "outlier-rows").text
+    assert (row in found.to_html(students=True), row in found.to_html()) == (True, False)
     assert not set(codes(found)) & {
         "nothing-to-fix",
         "too-few-to-tell",
@@ -171,10 +174,20 @@ def test_a_low_mark_and_a_stated_bonus_are_not_wild():
     assert "wild-score" not in codes(report_of(scores_of(x, maxima=np.r_[np.nan, np.nan, 0, np.ones(9)])))
 
 
+@pytest.mark.parametrize("low", [0, 8])
+@pytest.mark.parametrize("rank", [0, 15, 29])
+def test_one_very_low_mark_is_pointed_out_and_its_item_is_not_blamed(low, rank):
+    x = ratings(30, 10) + 80.0
+    x[x.sum(axis=1).argsort()[rank], 2] = low
+    found = report_of(scores_of(x))
+    assert finding(found, "low-score").text.startswith(f"Check the score {low} in Q3, far below")
+    assert not set(codes(found)) & {"wild-score", "reversed-wording", "against", "review-items"}
+
+
 def test_every_wild_score_is_named():
     x = right_wrong(30, 12)
     x[4, 2], x[9, 5] = 11, 12
-    assert report_of(scores_of(x)).summary[0].startswith("Check the score 11 in Q3 and 12 in Q6,")
+    assert report_of(scores_of(x)).summary[0].startswith("Check the scores 11 in Q3 and 12 in Q6,")
 
 
 def test_a_total_among_the_items_is_a_fault_and_not_nothing_to_fix():

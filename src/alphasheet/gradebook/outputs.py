@@ -151,4 +151,4 @@ def _why_taken(output: Output) -> str:
     is_summary = found and all(owner.startswith(SUMMARY_OWNER) for owner in (found.owner, output.owner))
     if is_summary:
         return "is the summary of other files, and is kept"
-    return "was edited or is no report on this file, and is kept"
+    return "is not alphasheet's own report on this file, and is kept"

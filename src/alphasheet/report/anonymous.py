@@ -26,6 +26,7 @@ _IN_SENTENCES = ("Item", "Question", "Answer", "Changed item", "Reason")
 _KEYS = ("key", "code", "place", "joins", "kind", "highlight", "highlights", "setting", "excerpt_of")
 _QUOTE_NO_CELL = ("reversed", "pooled")  # the codes of the notes on reading that quote no cell
 _GIVE_NO_MARK = ("no-verdict", "precision")  # the codes of what a small table may still say
+_NAME_A_ROW = ("outlier-rows",)  # the codes of the notes that tie a score to a row
 _SHORTEST_CUT, _LONGEST_CUT = 8, 120  # characters, to which a report may have shortened a label
 _WITHHELD = "(withheld, since it names someone)"
 _TOO_FEW = Finding(
@@ -145,6 +146,8 @@ class Anonymous:
 
     def _findings(self, section: Section, private: Private) -> Iterator[Finding]:
         for finding in section.findings:
+            if finding.code in _NAME_A_ROW:
+                continue
             if finding in private.quoting:
                 if finding.severity < Severity.NOTE or finding.code in _QUOTE_NO_CELL:
                     yield self._without_names(finding)

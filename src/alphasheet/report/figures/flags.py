@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -102,9 +102,9 @@ def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
     for group in judged_sets(analysis):
         against[group.columns] = group.scored.judgement.against
         weak[group.columns] = group.scored.judgement.weak
-    # A wild score spoils its item's correlations, and may pass for its maximum.
-    has_wild_score = np.isin(range(len(names)), [column for column, _ in wild_scores(analysis)])
-    excused = _excused(analysis, against | weak) | has_wild_score
+    # An outlier spoils its item's correlations, and may pass for its maximum.
+    has_outlier = np.isin(range(len(names)), [each.column for each in outliers(analysis)])
+    excused = _excused(analysis, against | weak) | has_outlier
     applies: dict[Flag, Any] = {
         Flag.NO_MARKS: _worth_nothing(analysis),
         Flag.NO_SCORES: counts == 0,
@@ -116,7 +116,7 @@ def flags(analysis: Analysis) -> tuple[Flag | None, ...]:
         Flag.VERY_EASY: _shares_right(analysis) >= VERY_EASY,
         Flag.AGAINST: against & ~excused,
         Flag.WEAK: weak & ~excused,
-        Flag.VERY_HARD: (_shares_right(analysis) <= VERY_HARD) & ~has_wild_score,
+        Flag.VERY_HARD: (_shares_right(analysis) <= VERY_HARD) & ~has_outlier,
     }
     found = np.full(len(names), None)
     for flag in reversed(Flag):  # so that the first that applies is the one that stays
@@ -164,23 +164,32 @@ def nobody_right(analysis: Analysis) -> Ints:
     return columns.compress(enough & (_shares_right(analysis)[columns] == 0))
 
 
-@once
-def wild_scores(analysis: Analysis) -> list[tuple[int, float]]:
-    """Each column that has a score far from all the others, with that score.
+class Outlier(NamedTuple):
+    column: int
+    score: float
+    is_wild: bool  # it is negative, or above the others; a low mark may well have been earned
 
-    A mark from 0 up to the item's other scores, or to its stated maximum, is never one. Nor is a bonus.
-    """
+
+@once
+def outliers(analysis: Analysis) -> list[Outlier]:
+    """The scores that are far from all the others on their item, but for those that its maximum allows."""
     items, stated, found = list(margins(analysis.scores.values)), analysis.scores.maxima, []
     usual_range = float(np.median([np.ptp(scores) for scores, _ in items if len(scores) > 1]))
     for j, (scores, counts) in enumerate(items):
         if len(scores) < 2 or counts.sum() < _SCORES_FOR_A_RANGE:
             continue
-        is_allowed = stated is not None and (stated[j] == 0 or scores[-1] <= stated[j])
-        if scores[-1] > 0 and not is_allowed and _stands_apart(scores[::-1], counts[::-1], usual_range):
-            found.append((j, float(scores[-1])))
-        if scores[0] < 0 and _stands_apart(scores, counts, usual_range):
-            found.append((j, float(scores[0])))
+        maximum = np.nan if stated is None else stated[j]
+        is_bonus = maximum == 0
+        is_allowed = is_bonus or scores[-1] <= 0 or scores[-1] <= maximum
+        if not is_allowed and _stands_apart(scores[::-1], counts[::-1], usual_range):
+            found.append(Outlier(j, float(scores[-1]), is_wild=True))
+        if _stands_apart(scores, counts, usual_range):
+            found.append(Outlier(j, float(scores[0]), is_wild=bool(scores[0] < 0)))
     return found
+
+
+def wild_scores(analysis: Analysis) -> list[Outlier]:
+    return [each for each in outliers(analysis) if each.is_wild]
 
 
 def _stands_apart(scores: Floats, counts: Ints, usual_range: float) -> bool:

@@ -12,9 +12,11 @@ from alphasheet.report.figures.decisions import grading, moves, passing
 from alphasheet.report.figures.flags import (
     SUSPECT,
     Flag,
+    Outlier,
     flagged,
     judged_sets,
     nobody_right,
+    outliers,
     running_against,
     totals_among_items,
     wild_scores,
@@ -67,31 +69,60 @@ def section(analysis: Analysis) -> Section:
 
 def advice(analysis: Analysis) -> tuple[Finding, ...]:
     """The faults in the scores, and then the items to review. Never empty."""
-    found = (*wild_score(analysis).findings, *_wrong_keys(analysis), *_to_check(analysis))
+    found = (*_outliers(analysis), *_wrong_keys(analysis), *_to_check(analysis))
     return found or (_nothing_found(analysis),)
 
 
-def wild_score(analysis: Analysis) -> Section:
-    """A section of its own, to be said first: such a score may spoil every figure."""
-    as_codes = tuple(each for each in analysis.scores.findings if each.code == "suspect-codes")
-    items_with: dict[str, list[str]] = {}
-    for j, score in wild_scores(analysis):
-        if not any(analysis.scores.items[j] in each.items for each in as_codes):
-            items_with.setdefault(f"{score:g}", []).append(analysis.scores.items[j])
-    if not items_with:
-        return Section(findings=as_codes)
-    # No row is named, since this is on the pages that are shared.
-    which = listed(f"{score} in {named_items(analysis, names)}" for score, names in items_with.items())
-    text = (
-        f"Check the score {which}, which is far from all the others. If it was mistyped, correct it before "
-        "you rely on any figure here."
-    )
-    remedies = (
-        Remedy("If it is a code for no answer", "missing", tuple(items_with)),
-        Remedy("If it is right, with the item's maximum", "maximum"),
-    )
-    names = tuple(name for some in items_with.values() for name in some)
-    return Section(findings=(*as_codes, Finding("wild-score", text, Severity.FAULT, names, remedies)))
+def on_outliers(analysis: Analysis) -> Section:
+    """A section of its own, to be said first: one such score may spoil every figure."""
+    return Section(findings=(*_outliers(analysis), *_rows_of_outliers(analysis)))
+
+
+def _outliers(analysis: Analysis) -> Iterator[Finding]:
+    as_codes = [each for each in analysis.scores.findings if each.code == "suspect-codes"]
+    yield from as_codes
+    said = {name for each in as_codes for name in each.items}
+    if wild := [each for each in wild_scores(analysis) if analysis.scores.items[each.column] not in said]:
+        text = (
+            f"Check {_scores_in_items(analysis, wild)}, far from all the others. Correct any that was "
+            "mistyped before you rely on the figures here."
+        )
+        codes = tuple(dict.fromkeys(f"{each.score:g}" for each in wild))
+        remedies = (
+            Remedy("If it is a code for no answer", "missing", codes),
+            Remedy("If the item is worth that much", "maximum"),
+        )
+        yield Finding("wild-score", text, Severity.FAULT, _items_of(analysis, wild), remedies)
+    if low := [each for each in outliers(analysis) if not each.is_wild]:
+        text = f"Check {_scores_in_items(analysis, low)}, far below all the others. That sways the figures."
+        yield Finding("low-score", text, Severity.ADVICE, _items_of(analysis, low))
+
+
+def _items_of(analysis: Analysis, found: Sequence[Outlier]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(analysis.scores.items[each.column] for each in found))
+
+
+def _scores_in_items(analysis: Analysis, found: Sequence[Outlier]) -> str:
+    """Such as "the scores 11 in Q3 and 12 in Q6"."""
+    items_with: dict[float, list[str]] = {}
+    for each in found:
+        items_with.setdefault(each.score, []).append(analysis.scores.items[each.column])
+    which = listed(f"{score:g} in {named_items(analysis, names)}" for score, names in items_with.items())
+    return f"the {'score' if len(items_with) == 1 else 'scores'} {which}"
+
+
+def _rows_of_outliers(analysis: Analysis) -> Iterator[Finding]:
+    """A note apart from the advice, so that what is shared can leave it out."""
+    scores = analysis.scores
+    if scores.places is None or not scores.file:  # only a file's rows are numbered as its user sees them
+        return
+    places = []
+    for each in outliers(analysis):
+        rows = np.asarray(scores.places)[scores.values[:, each.column] == each.score] + 1
+        item = named_items(analysis, [scores.items[each.column]])
+        places.append(f"{each.score:g} in {item} ({listed((f'row {row}' for row in rows), 3)})")
+    if places:
+        yield Finding("outlier-rows", f"Far from the other scores: {listed(places)}.")
 
 
 def _what_to_check(analysis: Analysis, names: Sequence[str]) -> str:
