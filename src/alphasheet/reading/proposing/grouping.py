@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -101,23 +101,12 @@ def papers_and_parts(draft: Draft) -> Claims:
             questions[j] = found[1] or found[2]
     if len(set(papers.values())) > 1:
         yield from (column(j, paper=title) for j, title in papers.items())
-    questions = _kept_apart(questions, draft.names)
+    if len({draft.names[j] for j in items}) < len(items):  # two papers may each have a question 7
+        runs = [list(run) for question, run in itertools.groupby(items, questions.get) if question]
+        names = made_distinct(questions[run[0]] for run in runs)
+        questions = {j: name for run, name in zip(runs, names, strict=True) for j in run}
     sizes = Counter(questions.values())
     yield from (column(j, part_of=name) for j, name in questions.items() if 1 < sizes[name] < len(items))
-
-
-def _kept_apart(questions: dict[int, str], headings: Sequence[str]) -> dict[int, str]:
-    """Two papers may each have a 7a and a 7b, so a heading that comes again begins another paper."""
-    paper, in_paper = 0, {}
-    seen: set[str] = set()
-    for j, question in questions.items():
-        if headings[j] in seen:
-            paper, seen = paper + 1, set()
-        seen.add(headings[j])
-        in_paper[j] = (paper, question)
-    distinct = list(dict.fromkeys(in_paper.values()))
-    names = dict(zip(distinct, made_distinct(question for _, question in distinct), strict=True))
-    return {j: names[each] for j, each in in_paper.items()}
 
 
 def standards(draft: Draft) -> Claims:
