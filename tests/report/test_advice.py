@@ -184,6 +184,27 @@ def test_one_very_low_mark_is_pointed_out_and_its_item_is_not_blamed(low, rank):
     assert not set(codes(found)) & {"wild-score", "reversed-wording", "against", "review-items"}
 
 
+def test_many_zeros_are_how_an_item_is_marked_and_do_not_excuse_it():
+    x = ratings(60, 10) + 16.0
+    x[x.sum(axis=1).argsort()[-24:], 2] = 0
+    found = report_of(scores_of(x))
+    assert ("low-score" in codes(found), found.against) == (False, ("Q3",))
+
+
+def test_a_blank_that_counts_as_zero_is_no_low_score():
+    x = ratings(30, 10) + 80.0
+    x[4, 2] = np.nan
+    assert "low-score" not in codes(al.analyze(x, n_resamples=20, blanks="zero"))
+
+
+def test_a_wild_score_on_a_reversed_item_is_named_as_it_was_typed():
+    x = ratings(30, 10)
+    x[:, 2] = 6 - x[:, 2]
+    x[4, 2] = 44
+    found = al.analyze(x, ["Item 3"], n_resamples=20)
+    assert found.summary[0].startswith("Check the score 44 in Item 3, far from")
+
+
 def test_every_wild_score_is_named():
     x = right_wrong(30, 12)
     x[4, 2], x[9, 5] = 11, 12

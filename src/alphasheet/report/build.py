@@ -27,7 +27,7 @@ class _Entry(NamedTuple):
 
 
 _SECTIONS = (  # in reading order
-    _Entry("advice", _SCORES, "on_outliers", if_unlinked=True),
+    _Entry("advice", _SCORES, "outlier_section", if_unlinked=True),
     _Entry("inflation", _ITEMS),
     _Entry("linked_sets", _SCORES, if_unlinked=True),
     _Entry("headline", (TEST,), "of_a_test"),

@@ -12,6 +12,7 @@ from alphasheet.core.advice import critical_z
 from alphasheet.core.items import totals_of_the_rest
 from alphasheet.core.products import margins
 from alphasheet.errors import UndefinedError
+from alphasheet.reading.scores import as_answered
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures.keys import right_answers
 from alphasheet.report.figures.partition import has_no_total, multidimensional, scales
@@ -166,26 +167,42 @@ def nobody_right(analysis: Analysis) -> Ints:
 
 class Outlier(NamedTuple):
     column: int
-    score: float
+    score: float  # as it was typed, before any reversal
+    rows: Ints  # that have it
     is_wild: bool  # it is negative, or above the others; a low mark may well have been earned
 
 
 @once
 def outliers(analysis: Analysis) -> list[Outlier]:
     """The scores that are far from all the others on their item, but for those that its maximum allows."""
-    items, stated, found = list(margins(analysis.scores.values)), analysis.scores.maxima, []
+    typed, found = as_answered(analysis.scores), []
+    items = list(margins(typed.values))
     usual_range = float(np.median([np.ptp(scores) for scores, _ in items if len(scores) > 1]))
     for j, (scores, counts) in enumerate(items):
         if len(scores) < 2 or counts.sum() < _SCORES_FOR_A_RANGE:
             continue
-        maximum = np.nan if stated is None else stated[j]
-        is_bonus = maximum == 0
-        is_allowed = is_bonus or scores[-1] <= 0 or scores[-1] <= maximum
-        if not is_allowed and _stands_apart(scores[::-1], counts[::-1], usual_range):
-            found.append(Outlier(j, float(scores[-1]), is_wild=True))
+        far = []
+        if not _is_allowed(analysis, j, scores[-1]) and _stands_apart(
+            scores[::-1], counts[::-1], usual_range
+        ):
+            far.append((scores[-1], True))
         if _stands_apart(scores, counts, usual_range):
-            found.append(Outlier(j, float(scores[0]), is_wild=bool(scores[0] < 0)))
+            is_blank = typed.skipped is not None and typed.skipped[:, j].any()  # and counted as 0
+            is_rare = counts[0] == 1 or counts[0] < _RARE * counts.sum()
+            if scores[0] < 0 or (is_rare and not is_blank):
+                far.append((scores[0], bool(scores[0] < 0)))
+        for score, is_wild in far:
+            found.append(Outlier(j, float(score), np.flatnonzero(typed.values[:, j] == score), is_wild))
     return found
+
+
+def _is_allowed(analysis: Analysis, column: int, highest: float) -> bool:
+    """Whether an item's highest score is beyond doubt, as no points, a bonus, or within a stated maximum."""
+    scores = analysis.scores
+    # Reversing an item gives it a maximum, which may be just that score.
+    is_stated = scores.items[column] not in scores.reversed
+    maximum = scores.maxima[column] if scores.maxima is not None and is_stated else np.nan
+    return bool(highest <= 0 or maximum == 0 or highest <= maximum)
 
 
 def wild_scores(analysis: Analysis) -> list[Outlier]:

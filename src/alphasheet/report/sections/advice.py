@@ -69,20 +69,20 @@ def section(analysis: Analysis) -> Section:
 
 def advice(analysis: Analysis) -> tuple[Finding, ...]:
     """The faults in the scores, and then the items to review. Never empty."""
-    found = (*_outliers(analysis), *_wrong_keys(analysis), *_to_check(analysis))
+    found = (*_scores_to_check(analysis), *_wrong_keys(analysis), *_to_check(analysis))
     return found or (_nothing_found(analysis),)
 
 
-def on_outliers(analysis: Analysis) -> Section:
+def outlier_section(analysis: Analysis) -> Section:
     """A section of its own, to be said first: one such score may spoil every figure."""
-    return Section(findings=(*_outliers(analysis), *_rows_of_outliers(analysis)))
+    return Section(findings=(*_scores_to_check(analysis), *_rows_of_outliers(analysis)))
 
 
-def _outliers(analysis: Analysis) -> Iterator[Finding]:
+def _scores_to_check(analysis: Analysis) -> Iterator[Finding]:
     as_codes = [each for each in analysis.scores.findings if each.code == "suspect-codes"]
     yield from as_codes
-    said = {name for each in as_codes for name in each.items}
-    if wild := [each for each in wild_scores(analysis) if analysis.scores.items[each.column] not in said]:
+    coded = {name for each in as_codes for name in each.items}
+    if wild := [each for each in wild_scores(analysis) if analysis.scores.items[each.column] not in coded]:
         text = (
             f"Check {_scores_in_items(analysis, wild)}, far from all the others. Correct any that was "
             "mistyped before you rely on the figures here."
@@ -118,7 +118,7 @@ def _rows_of_outliers(analysis: Analysis) -> Iterator[Finding]:
         return
     places = []
     for each in outliers(analysis):
-        rows = np.asarray(scores.places)[scores.values[:, each.column] == each.score] + 1
+        rows = np.asarray(scores.places)[each.rows] + 1
         item = named_items(analysis, [scores.items[each.column]])
         places.append(f"{each.score:g} in {item} ({listed((f'row {row}' for row in rows), 3)})")
     if places:
