@@ -121,8 +121,7 @@ def analyze(
         scores, column = with_groups(data, by, for_reading)
     wanted = replace(request(for_report, scores, column), resampling=plan)
     report = build.report(Analysis(reverse_items(scores, reverse), wanted))
-    if is_pandas(
-        data, "DataFrame"
-    ):  # the copy shares the cells, and keeps its order if the user sorts theirs
+    if is_pandas(data, "DataFrame"):
+        # The copy shares the cells, and keeps its order if the user sorts theirs.
         return replace(report, frame=cast(Any, data).copy(deep=False))
     return report

@@ -31,19 +31,20 @@ def group_numbers(linked: Bools) -> Ints:
 def has_cut_under(weights: Ints, least: int) -> bool:
     """Whether a connected graph falls in two when links that weigh under `least` in all are cut.
 
-    Each round takes the nodes in turn, always the one most tied to those taken. No cut between a node and
-    the one before it weighs less than those ties (Stoer and Wagner 1997), so where those suffice they merge.
+    Each round orders the nodes: next is always the one most tied to those before it. To part a node from the
+    one just before it takes at least those ties (Stoer and Wagner 1997). So if they reach `least`, no light
+    cut runs between the two, and they are merged for the next round.
     """
     while len(weights) > 1:
-        ties, order, when_taken = np.zeros(len(weights)), [], []
+        ties, order, ties_to_earlier = np.zeros(len(weights)), [], []
         for _ in weights:
             order.append(node := int(ties.argmax()))
-            when_taken.append(ties[node])
+            ties_to_earlier.append(ties[node])
             ties += weights[node]
             ties[node] = -np.inf
-        if when_taken[-1] < least:  # the last one's ties are a cut
+        if ties_to_earlier[-1] < least:  # the last node's ties are a cut
             return True
-        starts = np.flatnonzero(np.less(when_taken, least))
+        starts = np.flatnonzero(np.less(ties_to_earlier, least))  # of the runs that each become one node
         weights = np.add.reduceat(np.add.reduceat(weights[np.ix_(order, order)], starts), starts, axis=1)
     return False
 

@@ -180,7 +180,8 @@ class Report:
         places = self.analysis.scores.places
         if places is None or self.frame is None or not has_the_rows_of(data, self.frame):
             raise AlphasheetError(
-                "The report is not of these rows. Give `analyze` this DataFrame, with a row for each person."
+                "The report is not of these rows and columns. Give `analyze` this DataFrame as it is now, "
+                "with a row for each person."
             )
         if taken := [scale.name for scale in self.scales if scale.name in data]:
             raise AlphasheetError(f"The DataFrame has a column {taken[0]} already. Rename it first.")

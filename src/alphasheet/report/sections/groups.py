@@ -51,7 +51,7 @@ def section(analysis: Analysis, to_share: bool = True) -> Section:
     tables, charts, found = [], [], comparisons(analysis)
     for key, every, comparison in zip(("groups", "versions"), with_results(analysis), found, strict=False):
         by = to_show(analysis, every) if to_share else every
-        # The classes have figures under topics and under grades, and as the groups that precede the versions.
+        # Topics and grades give figures by class. Where versions are compared too, so does the first table.
         shows_classes = analysis.scores.scales or analysis.request.grades or key == "versions"
         if to_share and shows_classes and differs_from_the_classes_by_few(analysis, by):
             text = (
