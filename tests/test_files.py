@@ -151,6 +151,9 @@ def stopped_while_writing(path, name):
     """The exit code of a process that gets this signal when its draft is written."""
     code = (
         "import os, pathlib, signal, sys; from alphasheet.files import write_atomically\n"
+        # Tests that run in the background, or under nohup, inherit an order to ignore some signals.
+        f"if signal.getsignal(signal.{name}) == signal.SIG_IGN:\n"
+        f"    signal.signal(signal.{name}, signal.SIG_DFL)\n"
         f"os.fsync = lambda _: os.kill(os.getpid(), signal.{name})\n"
         "write_atomically(pathlib.Path(sys.argv[1]), b'new')"
     )
