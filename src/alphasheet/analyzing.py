@@ -11,11 +11,11 @@ from alphasheet.core.irt.families import Model
 from alphasheet.errors import AlphasheetError
 from alphasheet.findings import Remedy
 from alphasheet.reading.cells import label
-from alphasheet.reading.group_labels import is_pandas, with_groups
+from alphasheet.reading.group_labels import with_groups
 from alphasheet.reading.layout.fields import OPTIONS
 from alphasheet.reading.options import Options
 from alphasheet.reading.questions import read_scores
-from alphasheet.reading.ranges import as_scores
+from alphasheet.reading.ranges import as_scores, is_pandas
 from alphasheet.reading.scores import Scores, reverse_items
 from alphasheet.report import build, pooling
 from alphasheet.report.analysis import REQUEST_OPTIONS, Analysis

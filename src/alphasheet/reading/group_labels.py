@@ -1,6 +1,5 @@
 """The groups that a caller gives with a range or a DataFrame: a column's name, or a label for each row."""
 
-import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -11,7 +10,7 @@ from alphasheet.errors import AlphasheetError
 from alphasheet.reading import naming
 from alphasheet.reading.cells import is_error_value, label, tidy
 from alphasheet.reading.options import Options
-from alphasheet.reading.ranges import Range, as_scores
+from alphasheet.reading.ranges import Range, as_scores, is_pandas
 from alphasheet.reading.scores import Background, Scores
 
 
@@ -25,11 +24,6 @@ def with_groups(data: object, by: object, options: Options | None = None) -> tup
     if is_pandas(data, "DataFrame") and is_pandas(by, "Series"):
         by = _aligned(data, by)
     return _added(as_scores(data, options), label(getattr(by, "name", None)), list(by), data)
-
-
-def is_pandas(value: object, kind: str) -> bool:
-    pandas = sys.modules.get("pandas")  # whoever passes one of its types has imported it
-    return bool(pandas and isinstance(value, getattr(pandas, kind)))
 
 
 def _aligned(frame: Any, series: Any) -> Any:

@@ -126,6 +126,11 @@ def places_in_range(scores: Scores, cases: Ints) -> tuple[int | None, list[int]]
     return scores.header, np.asarray(scores.places)[cases].tolist()
 
 
+def is_pandas(value: object, kind: str) -> bool:
+    pandas = sys.modules.get("pandas")  # whoever passes one of its types has imported it
+    return bool(pandas and isinstance(value, getattr(pandas, kind)))
+
+
 def has_the_rows_of(frame: Any, analysed: Any) -> bool:
     """Whether a DataFrame has the cells of another in the same rows. It may have more columns."""
     frame, analysed = (
@@ -136,8 +141,8 @@ def has_the_rows_of(frame: Any, analysed: Any) -> bool:
 
 def _numbers_or_cells(cells: Range, is_as_given: bool) -> Scores | Grid:
     """Bare numbers have nothing to prove, and a run such as Q1 to Q20 over them proves itself."""
-    rows, pandas = cells.rows, sys.modules.get("pandas")  # whoever passes a DataFrame has imported it
-    if pandas and isinstance(rows, pandas.DataFrame):
+    rows = cells.rows
+    if is_pandas(rows, "DataFrame"):
         return _from_frame(rows, is_as_given)
     if isinstance(rows, np.ndarray) and rows.ndim == 2:
         check_size(*rows.shape)
