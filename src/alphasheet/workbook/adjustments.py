@@ -99,16 +99,17 @@ class Adjustments:
         ours = {tag: new.find(f"{{*}}{tag}") for tag in _PRINTING}
         at = min(list(new).index(each) for each in ours.values() if each is not None)
         theirs = {tag: deepcopy(self._old.find(f"{{*}}{tag}")) for tag in _PRINTING}
+        is_rescaled = self._is_rescaled(written)
         if (setup := theirs["pageSetup"]) is not None:
             for name in [name for name in setup.attrib if name.endswith("}id")]:
                 del setup.attrib[name]  # of a printer's own settings, which go with the old part
             if setup.get("orientation", "portrait") == written.orientation and ours["pageSetup"] is not None:
                 setup.set("orientation", ours["pageSetup"].get("orientation", ""))
-            if not self._is_rescaled(written):
+            if not is_rescaled:
                 setup.set("scale", str(PRINT_SCALE))
         n_ours = sum(each is not None for each in ours.values())
         new[at : at + n_ours] = [each for each in theirs.values() if each is not None]
-        if self._is_rescaled(written):  # whether to fit the page is stored apart from the page setup
+        if is_rescaled:  # whether to fit the page is stored apart from the page setup
             properties = section(new, "sheetPr", ())
             for fit in properties.findall("{*}pageSetUpPr"):
                 properties.remove(fit)
