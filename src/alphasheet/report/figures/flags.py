@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from alphasheet.arrays import Bools, Floats, Ints
 from alphasheet.core.advice import critical_z
 from alphasheet.core.items import totals_of_the_rest
-from alphasheet.core.products import margins
 from alphasheet.errors import UndefinedError
-from alphasheet.reading.scores import as_answered
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures.keys import right_answers
+from alphasheet.report.figures.outliers import outliers
 from alphasheet.report.figures.partition import has_no_total, multidimensional, scales
 from alphasheet.report.figures.standing import fair_means
 from alphasheet.report.figures.topics import untaught, weak_cells
@@ -24,10 +23,6 @@ from alphasheet.report.kinds import QUESTIONNAIRE
 VERY_HARD, VERY_EASY = 0.1, 0.95
 # An item is barely answered with fewer scores than this, if the most answered has over four times as many.
 _FEWEST_ANSWERS, _SHARE_OF_THE_MOST = 5, 1 / 4
-# A doubled digit, such as 55 among 1 to 5, lies over four ranges beyond the other scores. That range means
-# little unless it comes from about ten scores of three values.
-_WILD_RANGES, _SCORES_FOR_A_RANGE, _VALUES_FOR_A_RANGE = 4, 10, 3
-_RARE = 0.1  # of an item's scores; more that are alike are how it is marked, as with 0, 1 or all 10 points
 
 
 class Flag(Enum):
@@ -163,62 +158,6 @@ def nobody_right(analysis: Analysis) -> Ints:
     columns = flagged(analysis, Flag.CONSTANT)
     enough = analysis.n_scores[columns] > critical_z(len(analysis.scores.items)) ** 2
     return columns.compress(enough & (_shares_right(analysis)[columns] == 0))
-
-
-class Outlier(NamedTuple):
-    column: int
-    score: float  # as it was typed, before any reversal
-    rows: Ints  # that have it
-    is_wild: bool  # it is negative, or above the others; a low mark may well have been earned
-
-
-@once
-def outliers(analysis: Analysis) -> list[Outlier]:
-    """The scores that are far from all the others on their item, but for those that its maximum allows."""
-    typed, found = as_answered(analysis.scores), []
-    items = list(margins(typed.values))
-    usual_range = float(np.median([np.ptp(scores) for scores, _ in items if len(scores) > 1]))
-    for j, (scores, counts) in enumerate(items):
-        if len(scores) < 2 or counts.sum() < _SCORES_FOR_A_RANGE:
-            continue
-        far = []
-        if not _is_allowed(analysis, j, scores[-1]) and _stands_apart(
-            scores[::-1], counts[::-1], usual_range
-        ):
-            far.append((scores[-1], True))
-        if _stands_apart(scores, counts, usual_range):
-            is_blank = typed.skipped is not None and typed.skipped[:, j].any()  # and counted as 0
-            is_rare = counts[0] == 1 or counts[0] < _RARE * counts.sum()
-            if scores[0] < 0 or (is_rare and not is_blank):
-                far.append((scores[0], bool(scores[0] < 0)))
-        for score, is_wild in far:
-            found.append(Outlier(j, float(score), np.flatnonzero(typed.values[:, j] == score), is_wild))
-    return found
-
-
-def _is_allowed(analysis: Analysis, column: int, highest: float) -> bool:
-    """Whether an item's highest score is beyond doubt, as no points, a bonus, or within a stated maximum."""
-    scores = analysis.scores
-    # Reversing an item gives it a maximum, which may be just that score.
-    is_stated = scores.items[column] not in scores.reversed
-    maximum = scores.maxima[column] if scores.maxima is not None and is_stated else np.nan
-    return bool(highest <= 0 or maximum == 0 or highest <= maximum)
-
-
-def wild_scores(analysis: Analysis) -> list[Outlier]:
-    return [each for each in outliers(analysis) if each.is_wild]
-
-
-def _stands_apart(scores: Floats, counts: Ints, usual_range: float) -> bool:
-    """Whether the first of an item's sorted scores is far from the others.
-
-    Where those take only a value or two, it must also be rare, and far by the usual item's range.
-    """
-    gap, span = abs(scores[0] - scores[1]), abs(scores[-1] - scores[1])
-    if len(scores) > _VALUES_FOR_A_RANGE:
-        return bool(gap > _WILD_RANGES * span)
-    is_rare = counts[0] == 1 or (span > 0 and counts[0] < _RARE * counts.sum())
-    return bool(is_rare and gap > _WILD_RANGES * max(span, usual_range))
 
 
 @once

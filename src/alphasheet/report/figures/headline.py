@@ -7,8 +7,9 @@ from alphasheet.core.scoring.measurement import Method
 from alphasheet.errors import UndefinedError
 from alphasheet.report.analysis import Analysis, once
 from alphasheet.report.figures import measured
-from alphasheet.report.figures.flags import Flag, flagged, totals_among_items, wild_scores
+from alphasheet.report.figures.flags import Flag, flagged, totals_among_items
 from alphasheet.report.figures.inflation import inflation
+from alphasheet.report.figures.outliers import wild_scores
 from alphasheet.report.figures.partition import multidimensional
 from alphasheet.report.figures.waves import waves
 

@@ -12,17 +12,15 @@ from alphasheet.report.figures.decisions import grading, moves, passing
 from alphasheet.report.figures.flags import (
     SUSPECT,
     Flag,
-    Outlier,
     flagged,
     judged_sets,
     nobody_right,
-    outliers,
     running_against,
     totals_among_items,
-    wild_scores,
 )
 from alphasheet.report.figures.items import Drop, alpha_if_reversed, drops
 from alphasheet.report.figures.keys import gains_if_rekeyed, options, right_answers
+from alphasheet.report.figures.outliers import Outlier, outliers, wild_scores
 from alphasheet.report.figures.partition import multidimensional
 from alphasheet.report.figures.students import students
 from alphasheet.report.parts import Column, Section, Table
